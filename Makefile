@@ -1,0 +1,86 @@
+VERSION ?= 0.1.0
+
+OPERATORS := hco ssp cdi
+MODULES   := shared $(OPERATORS) tools e2e
+PACKAGES  := $(MODULES:%=./%/...)
+TOOLS     := $(CURDIR)/bin/tools
+LDFLAGS    = -s -w -X keelson.dev/shared/manager.version=$(VERSION)
+
+# Static binaries, and one build cache for operators, tests and tools.
+export CGO_ENABLED := 0
+
+.DEFAULT_GOAL := help
+
+.PHONY: help
+help: ## List the targets
+	@awk -F':.*## ' '/^##@/ {print "\n" substr($$0, 5)} /^[a-z0-9-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+##@ Try it
+
+.PHONY: demo
+demo: build $(TOOLS)/sandbox ## Install, tamper with and uninstall the stack on a local control plane
+	@$(TOOLS)/sandbox demo
+
+.PHONY: run
+run: build $(TOOLS)/sandbox ## Install the stack on a local control plane, and keep it up until Ctrl-C
+	@$(TOOLS)/sandbox run
+
+##@ Build
+
+.PHONY: build
+build: ## Build the operators into bin/
+	go build -ldflags '$(LDFLAGS)' -o bin/ $(OPERATORS:%=./%/cmd/...)
+
+.PHONY: generate
+generate: generate-shared $(OPERATORS:%=generate-%) ## Regenerate deep copies, CRDs and RBAC
+
+generate-shared: $(TOOLS)/controller-gen
+	cd shared && $< object paths=./api/...
+
+generate-%: $(TOOLS)/controller-gen
+	cd $* && $< object crd paths=./api/... output:crd:dir=config/crd
+	cd $* && $< rbac:roleName=$*-operator paths=./internal/... output:rbac:dir=config/rbac
+
+.PHONY: tidy
+tidy: ## Tidy every go.mod
+	for module in $(MODULES); do GOWORK=off go -C $$module mod tidy || exit; done
+
+##@ Check
+
+.PHONY: test
+test: test-unit test-e2e ## Run every test
+
+.PHONY: test-unit
+test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a real API server
+	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets go test $(filter-out ./e2e/...,$(PACKAGES))
+
+.PHONY: test-e2e
+test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks tests
+	go test -count=1 -p 1 -parallel 3 -timeout 25m -run '$(RUN)' ./e2e/...
+
+.PHONY: lint
+lint: $(TOOLS)/golangci-lint ## Run golangci-lint, which also enforces the import directions
+	$< run $(PACKAGES)
+
+.PHONY: vet
+vet: ## Type-check everything, and build each module without the workspace
+	go vet $(PACKAGES)
+	for module in $(MODULES); do GOWORK=off go -C $$module build ./... || exit; done
+
+.PHONY: verify
+verify: generate tidy ## Fail if generated files or go.mod files are not current
+	@git diff --exit-code && test -z "$$(git ls-files --others --exclude-standard | tee /dev/stderr)" || \
+		{ echo "Not current: commit the result of 'make generate tidy'."; exit 1; }
+
+.PHONY: clean
+clean: ## Remove what the build made
+	rm -rf bin dist artifacts
+
+# Each pinned program has a module of its own, so that none changes another's dependencies.
+$(TOOLS)/%: tools/pins/%/go.mod
+	GOWORK=off GOBIN=$(TOOLS) go -C $(<D) install tool
+
+$(TOOLS)/sandbox: FORCE
+	go build -o $@ ./tools/cmd/sandbox
+
+FORCE:
