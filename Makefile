@@ -37,9 +37,18 @@ generate: generate-shared $(OPERATORS:%=generate-%) ## Regenerate deep copies, C
 generate-shared: $(TOOLS)/controller-gen
 	cd shared && $< object paths=./api/...
 
+define generate-operator
+cd $(1) && $< object crd paths=./api/... output:crd:dir=config/crd
+cd $(1) && $< rbac:roleName=$(1)-operator paths=./internal/... output:rbac:dir=config/rbac
+endef
+
 generate-%: $(TOOLS)/controller-gen
-	cd $* && $< object crd paths=./api/... output:crd:dir=config/crd
-	cd $* && $< rbac:roleName=$*-operator paths=./internal/... output:rbac:dir=config/rbac
+	$(call generate-operator,$*)
+
+# An installer applies only the cdis CRD. The stub embeds the others, and installs them itself.
+generate-cdi: $(TOOLS)/controller-gen
+	$(call generate-operator,cdi)
+	mv cdi/config/crd/cdi.kubevirt.io_data*.yaml cdi/internal/crds/
 
 .PHONY: tidy
 tidy: ## Tidy every go.mod

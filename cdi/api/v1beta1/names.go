@@ -1,0 +1,77 @@
+package v1beta1
+
+// The names of this API's CustomResourceDefinitions.
+const (
+	CDICRDName            = "cdis.cdi.kubevirt.io"
+	DataVolumeCRDName     = "datavolumes.cdi.kubevirt.io"
+	DataSourceCRDName     = "datasources.cdi.kubevirt.io"
+	DataImportCronCRDName = "dataimportcrons.cdi.kubevirt.io"
+)
+
+// Finalizer holds a CDI resource until its operator has cleaned up.
+const Finalizer = "operator.cdi.kubevirt.io"
+
+// Labels.
+const (
+	// LabelDataImportCron names the cron that maintains a DataSource, or that made an import.
+	LabelDataImportCron = "cdi.kubevirt.io/dataImportCron"
+
+	// LabelDataImportCronCleanup, when "true", has an object deleted together with its cron.
+	LabelDataImportCronCleanup = "cdi.kubevirt.io/dataImportCron.cleanup"
+)
+
+// Annotations.
+const (
+	// AnnotationConfigAuthority marks the CDI resource whose spec.config is in force.
+	AnnotationConfigAuthority = "cdi.kubevirt.io/configAuthority"
+
+	// AnnotationSourceDesiredDigest, on a cron, is the digest to import. Changing it starts an import.
+	AnnotationSourceDesiredDigest = "cdi.kubevirt.io/storage.import.sourceDesiredDigest"
+
+	// AnnotationLastUseTime, on an import, is when a cron last chose it. The oldest are collected first.
+	AnnotationLastUseTime = "cdi.kubevirt.io/storage.import.lastUseTime"
+
+	// AnnotationImmediateBinding asks for a volume to be bound without waiting for a consumer.
+	AnnotationImmediateBinding = "cdi.kubevirt.io/storage.bind.immediate.requested"
+
+	// AnnotationPopulatedFor, on a PVC, names the DataVolume whose data it already holds.
+	AnnotationPopulatedFor = "cdi.kubevirt.io/storage.populatedFor"
+
+	// AnnotationAllowClaimAdoption, on a DataVolume, says whether it may take over an existing PVC.
+	AnnotationAllowClaimAdoption = "cdi.kubevirt.io/allowClaimAdoption"
+
+	// AnnotationCreatedForDataVolume, on a PVC, is the UID of the DataVolume that it was made for.
+	AnnotationCreatedForDataVolume = "cdi.kubevirt.io/createdForDataVolume"
+
+	// AnnotationContentType, on a PVC, is the content type of its DataVolume.
+	AnnotationContentType = "cdi.kubevirt.io/storage.contentType"
+)
+
+// Feature gates, for a CDI resource's spec.config.featureGates.
+const (
+	FeatureGateHonorWaitForFirstConsumer = "HonorWaitForFirstConsumer"
+	FeatureGateDataVolumeClaimAdoption   = "DataVolumeClaimAdoption"
+	FeatureGateWebhookPVCRendering       = "WebhookPvcRendering"
+)
+
+// Condition types, each with the kinds that report it.
+const (
+	ConditionAvailable   = "Available"   // CDI
+	ConditionDegraded    = "Degraded"    // CDI
+	ConditionProgressing = "Progressing" // CDI, DataImportCron
+	ConditionUpToDate    = "UpToDate"    // DataImportCron
+	ConditionReady       = "Ready"       // DataSource, DataVolume
+	ConditionBound       = "Bound"       // DataVolume
+	ConditionRunning     = "Running"     // DataVolume
+)
+
+// The phases of a DataVolume that Keelson tells apart. A full CDI reports more.
+const (
+	DataVolumePending              DataVolumePhase = "Pending"
+	DataVolumeWaitForFirstConsumer DataVolumePhase = "WaitForFirstConsumer"
+	DataVolumePVCBound             DataVolumePhase = "PVCBound"
+	DataVolumeImportScheduled      DataVolumePhase = "ImportScheduled"
+	DataVolumeImportInProgress     DataVolumePhase = "ImportInProgress"
+	DataVolumeSucceeded            DataVolumePhase = "Succeeded"
+	DataVolumeFailed               DataVolumePhase = "Failed"
+)

@@ -1,0 +1,770 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: datavolumes.cdi.kubevirt.io
+spec:
+  group: cdi.kubevirt.io
+  names:
+    categories:
+    - all
+    kind: DataVolume
+    listKind: DataVolumeList
+    plural: datavolumes
+    shortNames:
+    - dv
+    - dvs
+    singular: datavolume
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.progress
+      name: Progress
+      type: string
+    - jsonPath: .status.restartCount
+      name: Restarts
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          DataVolume is a PersistentVolumeClaim of the same name, together with the data to fill it with.
+          Keelson's own CDI creates the claim but copies no data.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the claim and the origin of its data. Only checkpoints
+              and finalCheckpoint can be changed.
+            properties:
+              checkpoints:
+                description: Checkpoints are the steps of an import in stages, each
+                  of which copies what changed since the last.
+                items:
+                  description: DataVolumeCheckpoint is one step of an import in stages.
+                  properties:
+                    current:
+                      description: Current identifies the source's snapshot to catch
+                        up with.
+                      type: string
+                    previous:
+                      description: Previous identifies the source's snapshot that
+                        is already copied. It is empty in the first step.
+                      type: string
+                  required:
+                  - current
+                  - previous
+                  type: object
+                type: array
+              contentType:
+                description: ContentType is kubevirt for a disk image, which is assumed,
+                  or archive for a tar file to unpack.
+                enum:
+                - kubevirt
+                - archive
+                type: string
+              finalCheckpoint:
+                description: FinalCheckpoint says that no checkpoint will follow,
+                  so that the import can end.
+                type: boolean
+              preallocation:
+                description: Preallocation makes the disk take up its full size at
+                  once.
+                type: boolean
+              priorityClassName:
+                description: PriorityClassName is the PriorityClass of the pod that
+                  moves the data.
+                type: string
+              pvc:
+                description: PVC is the complete spec of the claim, used as it is.
+                  Set this or storage.
+                properties:
+                  accessModes:
+                    description: |-
+                      accessModes contains the desired access modes the volume should have.
+                      More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#access-modes-1
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  dataSource:
+                    description: |-
+                      dataSource field can be used to specify either:
+                      * An existing VolumeSnapshot object (snapshot.storage.k8s.io/VolumeSnapshot)
+                      * An existing PVC (PersistentVolumeClaim)
+                      If the provisioner or an external controller can support the specified data source,
+                      it will create a new volume based on the contents of the specified data source.
+                      dataSource contents will be copied to dataSourceRef, and dataSourceRef contents will be
+                      copied to dataSource when dataSourceRef.namespace is not specified.
+                      If the namespace is specified, then dataSourceRef will not be copied to dataSource.
+                    properties:
+                      apiGroup:
+                        description: |-
+                          APIGroup is the group for the resource being referenced.
+                          If APIGroup is not specified, the specified Kind must be in the core API group.
+                          For any other third-party types, APIGroup is required.
+                        type: string
+                      kind:
+                        description: Kind is the type of resource being referenced
+                        type: string
+                      name:
+                        description: Name is the name of resource being referenced
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  dataSourceRef:
+                    description: |-
+                      dataSourceRef specifies the object from which to populate the volume with data, if a non-empty
+                      volume is desired. This may be any object from a non-empty API group (non
+                      core object) or a PersistentVolumeClaim object.
+                      When this field is specified, volume binding will only succeed if the type of
+                      the specified object matches some installed volume populator or dynamic
+                      provisioner.
+                      This field will replace the functionality of the dataSource field and as such
+                      if both fields are non-empty, they must have the same value. For backwards
+                      compatibility, when namespace isn't specified in dataSourceRef,
+                      both fields (dataSource and dataSourceRef) will be set to the same
+                      value automatically if one of them is empty and the other is non-empty.
+                      When namespace is specified in dataSourceRef,
+                      dataSource isn't set to the same value and must be empty.
+                      There are three important differences between dataSource and dataSourceRef:
+                      * While dataSource only allows two specific types of objects, dataSourceRef
+                        allows any non-core object, as well as PersistentVolumeClaim objects.
+                      * While dataSource ignores disallowed values (dropping them), dataSourceRef
+                        preserves all values, and generates an error if a disallowed value is
+                        specified.
+                      * While dataSource only allows local objects, dataSourceRef allows objects
+                        in any namespaces.
+                      (Alpha) Using the namespace field of dataSourceRef requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
+                    properties:
+                      apiGroup:
+                        description: |-
+                          APIGroup is the group for the resource being referenced.
+                          If APIGroup is not specified, the specified Kind must be in the core API group.
+                          For any other third-party types, APIGroup is required.
+                        type: string
+                      kind:
+                        description: Kind is the type of resource being referenced
+                        type: string
+                      name:
+                        description: Name is the name of resource being referenced
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace is the namespace of resource being referenced
+                          Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
+                          (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
+                  resources:
+                    description: |-
+                      resources represents the minimum resources the volume should have.
+                      Users are allowed to specify resource requirements
+                      that are lower than previous value but must still be higher than capacity recorded in the
+                      status field of the claim.
+                      More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#resources
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Limits describes the maximum amount of compute resources allowed.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Requests describes the minimum amount of compute resources required.
+                          If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
+                          otherwise to an implementation-defined value. Requests cannot exceed Limits.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                    type: object
+                  selector:
+                    description: selector is a label query over volumes to consider
+                      for binding.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  storageClassName:
+                    description: |-
+                      storageClassName is the name of the StorageClass required by the claim.
+                      More info: https://kubernetes.io/docs/concepts/storage/persistent-volumes#class-1
+                    type: string
+                  volumeAttributesClassName:
+                    description: |-
+                      volumeAttributesClassName may be used to set the VolumeAttributesClass used by this claim.
+                      If specified, the CSI driver will create or update the volume with the attributes defined
+                      in the corresponding VolumeAttributesClass. This has a different purpose than storageClassName,
+                      it can be changed after the claim is created. An empty string or nil value indicates that no
+                      VolumeAttributesClass will be applied to the claim. If the claim enters an Infeasible error state,
+                      this field can be reset to its previous value (including nil) to cancel the modification.
+                      If the resource referred to by volumeAttributesClass does not exist, this PersistentVolumeClaim will be
+                      set to a Pending state, as reflected by the modifyVolumeStatus field, until such as a resource
+                      exists.
+                      More info: https://kubernetes.io/docs/concepts/storage/volume-attributes-classes/
+                    type: string
+                  volumeMode:
+                    description: |-
+                      volumeMode defines what type of volume is required by the claim.
+                      Value of Filesystem is implied when not included in claim spec.
+                    type: string
+                  volumeName:
+                    description: volumeName is the binding reference to the PersistentVolume
+                      backing this claim.
+                    type: string
+                type: object
+              serviceAccountName:
+                description: ServiceAccountName is the ServiceAccount of the pod that
+                  moves the data.
+                type: string
+              source:
+                description: Source is where the data comes from. Set exactly one
+                  of its fields.
+                properties:
+                  blank:
+                    description: Blank, an empty object, makes an empty disk.
+                    type: object
+                  gcs:
+                    description: GCS downloads an image from Google Cloud Storage.
+                    properties:
+                      secretRef:
+                        description: SecretRef names a Secret with a service account's
+                          key.
+                        type: string
+                      url:
+                        description: URL is the address of the object.
+                        type: string
+                    required:
+                    - url
+                    type: object
+                  http:
+                    description: HTTP downloads an image from a web server.
+                    properties:
+                      certConfigMap:
+                        description: CertConfigMap names a ConfigMap with the CA certificates
+                          to trust.
+                        type: string
+                      checksum:
+                        description: Checksum, written as algorithm:hash, fails the
+                          import unless the download matches it.
+                        type: string
+                      extraHeaders:
+                        description: 'ExtraHeaders are sent with each request, each
+                          written as "Name: value".'
+                        items:
+                          type: string
+                        type: array
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the server.
+                        type: boolean
+                      secretExtraHeaders:
+                        description: SecretExtraHeaders names Secrets that hold further
+                          headers.
+                        items:
+                          type: string
+                        type: array
+                      secretRef:
+                        description: SecretRef names a Secret with the user name and
+                          password.
+                        type: string
+                      url:
+                        description: URL is the http or https address of the image.
+                        type: string
+                    required:
+                    - url
+                    type: object
+                  imageio:
+                    description: ImageIO copies a disk from oVirt.
+                    properties:
+                      certConfigMap:
+                        description: CertConfigMap names a ConfigMap with the CA certificates
+                          to trust.
+                        type: string
+                      diskId:
+                        description: DiskID identifies the disk.
+                        type: string
+                      insecureSkipVerify:
+                        description: InsecureSkipVerify accepts any certificate from
+                          the engine.
+                        type: boolean
+                      secretRef:
+                        description: SecretRef names a Secret with the credentials
+                          for the engine.
+                        type: string
+                      url:
+                        description: URL is the address of the oVirt engine's API.
+                        type: string
+                    required:
+                    - diskId
+                    - url
+                    type: object
+                  pvc:
+                    description: PVC clones a PersistentVolumeClaim.
+                    properties:
+                      name:
+                        description: Name is that of the object.
+                        type: string
+                      namespace:
+                        description: Namespace is that of the object. Empty means
+                          that of the object that points to it.
+                        type: string
+                    required:
+                    - name
+                    - namespace
+                    type: object
+                  registry:
+                    description: Registry takes the disk out of a container image.
+                    properties:
+                      certConfigMap:
+                        description: CertConfigMap names a ConfigMap with the CA certificates
+                          to trust.
+                        type: string
+                      imageStream:
+                        description: ImageStream is an OpenShift image stream, written
+                          as name or name:tag. Set this or url.
+                        type: string
+                      platform:
+                        description: Platform picks one variant of a multi-platform
+                          image.
+                        properties:
+                          architecture:
+                            description: Architecture is a CPU architecture, such
+                              as amd64 or arm64.
+                            type: string
+                        type: object
+                      pullMethod:
+                        description: PullMethod is pod, which is assumed, or node
+                          to pull with the node's runtime and credentials.
+                        type: string
+                      secretRef:
+                        description: SecretRef names a Secret with the credentials
+                          for the registry.
+                        type: string
+                      url:
+                        description: URL is the image, starting with docker:// or
+                          oci-archive://. Set this or imageStream.
+                        type: string
+                    type: object
+                  s3:
+                    description: S3 downloads an image from an S3 bucket.
+                    properties:
+                      certConfigMap:
+                        description: CertConfigMap names a ConfigMap with the CA certificates
+                          to trust.
+                        type: string
+                      secretRef:
+                        description: SecretRef names a Secret with the access key.
+                        type: string
+                      url:
+                        description: URL is the address of the object.
+                        type: string
+                    required:
+                    - url
+                    type: object
+                  snapshot:
+                    description: Snapshot restores a VolumeSnapshot.
+                    properties:
+                      name:
+                        description: Name is that of the object.
+                        type: string
+                      namespace:
+                        description: Namespace is that of the object. Empty means
+                          that of the object that points to it.
+                        type: string
+                    required:
+                    - name
+                    - namespace
+                    type: object
+                  upload:
+                    description: Upload, an empty object, waits for a client to send
+                      the image.
+                    type: object
+                  vddk:
+                    description: VDDK copies a disk from VMware.
+                    properties:
+                      backingFile:
+                        description: BackingFile is the path of the disk in its datastore.
+                        type: string
+                      certConfigMap:
+                        description: CertConfigMap names a ConfigMap with the CA certificates
+                          to trust.
+                        type: string
+                      extraArgs:
+                        description: ExtraArgs names a ConfigMap with further settings
+                          for that library.
+                        type: string
+                      initImageURL:
+                        description: InitImageURL is a container image that supplies
+                          VMware's VDDK library.
+                        type: string
+                      secretRef:
+                        description: SecretRef names a Secret with the credentials
+                          for the host.
+                        type: string
+                      thumbprint:
+                        description: Thumbprint is the fingerprint that the host's
+                          certificate must have.
+                        type: string
+                      url:
+                        description: URL is the address of the vCenter or ESXi host.
+                        type: string
+                      uuid:
+                        description: UUID identifies the virtual machine that has
+                          the disk.
+                        type: string
+                    type: object
+                type: object
+              sourceRef:
+                description: SourceRef takes the data from whatever a DataSource points
+                  to, in place of source.
+                properties:
+                  kind:
+                    description: Kind is always DataSource.
+                    type: string
+                  name:
+                    description: Name is that of the DataSource.
+                    type: string
+                  namespace:
+                    description: Namespace is that of the DataSource. When unset,
+                      it is the DataVolume's.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              storage:
+                description: Storage describes the claim, and leaves it to CDI to
+                  fill the gaps. Set this or pvc.
+                properties:
+                  accessModes:
+                    description: AccessModes are the ways in which the volume can
+                      be mounted. When unset, the storage class decides.
+                    items:
+                      type: string
+                    type: array
+                  dataSource:
+                    description: DataSource is a snapshot or claim that Kubernetes,
+                      not CDI, fills the volume from.
+                    properties:
+                      apiGroup:
+                        description: |-
+                          APIGroup is the group for the resource being referenced.
+                          If APIGroup is not specified, the specified Kind must be in the core API group.
+                          For any other third-party types, APIGroup is required.
+                        type: string
+                      kind:
+                        description: Kind is the type of resource being referenced
+                        type: string
+                      name:
+                        description: Name is the name of resource being referenced
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  dataSourceRef:
+                    description: DataSourceRef is an object that a volume populator,
+                      not CDI, fills the volume from.
+                    properties:
+                      apiGroup:
+                        description: |-
+                          APIGroup is the group for the resource being referenced.
+                          If APIGroup is not specified, the specified Kind must be in the core API group.
+                          For any other third-party types, APIGroup is required.
+                        type: string
+                      kind:
+                        description: Kind is the type of resource being referenced
+                        type: string
+                      name:
+                        description: Name is the name of resource being referenced
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace is the namespace of resource being referenced
+                          Note that when a namespace is specified, a gateway.networking.k8s.io/ReferenceGrant object is required in the referent namespace to allow that namespace's owner to accept the reference. See the ReferenceGrant documentation for details.
+                          (Alpha) This field requires the CrossNamespaceVolumeDataSource feature gate to be enabled.
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
+                  resources:
+                    description: Resources gives the size of the disk. A clone may
+                      leave it out.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Limits describes the maximum amount of compute resources allowed.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: |-
+                          Requests describes the minimum amount of compute resources required.
+                          If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
+                          otherwise to an implementation-defined value. Requests cannot exceed Limits.
+                          More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                        type: object
+                    type: object
+                  selector:
+                    description: Selector keeps the claim to PersistentVolumes with
+                      matching labels.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  storageClassName:
+                    description: StorageClassName is the claim's storage class. Unset
+                      means the default class, and empty means none.
+                    type: string
+                  volumeMode:
+                    description: VolumeMode is Filesystem or Block. When unset, the
+                      storage class decides.
+                    type: string
+                  volumeName:
+                    description: VolumeName binds the claim to one PersistentVolume.
+                    type: string
+                type: object
+            type: object
+            x-kubernetes-validations:
+            - message: exactly one of pvc and storage is required
+              rule: has(self.pvc) != has(self.storage)
+            - message: pvc needs exactly one access mode
+              rule: '!has(self.pvc) || (has(self.pvc.accessModes) && size(self.pvc.accessModes)
+                == 1)'
+            - message: source and sourceRef exclude each other
+              rule: '!(has(self.source) && has(self.sourceRef))'
+            - message: 'the data needs an origin: source, sourceRef, or the claim''s
+                dataSource or dataSourceRef'
+              rule: has(self.source) || has(self.sourceRef) || (has(self.pvc) && (has(self.pvc.dataSource)
+                || has(self.pvc.dataSourceRef))) || (has(self.storage) && (has(self.storage.dataSource)
+                || has(self.storage.dataSourceRef)))
+            - message: source needs exactly one of its fields
+              rule: '!has(self.source) || [has(self.source.http), has(self.source.s3),
+                has(self.source.gcs), has(self.source.registry), has(self.source.pvc),
+                has(self.source.snapshot), has(self.source.upload), has(self.source.blank),
+                has(self.source.imageio), has(self.source.vddk)].exists_one(given,
+                given)'
+            - message: source.registry needs exactly one of url and imageStream
+              rule: '!has(self.source) || !has(self.source.registry) || has(self.source.registry.url)
+                != has(self.source.registry.imageStream)'
+            - message: sourceRef.kind must be DataSource
+              rule: '!has(self.sourceRef) || self.sourceRef.kind == ''DataSource'''
+            - message: source is immutable
+              rule: 'has(self.source) ? has(oldSelf.source) && self.source == oldSelf.source
+                : !has(oldSelf.source)'
+            - message: sourceRef is immutable
+              rule: 'has(self.sourceRef) ? has(oldSelf.sourceRef) && self.sourceRef
+                == oldSelf.sourceRef : !has(oldSelf.sourceRef)'
+            - message: pvc is immutable
+              rule: 'has(self.pvc) ? has(oldSelf.pvc) && self.pvc == oldSelf.pvc :
+                !has(oldSelf.pvc)'
+            - message: storage is immutable
+              rule: 'has(self.storage) ? has(oldSelf.storage) && self.storage == oldSelf.storage
+                : !has(oldSelf.storage)'
+            - message: contentType is immutable
+              rule: 'has(self.contentType) ? has(oldSelf.contentType) && self.contentType
+                == oldSelf.contentType : !has(oldSelf.contentType)'
+            - message: preallocation is immutable
+              rule: 'has(self.preallocation) ? has(oldSelf.preallocation) && self.preallocation
+                == oldSelf.preallocation : !has(oldSelf.preallocation)'
+            - message: priorityClassName is immutable
+              rule: 'has(self.priorityClassName) ? has(oldSelf.priorityClassName)
+                && self.priorityClassName == oldSelf.priorityClassName : !has(oldSelf.priorityClassName)'
+            - message: serviceAccountName is immutable
+              rule: 'has(self.serviceAccountName) ? has(oldSelf.serviceAccountName)
+                && self.serviceAccountName == oldSelf.serviceAccountName : !has(oldSelf.serviceAccountName)'
+          status:
+            description: Status is how far the claim and its data have come.
+            properties:
+              claimName:
+                description: ClaimName is the name of the PersistentVolumeClaim.
+                type: string
+              conditions:
+                description: Conditions are Bound, for the claim; Running, for the
+                  transfer; and Ready.
+                items:
+                  description: Condition is one aspect of a resource's state, in the
+                    form that the SSP and CDI kinds use.
+                  properties:
+                    lastHeartbeatTime:
+                      description: |-
+                        LastHeartbeatTime is when the status, reason or message last changed.
+                        It stands still at rest, so it is no sign of life.
+                      format: date-time
+                      type: string
+                    lastTransitionTime:
+                      description: LastTransitionTime is when the status last changed.
+                      format: date-time
+                      type: string
+                    message:
+                      description: Message gives the cause for people.
+                      type: string
+                    reason:
+                      description: Reason gives the cause in one word, for programs.
+                      type: string
+                    status:
+                      description: Status is True, False or Unknown.
+                      type: string
+                    type:
+                      description: Type names the aspect, such as Available.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              phase:
+                description: Phase is the current step. Succeeded means that the volume
+                  is ready for use.
+                type: string
+              progress:
+                description: Progress is the share of the data that has been copied,
+                  such as 42.0%, or N/A.
+                type: string
+              restartCount:
+                description: RestartCount is how often the pod that moves the data
+                  has restarted.
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
