@@ -1,0 +1,35 @@
+package v1beta3
+
+// CRDName is the name of the SSP CustomResourceDefinition.
+const CRDName = "ssps.ssp.kubevirt.io"
+
+// GoldenImagesNamespace holds the DataSources, and the crons whose templates name no namespace.
+const GoldenImagesNamespace = "kubevirt-os-images"
+
+// Finalizers.
+const (
+	// Finalizer holds an SSP resource until its operator has cleaned up.
+	Finalizer = "ssp.kubevirt.io/finalizer"
+
+	// LegacyFinalizer is what old releases set in place of Finalizer.
+	LegacyFinalizer = "finalize.ssp.kubevirt.io"
+)
+
+// LabelArchitecture gives the CPU architecture of a golden image or template.
+const LabelArchitecture = "template.kubevirt.io/architecture"
+
+// Annotations.
+const (
+	// AnnotationPaused, when true on an SSP resource, stops all work on it but its deletion.
+	AnnotationPaused = "kubevirt.io/operator.paused"
+
+	// AnnotationArchitectures, on a cron template, lists the image's architectures, separated by commas.
+	AnnotationArchitectures = "ssp.kubevirt.io/dict.architectures"
+)
+
+// Condition types.
+const (
+	ConditionAvailable   = "Available"
+	ConditionProgressing = "Progressing"
+	ConditionDegraded    = "Degraded"
+)
