@@ -1,0 +1,64 @@
+package v1beta1
+
+const (
+	// CRDName is the name of the HyperConverged CustomResourceDefinition.
+	CRDName = "hyperconvergeds.hco.kubevirt.io"
+
+	// Name is the only name that a HyperConverged can have.
+	Name = "kubevirt-hyperconverged"
+
+	// Finalizer holds a HyperConverged until its components are gone.
+	Finalizer = "kubevirt.io/hyperconverged"
+
+	// OperatorVersionName names the operator's own entry in status.versions.
+	OperatorVersionName = "operator"
+)
+
+// The names of the components' resources.
+const (
+	SSPName           = "ssp-" + Name
+	CDIName           = "cdi-" + Name
+	KubeVirtName      = "kubevirt-" + Name
+	NetworkAddonsName = "cluster"
+)
+
+// LabelApp, with Name as its value, marks the objects that HCO manages.
+const LabelApp = "app"
+
+// Annotations on a HyperConverged that offer a way out of a blocked upgrade or uninstall.
+const (
+	// AnnotationAllowUpgrade, when "true", lets OLM upgrade an operator whose stack is unhealthy.
+	AnnotationAllowUpgrade = "hco.kubevirt.io/allow-upgrade"
+
+	// AnnotationAbandonUninstall, when "true", releases a deleted HyperConverged and leaves its components.
+	AnnotationAbandonUninstall = "hco.kubevirt.io/abandon-uninstall"
+
+	// AnnotationOnDeletionTimeout says what to do about a component that outlasts the deletion timeout.
+	AnnotationOnDeletionTimeout = "hco.kubevirt.io/on-deletion-timeout"
+
+	// OnDeletionTimeoutOrphan is the value of that annotation that stops the wait.
+	OnDeletionTimeoutOrphan = "Orphan"
+)
+
+// Annotations on a HyperConverged that hold a JSON patch for a component's spec.
+const (
+	AnnotationSSPPatch           = "ssp.kubevirt.io/jsonpatch"
+	AnnotationCDIPatch           = "containerizeddataimporter.kubevirt.io/jsonpatch"
+	AnnotationKubeVirtPatch      = "kubevirt.kubevirt.io/jsonpatch"
+	AnnotationNetworkAddonsPatch = "networkaddonsconfigs.kubevirt.io/jsonpatch"
+)
+
+// AnnotationEnableTemplate, when "false" on a cron template, turns that golden image off.
+const AnnotationEnableTemplate = "dataimportcrontemplate.kubevirt.io/enable"
+
+// The condition types that a HyperConverged always reports.
+const (
+	ConditionReconcileComplete = "ReconcileComplete"
+	ConditionAvailable         = "Available"
+	ConditionProgressing       = "Progressing"
+	ConditionDegraded          = "Degraded"
+	ConditionUpgradeable       = "Upgradeable"
+)
+
+// ConditionTaintedConfiguration is reported while a JSON patch annotation is in use.
+const ConditionTaintedConfiguration = "TaintedConfiguration"

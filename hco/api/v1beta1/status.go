@@ -1,0 +1,133 @@
+package v1beta1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// HyperConvergedStatus is the health of the stack.
+type HyperConvergedStatus struct {
+	// Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable.
+	// Their messages name every unhealthy component.
+	// +listType=atomic
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Components gives the state of each component.
+	// +listType=map
+	// +listMapKey=name
+	Components []ComponentStatus `json:"components,omitempty"`
+
+	// SystemHealthStatus sums up the conditions: healthy, warning or error.
+	SystemHealthStatus SystemHealth `json:"systemHealthStatus,omitempty"`
+
+	// ObservedGeneration is the generation of the spec that this status is about.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Versions has one entry, named operator, for the installed version. It moves when an upgrade ends.
+	// +listType=atomic
+	Versions []Version `json:"versions,omitempty"`
+
+	// RelatedObjects points to the objects that the operator manages.
+	// +listType=atomic
+	RelatedObjects []corev1.ObjectReference `json:"relatedObjects,omitempty"`
+
+	// DataImportSchedule is the cron schedule of the built-in golden images. It is picked once,
+	// so that not all clusters call on the registry at the same time.
+	DataImportSchedule string `json:"dataImportSchedule,omitempty"`
+
+	// DataImportCronTemplates are the golden images in effect, both the built-in ones and your own.
+	DataImportCronTemplates []DataImportCronTemplateStatus `json:"dataImportCronTemplates,omitempty"`
+
+	// InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes.
+	InfrastructureHighlyAvailable *bool `json:"infrastructureHighlyAvailable,omitempty"`
+
+	// NodeInfo lists the CPU architectures of the nodes.
+	NodeInfo NodeInfo `json:"nodeInfo,omitzero"`
+}
+
+// ComponentStatus is the state of one component.
+type ComponentStatus struct {
+	// Name is the kind of the component's resource, such as SSP or CDI.
+	// +required
+	Name string `json:"name"`
+
+	// State sums up the component's health.
+	// +required
+	State ComponentState `json:"state"`
+
+	// Version is the one that the component reports as deployed.
+	Version string `json:"version,omitempty"`
+
+	// Message gives the cause of any state but Healthy.
+	Message string `json:"message,omitempty"`
+
+	// UnhealthySince is when the component was first seen not to be healthy. Its deadline counts from then.
+	UnhealthySince *metav1.Time `json:"unhealthySince,omitempty"`
+}
+
+// ComponentState sums up a component's health.
+// +kubebuilder:validation:Enum=Healthy;Progressing;Degraded;Unavailable;NotInstalled;Deleting;Deleted
+type ComponentState string
+
+// The states of a component.
+const (
+	ComponentHealthy      ComponentState = "Healthy"
+	ComponentProgressing  ComponentState = "Progressing"
+	ComponentDegraded     ComponentState = "Degraded"
+	ComponentUnavailable  ComponentState = "Unavailable"
+	ComponentNotInstalled ComponentState = "NotInstalled"
+	ComponentDeleting     ComponentState = "Deleting"
+	ComponentDeleted      ComponentState = "Deleted"
+)
+
+// SystemHealth sums up the conditions of a HyperConverged.
+type SystemHealth string
+
+// The values of SystemHealth.
+const (
+	SystemHealthHealthy SystemHealth = "healthy"
+	SystemHealthWarning SystemHealth = "warning"
+	SystemHealthError   SystemHealth = "error"
+)
+
+// Version is the version of one part of the stack.
+type Version struct {
+	// Name says which part.
+	Name string `json:"name,omitempty"`
+
+	// Version is that part's version.
+	Version string `json:"version,omitempty"`
+}
+
+// DataImportCronTemplateStatus is a golden image in effect.
+type DataImportCronTemplateStatus struct {
+	DataImportCronTemplate `json:",inline"`
+
+	// Status says where the template came from.
+	Status TemplateStatus `json:"status,omitzero"`
+}
+
+// TemplateStatus says where a cron template came from.
+type TemplateStatus struct {
+	// CommonTemplate is true for a built-in image.
+	CommonTemplate bool `json:"commonTemplate,omitempty"`
+
+	// Modified is true for a built-in image that the spec overrides.
+	Modified bool `json:"modified,omitempty"`
+
+	// OriginalSupportedArchitectures are the image's architectures, separated by commas,
+	// before they were narrowed to those of the cluster.
+	OriginalSupportedArchitectures string `json:"originalSupportedArchitectures,omitempty"`
+
+	// Conditions say why a template is withheld from SSP, if it is.
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// NodeInfo lists the CPU architectures of the nodes.
+type NodeInfo struct {
+	// ControlPlaneArchitectures are those of the control-plane nodes.
+	ControlPlaneArchitectures []string `json:"controlPlaneArchitectures,omitempty"`
+
+	// WorkloadsArchitectures are those of the nodes that may run virtual machines.
+	WorkloadsArchitectures []string `json:"workloadsArchitectures,omitempty"`
+}
