@@ -1,0 +1,107 @@
+package apply
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/ownership"
+)
+
+// Intent says what an owner wants of one object.
+//
+// Whatever Object leaves out belongs to others and survives: labels, annotations, map keys, and the
+// defaults that the API server fills in. A list is replaced unless each live item holds the wanted one.
+// Labels and annotations that the owner wrote earlier and no longer wants are removed.
+type Intent struct {
+	// Object is the wanted object, typed or unstructured. Its status is ignored.
+	Object client.Object
+
+	// Whole lists dotted paths, such as "spec.source", that are ours entirely: anything there that
+	// Object lacks is removed. Object must spell out the server's defaults under these paths.
+	Whole []string
+	// Normalize, if set, removes from a copy of the wanted and of the live object what carries no
+	// meaning, before they are compared.
+	Normalize func(content map[string]any)
+
+	// ReleasedLabels are another writer's for now: neither written nor removed.
+	ReleasedLabels []string
+	// RemovedLabels must be absent, whoever set them.
+	RemovedLabels []string
+
+	// Adopt takes the object over even if the owner does not recognize it.
+	Adopt bool
+	// Guest sets fields on an object that is someone else's. Nothing but RemovedLabels and Whole is removed.
+	Guest bool
+
+	// IfVersion is for an intent that was derived from the object itself. It is the resourceVersion that
+	// was read, or "" if there was no object. If the server holds anything else, nothing is written.
+	IfVersion *string
+}
+
+// Outcome says what Apply did.
+type Outcome string
+
+// The outcomes of Apply.
+const (
+	// Unchanged means that the object was as wanted, and nothing was sent.
+	Unchanged Outcome = "Unchanged"
+	Created   Outcome = "Created"
+	Updated   Outcome = "Updated"
+	// Held means that a contested field is wrong, and its repair waits for the back-off.
+	Held Outcome = "Held"
+	// Foreign means that someone else's object has the name. It may be outside the cache, so no event
+	// need announce its adoption or removal.
+	Foreign Outcome = "Foreign"
+	// Terminating means that the object is being deleted, and can be made again once it is gone.
+	Terminating Outcome = "Terminating"
+	// Stale means that the object changed after it was read. The next pass decides again.
+	Stale Outcome = "Stale"
+)
+
+// Result describes one call of Apply.
+type Result struct {
+	Outcome Outcome
+	// Name is the object's kind, namespace and name, for messages.
+	Name string
+	// Object is the latest known state, of the same Go type as the intent's. It is nil if there is none.
+	Object client.Object
+	// Fields names what an update changed, and Rivals the other field managers that had set those fields.
+	Fields, Rivals []string
+	// Contest is set for as long as another writer fights over the object.
+	Contest *Contest
+	// RetryAfter, if not zero, is when to apply again although no event arrives.
+	RetryAfter time.Duration
+}
+
+// InTheWay tells a user about a foreign object, and what to do about it.
+func InTheWay(name string) string {
+	return fmt.Sprintf("%s was made by someone else and is left alone: remove it, or annotate it %s=true to hand it over",
+		name, ownership.AdoptAnnotation)
+}
+
+// Contest is a fight over fields of one object.
+type Contest struct {
+	Object         string
+	Fields, Rivals []string
+}
+
+func (c Contest) String() string {
+	rival := "a writer that leaves no field manager"
+	if len(c.Rivals) > 0 {
+		rival = "field manager " + strings.Join(c.Rivals, ", ")
+	}
+	return fmt.Sprintf("%s keeps changing %s of %s", rival, strings.Join(c.Fields, ", "), c.Object)
+}
+
+// ContestCondition returns the OwnershipContested condition for the given fights, which may be none.
+func ContestCondition(contests []string) api.Condition {
+	if len(contests) == 0 {
+		return conditions.New(conditions.OwnershipContested, false, "Uncontested", "")
+	}
+	return conditions.New(conditions.OwnershipContested, true, "FieldContested", conditions.Summarize(contests))
+}

@@ -1,0 +1,110 @@
+// Package conditions builds status conditions whose timestamps move only when something happened.
+//
+// A pass derives its whole list afresh, without times, and then settles it against the stored list.
+// If nothing changed the result equals what is stored, and there is nothing to write.
+package conditions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"keelson.dev/shared/api"
+)
+
+// The condition types that every operator reports.
+const (
+	Available          = "Available"
+	Progressing        = "Progressing"
+	Degraded           = "Degraded"
+	OwnershipContested = "OwnershipContested"
+)
+
+// maxMessageBytes is well under the 32768 that metav1.Condition allows: messages quote errors and users' input.
+const maxMessageBytes = 4096
+
+// New returns a condition that is True or False.
+func New(conditionType string, holds bool, reason, message string) api.Condition {
+	status := metav1.ConditionFalse
+	if holds {
+		status = metav1.ConditionTrue
+	}
+	return api.Condition{Type: conditionType, Status: status, Reason: reason, Message: Truncate(message, maxMessageBytes)}
+}
+
+// Find returns the condition of the given type, or the zero value, which is neither True nor False.
+func Find(list []api.Condition, conditionType string) api.Condition {
+	if i := slices.IndexFunc(list, func(c api.Condition) bool { return c.Type == conditionType }); i >= 0 {
+		return list[i]
+	}
+	return api.Condition{}
+}
+
+// IsTrue reports whether the list holds the given type with status True.
+func IsTrue(list []api.Condition, conditionType string) bool {
+	return Find(list, conditionType).Status == metav1.ConditionTrue
+}
+
+// Settle returns next with its timestamps filled in: kept from stored where nothing changed, else now.
+func Settle(stored, next []api.Condition, now time.Time) []api.Condition {
+	stamp := Timestamp(now)
+	settled := slices.Clone(next)
+	for i := range settled {
+		c := &settled[i]
+		c.LastTransitionTime, c.LastHeartbeatTime = stamp, stamp
+
+		old := Find(stored, c.Type)
+		if old.Status != c.Status || old.LastTransitionTime.IsZero() {
+			continue
+		}
+		c.LastTransitionTime = old.LastTransitionTime
+		if old.Reason == c.Reason && old.Message == c.Message {
+			c.LastHeartbeatTime = old.LastHeartbeatTime
+		}
+	}
+	return settled
+}
+
+// SettleMeta is Settle for resources that store metav1.Condition.
+func SettleMeta(stored []metav1.Condition, next []api.Condition, generation int64, now time.Time) []metav1.Condition {
+	var previous []api.Condition
+	for _, c := range stored {
+		previous = append(previous, api.Condition{Type: c.Type, Status: c.Status, LastTransitionTime: c.LastTransitionTime})
+	}
+	var settled []metav1.Condition
+	for _, c := range Settle(previous, next, now) {
+		settled = append(settled, metav1.Condition{
+			Type: c.Type, Status: c.Status, Reason: c.Reason, Message: c.Message,
+			ObservedGeneration: generation, LastTransitionTime: c.LastTransitionTime,
+		})
+	}
+	return settled
+}
+
+// Timestamp returns t as the API server will store it: in whole seconds.
+func Timestamp(t time.Time) metav1.Time {
+	return metav1.NewTime(t.Truncate(time.Second))
+}
+
+// Summarize joins the first few items and counts the rest, so that a message stays short in a large cluster.
+func Summarize(items []string) string {
+	const shown = 5
+	if len(items) <= shown {
+		return strings.Join(items, "; ")
+	}
+	return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
+}
+
+// Truncate cuts text to at most limit bytes of valid UTF-8. Invalid bytes would come back from the
+// API server changed, and the status would differ on every pass.
+func Truncate(text string, limit int) string {
+	const ellipsis = "..."
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
+}

@@ -1,0 +1,204 @@
+package crdwatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"keelson.dev/shared/doorbell"
+)
+
+// State says whether a kind can be used.
+type State string
+
+// The states of a kind.
+const (
+	// Absent means that there is no CRD, or that it does not serve our version yet.
+	Absent State = "Absent"
+	// Served means that objects can be read and written.
+	Served State = "Served"
+	// Terminating means that the CRD is being deleted. No object can be created, but the watch goes on:
+	// the CRD waits for the finalizers of those that are left.
+	Terminating State = "Terminating"
+)
+
+const (
+	firstRetry = 20 * time.Millisecond
+	maxRetry   = 10 * time.Second
+)
+
+var (
+	crdVersion = schema.GroupVersion{Group: "apiextensions.k8s.io", Version: "v1"}
+
+	// errNotServed means that the CRD exists but discovery lacks it. No event announces the end of that.
+	errNotServed = errors.New("not served yet")
+)
+
+// Kind is one optional kind.
+type Kind struct {
+	mgr       manager.Manager
+	opts      Options
+	gvk       schema.GroupVersionKind
+	resource  schema.GroupVersionResource
+	discovery discovery.ServerResourcesInterface
+	crdBell   doorbell.Bell
+
+	known     chan struct{} // Closed once state rests on an observation.
+	markKnown func()
+
+	mu          sync.Mutex
+	state       State
+	current     *appearance
+	subscribers []subscriber
+}
+
+func newKind(mgr manager.Manager, opts Options) (*Kind, error) {
+	gvk, err := apiutil.GVKForObject(opts.Object, mgr.GetScheme())
+	if err != nil {
+		return nil, err
+	}
+	discoveryClient, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	crdBell, err := doorbell.New(mgr, crdVersion.WithResource("customresourcedefinitions"), "metadata.name="+opts.CRD)
+	if err != nil {
+		return nil, err
+	}
+	known := make(chan struct{})
+	return &Kind{
+		mgr: mgr, opts: opts, gvk: gvk, resource: schema.ParseGroupResource(opts.CRD).WithVersion(gvk.Version),
+		discovery: discoveryClient, crdBell: crdBell,
+		known: known, markKnown: sync.OnceFunc(func() { close(known) }), state: Absent,
+	}, nil
+}
+
+// CRD returns the name of the kind's CustomResourceDefinition.
+func (k *Kind) CRD() string { return k.opts.CRD }
+
+// State returns what was last observed. A controller that calls it must watch Changes.
+func (k *Kind) State() State {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.state
+}
+
+// follow keeps the state current until ctx ends.
+func (k *Kind) follow(ctx context.Context) error {
+	ctx = log.IntoContext(ctx, k.mgr.GetLogger().WithValues("crd", k.opts.CRD))
+	rung := make(chan struct{}, 1)
+	go k.crdBell.Listen(ctx, func(*metav1.PartialObjectMetadata) {
+		select {
+		case rung <- struct{}{}:
+		default:
+		}
+	})
+
+	var retry <-chan time.Time
+	delay := firstRetry
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-rung:
+			delay = firstRetry
+		case <-retry:
+			delay = min(2*delay, maxRetry)
+		}
+
+		retry = nil
+		if err := k.refresh(ctx); err != nil {
+			retry = time.After(delay)
+			if !errors.Is(err, errNotServed) && ctx.Err() == nil {
+				log.FromContext(ctx).Error(err, "Cannot tell whether the kind is served")
+			}
+		}
+	}
+}
+
+// refresh leaves the state alone if it cannot observe it: controllers tear things down on Absent.
+func (k *Kind) refresh(ctx context.Context) error {
+	crd := &metav1.PartialObjectMetadata{}
+	crd.SetGroupVersionKind(crdVersion.WithKind("CustomResourceDefinition"))
+	if err := k.mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: k.opts.CRD}, crd); apierrors.IsNotFound(err) {
+		return k.moveTo(ctx, Absent, "")
+	} else if err != nil {
+		return err
+	}
+
+	if err := k.checkServed(); errors.Is(err, errNotServed) && !k.isCurrent(crd.UID) {
+		return errors.Join(k.moveTo(ctx, Absent, ""), err)
+	} else if err != nil {
+		return err // Also for a CRD that was served before: discovery is empty while an API server starts.
+	}
+	if crd.DeletionTimestamp != nil {
+		return k.moveTo(ctx, Terminating, crd.UID)
+	}
+	return k.moveTo(ctx, Served, crd.UID)
+}
+
+// checkServed asks discovery first, because the REST mapper never forgets a kind.
+func (k *Kind) checkServed() error {
+	list, err := k.discovery.ServerResourcesForGroupVersion(k.gvk.GroupVersion().String())
+	if client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if err != nil || !slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == k.resource.Resource }) {
+		return errNotServed
+	}
+	if _, err := k.mgr.GetRESTMapper().RESTMapping(k.gvk.GroupKind(), k.gvk.Version); err != nil {
+		return fmt.Errorf("%w: %w", errNotServed, err)
+	}
+	return nil
+}
+
+func (k *Kind) isCurrent(uid types.UID) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.current != nil && k.current.uid == uid
+}
+
+func (k *Kind) moveTo(ctx context.Context, state State, uid types.UID) error {
+	var next *appearance
+	if state != Absent && !k.isCurrent(uid) {
+		var err error
+		if next, err = k.appear(ctx, uid); err != nil {
+			return err
+		}
+	}
+
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	defer k.markKnown()
+
+	if state == k.state && next == nil {
+		return nil
+	}
+	log.FromContext(ctx).Info("Optional kind changed", "state", state)
+	if state == Absent || next != nil {
+		if k.current != nil {
+			k.current.end()
+		}
+		k.current = next
+	}
+	k.state = state
+
+	var errs []error
+	for _, s := range k.subscribers {
+		errs = append(errs, s(next))
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,89 @@
+// Package crdwatch follows kinds that may come and go while an operator runs. It watches each for as
+// long as it is served, any number of times over, and tells controllers when that changes.
+//
+// Every appearance of a kind gets a cache of its own, which ends with it. A vanished kind therefore
+// leaves no dead informer behind in the manager's cache, where it would hold up all the others.
+package crdwatch
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+)
+
+// Options describe an optional kind.
+type Options struct {
+	// CRD is the name of its CustomResourceDefinition: plural.group.
+	CRD string
+	// Object is an empty object of the kind, typed or unstructured. A cache holds it in that form.
+	Object client.Object
+
+	// Uncached keeps no objects. Such a kind offers Doorbell, but not Objects or reads.
+	Uncached bool
+	// Selector limits the cache. If nil, the cache holds every object of the kind.
+	Selector labels.Selector
+	// Indexes make fields available to client.MatchingFields.
+	Indexes map[string]client.IndexerFunc
+}
+
+// Set holds an operator's optional kinds. As a client.Reader it reads those from their own caches,
+// with a no-match error while one is absent, and all other kinds from the manager's cache.
+type Set struct {
+	mgr    manager.Manager
+	cached map[schema.GroupVersionKind]*Kind
+}
+
+var _ client.Reader = (*Set)(nil)
+
+// NewSet returns an empty set.
+func NewSet(mgr manager.Manager) *Set {
+	return &Set{mgr: mgr, cached: map[schema.GroupVersionKind]*Kind{}}
+}
+
+// Add starts following a kind once the manager runs. It must be called before that.
+func (s *Set) Add(opts Options) (*Kind, error) {
+	kind, err := newKind(s.mgr, opts)
+	if err != nil {
+		return nil, err
+	}
+	if !opts.Uncached {
+		s.cached[kind.gvk] = kind
+	}
+	return kind, s.mgr.Add(manager.RunnableFunc(kind.follow))
+}
+
+// Get implements client.Reader.
+func (s *Set) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
+	reader, err := s.readerFor(ctx, obj)
+	if err != nil {
+		return err
+	}
+	return reader.Get(ctx, key, obj, opts...)
+}
+
+// List implements client.Reader.
+func (s *Set) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	reader, err := s.readerFor(ctx, list)
+	if err != nil {
+		return err
+	}
+	return reader.List(ctx, list, opts...)
+}
+
+func (s *Set) readerFor(ctx context.Context, obj runtime.Object) (client.Reader, error) {
+	gvk, err := apiutil.GVKForObject(obj, s.mgr.GetScheme())
+	if err != nil {
+		return nil, err
+	}
+	gvk.Kind = strings.TrimSuffix(gvk.Kind, "List")
+	if kind, ok := s.cached[gvk]; ok {
+		return kind.reader(ctx)
+	}
+	return s.mgr.GetCache(), nil
+}

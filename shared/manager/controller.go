@@ -1,0 +1,95 @@
+package manager
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+)
+
+const (
+	firstRetry = 100 * time.Millisecond
+	// maxRetry replaces the default of 1000 s, after which a recovery looks like a wedge.
+	maxRetry    = 10 * time.Second
+	passTimeout = 2 * time.Minute
+)
+
+// ControllerOptions returns the retry policy of every controller.
+func ControllerOptions() controller.Options {
+	return controller.Options{
+		RateLimiter:           workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, maxRetry),
+		ReconciliationTimeout: passTimeout,
+	}
+}
+
+// Requeue collects the reasons for another pass.
+type Requeue struct {
+	after time.Duration
+	errs  []error
+}
+
+// After asks for a pass within d. Zero asks for none.
+func (r *Requeue) After(d time.Duration) {
+	if d > 0 && (r.after == 0 || d < r.after) {
+		r.after = d
+	}
+}
+
+// OnError asks for a pass with back-off if err is not nil. A conflict only means that someone else was
+// quicker, so it is retried without being logged as a failure.
+func (r *Requeue) OnError(err error) {
+	if apierrors.IsConflict(err) {
+		r.After(firstRetry)
+	} else if err != nil {
+		r.errs = append(r.errs, err)
+	}
+}
+
+// Result returns what Reconcile should return.
+func (r *Requeue) Result() (reconcile.Result, error) {
+	if len(r.errs) > 0 {
+		return reconcile.Result{}, errors.Join(r.errs...)
+	}
+	return reconcile.Result{RequeueAfter: r.after}, nil
+}
+
+// Retry returns what Reconcile should return for a single error, which may be nil.
+func Retry(err error) (reconcile.Result, error) {
+	var r Requeue
+	r.OnError(err)
+	return r.Result()
+}
+
+// EnqueueSelf handles events of a controller's own resource. A change of status alone goes through the
+// back-off. Otherwise an error whose text differs on each attempt would be stored, wake the controller,
+// and be attempted again without a pause.
+func EnqueueSelf() handler.EventHandler { return &enqueueSelf{} }
+
+type enqueueSelf struct {
+	handler.EnqueueRequestForObject
+}
+
+func (h *enqueueSelf) Update(ctx context.Context, e event.UpdateEvent, q workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+	if onlyStatusChanged(e.ObjectOld, e.ObjectNew) {
+		q.AddRateLimited(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(e.ObjectNew)})
+		return
+	}
+	h.EnqueueRequestForObject.Update(ctx, e, q)
+}
+
+func onlyStatusChanged(before, after client.Object) bool {
+	return before.GetUID() == after.GetUID() &&
+		before.GetGeneration() == after.GetGeneration() &&
+		maps.Equal(before.GetLabels(), after.GetLabels()) &&
+		maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
+		slices.Equal(before.GetFinalizers(), after.GetFinalizers())
+}

@@ -1,0 +1,52 @@
+package manager
+
+import (
+	"cmp"
+	"flag"
+	"os"
+	"time"
+
+	"go.uber.org/zap/zapcore"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+)
+
+// DefaultNamespace is where the operators run unless they are told otherwise.
+const DefaultNamespace = "kubevirt-hyperconverged"
+
+// flags are the settings that all operators share.
+type flags struct {
+	namespace      string
+	probeAddress   string
+	metricsAddress string
+	webhookPort    int
+	webhookCertDir string
+	printVersion   bool
+
+	leaderElect                               bool
+	leaseDuration, renewDeadline, retryPeriod time.Duration
+
+	zap zap.Options
+}
+
+func (f *flags) bind(fs *flag.FlagSet) {
+	config.RegisterFlags(fs)
+	fs.StringVar(&f.namespace, "namespace", cmp.Or(os.Getenv("OPERATOR_NAMESPACE"), DefaultNamespace),
+		"The namespace that the operator runs in. $OPERATOR_NAMESPACE sets the default.")
+	fs.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
+	fs.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "The address that serves metrics, or 0 for none.")
+	fs.IntVar(&f.webhookPort, "webhook-port", 9443, "The port that serves admission webhooks, or 0 for none.")
+	fs.StringVar(&f.webhookCertDir, "webhook-cert-dir", "", "A folder with tls.crt and tls.key for the webhooks.")
+	fs.BoolVar(&f.printVersion, "version", false, "Print the version and exit.")
+
+	fs.BoolVar(&f.leaderElect, "leader-elect", true, "Write only while holding a Lease, so that several replicas can run.")
+	fs.DurationVar(&f.leaseDuration, "leader-elect-lease-duration", 15*time.Second,
+		"How long a standby waits before it takes over from a silent leader.")
+	fs.DurationVar(&f.renewDeadline, "leader-elect-renew-deadline", 10*time.Second,
+		"How long the leader tries to renew its Lease before it exits. Must be shorter than the lease.")
+	fs.DurationVar(&f.retryPeriod, "leader-elect-retry-period", 2*time.Second, "The time between attempts on the Lease.")
+
+	// An error from the API server is routine here, and a stack trace would only bury it.
+	f.zap = zap.Options{StacktraceLevel: zapcore.PanicLevel, TimeEncoder: zapcore.RFC3339NanoTimeEncoder}
+	f.zap.BindFlags(fs)
+}

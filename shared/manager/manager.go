@@ -1,0 +1,165 @@
+// Package manager is the process around an operator's controllers: flags, logging, probes, metrics
+// and leader election.
+package manager
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	coordinationv1 "k8s.io/client-go/kubernetes/typed/coordination/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"keelson.dev/shared/ownership"
+)
+
+// version is set by the linker.
+var version = "devel"
+
+// Operator describes one program.
+type Operator struct {
+	// Name is the program's name. It also names its Lease, its field manager and its objects' owner label.
+	Name string
+	// Types register the Go types that it reads or writes.
+	Types runtime.SchemeBuilder
+	// Unfiltered lists the kinds that the manager's cache holds in full. Of any other kind it holds only
+	// what the operator owns, so that memory does not grow with the cluster.
+	Unfiltered []client.Object
+	// Flags, if set, adds the operator's own flags.
+	Flags func(*flag.FlagSet)
+	// Setup adds the controllers. The manager's client reads from the API server, never from a cache,
+	// so that each cached read is a visible choice.
+	Setup func(ctx context.Context, mgr ctrl.Manager, env Environment) error
+}
+
+// Environment is what an operator learns from how it was built and started.
+type Environment struct {
+	Namespace string
+	Version   string
+}
+
+// Main runs the operator until it is signalled, and exits the process if it fails.
+func Main(op Operator) {
+	var f flags
+	fs := flag.NewFlagSet(op.Name, flag.ExitOnError)
+	f.bind(fs)
+	if op.Flags != nil {
+		op.Flags(fs)
+	}
+	_ = fs.Parse(os.Args[1:]) // Exits by itself on an error.
+	if fs.NArg() > 0 {
+		fmt.Fprintf(os.Stderr, "%s takes only flags, but got %q\n", op.Name, fs.Arg(0))
+		os.Exit(2)
+	}
+	if f.printVersion {
+		fmt.Println(op.Name, version)
+		return
+	}
+
+	logger := zap.New(zap.UseFlagOptions(&f.zap))
+	ctrl.SetLogger(logger)
+	klog.SetLogger(logger)
+
+	logger.Info("Starting", "operator", op.Name, "version", version, "namespace", f.namespace)
+	if err := run(ctrl.SetupSignalHandler(), op, f); err != nil {
+		logger.Error(err, "Stopped")
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, op Operator, f flags) error {
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return fmt.Errorf("load the kubeconfig: %w", err)
+	}
+	config.UserAgent = op.Name + "/" + version
+
+	options, err := managerOptions(config, op, f)
+	if err != nil {
+		return err
+	}
+	mgr, err := ctrl.NewManager(config, options)
+	if err != nil {
+		return fmt.Errorf("create the manager: %w", err)
+	}
+	// Neither probe depends on leadership, or a rolling update would wait for itself.
+	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
+		return err
+	}
+	if err := mgr.AddReadyzCheck("ping", healthz.Ping); err != nil {
+		return err
+	}
+	if err := op.Setup(ctx, mgr, Environment{Namespace: f.namespace, Version: version}); err != nil {
+		return fmt.Errorf("set up the controllers: %w", err)
+	}
+	return mgr.Start(ctx)
+}
+
+func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, error) {
+	scheme := runtime.NewScheme()
+	if err := op.Types.AddToScheme(scheme); err != nil {
+		return ctrl.Options{}, err
+	}
+	lock, err := leaseLock(config, op.Name, f)
+	if err != nil {
+		return ctrl.Options{}, err
+	}
+	unfiltered := map[client.Object]cache.ByObject{}
+	for _, obj := range op.Unfiltered {
+		unfiltered[obj] = cache.ByObject{Label: labels.Everything()}
+	}
+
+	return ctrl.Options{
+		Scheme: scheme,
+		Cache: cache.Options{
+			DefaultLabelSelector: ownership.Selector(op.Name), ByObject: unfiltered, ReaderFailOnMissingInformer: true,
+		},
+		NewClient: func(config *rest.Config, options client.Options) (client.Client, error) {
+			options.Cache, options.FieldOwner = nil, op.Name
+			return client.New(config, options)
+		},
+		HealthProbeBindAddress: f.probeAddress,
+		Metrics:                metricsserver.Options{BindAddress: f.metricsAddress},
+		WebhookServer:          webhook.NewServer(webhook.Options{Port: f.webhookPort, CertDir: f.webhookCertDir}),
+
+		LeaderElection:                      f.leaderElect,
+		LeaderElectionID:                    op.Name,
+		LeaderElectionResourceLockInterface: lock,
+		LeaderElectionReleaseOnCancel:       true,
+		LeaseDuration:                       &f.leaseDuration,
+		RenewDeadline:                       &f.renewDeadline,
+		RetryPeriod:                         &f.retryPeriod,
+	}, nil
+}
+
+// leaseLock differs from the default lock in recording no event: a restart writes nothing but the Lease.
+func leaseLock(config *rest.Config, name string, f flags) (resourcelock.Interface, error) {
+	host, err := os.Hostname()
+	if err != nil {
+		return nil, err
+	}
+	config = rest.CopyConfig(config)
+	config.Timeout = f.renewDeadline / 2 // One hung request must leave time for another.
+	leases, err := coordinationv1.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	return &resourcelock.LeaseLock{
+		LeaseMeta:  ctrl.ObjectMeta{Namespace: f.namespace, Name: name},
+		Client:     leases,
+		LockConfig: resourcelock.ResourceLockConfig{Identity: host + "_" + string(uuid.NewUUID())},
+	}, nil
+}

@@ -1,0 +1,100 @@
+// Package workloads finds the users' objects that an uninstall would destroy.
+package workloads
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/apply"
+)
+
+// named is how many workloads a message names. The search stops just past it, however many there are.
+const named = 5
+
+// Kind is a kind whose objects may be workloads.
+type Kind struct {
+	schema.GroupVersionKind
+	CRD string
+	// selectors do not overlap, and together match the objects that count.
+	selectors []string
+}
+
+// DataVolumes are workloads, except for a cron's imports that are labelled to go with their cron.
+func DataVolumes() Kind {
+	return Kind{
+		GroupVersionKind: schema.GroupVersionKind{Group: "cdi.kubevirt.io", Version: "v1beta1", Kind: "DataVolume"},
+		CRD:              "datavolumes.cdi.kubevirt.io",
+		selectors: []string{
+			"!cdi.kubevirt.io/dataImportCron",
+			"cdi.kubevirt.io/dataImportCron,cdi.kubevirt.io/dataImportCron.cleanup!=true",
+		},
+	}
+}
+
+// All returns every kind that blocks the uninstall of the whole stack.
+func All() []Kind {
+	kubevirt := schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
+	return []Kind{
+		{kubevirt.WithKind("VirtualMachine"), "virtualmachines.kubevirt.io", []string{""}},
+		{kubevirt.WithKind("VirtualMachineInstance"), "virtualmachineinstances.kubevirt.io", []string{""}},
+		DataVolumes(),
+	}
+}
+
+// Found holds the names of the first few workloads.
+type Found []string
+
+func (f Found) String() string {
+	if len(f) > named {
+		return strings.Join(f[:named], ", ") + " and more"
+	}
+	return strings.Join(f, ", ")
+}
+
+// Find looks for workloads in every namespace. The reader must not be a cache, and after an error
+// the caller must assume that there are some.
+func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error) {
+	var found Found
+	for _, kind := range kinds {
+		for _, selector := range kind.selectors {
+			if len(found) > named {
+				return found, nil
+			}
+			names, err := list(ctx, live, kind, selector)
+			if err != nil && !apply.IsAbsent(err) {
+				return nil, fmt.Errorf("look for %ss: %w", kind.Kind, err)
+			}
+			found = append(found, names...)
+		}
+	}
+	return found, nil
+}
+
+func list(ctx context.Context, live client.Reader, kind Kind, selector string) ([]string, error) {
+	parsed, err := labels.Parse(selector)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	// A filtered page may be short, or even empty, although more follows.
+	for next := ""; ; {
+		page := &metav1.PartialObjectMetadataList{}
+		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		err := live.List(ctx, page, client.MatchingLabelsSelector{Selector: parsed}, client.Limit(named+1), client.Continue(next))
+		if err != nil {
+			return nil, err
+		}
+		for i := range page.Items {
+			names = append(names, apply.Name(kind.Kind, &page.Items[i]))
+		}
+		if next = page.Continue; next == "" || len(names) > named {
+			return names, nil
+		}
+	}
+}
