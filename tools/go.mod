@@ -27,4 +27,9 @@ replace keelson.dev/ssp => ../ssp
 
 require keelson.dev/hco v0.0.0
 
+require (
+	github.com/gofrs/flock v0.13.1
+	golang.org/x/sys v0.47.0 // indirect
+)
+
 replace keelson.dev/hco => ../hco

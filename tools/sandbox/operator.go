@@ -1,0 +1,142 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Operator is one of Keelson's operators, by the name of its folder.
+type Operator string
+
+// The operators.
+const (
+	HCO Operator = "hco"
+	SSP Operator = "ssp"
+	CDI Operator = "cdi"
+)
+
+// Operators returns all of them.
+func Operators() []Operator { return []Operator{HCO, SSP, CDI} }
+
+// Name is the name of the operator's program and of its ServiceAccount.
+func (o Operator) Name() string { return string(o) + "-operator" }
+
+func (o Operator) user() string { return "system:serviceaccount:" + Namespace + ":" + o.Name() }
+
+// ReplicaOptions change how one process of an operator runs.
+type ReplicaOptions struct {
+	// Binary is the program to run, by default the one in the repository's bin/.
+	Binary string
+	// Args follow the sandbox's own flags, and so override them.
+	Args []string
+	// Env holds NAME=value pairs.
+	Env []string
+}
+
+// Replica is one process of an operator.
+type Replica struct {
+	*Process
+	probeURL string
+}
+
+// StartOperator starts one more replica of an installed operator, under its ServiceAccount, and
+// waits until it is alive. It may not be ready or the leader yet.
+func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOptions) (*Replica, error) {
+	binary := cmp.Or(opts.Binary, filepath.Join(s.opts.Root, "bin", op.Name()))
+	if !exists(binary) {
+		return nil, fmt.Errorf("%s does not exist: run 'make build'", binary)
+	}
+	name := s.nextReplicaName(op)
+	kubeconfig, err := s.signIn(ctx, op, name)
+	if err != nil {
+		return nil, fmt.Errorf("get a token for %s: %w", op.Name(), err)
+	}
+	probeAddr, err := s.ports.reserve()
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.launch(command{
+		name: name,
+		path: binary,
+		args: append([]string{
+			"--kubeconfig=" + kubeconfig,
+			"--namespace=" + Namespace,
+			"--health-probe-bind-address=" + probeAddr,
+			"--metrics-bind-address=0",
+			"--webhook-port=0",
+		}, opts.Args...),
+		env: cleanEnv(opts.Env...),
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := &Replica{Process: p, probeURL: "http://" + probeAddr}
+	if err := p.waitUntil(ctx, r.Healthy); err != nil {
+		p.Kill()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (s *Sandbox) nextReplicaName(op Operator) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.started[op]++
+	return fmt.Sprintf("%s-%d", op.Name(), s.started[op])
+}
+
+// signIn writes a kubeconfig with a token for one replica alone, by which the audit log knows it.
+func (s *Sandbox) signIn(ctx context.Context, op Operator, replica string) (kubeconfig string, err error) {
+	const lifetime = 365 * 24 * time.Hour // there is no kubelet to renew it
+
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: op.Name()}}
+	request := &authenticationv1.TokenRequest{
+		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(lifetime.Seconds()))},
+	}
+	if err := s.client.SubResource("token").Create(ctx, account, request); err != nil {
+		return "", err
+	}
+	id, err := credentialID(request.Status.Token)
+	if err != nil {
+		return "", err
+	}
+	s.Audit.nameReplica(id, replica)
+
+	kubeconfig = s.statePath(replica + ".kubeconfig")
+	return kubeconfig, s.writeKubeconfig(kubeconfig, request.Status.Token)
+}
+
+// Healthy returns nil if /healthz passes.
+func (r *Replica) Healthy(ctx context.Context) error {
+	return answersOK(http.DefaultClient, r.probeURL+"/healthz")(ctx)
+}
+
+var failedCheck = regexp.MustCompile(`(?m)^\[-\](\S+) failed`)
+
+// Ready returns nil if /readyz passes, and otherwise the reason.
+func (r *Replica) Ready(ctx context.Context) error {
+	summary, err := get(ctx, http.DefaultClient, r.probeURL+"/readyz")
+	if err == nil {
+		return nil
+	}
+	// The summary withholds the reasons. Each check tells its own.
+	var reasons []error
+	for _, match := range failedCheck.FindAllStringSubmatch(summary, -1) {
+		check := match[1]
+		if reason, err := get(ctx, http.DefaultClient, r.probeURL+"/readyz/"+check); err != nil && reason != "" {
+			reasons = append(reasons, fmt.Errorf("%s: %s", check, strings.TrimPrefix(reason, "internal server error: ")))
+		}
+	}
+	return cmp.Or(errors.Join(reasons...), err)
+}
