@@ -29,6 +29,9 @@ require keelson.dev/hco v0.0.0
 
 replace keelson.dev/hco => ../hco
 
-require keelson.dev/tools v0.0.0
+require (
+	keelson.dev/tools v0.0.0
+	sigs.k8s.io/yaml v1.6.0
+)
 
 replace keelson.dev/tools => ../tools

@@ -1,0 +1,118 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/tools/sandbox"
+)
+
+const (
+	// settleTime is longer than the two seconds for which the API server holds up
+	// a create when the kind's CRD is new.
+	settleTime = 2500 * time.Millisecond
+	quietTime  = 3 * time.Second
+
+	nudgeAnnotation = "e2e.keelson.dev/nudge"
+)
+
+type (
+	// Mark is a position in the audit log. The zero Mark is the start of the test.
+	Mark = sandbox.Mark
+	// Entry is one request in the audit log.
+	Entry = sandbox.Entry
+)
+
+// Entries are requests, which print one to a line.
+type Entries []Entry
+
+// Where returns the entries that match.
+func (es Entries) Where(match func(Entry) bool) Entries {
+	return slices.DeleteFunc(slices.Clone(es), func(e Entry) bool { return !match(e) })
+}
+
+// By returns the entries of one operator.
+func (es Entries) By(op Operator) Entries {
+	return es.Where(func(e Entry) bool { return e.Operator == op })
+}
+
+func (es Entries) String() string {
+	var text strings.Builder
+	for _, e := range es {
+		fmt.Fprintf(&text, "\n%s", e)
+	}
+	return text.String()
+}
+
+func byOperator(e Entry) bool { return e.Operator != "" }
+
+// Mark returns the present position in the audit log.
+func (c *Cluster) Mark() (mark Mark) {
+	c.t.Helper()
+	c.must("mark the audit log", func(ctx context.Context) (err error) {
+		mark, err = c.sandbox.Audit.Mark(ctx)
+		return err
+	})
+	return mark
+}
+
+// RequestsSince returns every request of an operator since the mark, reads and leases included.
+func (c *Cluster) RequestsSince(mark Mark) Entries {
+	c.t.Helper()
+	var entries Entries
+	c.must("read the audit log", func(ctx context.Context) (err error) {
+		entries, err = c.sandbox.Audit.Since(ctx, mark)
+		return err
+	})
+	return entries.Where(byOperator)
+}
+
+// WritesSince returns the writes that operators have tried since the mark, leader election aside.
+func (c *Cluster) WritesSince(mark Mark) Entries {
+	c.t.Helper()
+	return c.RequestsSince(mark).Where(Entry.IsWrite)
+}
+
+// Settle waits until no operator has written for a moment.
+func (c *Cluster) Settle() {
+	c.t.Helper()
+	mark, start := c.Mark(), time.Now()
+	for seen, lastWrite := 0, start; time.Since(lastWrite) < settleTime; {
+		time.Sleep(tick)
+		if writes := c.WritesSince(mark); len(writes) > seen {
+			seen, lastWrite = len(writes), time.Now()
+			if time.Since(start) > Timeout {
+				c.t.Fatalf("the operators keep writing; the last of %d writes:%s", seen, writes[max(0, seen-20):])
+			}
+		}
+	}
+}
+
+// AssertQuiet asserts that the operators come to rest, and then write nothing even in another
+// pass, which it provokes by annotating the given objects.
+func (c *Cluster) AssertQuiet(nudge ...client.Object) {
+	c.t.Helper()
+	c.Settle()
+	c.AssertQuietSince(c.Mark(), nudge...)
+}
+
+// AssertQuietSince is AssertQuiet with no time to settle: any write after the mark fails the test.
+// Take the mark before a restart, for one.
+func (c *Cluster) AssertQuietSince(mark Mark, nudge ...client.Object) {
+	c.t.Helper()
+	for _, obj := range nudge {
+		c.Patch(obj, fmt.Sprintf(`{"metadata": {"annotations": {%q: "%d"}}}`, nudgeAnnotation, time.Now().UnixNano()))
+	}
+	c.Consistently(quietTime, func(t require.TestingT) {
+		c.t.Helper()
+		if writes := c.WritesSince(mark); len(writes) > 0 {
+			t.Errorf("operators wrote at rest:%s", writes)
+		}
+	})
+}

@@ -1,0 +1,137 @@
+// Package harness gives each end-to-end test a cluster of its own, with the real operators on it.
+//
+//	c := harness.New(t, harness.Only(harness.CDI))
+//	cdi := &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: "cdi"}}
+//	c.Create(cdi)
+//	harness.WaitFor(c, cdi, func(t *assert.CollectT, cdi *cdiv1.CDI) {
+//		assert.EqualValues(t, "Deployed", cdi.Status.Phase)
+//	})
+//	c.AssertQuiet(cdi)
+//
+// Helpers fail the test themselves, so call them from the test's goroutine; in the callback of a
+// wait, use [Cluster.Client]. Nothing on [Cluster] shows that operators are local processes.
+// What depends on that is behind [Cluster.Sandbox].
+package harness
+
+import (
+	"context"
+	"os"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/stretchr/testify/require"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/tools/sandbox"
+)
+
+const (
+	// Timeout bounds every wait. It is generous because it only costs time when a test fails.
+	Timeout = time.Minute
+
+	// OperatorNamespace is where the operators run and the HyperConverged belongs.
+	OperatorNamespace = sandbox.Namespace
+
+	// FieldManager is who the test's writes are from, unless they name another.
+	FieldManager = "e2e"
+)
+
+// Cluster is one test's cluster.
+type Cluster struct {
+	// Client acts as the administrator, with no cache.
+	Client client.WithWatch
+	// Config is for other clients that do the same.
+	Config *rest.Config
+
+	t         *testing.T
+	ctx       context.Context // outlives t.Context, so that helpers also work in t.Cleanup
+	repo      repository
+	sandbox   *sandbox.Sandbox
+	operators map[Operator]*operator
+}
+
+// New marks the test as parallel and starts a cluster for it, by default with every operator.
+//
+// When the test ends, it also fails if an operator has exited by itself, panicked or lacked a
+// permission. A failed test keeps its logs in artifacts/ at the root of the repository.
+func New(t *testing.T, options ...Option) *Cluster {
+	t.Helper()
+	t.Parallel()
+
+	cfg := newConfig(options)
+	repo, err := setUpOnce()
+	require.NoError(t, err)
+	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
+	t.Cleanup(cancel)
+	c := &Cluster{t: t, ctx: ctx, repo: repo, operators: cfg.operators}
+
+	logDir := c.makeLogDir()
+	c.sandbox, err = sandbox.Start(ctx, sandbox.Options{
+		Root: repo.root, Binaries: repo.binaries, LogDir: logDir, Install: cfg.installed,
+	})
+	require.NoError(t, err, "start the sandbox")
+	t.Cleanup(c.tearDown)
+
+	c.Config = c.sandbox.Config
+	c.Client = c.newClient()
+	c.startAll(cfg.running())
+	return c
+}
+
+func (c *Cluster) newClient() client.WithWatch {
+	c.t.Helper()
+	scheme := runtime.NewScheme()
+	apis := runtime.NewSchemeBuilder(
+		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme,
+		cdiv1.AddToScheme, sspv1.AddToScheme, hcov1.AddToScheme,
+	)
+	require.NoError(c.t, apis.AddToScheme(scheme))
+	cl, err := client.NewWithWatch(c.Config, client.Options{
+		Scheme:     scheme,
+		FieldOwner: FieldManager,
+		// A misspelt field would otherwise be dropped, and the test would prove nothing.
+		FieldValidation: metav1.FieldValidationStrict,
+	})
+	require.NoError(c.t, err)
+	return cl
+}
+
+// must runs one step under the timeout, and ends the test if it fails.
+func (c *Cluster) must(what string, step func(context.Context) error) {
+	c.t.Helper()
+	ctx, cancel := c.stepContext()
+	defer cancel()
+	require.NoError(c.t, step(ctx), what)
+}
+
+func (c *Cluster) stepContext() (context.Context, context.CancelFunc) {
+	return context.WithTimeout(c.ctx, Timeout)
+}
+
+// repository is what all tests of a process share.
+type repository struct {
+	root     string
+	binaries string
+}
+
+var setUpOnce = sync.OnceValues(func() (repository, error) {
+	log.SetLogger(logr.Discard()) // without a logger, controller-runtime prints a stack trace
+
+	root, err := sandbox.FindRoot()
+	if err != nil {
+		return repository{}, err
+	}
+	binaries, err := sandbox.Binaries(context.Background(), root, os.Stderr)
+	return repository{root: root, binaries: binaries}, err
+})

@@ -1,0 +1,61 @@
+package harness
+
+import (
+	"github.com/stretchr/testify/require"
+
+	"keelson.dev/tools/sandbox"
+)
+
+// Replica is one process of an operator.
+type Replica = sandbox.Replica
+
+// Sandbox offers what is possible only when the control plane and the operators are local processes.
+type Sandbox struct {
+	c *Cluster
+}
+
+// Sandbox declares that the test needs a sandbox, and why.
+// On any other kind of cluster, that is the reason to skip the test.
+func (c *Cluster) Sandbox(why string) Sandbox {
+	c.t.Helper()
+	c.t.Log("needs the sandbox:", why)
+	return Sandbox{c}
+}
+
+// Replicas returns the operator's running processes, oldest first.
+func (s Sandbox) Replicas(op Operator) []*Replica {
+	return s.c.operators[op].running()
+}
+
+// AddReplica starts one more process of the operator, and waits until it is alive.
+func (s Sandbox) AddReplica(op Operator) *Replica {
+	s.c.t.Helper()
+	return s.c.startReplica(op)
+}
+
+// Kill ends the operator with no chance to clean up. Its successor has to wait for the lease to expire.
+func (s Sandbox) Kill(op Operator) {
+	for _, replica := range s.Replicas(op) {
+		replica.Kill()
+	}
+}
+
+// PauseAPIServer makes every request hang. An operator exits if that lasts past its
+// --leader-elect-renew-deadline.
+func (s Sandbox) PauseAPIServer() {
+	s.c.t.Helper()
+	require.NoError(s.c.t, s.c.sandbox.PauseAPIServer())
+}
+
+// ResumeAPIServer undoes PauseAPIServer.
+func (s Sandbox) ResumeAPIServer() {
+	s.c.t.Helper()
+	require.NoError(s.c.t, s.c.sandbox.ResumeAPIServer())
+}
+
+// RestartAPIServer breaks every watch, and waits until the API server is back.
+// The operators' --leader-elect-renew-deadline has to cover that.
+func (s Sandbox) RestartAPIServer() {
+	s.c.t.Helper()
+	s.c.must("restart the API server", s.c.sandbox.RestartAPIServer)
+}

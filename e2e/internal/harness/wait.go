@@ -1,0 +1,97 @@
+package harness
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/tools/sandbox"
+)
+
+const tick = 100 * time.Millisecond
+
+// Eventually repeats check until its assertions pass. On timeout it shows the last failures.
+func (c *Cluster) Eventually(check func(t *assert.CollectT), msgAndArgs ...any) {
+	c.t.Helper()
+	require.EventuallyWithT(c.t, check, Timeout, tick, msgAndArgs...)
+}
+
+// Consistently repeats check throughout the window, and ends the test when an assertion fails.
+func (c *Cluster) Consistently(window time.Duration, check func(t require.TestingT)) {
+	c.t.Helper()
+	for end := time.Now().Add(window); ; time.Sleep(tick) {
+		last := time.Now().After(end)
+		check(fatalT{c.t})
+		if last {
+			return
+		}
+	}
+}
+
+// WaitFor waits until the object exists and passes the check. It reads into obj, and returns it.
+func WaitFor[T client.Object](c *Cluster, obj T, check func(t *assert.CollectT, obj T)) T {
+	c.t.Helper()
+	key := client.ObjectKeyFromObject(obj)
+	c.Eventually(func(t *assert.CollectT) {
+		require.NoError(t, c.Client.Get(c.ctx, key, obj))
+		check(t, obj)
+	}, "waiting for %s", c.describe(obj))
+	return obj
+}
+
+// WaitExists waits until the objects exist, and reads into them.
+func (c *Cluster) WaitExists(objects ...client.Object) {
+	c.t.Helper()
+	for _, obj := range objects {
+		WaitFor(c, obj, func(*assert.CollectT, client.Object) {})
+	}
+}
+
+// WaitGone waits until the objects, or their kinds, do not exist.
+func (c *Cluster) WaitGone(objects ...client.Object) {
+	c.t.Helper()
+	c.Eventually(func(t *assert.CollectT) {
+		for _, obj := range objects {
+			current := obj.DeepCopyObject().(client.Object)
+			err := c.Client.Get(c.ctx, client.ObjectKeyFromObject(obj), current)
+			if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+				continue
+			}
+			require.NoError(t, err)
+			t.Errorf("%s still exists, with finalizers %v", c.describe(obj), current.GetFinalizers())
+		}
+	})
+}
+
+// AssertNothingLeft waits until all that an uninstall should remove is gone.
+func (c *Cluster) AssertNothingLeft() {
+	c.t.Helper()
+	require.EventuallyWithT(c.t, func(t *assert.CollectT) {
+		leftovers, err := sandbox.Leftovers(c.ctx, c.Config)
+		require.NoError(t, err)
+		assert.Empty(t, leftovers)
+	}, Timeout, time.Second) // each look lists every kind
+}
+
+// poll waits for a condition on the test's goroutine, where it may use helpers that fail the test.
+func (c *Cluster) poll(what string, done func() bool) {
+	c.t.Helper()
+	for deadline := time.Now().Add(Timeout); !done(); time.Sleep(tick) {
+		if time.Now().After(deadline) {
+			c.t.Fatal("timed out waiting for", what)
+		}
+	}
+}
+
+// fatalT makes the first failed assertion the last.
+type fatalT struct{ *testing.T }
+
+func (t fatalT) Errorf(format string, args ...any) {
+	t.Helper()
+	t.Fatalf(format, args...)
+}
