@@ -18,7 +18,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
@@ -49,6 +48,7 @@ type Operator struct {
 type Environment struct {
 	Namespace string
 	Version   string
+	Readiness *Readiness
 }
 
 // Main runs the operator until it is signalled, and exits the process if it fails.
@@ -95,15 +95,14 @@ func run(ctx context.Context, op Operator, f flags) error {
 	if err != nil {
 		return fmt.Errorf("create the manager: %w", err)
 	}
-	// Neither probe depends on leadership, or a rolling update would wait for itself.
-	if err := mgr.AddHealthzCheck("ping", healthz.Ping); err != nil {
-		return err
-	}
-	if err := mgr.AddReadyzCheck("ping", healthz.Ping); err != nil {
-		return err
-	}
-	if err := op.Setup(ctx, mgr, Environment{Namespace: f.namespace, Version: version}); err != nil {
+	env := Environment{Namespace: f.namespace, Version: version, Readiness: &Readiness{}}
+	if err := op.Setup(ctx, mgr, env); err != nil {
 		return fmt.Errorf("set up the controllers: %w", err)
+	}
+	if f.probeAddress != "0" {
+		if err := mgr.Add(probeServer(f.probeAddress, env.Readiness)); err != nil {
+			return err
+		}
 	}
 	return mgr.Start(ctx)
 }
@@ -131,9 +130,8 @@ func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, er
 			options.Cache, options.FieldOwner = nil, op.Name
 			return client.New(config, options)
 		},
-		HealthProbeBindAddress: f.probeAddress,
-		Metrics:                metricsserver.Options{BindAddress: f.metricsAddress},
-		WebhookServer:          webhook.NewServer(webhook.Options{Port: f.webhookPort, CertDir: f.webhookCertDir}),
+		Metrics:       metricsserver.Options{BindAddress: f.metricsAddress},
+		WebhookServer: webhook.NewServer(webhook.Options{Port: f.webhookPort, CertDir: f.webhookCertDir}),
 
 		LeaderElection:                      f.leaderElect,
 		LeaderElectionID:                    op.Name,
