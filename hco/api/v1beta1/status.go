@@ -61,8 +61,9 @@ type ComponentStatus struct {
 	// Message gives the cause of any state but Healthy.
 	Message string `json:"message,omitempty"`
 
-	// UnhealthySince is when the component was first seen not to be healthy. Its deadline counts from then.
-	UnhealthySince *metav1.Time `json:"unhealthySince,omitempty"`
+	// UnavailableSince is when the component became silent, unavailable or behind its spec.
+	// The component deadline runs from then.
+	UnavailableSince *metav1.Time `json:"unavailableSince,omitempty"`
 }
 
 // ComponentState sums up a component's health.

@@ -4137,9 +4137,10 @@ spec:
                       - Deleting
                       - Deleted
                       type: string
-                    unhealthySince:
-                      description: UnhealthySince is when the component was first
-                        seen not to be healthy. Its deadline counts from then.
+                    unavailableSince:
+                      description: |-
+                        UnavailableSince is when the component became silent, unavailable or behind its spec.
+                        The component deadline runs from then.
                       format: date-time
                       type: string
                     version:

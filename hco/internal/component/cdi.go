@@ -1,0 +1,52 @@
+package component
+
+import (
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+)
+
+// +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=cdis,verbs=get;list;watch;create;patch;delete
+
+var cdi = Component{
+	GroupVersionKind: cdiv1.GroupVersion.WithKind("CDI"),
+	CRD:              cdiv1.CDICRDName,
+	Name:             hcov1.CDIName,
+	Role:             "storage",
+	Required:         true,
+	GuardsWorkloads:  true,
+	VersionField:     "observedVersion",
+	VersionEnv:       "CDI_VERSION",
+	Spec:             cdiSpec,
+	Annotations: func(Input) map[string]string {
+		return map[string]string{cdiv1.AnnotationConfigAuthority: ""}
+	},
+}
+
+func cdiSpec(in Input) (any, error) {
+	certs, err := certConfig(in.Spec)
+	if err != nil {
+		return nil, err
+	}
+	return &cdiv1.CDISpec{
+		UninstallStrategy: UninstallStrategy(in.Spec),
+		Infra:             cdiv1.ComponentConfig{NodePlacement: orZero(in.Spec.Infra.NodePlacement)},
+		Workload:          orZero(in.Spec.Workloads.NodePlacement),
+		CertConfig: &cdiv1.CDICertConfig{
+			CA:     new(cdiv1.CertConfig(certs.CA)),
+			Server: new(cdiv1.CertConfig(certs.Server)),
+		},
+		Config: &cdiv1.CDIConfigSpec{
+			FeatureGates: []string{
+				cdiv1.FeatureGateHonorWaitForFirstConsumer,
+				cdiv1.FeatureGateDataVolumeClaimAdoption,
+				cdiv1.FeatureGateWebhookPVCRendering,
+			},
+			ScratchSpaceStorageClass: in.Spec.ScratchSpaceStorageClass,
+			FilesystemOverhead:       in.Spec.FilesystemOverhead,
+			InsecureRegistries:       orZero(in.Spec.StorageImport).InsecureRegistries,
+			PodResourceRequirements:  orZero(in.Spec.ResourceRequirements).StorageWorkloads,
+			LogVerbosity:             orZero(in.Spec.LogVerbosityConfig).CDI,
+			TLSSecurityProfile:       tlsProfile(in.Spec),
+		},
+	}, nil
+}

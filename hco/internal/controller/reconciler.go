@@ -1,0 +1,107 @@
+// Package controller does HCO's reading and writing. What to write is decided in component and health.
+//
+// A pass reads the HyperConverged and its few components from the API server, never from a cache, so it
+// cannot mistake an old status for the answer to its own last write. Watches only start passes.
+package controller
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/client-go/tools/events"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/stored"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/finalizer"
+	"keelson.dev/shared/manager"
+)
+
+type reconciler struct {
+	client   client.Client
+	applier  *apply.Applier
+	recorder events.EventRecorder
+	env      manager.Environment
+	limits   health.Limits
+	watched  []watchedComponent
+
+	storeFailure atomic.Pointer[health.StoreFailure]
+}
+
+type watchedComponent struct {
+	component.Component
+	kind            *crdwatch.Kind
+	expectedVersion string
+}
+
+// child is one component in one pass.
+type child struct {
+	health.Observation
+	// unread is set if the component could not be read, so that its absence means nothing.
+	unread bool
+	// inTheWay names someone else's resource of its kind, if we have none.
+	inTheWay   string
+	retryAfter time.Duration
+}
+
+func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	hc, err := stored.Get(ctx, r.client, req.NamespacedName)
+	if err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	if req.NamespacedName != stored.Key(r.env.Namespace) {
+		return manager.Retry(r.ignore(ctx, hc))
+	}
+
+	children := r.observe(ctx)
+	if hc.DeletionTimestamp != nil {
+		return r.uninstall(ctx, hc, children)
+	}
+	// Stored before any component exists, so that a crash cannot orphan one.
+	if err := finalizer.Ensure(ctx, r.client, hc.Raw, hcov1.Finalizer); err != nil {
+		return r.reportFailure(ctx, hc, children, err)
+	}
+	return r.manage(ctx, hc, children, "", &manager.Requeue{})
+}
+
+// manage brings every component to its wanted state, and reports on them.
+func (r *reconciler) manage(ctx context.Context, hc stored.HyperConverged, children []*child, blocker string, requeue *manager.Requeue) (ctrl.Result, error) {
+	in := r.input(hc, children)
+	inParallel(children, func(c *child) { r.converge(ctx, hc, in, c) })
+	return r.report(ctx, hc, children, blocker, requeue)
+}
+
+// reportFailure reports an error that kept every component from being written.
+func (r *reconciler) reportFailure(ctx context.Context, hc stored.HyperConverged, children []*child, err error) (ctrl.Result, error) {
+	if isRace(err) {
+		return manager.Retry(client.IgnoreNotFound(err))
+	}
+	for _, c := range children {
+		c.Err = err
+	}
+	return r.report(ctx, hc, children, "", &manager.Requeue{})
+}
+
+// ignore tells a HyperConverged that it is not served, and never holds up its deletion.
+func (r *reconciler) ignore(ctx context.Context, hc stored.HyperConverged) error {
+	if hc.DeletionTimestamp != nil {
+		return finalizer.Remove(ctx, r.client, hc.Raw, hcov1.Finalizer)
+	}
+	return client.IgnoreNotFound(hc.SaveStatus(ctx, r.client, health.Misplaced(hc.HyperConverged, r.env.Namespace, time.Now())))
+}
+
+// inParallel keeps a component whose webhook hangs from holding back the others.
+func inParallel(children []*child, do func(*child)) {
+	var wg sync.WaitGroup
+	for _, c := range children {
+		wg.Go(func() { do(c) })
+	}
+	wg.Wait()
+}

@@ -1,0 +1,82 @@
+package health
+
+import (
+	"fmt"
+	"time"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/workloads"
+)
+
+// BlockedByWorkloads words the Blocker for workloads that an uninstall would destroy.
+func BlockedByWorkloads(found workloads.Found) string {
+	return Blocked(fmt.Errorf("workloads exist: %s; delete them, or set spec.uninstallStrategy to RemoveWorkloads", found))
+}
+
+// Blocked words the Blocker for any cause.
+func Blocked(cause error) string {
+	return fmt.Sprintf("nothing has been deleted: %v; to call the uninstall off, annotate the HyperConverged %s=true",
+		cause, hcov1.AnnotationAbandonUninstall)
+}
+
+// Deletion is the state of an uninstall that has begun.
+type Deletion struct {
+	Status hcov1.HyperConvergedStatus
+	// Recheck is how soon the next component times out.
+	Recheck time.Duration
+	// Release is set when the finalizer can go, leaving the Orphans behind.
+	Release bool
+	Orphans []string
+}
+
+// Deleting decides how far an uninstall has come. The observations must be uncached.
+func Deleting(p Pass) Deletion {
+	d := Deletion{Status: p.baseStatus(), Release: true}
+	uninstalling := finding{reasonDeleting, "the stack is being uninstalled"}
+	s := summary{unavailable: []finding{uninstalling}, progressing: []finding{uninstalling}}
+	mayOrphan := p.Annotations[hcov1.AnnotationOnDeletionTimeout] == hcov1.OnDeletionTimeoutOrphan
+
+	for _, o := range p.Components {
+		line := hcov1.ComponentStatus{Name: o.Kind, State: hcov1.ComponentDeleting}
+		switch {
+		case o.Err != nil:
+			line.Message = o.finding("", "could not be deleted: %v", o.Err).message
+			s.failed = append(s.failed, finding{reasonFailed, line.Message})
+		case o.Object != nil:
+			line.Message = o.finding("", "%s", deletionProgress(o)).message
+			s.progressing = append(s.progressing, finding{reasonDeleting, line.Message})
+		case o.Served || o.Required:
+			line.State = hcov1.ComponentDeleted
+		default:
+			line.State = hcov1.ComponentNotInstalled
+		}
+		d.Status.Components = append(d.Status.Components, line)
+		if line.State != hcov1.ComponentDeleting {
+			continue
+		}
+
+		left := p.deletionTimeLeft(o)
+		d.Recheck = earliest(d.Recheck, left)
+		d.Release = d.Release && left == 0 && mayOrphan
+		if left == 0 {
+			d.Orphans = append(d.Orphans, line.Message)
+			s.degraded = append(s.degraded, finding{reasonDeletionTimedOut, fmt.Sprintf("after %s, %s", p.Limits.DeletionTimeout, line.Message)})
+		}
+	}
+
+	if len(s.degraded) > 0 {
+		s.degraded = append(s.degraded, finding{reasonDeletionTimedOut, fmt.Sprintf("to stop waiting, annotate the HyperConverged %s=%s",
+			hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)})
+	}
+	d.Status = s.publish(d.Status, p.HyperConverged, p.Now)
+	return d
+}
+
+// deletionTimeLeft counts from the component's own deletion, since an uninstall may be blocked for days first.
+func (p Pass) deletionTimeLeft(o Observation) time.Duration {
+	since := *p.DeletionTimestamp
+	if o.Object != nil && o.Object.GetDeletionTimestamp() != nil {
+		since = *o.Object.GetDeletionTimestamp()
+	}
+	return timeLeft(since, p.Limits.DeletionTimeout, p.Now)
+}

@@ -1,0 +1,50 @@
+// Package health derives a HyperConverged's status and the operator's readiness from what was observed.
+// Nothing here uses a client or a clock of its own, and every deadline runs from a time stored in the API.
+package health
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/apply"
+)
+
+// Limits say how long a fault may last before it counts.
+type Limits struct {
+	FailureGrace      time.Duration
+	ComponentDeadline time.Duration
+	DeletionTimeout   time.Duration
+}
+
+// Observation is what one pass learned about one component.
+type Observation struct {
+	component.Component
+	// Served is false while its CRD is missing or being deleted.
+	Served bool
+	// Object is our resource, if there is one.
+	Object *unstructured.Unstructured
+	// Err is why the resource could not be read, rendered or written.
+	Err error
+	// SpecChanged is set if this pass wrote its spec.
+	SpecChanged bool
+	Contest     *apply.Contest
+	// ExpectedVersion is empty if any version will do.
+	ExpectedVersion string
+}
+
+// timeLeft returns how much of limit remains after since, or zero. Stored times are rounded down to
+// whole seconds, so one second is added: a limit may be noticed late, but never early.
+func timeLeft(since metav1.Time, limit time.Duration, now time.Time) time.Duration {
+	return max(0, since.Add(limit+time.Second).Sub(now))
+}
+
+// earliest returns the shorter of two waits, where zero is no wait at all.
+func earliest(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}

@@ -1,0 +1,65 @@
+package health
+
+import (
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+)
+
+// StoreFailure is a run of failed attempts to write the status. It is the one fault that status cannot hold.
+type StoreFailure struct {
+	Since time.Time
+	Err   error
+}
+
+// Ready returns why the operator is not ready, or nil. Only a fault that has lasted counts.
+// The failure is nil while the status can be stored.
+func Ready(hc *hcov1.HyperConverged, failure *StoreFailure, limits Limits, now time.Time) error {
+	if hc.DeletionTimestamp != nil || allowsUpgrade(hc) {
+		return nil
+	}
+	if failure != nil && now.Sub(failure.Since) > limits.FailureGrace {
+		return fmt.Errorf("for more than %s: %w", limits.FailureGrace, failure.Err)
+	}
+	if len(hc.Status.Conditions) == 0 && timeLeft(hc.CreationTimestamp, limits.FailureGrace, now) == 0 {
+		return fmt.Errorf("the HyperConverged has had no status for more than %s", limits.FailureGrace)
+	}
+
+	for _, fault := range []struct {
+		conditionType string
+		status        metav1.ConditionStatus
+		limit         time.Duration
+	}{
+		{hcov1.ConditionReconcileComplete, metav1.ConditionFalse, limits.FailureGrace},
+		{hcov1.ConditionAvailable, metav1.ConditionFalse, limits.ComponentDeadline},
+		{hcov1.ConditionDegraded, metav1.ConditionTrue, limits.ComponentDeadline},
+	} {
+		c := meta.FindStatusCondition(hc.Status.Conditions, fault.conditionType)
+		if c != nil && c.Status == fault.status && timeLeft(c.LastTransitionTime, fault.limit, now) == 0 {
+			return fmt.Errorf("%s has been %s for more than %s: %s", c.Type, c.Status, fault.limit, c.Message)
+		}
+	}
+	return nil
+}
+
+// Upgradeable returns what OLM is told. The HyperConverged is nil if there is none.
+func Upgradeable(hc *hcov1.HyperConverged) metav1.Condition {
+	if hc == nil {
+		return metav1.Condition{Status: metav1.ConditionTrue, Reason: "Upgradeable", Message: "there is no HyperConverged"}
+	}
+	if allowsUpgrade(hc) {
+		return metav1.Condition{Status: metav1.ConditionTrue, Reason: "UpgradeAllowed", Message: "allowed by " + hcov1.AnnotationAllowUpgrade}
+	}
+	if c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionUpgradeable); c != nil {
+		return metav1.Condition{Status: c.Status, Reason: c.Reason, Message: c.Message}
+	}
+	return metav1.Condition{Status: metav1.ConditionFalse, Reason: "Init", Message: "the HyperConverged has no status yet"}
+}
+
+func allowsUpgrade(hc *hcov1.HyperConverged) bool {
+	return hc.Annotations[hcov1.AnnotationAllowUpgrade] == "true"
+}

@@ -1,0 +1,113 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/conditions"
+)
+
+// Pass is everything that the status is derived from.
+type Pass struct {
+	component.Input
+	Components []Observation
+	// Blocker says why a requested uninstall has not begun.
+	Blocker string
+	Limits  Limits
+	Now     time.Time
+}
+
+// Running returns the status of a HyperConverged whose components are being managed, and how soon it
+// may change with no event: at the nearest deadline.
+func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) {
+	status = p.baseStatus()
+	var s summary
+	allHealthy := true
+
+	for _, o := range p.Components {
+		v := judge(o)
+		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version}
+		if v.awaited {
+			line.UnavailableSince = new(p.unavailableSince(o.Kind))
+			left := timeLeft(*line.UnavailableSince, p.Limits.ComponentDeadline, p.Now)
+			if recheck = earliest(recheck, left); left == 0 {
+				v.overdue(o, p.Limits.ComponentDeadline)
+			}
+		}
+		line.State, line.Message = v.state()
+		status.Components = append(status.Components, line)
+		s.add(v)
+		allHealthy = allHealthy && v.healthy()
+	}
+
+	// A fresh install has no older version. An upgrade, or a downgrade, shows the older one until it is over.
+	version := cmp.Or(storedVersion(p.Status), p.OperatorVersion)
+	if allHealthy {
+		version = p.OperatorVersion
+	} else if version != p.OperatorVersion {
+		upgrading := finding{reasonUpgrading, fmt.Sprintf("moving from version %s to %s", version, p.OperatorVersion)}
+		s.progressing = slices.Concat([]finding{upgrading}, s.progressing, s.failed, s.unavailable, s.degraded)
+	}
+	status.Versions = []hcov1.Version{{Name: hcov1.OperatorVersionName, Version: version}}
+
+	if p.Blocker != "" {
+		blocked := finding{reasonUninstallBlocked, p.Blocker}
+		s.failed = slices.Insert(s.failed, 0, blocked)
+		s.progressing = slices.Insert(s.progressing, 0, blocked)
+	}
+	return s.publish(status, p.HyperConverged, p.Now), recheck
+}
+
+// Misplaced returns the status of a HyperConverged that the operator does not serve.
+func Misplaced(hc *hcov1.HyperConverged, namespace string, now time.Time) hcov1.HyperConvergedStatus {
+	invalid := []finding{{reasonInvalidRequest, fmt.Sprintf(
+		"this HyperConverged is ignored: the operator serves only %s in the namespace %s", hcov1.Name, namespace)}}
+	s := summary{failed: invalid, unavailable: invalid}
+	return s.publish(hcov1.HyperConvergedStatus{}, hc, now)
+}
+
+// baseStatus fills in what does not depend on health.
+func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
+	status := hcov1.HyperConvergedStatus{Versions: p.Status.Versions, DataImportSchedule: p.Schedule}
+	for _, o := range p.Components {
+		// No resourceVersion: it would cost a write here for each write of a component's status.
+		if obj := o.Object; obj != nil {
+			status.RelatedObjects = append(status.RelatedObjects, corev1.ObjectReference{
+				APIVersion: obj.GetAPIVersion(), Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID(),
+			})
+		}
+	}
+	return status
+}
+
+// unavailableSince continues the stored wait for a component, or starts one.
+func (p Pass) unavailableSince(name string) metav1.Time {
+	for _, line := range p.Status.Components {
+		if line.Name == name && line.UnavailableSince != nil {
+			return *line.UnavailableSince
+		}
+	}
+	// Upstream's CRD stores no components. There the stack's own outage stands in.
+	available := meta.FindStatusCondition(p.Status.Conditions, hcov1.ConditionAvailable)
+	if len(p.Status.Components) == 0 && available != nil && available.Status == metav1.ConditionFalse {
+		return available.LastTransitionTime
+	}
+	return conditions.Timestamp(p.Now)
+}
+
+func storedVersion(status hcov1.HyperConvergedStatus) string {
+	for _, v := range status.Versions {
+		if v.Name == hcov1.OperatorVersionName {
+			return v.Version
+		}
+	}
+	return ""
+}
