@@ -1,0 +1,42 @@
+// The ssp-operator provides what virtual machines are created from, as an SSP resource asks.
+package main
+
+import (
+	"context"
+	"flag"
+	goruntime "runtime"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/manager"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/controller"
+	"keelson.dev/ssp/internal/operand"
+)
+
+// image is the container image of this build. The linker sets it.
+var image string
+
+func main() {
+	settings := operand.Settings{Architecture: goruntime.GOARCH}
+
+	manager.Main(manager.Operator{
+		Name: operand.Owner.Operator,
+		Types: runtime.NewSchemeBuilder(
+			corev1.AddToScheme, networkingv1.AddToScheme, rbacv1.AddToScheme, cdiv1.AddToScheme, sspv1.AddToScheme,
+		),
+		Unfiltered: []client.Object{&sspv1.SSP{}},
+		Flags: func(fs *flag.FlagSet) {
+			fs.StringVar(&settings.ValidatorImage, "validator-image", image, "The image of the template validator.")
+		},
+		Setup: func(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
+			return controller.Setup(mgr, env.Version, settings)
+		},
+	})
+}

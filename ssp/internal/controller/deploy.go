@@ -1,0 +1,117 @@
+package controller
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"keelson.dev/shared/apply"
+	"keelson.dev/ssp/internal/health"
+	"keelson.dev/ssp/internal/operand"
+)
+
+// deploy applies the operands that are on, and prunes what none of them claims.
+func (p *pass) deploy(ctx context.Context) {
+	seen := operand.Observed{}
+	var claimed []operand.Ref
+	var undecided []*operand.Kind // Nobody has said which of their objects are wanted.
+
+	for _, op := range operand.All {
+		switch p.presences.Switch(op) {
+		case operand.Off:
+			p.observeAbandoned(ctx, op, seen)
+		case operand.Hold:
+			undecided = append(undecided, op.Owns...)
+		case operand.On:
+			observed, err := p.observe(ctx, op)
+			if err != nil {
+				p.failed(health.RequestFailed, err)
+				undecided = append(undecided, op.Owns...)
+				continue
+			}
+			plan := op.Plan(p.input(), observed)
+			p.carryOut(ctx, plan)
+			maps.Copy(seen, observed)
+			claimed = append(claimed, plan.Claims()...)
+		}
+	}
+	if p.report.Overtaken {
+		return // The plans rest on something that is no longer true.
+	}
+
+	p.sweep(ctx, func(kind *operand.Kind) ([]operand.Ref, error) {
+		if slices.Contains(undecided, kind) {
+			return nil, nil
+		}
+		return slices.DeleteFunc(seen.Ours(kind), func(ref operand.Ref) bool { return slices.Contains(claimed, ref) }), nil
+	})
+}
+
+// observeAbandoned finds what an operand has left behind, of the kinds that are still there.
+func (p *pass) observeAbandoned(ctx context.Context, op operand.Operand, seen operand.Observed) {
+	for _, kind := range op.Owns {
+		if err := p.observeCached(ctx, kind, seen); err != nil && !apply.IsAbsent(err) {
+			p.failed(health.RequestFailed, err)
+		}
+	}
+}
+
+func (p *pass) carryOut(ctx context.Context, plan operand.Plan) {
+	p.report.Add(plan.Findings...)
+	if slices.ContainsFunc(plan.Findings, func(f health.Finding) bool { return f.Reason == health.InTheWay }) {
+		p.requeue.After(apply.ForeignRetry) // No watch covers what is not ours.
+	}
+	for _, want := range plan.Wants {
+		if p.namespaceIsOpen(ctx, want.Object.GetNamespace()) && p.makeWayFor(ctx, want) {
+			p.apply(ctx, want)
+		}
+	}
+}
+
+func (p *pass) apply(ctx context.Context, want operand.Want) {
+	switch result, err := p.applier.Apply(ctx, want.Intent); {
+	case err == nil:
+		p.record(result)
+	case result.Object == nil:
+		p.failed(blame(want, err, health.DeployFailed), err)
+	default:
+		p.failed(blame(want, err, health.RequestFailed), err)
+	}
+}
+
+// blame puts an error down to the user's template if the API server objects to what it says.
+func blame(want operand.Want, err error, otherwise health.Reason) health.Reason {
+	if want.FromTemplate && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err)) {
+		return health.InvalidTemplate
+	}
+	return otherwise
+}
+
+// namespaceIsOpen saves writes that are bound to be refused, and gives their one cause instead.
+func (p *pass) namespaceIsOpen(ctx context.Context, name string) bool {
+	if name == "" {
+		return true
+	}
+	ref := operand.Namespace.Ref("", name)
+	namespace, known := p.namespaces[name]
+	if !known {
+		var err error
+		if namespace, err = p.readMetadata(ctx, ref); err != nil {
+			p.failed(health.RequestFailed, err)
+			return false
+		}
+		p.namespaces[name] = namespace
+	}
+
+	switch {
+	case namespace == nil:
+		p.found(health.Waiting, "%s does not exist", ref)
+	case !namespace.GetDeletionTimestamp().IsZero():
+		p.awaitDeletion(health.Waiting, ref.String(), namespace)
+	default:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,127 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/ssp/internal/operand"
+)
+
+var crdKind = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
+
+// observePresences asks the API server for each CRD. The watch alone must not cause a teardown: it may
+// lag, and it takes a kind for absent while a starting API server has not listed it yet.
+func (p *pass) observePresences(ctx context.Context) error {
+	for _, kind := range operand.OptionalKinds() {
+		crd := &metav1.PartialObjectMetadata{}
+		crd.SetGroupVersionKind(crdKind)
+		switch err := p.live.Get(ctx, client.ObjectKey{Name: kind.CRD()}, crd); {
+		case apierrors.IsNotFound(err):
+			p.presences[kind] = operand.Gone
+		case err != nil:
+			return fmt.Errorf("read CRD %s: %w", kind.CRD(), err)
+		case !crd.DeletionTimestamp.IsZero():
+			p.presences[kind] = operand.Terminating
+		case p.optional[kind].State() == crdwatch.Served:
+			p.presences[kind] = operand.Served
+		default:
+			p.presences[kind] = operand.Unserved
+		}
+	}
+	return nil
+}
+
+// observe gathers all that an operand must see, or fails: a partial view would pass for absent objects.
+func (p *pass) observe(ctx context.Context, op operand.Operand) (operand.Observed, error) {
+	observed := operand.Observed{}
+	for _, kind := range op.Owns {
+		if err := p.observeCached(ctx, kind, observed); err != nil {
+			return nil, err
+		}
+	}
+	for _, ref := range op.Reads(p.input()) {
+		if observed[ref] != nil {
+			continue
+		}
+		obj := p.newObject(ref.Kind)
+		if err := p.live.Get(ctx, ref.Key(), obj); err == nil {
+			observed[ref] = obj
+		} else if !apierrors.IsNotFound(err) {
+			return nil, fmt.Errorf("read %s: %w", ref, err)
+		}
+	}
+	return observed, nil
+}
+
+// observeCached adds the objects of a kind that bear our label.
+func (p *pass) observeCached(ctx context.Context, kind *operand.Kind, observed operand.Observed) error {
+	list := p.newList(kind)
+	if err := p.cache.List(ctx, list); err != nil {
+		return fmt.Errorf("list %s: %w", kind.Plural, err)
+	}
+	return meta.EachListItem(list, func(item runtime.Object) error {
+		if obj, ok := item.(client.Object); ok {
+			observed.Add(kind, obj)
+		}
+		return nil
+	})
+}
+
+// readMetadata asks the API server for an object. It returns nil if the object, or its kind, is gone.
+func (r *reconciler) readMetadata(ctx context.Context, ref operand.Ref) (client.Object, error) {
+	obj := newMetadata(ref)
+	switch err := r.live.Get(ctx, ref.Key(), obj); {
+	case apply.IsAbsent(err):
+		return nil, nil //nolint:nilnil // Absence is an answer.
+	case err != nil:
+		return nil, fmt.Errorf("read %s: %w", ref, err)
+	}
+	return obj, nil
+}
+
+// listMetadata asks the API server for objects. A kind that is gone has none.
+func (r *reconciler) listMetadata(ctx context.Context, kind *operand.Kind, opts ...client.ListOption) ([]metav1.PartialObjectMetadata, error) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kind.ListGVK())
+	if err := r.live.List(ctx, list, opts...); err != nil && !apply.IsAbsent(err) {
+		return nil, fmt.Errorf("list %s: %w", kind.Plural, err)
+	}
+	return list.Items, nil
+}
+
+func newMetadata(ref operand.Ref) *metav1.PartialObjectMetadata {
+	obj := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name}}
+	obj.SetGroupVersionKind(ref.Kind.GVK())
+	return obj
+}
+
+// newObject returns an empty object, which is unstructured if we have no Go type for the kind.
+func (r *reconciler) newObject(kind *operand.Kind) client.Object {
+	typed, _ := r.live.Scheme().New(kind.GVK())
+	if obj, ok := typed.(client.Object); ok {
+		return obj
+	}
+	obj := &unstructured.Unstructured{}
+	obj.SetGroupVersionKind(kind.GVK())
+	return obj
+}
+
+func (r *reconciler) newList(kind *operand.Kind) client.ObjectList {
+	typed, _ := r.live.Scheme().New(kind.ListGVK())
+	if list, ok := typed.(client.ObjectList); ok {
+		return list
+	}
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(kind.ListGVK())
+	return list
+}

@@ -1,0 +1,119 @@
+package controller
+
+import (
+	"context"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/doorbell"
+	"keelson.dev/shared/manager"
+	"keelson.dev/shared/ownership"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/operand"
+)
+
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,verbs=create
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,resourceNames=ssp-operator,verbs=get;update
+
+// Setup adds the controller to the manager, with the watches that the operands ask for.
+func Setup(mgr ctrl.Manager, version string, settings operand.Settings) error {
+	live, cache := mgr.GetClient(), crdwatch.NewSet(mgr)
+	r := &reconciler{
+		live:     live,
+		cache:    cache,
+		applier:  apply.New(live, cache, operand.Owner),
+		guest:    apply.New(live, live, operand.Owner),
+		optional: map[*operand.Kind]*crdwatch.Kind{},
+		version:  version,
+		settings: settings,
+	}
+
+	// Only metadata is cached, so a spec that does not decode cannot stop the informer.
+	b := ctrl.NewControllerManagedBy(mgr).Named("ssp").WithOptions(manager.ControllerOptions()).
+		WatchesMetadata(&sspv1.SSP{}, manager.EnqueueSelf()).
+		WatchesMetadata(&sspv1.SSP{}, handler.EnqueueRequestsFromMapFunc(r.otherSSPs))
+
+	if err := r.watchOptionalKinds(b, cache); err != nil {
+		return err
+	}
+	r.watchOwnedKinds(b)
+	if err := r.watchSubscriptions(b, mgr); err != nil {
+		return err
+	}
+	return b.Complete(r)
+}
+
+func (r *reconciler) watchOptionalKinds(b *builder.Builder, set *crdwatch.Set) error {
+	for _, kind := range operand.OptionalKinds() {
+		watched, err := set.Add(crdwatch.Options{
+			CRD:      kind.CRD(),
+			Object:   r.newObject(kind),
+			Uncached: !slices.Contains(operand.OwnedKinds(), kind),
+			Selector: ownership.Selector(operand.Owner.Operator),
+		})
+		if err != nil {
+			return err
+		}
+		r.optional[kind] = watched
+		b.WatchesRawSource(watched.Changes(r.allSSPs))
+	}
+	return nil
+}
+
+func (r *reconciler) watchOwnedKinds(b *builder.Builder) {
+	wakeAll := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
+		return r.allSSPs(ctx)
+	})
+	for _, kind := range operand.OwnedKinds() {
+		if watched, optional := r.optional[kind]; optional {
+			b.WatchesRawSource(watched.Objects(wakeAll))
+		} else {
+			b.Watches(r.newObject(kind), wakeAll)
+		}
+	}
+}
+
+func (r *reconciler) watchSubscriptions(b *builder.Builder, mgr ctrl.Manager) error {
+	for _, subscription := range operand.Subscriptions() {
+		bell, err := doorbell.New(mgr, subscription.Kind.Resource(), subscription.FieldSelector)
+		if err != nil {
+			return err
+		}
+		b.WatchesRawSource(bell.Source(func(ctx context.Context, _ *metav1.PartialObjectMetadata) []reconcile.Request {
+			return r.allSSPs(ctx)
+		}))
+	}
+	return nil
+}
+
+// allSSPs asks for a pass over every SSP resource. A child's marks cannot be trusted to name its parent.
+func (r *reconciler) allSSPs(ctx context.Context) []reconcile.Request {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(sspListKind)
+	if err := r.cache.List(ctx, list); err != nil {
+		// The informer is not up yet, and will announce them all when it is.
+		log.FromContext(ctx).V(1).Info("Cannot list the SSP resources", "error", err)
+	}
+	var requests []reconcile.Request
+	for _, ssp := range list.Items {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&ssp)})
+	}
+	return requests
+}
+
+// otherSSPs lets the next in line take over.
+func (r *reconciler) otherSSPs(ctx context.Context, changed client.Object) []reconcile.Request {
+	return slices.DeleteFunc(r.allSSPs(ctx), func(request reconcile.Request) bool {
+		return request.NamespacedName == client.ObjectKeyFromObject(changed)
+	})
+}

@@ -1,0 +1,136 @@
+package health
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// The reasons that move each condition, gravest first.
+//
+// Missing CRDs do not degrade: every install starts that way, since CDI comes up beside SSP.
+var (
+	unavailable = []Reason{Deleting, Duplicate, InvalidSpec, CRDsMissing, DeployFailed, Waiting}
+	progressing = []Reason{Deleting, CRDsMissing, DeployFailed, Waiting, RequestFailed, Removing}
+	degraded    = []Reason{Duplicate, InvalidSpec, DeployFailed, RequestFailed, InvalidTemplate, InTheWay}
+)
+
+const (
+	reasonAsExpected = "AsExpected"
+	reasonPaused     = "Paused"
+	pausedMessage    = "The annotation " + sspv1.AnnotationPaused + " stops all work but deletion"
+)
+
+// Status returns the status that ssp should have. It equals the stored one unless something has changed.
+func Status(ssp *sspv1.SSP, report Report, version string, now time.Time) sspv1.SSPStatus {
+	stored := ssp.Status
+	if report.Overtaken && !isDeployed(ssp, version) {
+		// The next pass is moments away, and will know more. Only a new resource cannot wait for it.
+		if len(stored.Conditions) > 0 {
+			return stored
+		}
+		report.Findings = append(slices.Clip(report.Findings), Findingf(Waiting, "The first deployment is under way"))
+	}
+
+	var next sspv1.SSPStatus
+	if report.Paused {
+		next = whilePaused(ssp, report)
+	} else {
+		next = whileWorking(ssp, report, version)
+	}
+	next.OperatorVersion, next.TargetVersion = version, version
+	next.Conditions = conditions.Settle(stored.Conditions, next.Conditions, now)
+	return next
+}
+
+func isDeployed(ssp *sspv1.SSP, version string) bool {
+	status := ssp.Status
+	return status.Phase == api.PhaseDeployed && status.ObservedGeneration == ssp.Generation && status.ObservedVersion == version
+}
+
+func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus {
+	lacking := unavailable
+	if !conditions.IsTrue(ssp.Status.Conditions, conditions.Available) {
+		// A failed request is no evidence of an outage, but neither is it evidence that one has ended.
+		lacking = append(slices.Clip(lacking), RequestFailed)
+	}
+	status := sspv1.SSPStatus{
+		Phase:              phase(report, ssp.Status.ObservedVersion, version),
+		ObservedGeneration: ssp.Generation,
+		ObservedVersion:    ssp.Status.ObservedVersion,
+		Conditions: []api.Condition{
+			report.condition(conditions.Available, true, lacking),
+			report.condition(conditions.Progressing, false, progressing),
+			report.condition(conditions.Degraded, false, degraded),
+			apply.ContestCondition(report.Contests),
+		},
+	}
+	if status.Phase == api.PhaseDeployed {
+		status.ObservedVersion = version
+	}
+	return status
+}
+
+// whilePaused keeps what the last working pass found, and the generation that it was about.
+func whilePaused(ssp *sspv1.SSP, report Report) sspv1.SSPStatus {
+	stored := ssp.Status
+	status := sspv1.SSPStatus{
+		Paused:             true,
+		Phase:              stored.Phase,
+		ObservedGeneration: cmp.Or(stored.ObservedGeneration, ssp.Generation),
+		ObservedVersion:    stored.ObservedVersion,
+	}
+
+	available := report.condition(conditions.Available, true, unavailable)
+	if !report.has(unavailable...) && !conditions.IsTrue(stored.Conditions, conditions.Available) {
+		available = conditions.New(conditions.Available, false, reasonPaused, pausedMessage)
+	}
+	status.Conditions = []api.Condition{
+		available,
+		conditions.New(conditions.Progressing, false, reasonPaused, pausedMessage),
+		cmp.Or(conditions.Find(stored.Conditions, conditions.Degraded), report.condition(conditions.Degraded, false, degraded)),
+		apply.ContestCondition(nil),
+	}
+	if !conditions.IsTrue(status.Conditions, conditions.Available) {
+		status.Phase = api.PhaseDeploying
+	}
+	return status
+}
+
+func phase(report Report, deployedVersion, version string) api.Phase {
+	switch {
+	case report.has(Deleting):
+		return api.PhaseDeleting
+	case report.has(Duplicate, InvalidSpec):
+		return api.PhaseError
+	case !report.has(progressing...):
+		return api.PhaseDeployed
+	case deployedVersion != "" && deployedVersion != version:
+		return api.PhaseUpgrading
+	default:
+		return api.PhaseDeploying
+	}
+}
+
+// condition has the value whenHealthy, unless a finding has one of the reasons. Then it names them all.
+func (r *Report) condition(conditionType string, whenHealthy bool, reasons []Reason) api.Condition {
+	var gravest Reason
+	var messages []string
+	for _, reason := range reasons {
+		for _, finding := range r.Findings {
+			if finding.Reason == reason {
+				gravest = cmp.Or(gravest, reason)
+				messages = append(messages, finding.Message)
+			}
+		}
+	}
+	if len(messages) == 0 {
+		return conditions.New(conditionType, whenHealthy, reasonAsExpected, "")
+	}
+	return conditions.New(conditionType, !whenHealthy, string(gravest), conditions.Summarize(messages))
+}

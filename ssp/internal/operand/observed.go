@@ -1,0 +1,63 @@
+package operand
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/apply"
+)
+
+// Ref names an object.
+type Ref struct {
+	Kind            *Kind
+	Namespace, Name string
+}
+
+// Key returns the object's namespace and name.
+func (r Ref) Key() client.ObjectKey { return client.ObjectKey{Namespace: r.Namespace, Name: r.Name} }
+
+func (r Ref) String() string { return apply.Name(r.Kind.Name, new(r.meta())) }
+
+func (r Ref) meta() metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: r.Namespace, Name: r.Name} }
+
+// Observed holds the objects that were looked for and found.
+type Observed map[Ref]client.Object
+
+// Add records an object.
+func (o Observed) Add(kind *Kind, obj client.Object) { o[kind.refTo(obj)] = obj }
+
+// Ours names our objects of a kind. The order is fixed, so that messages do not change between passes.
+func (o Observed) Ours(kind *Kind) []Ref {
+	refs := slices.DeleteFunc(slices.Collect(maps.Keys(o)), func(ref Ref) bool { return ref.Kind != kind || !o.isOurs(ref) })
+	slices.SortFunc(refs, func(a, b Ref) int { return strings.Compare(a.String(), b.String()) })
+	return refs
+}
+
+func (o Observed) exists(ref Ref) bool { return o[ref] != nil }
+
+func (o Observed) isOurs(ref Ref) bool { return o.exists(ref) && Owner.Recognizes(o[ref]) }
+
+func (o Observed) isForeign(ref Ref) bool { return o.exists(ref) && !o.isOurs(ref) }
+
+func (o Observed) isTerminating(ref Ref) bool {
+	return o.exists(ref) && !o[ref].GetDeletionTimestamp().IsZero()
+}
+
+func (o Observed) label(ref Ref, key string) (value string, found bool) {
+	if o.exists(ref) {
+		value, found = o[ref].GetLabels()[key]
+	}
+	return value, found
+}
+
+// version is for apply.Intent.IfVersion.
+func (o Observed) version(ref Ref) *string {
+	if !o.exists(ref) {
+		return new("")
+	}
+	return new(o[ref].GetResourceVersion())
+}

@@ -1,0 +1,163 @@
+// Package operand decides what an SSP resource should have in the cluster. It does no I/O: an operand
+// says what it must see, and is then a pure function of that and of the SSP resource.
+package operand
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/ownership"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/health"
+)
+
+// All drives watching, applying, pruning, health and teardown. Operands are applied in this order.
+var All = []Operand{
+	goldenNamespace,
+	goldenAccess,
+	goldenNetwork,
+	goldenImages,
+}
+
+const operatorName = "ssp-operator"
+
+// Owner marks and recognizes SSP's objects, including those that the upstream operator made.
+var Owner = ownership.Owner{
+	Operator:       operatorName,
+	FieldManager:   operatorName,
+	Parent:         sspv1.GroupVersion.WithKind("SSP").GroupKind(),
+	UpstreamLabels: map[string]string{ownership.ManagedByLabel: operatorName},
+}
+
+// Operand is one part of what SSP deploys.
+type Operand struct {
+	// Owns lists the kinds of its objects. They are cached and watched, and deleted once no operand wants them.
+	Owns []*Kind
+	// Follows lists other people's objects whose changes matter to it. They are never cached.
+	Follows []Subscription
+	// Needs lists the optional kinds without which it is off.
+	Needs []*Kind
+	// Essential means that all of SSP is torn down while this operand is off.
+	Essential bool
+
+	app    app
+	reads  func(Input) []Ref
+	decide func(Input, Observed) Plan
+}
+
+// app holds the values of the app.kubernetes.io labels that differ between operands.
+type app struct{ name, component string }
+
+// Subscription selects objects of a built-in kind by their fields.
+type Subscription struct {
+	Kind          *Kind
+	FieldSelector string
+}
+
+// Settings come from how the operator was built and started.
+type Settings struct {
+	// Architecture is assumed for the cluster if the SSP resource names none.
+	Architecture   string
+	ValidatorImage string
+}
+
+// Input is what is asked for.
+type Input struct {
+	Settings
+	SSP *sspv1.SSP
+}
+
+// Plan is what an operand makes of its input.
+type Plan struct {
+	// Wants are applied in order.
+	Wants []Want
+	// Spared objects are neither applied nor pruned.
+	Spared []Ref
+	// Findings say what was asked for and cannot be had.
+	Findings []health.Finding
+}
+
+// Want is one object as it should be.
+type Want struct {
+	apply.Intent
+	Kind *Kind
+	// Replaces lists the objects that must go first, because they cannot be changed into this one.
+	Replaces []client.Object
+	// FromTemplate means that a user wrote the object, so a refusal is not an outage of SSP.
+	FromTemplate bool
+}
+
+// Ref names the wanted object.
+func (w Want) Ref() Ref { return w.Kind.refTo(w.Object) }
+
+// Reads names the objects that Plan must see, whoever made them, besides our own of the kinds in Owns.
+func (o Operand) Reads(in Input) []Ref {
+	if o.reads == nil {
+		return nil
+	}
+	return o.reads(in)
+}
+
+// Plan returns what the operand wants, labelled and marked as a child of the SSP resource.
+func (o Operand) Plan(in Input, observed Observed) Plan {
+	appLabels := labels.Merge(ownership.Inherited(in.SSP), labels.Set{
+		ownership.NameLabel:      o.app.name,
+		ownership.ComponentLabel: o.app.component,
+		ownership.ManagedByLabel: operatorName,
+	})
+	plan := o.decide(in, observed)
+	for _, want := range plan.Wants {
+		want.Object.SetLabels(labels.Merge(want.Object.GetLabels(), appLabels))
+		Owner.Mark(want.Object, in.SSP)
+	}
+	return plan
+}
+
+// Claims names the objects that the plan keeps from being pruned. One that is to be replaced is among
+// them: it must outlive a successor that is refused.
+func (p Plan) Claims() []Ref {
+	claims := slices.Clone(p.Spared)
+	for _, want := range p.Wants {
+		claims = append(claims, want.Ref())
+		for _, old := range want.Replaces {
+			claims = append(claims, want.Kind.refTo(old))
+		}
+	}
+	return claims
+}
+
+// Footprint names what a first install would create. It finds objects that have lost their labels.
+func Footprint(in Input) []Ref {
+	return collect(func(o Operand) []Ref { return o.Plan(in, nil).Claims() })
+}
+
+// OwnedKinds returns the kinds that any operand owns.
+func OwnedKinds() []*Kind {
+	return collect(func(o Operand) []*Kind { return o.Owns })
+}
+
+// OptionalKinds returns the kinds that any operand needs.
+func OptionalKinds() []*Kind {
+	return collect(func(o Operand) []*Kind { return o.Needs })
+}
+
+// Subscriptions returns what any operand follows.
+func Subscriptions() []Subscription {
+	return collect(func(o Operand) []Subscription { return o.Follows })
+}
+
+// collect gathers items from all operands, each once, in order.
+func collect[T comparable](from func(Operand) []T) []T {
+	var items []T
+	for _, o := range All {
+		for _, item := range from(o) {
+			if !slices.Contains(items, item) {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
