@@ -1,0 +1,83 @@
+version: "2"
+
+run:
+  relative-path-mode: cfg
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    # The import directions of docs/architecture.md. Go itself keeps each operator's internal/ private.
+    depguard:
+      rules:
+        shared:
+          files: ["${config-path}/shared/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/, desc: shared imports nothing else of ours}]
+          allow: [keelson.dev/shared/]
+        cdi:
+          files: ["${config-path}/cdi/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/, desc: cdi imports only shared}]
+          allow: [keelson.dev/shared/, keelson.dev/cdi/]
+        ssp:
+          files: ["${config-path}/ssp/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/, desc: ssp imports only shared and the CDI API}]
+          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/]
+        hco:
+          files: ["${config-path}/hco/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/, desc: hco imports only shared and the APIs}]
+          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/hco/]
+        tools:
+          files: ["${config-path}/tools/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/, desc: tools import only shared and the APIs}]
+          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/hco/api/, keelson.dev/tools/]
+        e2e:
+          files: ["${config-path}/e2e/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/, desc: "the suite is black-box: it imports only shared, the APIs and the sandbox"}]
+          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/hco/api/, keelson.dev/tools/sandbox, keelson.dev/e2e/]
+        no-fakes:
+          list-mode: lax
+          deny: [{pkg: sigs.k8s.io/controller-runtime/pkg/client/fake, desc: test against a real API server}]
+    revive:
+      rules:
+        - name: blank-imports
+        - name: context-as-argument
+          arguments: [{allowTypesBefore: "*testing.T"}]
+        - name: dot-imports
+        - name: error-return
+        - name: error-strings
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: redefines-builtin-id
+        - name: superfluous-else
+        - name: unused-parameter
+        - name: var-naming
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [keelson.dev]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
