@@ -42,7 +42,7 @@ type CDIList struct {
 // CDISpec is the wanted installation of CDI.
 type CDISpec struct {
 	// UninstallStrategy says whether existing DataVolumes hold up the deletion of this resource.
-	// When it is unset, they do not.
+	// When it is unset, they do with Keelson's own CDI, but not with a full one.
 	UninstallStrategy api.UninstallStrategy `json:"uninstallStrategy,omitempty"`
 
 	// Config tunes how volumes are imported, cloned and uploaded.

@@ -25,6 +25,10 @@ const (
 	// AnnotationConfigAuthority marks the CDI resource whose spec.config is in force.
 	AnnotationConfigAuthority = "cdi.kubevirt.io/configAuthority"
 
+	// AnnotationAbandonUninstall, when "true" on a CDI resource that is being deleted, lets it go
+	// and leaves everything installed for the next one to adopt.
+	AnnotationAbandonUninstall = "cdi.kubevirt.io/abandon-uninstall"
+
 	// AnnotationSourceDesiredDigest, on a cron, is the digest to import. Changing it starts an import.
 	AnnotationSourceDesiredDigest = "cdi.kubevirt.io/storage.import.sourceDesiredDigest"
 

@@ -1405,7 +1405,7 @@ spec:
               uninstallStrategy:
                 description: |-
                   UninstallStrategy says whether existing DataVolumes hold up the deletion of this resource.
-                  When it is unset, they do not.
+                  When it is unset, they do with Keelson's own CDI, but not with a full one.
                 enum:
                 - RemoveWorkloads
                 - BlockUninstallIfWorkloadsExist

@@ -1,0 +1,49 @@
+// Command cdi-operator is Keelson's CDI stub: the control plane of the Containerized Data Importer,
+// with no data plane.
+package main
+
+import (
+	"context"
+	"errors"
+	_ "time/tzdata" // A cron's schedule may name a time zone, and the image holds none.
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/datasource"
+	"keelson.dev/cdi/internal/datavolume"
+	"keelson.dev/cdi/internal/importcron"
+	"keelson.dev/cdi/internal/installer"
+	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/manager"
+)
+
+func main() {
+	manager.Main(manager.Operator{
+		Name: stub.Operator,
+		Types: runtime.NewSchemeBuilder(
+			corev1.AddToScheme, storagev1.AddToScheme, apiextensionsv1.AddToScheme, cdiv1.AddToScheme,
+		),
+		Unfiltered: []client.Object{&cdiv1.CDI{}},
+		Setup:      setup,
+	})
+}
+
+func setup(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
+	cluster, err := stub.NewCluster(mgr)
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		installer.Setup(mgr, cluster, env.Version),
+		datavolume.Setup(mgr, cluster),
+		datasource.Setup(mgr, cluster),
+		importcron.Setup(mgr, cluster),
+		importcron.SetupRetention(mgr, cluster),
+	)
+}

@@ -1,0 +1,89 @@
+package datavolume
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/stub"
+)
+
+// defaultClassAnnotation, on a claim whose volume names no class, is the default when it was made.
+const defaultClassAnnotation = "keelson.dev/default-storage-class"
+
+// newClaim returns the volume's claim, or why none can be made yet.
+func newClaim(seen observation, installation stub.Installation) (*corev1.PersistentVolumeClaim, *stub.Cause) {
+	volume := seen.volume
+	spec := volume.Spec.PVC.DeepCopy()
+	if spec == nil {
+		var blocker *stub.Cause
+		if spec, blocker = completeStorage(seen); blocker != nil {
+			return nil, blocker
+		}
+	}
+
+	annotations := labels.Merge(volume.Annotations, labels.Set{
+		cdiv1.AnnotationCreatedForDataVolume: string(volume.UID),
+		cdiv1.AnnotationContentType:          cmp.Or(volume.Spec.ContentType, "kubevirt"),
+	})
+	delete(annotations, cdiv1.AnnotationPopulatedFor) // A new claim is empty, whatever its volume says.
+	delete(annotations, corev1.LastAppliedConfigAnnotation)
+	delete(annotations, defaultClassAnnotation)
+	if namedClass(volume.Spec) == nil {
+		annotations[defaultClassAnnotation] = seen.classes.defaultFor(volume.Spec)
+	}
+
+	claimLabels := labels.Merge(volume.Labels, installation.AppLabels())
+	claimLabels["app"] = "containerized-data-importer"
+
+	return &corev1.PersistentVolumeClaim{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: volume.Namespace, Name: volume.Name,
+			Labels: claimLabels, Annotations: annotations, OwnerReferences: ownedBy(volume),
+		},
+		Spec: *spec,
+	}, nil
+}
+
+// completeStorage fills the gaps in spec.storage. With no storage profiles to ask, it picks the modes
+// that nearly every class supports.
+func completeStorage(seen observation) (*corev1.PersistentVolumeClaimSpec, *stub.Cause) {
+	storage := seen.volume.Spec.Storage.DeepCopy()
+	spec := &corev1.PersistentVolumeClaimSpec{
+		AccessModes:      storage.AccessModes,
+		VolumeMode:       cmp.Or(storage.VolumeMode, new(corev1.PersistentVolumeFilesystem)),
+		Resources:        storage.Resources,
+		StorageClassName: storage.StorageClassName,
+		Selector:         storage.Selector,
+		VolumeName:       storage.VolumeName,
+		DataSource:       storage.DataSource,
+		DataSourceRef:    storage.DataSourceRef,
+	}
+	if class := seen.classes.defaultFor(seen.volume.Spec); spec.StorageClassName == nil && class != "" {
+		spec.StorageClassName = &class
+	}
+	if len(spec.AccessModes) == 0 {
+		if class, missing := seen.classes.find(spec.StorageClassName); class == nil {
+			return nil, missing
+		}
+		spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+	}
+	if spec.Resources.Requests.Storage().IsZero() {
+		if seen.original == nil {
+			return nil, stub.Because("NoSize", "spec.storage requests no size, and there is no source PVC to take it from")
+		}
+		spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: *seen.original.Spec.Resources.Requests.Storage()}
+	}
+	return spec, nil
+}
+
+// namedClass returns the class that a volume asks for, or nil if it takes the default.
+func namedClass(spec cdiv1.DataVolumeSpec) *string {
+	if spec.PVC != nil {
+		return spec.PVC.StorageClassName
+	}
+	return spec.Storage.StorageClassName
+}

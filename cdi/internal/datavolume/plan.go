@@ -1,0 +1,82 @@
+package datavolume
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/claim"
+	"keelson.dev/cdi/internal/stub"
+)
+
+// observation is what one pass has read. Absent objects are nil.
+type observation struct {
+	volume *cdiv1.DataVolume
+	claim  *corev1.PersistentVolumeClaim
+	// classes are read only until the claim is bound.
+	classes storageClasses
+	// original is the claim that the volume clones. It is read only when a claim must be made.
+	original *corev1.PersistentVolumeClaim
+}
+
+// plan holds at most one write.
+type plan struct {
+	create, adopt *corev1.PersistentVolumeClaim
+	discard       bool
+	// blocker says why the volume has no claim that it can use.
+	blocker *stub.Cause
+}
+
+func decide(seen observation, installation stub.Installation) plan {
+	volume, pvc := seen.volume, seen.claim
+	switch {
+	case pvc == nil:
+		create, blocker := newClaim(seen, installation)
+		return plan{create: create, blocker: blocker}
+	case stub.Deleting(pvc):
+		return plan{blocker: claimTerminating(pvc)}
+	case !metav1.IsControlledBy(pvc, volume):
+		return planAdoption(volume, pvc, installation)
+	case waitsOnFormerDefault(seen):
+		return plan{discard: true, blocker: claimTerminating(pvc)}
+	}
+	return plan{}
+}
+
+func claimTerminating(pvc *corev1.PersistentVolumeClaim) *stub.Cause {
+	return stub.Because("ClaimTerminating", "PVC %s is being deleted, and is made again once it is gone", pvc.Name)
+}
+
+func planAdoption(volume *cdiv1.DataVolume, pvc *corev1.PersistentVolumeClaim, installation stub.Installation) plan {
+	// A namesake is this volume before a restore from backup gave it a new UID.
+	if owner := metav1.GetControllerOf(pvc); owner != nil && !(claim.IsDataVolume(*owner) && owner.Name == volume.Name) {
+		return plan{blocker: stub.Because("ErrResourceExists", "PVC %s belongs to %s %s", pvc.Name, owner.Kind, owner.Name)}
+	}
+	allowed := installation.AdoptClaims
+	if choice, ok := volume.Annotations[cdiv1.AnnotationAllowClaimAdoption]; ok {
+		allowed = choice == "true"
+	}
+	if !allowed && !claim.Populated(pvc) && !claim.MadeByCDI(pvc) {
+		return plan{blocker: stub.Because("ErrResourceExists",
+			"PVC %s exists already: if it holds this volume's data, annotate it %s=%[1]s", pvc.Name, cdiv1.AnnotationPopulatedFor)}
+	}
+
+	adopted := pvc.DeepCopy()
+	adopted.OwnerReferences = slices.Concat(claim.OtherOwners(pvc), ownedBy(volume))
+	return plan{adopt: adopted}
+}
+
+// waitsOnFormerDefault reports whether a cron's import should start again on a new default class.
+// It compares with the default of the time, not with the claim's class, which admission may have changed.
+func waitsOnFormerDefault(seen observation) bool {
+	former, tookDefault := seen.claim.Annotations[defaultClassAnnotation]
+	current := seen.classes.defaultFor(seen.volume.Spec)
+	return tookDefault && current != "" && current != former &&
+		stub.CronOf(seen.volume) != "" && claim.MadeByCDI(seen.claim) && claim.Empty(seen.claim)
+}
+
+func ownedBy(volume *cdiv1.DataVolume) []metav1.OwnerReference {
+	return []metav1.OwnerReference{*metav1.NewControllerRef(volume, cdiv1.GroupVersion.WithKind("DataVolume"))}
+}

@@ -1,0 +1,71 @@
+package importcron
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	robfig "github.com/robfig/cron/v3"
+	corev1 "k8s.io/api/core/v1"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/stub"
+)
+
+// digestPattern captures the twelve characters that go into an import's name. A UID counts as a digest.
+var digestPattern = regexp.MustCompile(`^[a-z0-9]+:([0-9a-f][0-9a-f-]{10}[0-9a-f])[0-9a-f-]*$`)
+
+// wantedImport returns the import that the cron should have, or why it can have none.
+func wantedImport(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeClaim) (cdiv1.ImportStatus, *stub.Cause) {
+	if err := checkSchedule(cron.Spec.Schedule); err != nil {
+		return cdiv1.ImportStatus{}, stub.Because("BadSchedule", "Schedule %q is not valid: %v", cron.Spec.Schedule, err)
+	}
+	digest, blocker := wantedDigest(cron, original)
+	if blocker != nil {
+		return cdiv1.ImportStatus{}, blocker
+	}
+	match := digestPattern.FindStringSubmatch(digest)
+	if match == nil {
+		return cdiv1.ImportStatus{}, stub.Because("BadDigest", "%q is no digest: expected sha256: and at least 12 hex digits", digest)
+	}
+	return cdiv1.ImportStatus{DataVolumeName: cron.Spec.ManagedDataSource + "-" + match[1], Digest: digest}, nil
+}
+
+func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeClaim) (string, *stub.Cause) {
+	if digest := cron.Annotations[cdiv1.AnnotationSourceDesiredDigest]; digest != "" {
+		return digest, nil
+	}
+	source := cron.Spec.Template.Spec.Source
+	if source.PVC != nil {
+		if original == nil {
+			return "", stub.Because("NoDigest", "The source PVC %s does not exist", stub.Locate(*source.PVC, cron.Namespace))
+		}
+		return "uid:" + string(original.UID), nil
+	}
+	if _, digest, pinned := strings.Cut(source.Registry.URL, "@"); pinned {
+		return digest, nil
+	}
+	return "", stub.Because("NoDigest", "The CDI stub polls no registry: pin the URL to a digest, or set the annotation %s",
+		cdiv1.AnnotationSourceDesiredDigest)
+}
+
+// checkSchedule refuses what a full CDI would, although the stub has nothing to poll.
+func checkSchedule(schedule string) error {
+	if schedule == "" {
+		return nil
+	}
+	if strings.Contains(schedule, "TZ=") && !strings.Contains(schedule, " ") {
+		return errors.New("a time zone alone is no schedule") // The parser panics on it.
+	}
+	_, err := robfig.ParseStandard(schedule)
+	return err
+}
+
+// pin returns the image's URL with a digest in place of its tag or digest.
+func pin(url, digest string) string {
+	repository, _, _ := strings.Cut(url, "@")
+	if tag := strings.LastIndex(repository, ":"); tag > strings.LastIndex(repository, "/") {
+		repository = repository[:tag]
+	}
+	return repository + "@" + digest
+}

@@ -1,0 +1,132 @@
+package importcron
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/apply"
+)
+
+// retentionAnnotation is the UID of the cron that has set or cleared an object's clean-up label.
+//
+// Each cron does so only once. Whoever replaces a cron takes the label off first, to save the images,
+// and it must not come back before the cron is deleted.
+const retentionAnnotation = "keelson.dev/retention-set-by"
+
+// writer turns an observation into the wanted state of the cron's objects.
+type writer struct {
+	observation
+	installation stub.Installation
+}
+
+// dataSourceIntents leaves the source as it is until an image is complete.
+func (w writer) dataSourceIntents(latest string) []apply.Intent {
+	wanted := &cdiv1.DataSource{}
+	var intent apply.Intent
+	switch {
+	case w.dataSource == nil:
+		intent = w.create(wanted, w.cron.Spec.ManagedDataSource)
+	case w.maintains(w.dataSource):
+		intent = w.maintain(wanted, w.dataSource)
+	default:
+		return nil
+	}
+	if latest != "" {
+		wanted.Spec.Source.PVC = &cdiv1.Reference{Namespace: w.cron.Namespace, Name: latest}
+		intent.Whole = []string{"spec.source"}
+	}
+	return []apply.Intent{intent}
+}
+
+// imageIntents starts the wanted import, and keeps the labels on all of them.
+func (w writer) imageIntents(wanted cdiv1.ImportStatus, now time.Time) []apply.Intent {
+	var intents []apply.Intent
+	chosen := w.image(wanted.DataVolumeName)
+	if chosen.name != "" && chosen.volume == nil && !chosen.complete() {
+		intents = append(intents, w.startImport(wanted, now))
+	}
+	for _, image := range w.images {
+		if image.volume != nil && w.maintains(image.volume) {
+			volume := &cdiv1.DataVolume{}
+			intents = append(intents, w.maintain(volume, image.volume))
+			if image.name == chosen.name {
+				volume.Annotations[cdiv1.AnnotationLastUseTime] = w.useTime(chosen, now)
+			}
+		}
+		if image.claim != nil && w.maintains(image.claim) {
+			intents = append(intents, w.maintain(&corev1.PersistentVolumeClaim{}, image.claim))
+		}
+	}
+	return intents
+}
+
+func (w writer) startImport(wanted cdiv1.ImportStatus, now time.Time) apply.Intent {
+	template := w.cron.Spec.Template.DeepCopy()
+	if registry := template.Spec.Source.Registry; registry != nil && registry.URL != "" {
+		registry.URL = pin(registry.URL, wanted.Digest)
+	}
+	volume := &cdiv1.DataVolume{
+		ObjectMeta: metav1.ObjectMeta{
+			Labels: template.Labels,
+			Annotations: labels.Merge(template.Annotations, labels.Set{
+				cdiv1.AnnotationImmediateBinding: "true",
+				cdiv1.AnnotationLastUseTime:      w.useTime(image{name: wanted.DataVolumeName}, now),
+			}),
+		},
+		Spec: template.Spec,
+	}
+	return w.create(volume, wanted.DataVolumeName)
+}
+
+// useTime returns a time that makes chosen the most recently used image. It stands still once that is so.
+func (w writer) useTime(chosen image, now time.Time) string {
+	var others time.Time
+	for _, other := range w.images {
+		if other.name != chosen.name && other.lastUse().After(others) {
+			others = other.lastUse()
+		}
+	}
+	used := others.Add(time.Millisecond) // For a clock that is behind.
+	if chosen.lastUse().After(others) {
+		used = chosen.lastUse()
+	} else if now.After(used) {
+		used = now
+	}
+	return used.UTC().Format(time.RFC3339Nano)
+}
+
+func (w writer) maintains(obj metav1.Object) bool {
+	return w.owns(obj) && !stub.Deleting(obj)
+}
+
+func (w writer) create(wanted client.Object, name string) apply.Intent {
+	return w.maintain(wanted, &metav1.ObjectMeta{Name: name})
+}
+
+// maintain gives wanted the name of stored and the cron's labels. The intent holds only for the version
+// that was read, so it never undoes a label's removal that it has not seen.
+func (w writer) maintain(wanted client.Object, stored metav1.Object) apply.Intent {
+	intent := apply.Intent{Object: wanted, Guest: true, IfVersion: new(stored.GetResourceVersion())}
+
+	forced := labels.Merge(stub.ImageLabels(w.cron), w.installation.AppLabels())
+	forced[cdiv1.LabelDataImportCron] = w.cron.Name
+	switch {
+	case stored.GetAnnotations()[retentionAnnotation] == string(w.cron.UID):
+	case w.cron.Spec.RetentionPolicy == cdiv1.RetainNone:
+		forced[cdiv1.LabelDataImportCronCleanup] = "true"
+	default:
+		intent.RemovedLabels = []string{cdiv1.LabelDataImportCronCleanup}
+	}
+
+	wanted.SetNamespace(w.cron.Namespace)
+	wanted.SetName(stored.GetName())
+	wanted.SetLabels(labels.Merge(wanted.GetLabels(), forced))
+	wanted.SetAnnotations(labels.Merge(wanted.GetAnnotations(), labels.Set{retentionAnnotation: string(w.cron.UID)}))
+	return intent
+}

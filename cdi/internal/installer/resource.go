@@ -1,0 +1,76 @@
+package installer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/stub"
+)
+
+var cdiKind = cdiv1.GroupVersion.WithKind("CDI")
+
+// resource is a stored CDI resource. Its schema admits values that Go cannot decode, such as the
+// quantity "1e1.5". So each is decoded by itself, and a bad one troubles no other.
+type resource struct {
+	*cdiv1.CDI
+	// undecodable, if set, says why the spec is left empty.
+	undecodable error
+}
+
+func listResources(ctx context.Context, reader client.Reader) ([]resource, error) {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(cdiv1.GroupVersion.WithKind("CDIList"))
+	if err := reader.List(ctx, list); err != nil {
+		return nil, fmt.Errorf("list CDI resources: %w", err)
+	}
+	var all []resource
+	for _, item := range list.Items {
+		all = append(all, decode(item.Object))
+	}
+	return all, nil
+}
+
+func decode(content map[string]any) resource {
+	part := func(name string, into any) error {
+		fields, _ := content[name].(map[string]any)
+		return runtime.DefaultUnstructuredConverter.FromUnstructured(fields, into)
+	}
+	cdi := resource{CDI: &cdiv1.CDI{}}
+	_ = part("metadata", &cdi.ObjectMeta) // The API server has decoded it into the same type.
+	_ = part("status", &cdi.Status)       // What is missing then differs from the next status, and is replaced.
+	if cdi.undecodable = part("spec", &cdi.Spec); cdi.undecodable != nil {
+		cdi.Spec = cdiv1.CDISpec{}
+	}
+	return cdi
+}
+
+// metadata returns a target for patches whose response need not decode.
+func (cdi resource) metadata() *metav1.PartialObjectMetadata {
+	obj := &metav1.PartialObjectMetadata{ObjectMeta: *cdi.ObjectMeta.DeepCopy()}
+	obj.SetGroupVersionKind(cdiKind)
+	return obj
+}
+
+// elect returns the name of the CDI resource that is in force, or "". The finalizer marks the incumbent,
+// since creation times are too coarse to keep a newcomer from taking its place.
+func elect(all []resource) string {
+	incumbent := func(cdi resource) bool { return slices.Contains(cdi.Finalizers, cdiv1.Finalizer) }
+	candidates := slices.DeleteFunc(slices.Clone(all), func(cdi resource) bool { return !incumbent(cdi) })
+	if len(candidates) == 0 {
+		candidates = slices.DeleteFunc(slices.Clone(all), func(cdi resource) bool { return stub.Deleting(cdi) || cdi.undecodable != nil })
+	}
+	if len(candidates) == 0 {
+		return ""
+	}
+	return slices.MinFunc(candidates, func(a, b resource) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+	}).Name
+}

@@ -1,0 +1,140 @@
+// Package stub holds what the installer and the controllers share: their view of the cluster, and the
+// gate through which the installer starts and stops the controllers.
+package stub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/doorbell"
+)
+
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=cdi-operator,verbs=get;update,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+const (
+	// Operator is the program's name.
+	Operator = "cdi-operator"
+	// Controller is the controllers' field manager and managed-by label, as in a full CDI.
+	Controller = "cdi-controller"
+)
+
+// Cluster is the controllers' access to the API server.
+//
+// Passes decide on live reads, because they create and delete volumes. The caches serve to find out
+// whom an event concerns.
+type Cluster struct {
+	// Live reads from the API server, and writes as Controller.
+	Live client.Client
+	// Cache holds the stub's three kinds while they are served.
+	Cache *crdwatch.Set
+	Gate  *Gate
+
+	DataVolumes, DataSources, Crons *crdwatch.Kind
+	// Claims and StorageClasses are not ours, so they are watched but never cached.
+	Claims, StorageClasses doorbell.Bell
+}
+
+// NewCluster starts following the stub's kinds once the manager runs.
+func NewCluster(mgr ctrl.Manager) (*Cluster, error) {
+	c := &Cluster{
+		Live:  client.WithFieldOwner(mgr.GetClient(), Controller),
+		Cache: crdwatch.NewSet(mgr),
+		Gate:  &Gate{},
+	}
+	follow := func(crd string, obj client.Object) (*crdwatch.Kind, error) {
+		indexes := map[string]client.IndexerFunc{dependencyIndex: indexDependencies}
+		return c.Cache.Add(crdwatch.Options{CRD: crd, Object: obj, Indexes: indexes})
+	}
+
+	var errs [5]error
+	c.DataVolumes, errs[0] = follow(cdiv1.DataVolumeCRDName, &cdiv1.DataVolume{})
+	c.DataSources, errs[1] = follow(cdiv1.DataSourceCRDName, &cdiv1.DataSource{})
+	c.Crons, errs[2] = follow(cdiv1.DataImportCronCRDName, &cdiv1.DataImportCron{})
+	c.Claims, errs[3] = doorbell.New(mgr, corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"), "")
+	c.StorageClasses, errs[4] = doorbell.New(mgr, storagev1.SchemeGroupVersion.WithResource("storageclasses"), "")
+	return c, errors.Join(errs[:]...)
+}
+
+// Kinds returns the stub's three kinds by the names of their CRDs.
+func (c *Cluster) Kinds() map[string]*crdwatch.Kind {
+	return map[string]*crdwatch.Kind{
+		cdiv1.DataVolumeCRDName:     c.DataVolumes,
+		cdiv1.DataSourceCRDName:     c.DataSources,
+		cdiv1.DataImportCronCRDName: c.Crons,
+	}
+}
+
+// Find reads an object, and returns nil if it or its kind does not exist.
+func Find[T any, P interface {
+	*T
+	client.Object
+}](ctx context.Context, reader client.Reader, key client.ObjectKey) (P, error) {
+	if !addressable(key) {
+		return nil, nil
+	}
+	obj := P(new(T))
+	switch err := reader.Get(ctx, key, obj); {
+	case apply.IsAbsent(err):
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("read %s: %w", key, err)
+	}
+	return obj, nil
+}
+
+// Locate returns the key of what a reference points to, as seen from the given namespace.
+func Locate(ref cdiv1.Reference, namespace string) client.ObjectKey {
+	return client.ObjectKey{Namespace: cmp.Or(ref.Namespace, namespace), Name: ref.Name}
+}
+
+// addressable is false for a reference that no object can match, and that the client would refuse to send.
+func addressable(key client.ObjectKey) bool {
+	return key.Name != "" && len(rest.IsValidPathSegmentName(key.Name))+len(rest.IsValidPathSegmentName(key.Namespace)) == 0
+}
+
+// Deleting reports whether the deletion of obj has begun.
+func Deleting(obj metav1.Object) bool {
+	return !obj.GetDeletionTimestamp().IsZero()
+}
+
+// Delete deletes obj only if it is exactly as it was read, since a label or a binding that changed
+// in between may have been the reason.
+func Delete(ctx context.Context, c client.Client, obj client.Object, propagation metav1.DeletionPropagation) error {
+	if Deleting(obj) {
+		return nil
+	}
+	gvk, err := c.GroupVersionKindFor(obj)
+	if err != nil {
+		return err
+	}
+	name := apply.Name(gvk.Kind, obj)
+	unchanged := client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}
+	switch err := c.Delete(ctx, obj, unchanged, client.PropagationPolicy(propagation)); {
+	case apply.IsAbsent(err):
+		return nil
+	case err != nil:
+		return fmt.Errorf("delete %s: %w", name, err)
+	}
+	log.FromContext(ctx).Info("Deleted", "object", name)
+	return nil
+}
+
+// PatchFrom returns the patch from before to a changed copy of it, which fails if someone else was quicker.
+func PatchFrom(before client.Object) client.Patch {
+	return client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})
+}
