@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -88,8 +90,19 @@ func (h *enqueueSelf) Update(ctx context.Context, e event.UpdateEvent, q workque
 
 func onlyStatusChanged(before, after client.Object) bool {
 	return before.GetUID() == after.GetUID() &&
-		before.GetGeneration() == after.GetGeneration() &&
+		sameSpec(before, after) &&
+		before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp()) &&
 		maps.Equal(before.GetLabels(), after.GetLabels()) &&
 		maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
 		slices.Equal(before.GetFinalizers(), after.GetFinalizers())
+}
+
+// sameSpec looks past the generation, which a status raises too where it is no subresource.
+func sameSpec(before, after client.Object) bool {
+	if before.GetGeneration() == after.GetGeneration() {
+		return true
+	}
+	a, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(before)
+	b, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(after)
+	return a["spec"] != nil && reflect.DeepEqual(a["spec"], b["spec"])
 }
