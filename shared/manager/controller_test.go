@@ -1,0 +1,82 @@
+package manager
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+)
+
+func TestRequeue(t *testing.T) {
+	conflict := fmt.Errorf("update: %w", apierrors.NewConflict(schema.GroupResource{}, "w", errors.New("changed")))
+	first, second := errors.New("first"), errors.New("second")
+	for _, tc := range []struct {
+		name     string
+		waits    []time.Duration
+		errs     []error
+		after    time.Duration
+		failures []error
+	}{
+		{name: "no reason, no pass", waits: []time.Duration{0, -time.Second}, errs: []error{nil}},
+		{name: "the nearest wait wins", waits: []time.Duration{time.Minute, time.Second, 0, time.Hour}, after: time.Second},
+		{name: "a conflict is retried soon, and is no failure", waits: []time.Duration{time.Hour}, errs: []error{conflict}, after: firstRetry},
+		{name: "every failure is returned, for the back-off", waits: []time.Duration{time.Hour}, errs: []error{first, conflict, second}, failures: []error{first, second}},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			var r Requeue
+			for _, wait := range tc.waits {
+				r.After(wait)
+			}
+			for _, err := range tc.errs {
+				r.OnError(err)
+			}
+			result, err := r.Result()
+			assert.Equal(t, reconcile.Result{RequeueAfter: tc.after}, result)
+			assert.Equal(t, len(tc.failures) > 0, err != nil)
+			for _, failure := range tc.failures {
+				assert.ErrorIs(t, err, failure)
+			}
+		})
+	}
+}
+
+func TestBackOffIsCappedAtTenSeconds(t *testing.T) {
+	limiter := ControllerOptions().RateLimiter
+	assert.Equal(t, 100*time.Millisecond, limiter.When(reconcile.Request{}))
+	for range 100 {
+		limiter.When(reconcile.Request{})
+	}
+	assert.Equal(t, 10*time.Second, limiter.When(reconcile.Request{}))
+}
+
+func TestOnlyAChangeOfStatusGoesThroughTheBackOff(t *testing.T) {
+	for name, tc := range map[string]struct {
+		after  metav1.ObjectMeta
+		queued int
+	}{
+		"status":      {metav1.ObjectMeta{ResourceVersion: "2"}, 0},
+		"spec":        {metav1.ObjectMeta{Generation: 2}, 1},
+		"UID":         {metav1.ObjectMeta{UID: "2"}, 1},
+		"labels":      {metav1.ObjectMeta{Labels: map[string]string{"a": "b"}}, 1},
+		"annotations": {metav1.ObjectMeta{Annotations: map[string]string{"a": "b"}}, 1},
+		"finalizers":  {metav1.ObjectMeta{Finalizers: []string{"a"}}, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			q := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Hour, time.Hour))
+			defer q.ShutDown()
+			EnqueueSelf().Update(t.Context(), event.UpdateEvent{
+				ObjectOld: &metav1.PartialObjectMetadata{}, ObjectNew: &metav1.PartialObjectMetadata{ObjectMeta: tc.after},
+			}, q)
+			assert.Equal(t, tc.queued, q.Len())
+			assert.Equal(t, 1-tc.queued, q.NumRequeues(reconcile.Request{}))
+		})
+	}
+}
