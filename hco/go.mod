@@ -23,6 +23,7 @@ replace keelson.dev/cdi => ../cdi
 require (
 	github.com/operator-framework/api v0.47.1
 	github.com/operator-framework/operator-lib v0.19.0
+	github.com/stretchr/testify v1.12.1
 	k8s.io/utils v0.0.0-20260626114624-be93311217bd
 	keelson.dev/ssp v0.0.0
 )

@@ -1,0 +1,117 @@
+package component
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+)
+
+func off(name string) string {
+	return `{metadata: {name: ` + name + `, annotations: {dataimportcrontemplate.kubevirt.io/enable: "False"}}}`
+}
+
+func own(name, schedule string) string {
+	return fmt.Sprintf(`{metadata: {name: %s}, spec: {managedDataSource: own, schedule: %q}}`, name, schedule)
+}
+
+func TestGoldenImages(t *testing.T) {
+	const (
+		centos10 = "images/centos-stream10-image-cron: centos-stream10 at 7 3/12 * * * {common}"
+		centos9  = "images/centos-stream9-image-cron: centos-stream9 at 7 3/12 * * * {common}"
+		fedora   = "images/fedora-image-cron: fedora at 7 3/12 * * * {common}"
+	)
+	for _, tc := range []struct {
+		name, templates string
+		optOut          bool
+		want            []string
+	}{
+		{name: "the built-in ones by default", want: []string{centos10, centos9, fedora}},
+		{name: "an own one is sorted in", templates: own("debian", "@daily"), want: []string{centos10, centos9, "/debian: own at @daily {}", fedora}},
+		{name: "a built-in one can be disabled", templates: off("fedora-image-cron"), want: []string{centos10, centos9}},
+		{name: "an own one can be disabled", templates: off("debian"), want: []string{centos10, centos9, fedora}},
+		{name: "a replacement brings its own spec and namespace", templates: own("fedora-image-cron", "@daily"),
+			want: []string{centos10, centos9, "/fedora-image-cron: own at @daily {common, modified}"}},
+		{name: "a replacement inherits a missing schedule", templates: own("fedora-image-cron", ""),
+			want: []string{centos10, centos9, "/fedora-image-cron: own at 7 3/12 * * * {common, modified}"}},
+		{name: "opting out leaves only own ones", optOut: true, templates: own("fedora-image-cron", "@daily"), want: []string{"/fedora-image-cron: own at @daily {}"}},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			spec := fmt.Sprintf(`{commonBootImageNamespace: images, enableCommonBootImageImport: %t, dataImportCronTemplates: [%s]}`, !tc.optOut, tc.templates)
+			in := input(t, spec)
+			images, err := GoldenImages(in)
+			require.NoError(t, err)
+
+			var got []string
+			for _, image := range images {
+				origin := ""
+				if image.Status.CommonTemplate {
+					origin = "common"
+				}
+				if image.Status.Modified {
+					origin += ", modified"
+				}
+				got = append(got, fmt.Sprintf("%s/%s: %s at %s {%s}", image.Namespace, image.Name, image.Spec.ManagedDataSource, image.Spec.Schedule, origin))
+				assert.Equal(t, "true", image.Annotations[cdiv1.AnnotationImmediateBinding])
+			}
+			assert.Equal(t, tc.want, got)
+			assert.Equal(t, input(t, spec), in, "the input is left alone")
+		})
+	}
+}
+
+func TestAUserMayTurnImmediateBindingOff(t *testing.T) {
+	images, err := GoldenImages(input(t, `dataImportCronTemplates: [{metadata: {name: a, annotations: {`+cdiv1.AnnotationImmediateBinding+`: "false"}}, spec: {}}]`))
+	require.NoError(t, err)
+	assert.Equal(t, "false", images[0].Annotations[cdiv1.AnnotationImmediateBinding])
+}
+
+func TestEveryBadTemplateIsNamed(t *testing.T) {
+	_, err := GoldenImages(input(t, `
+dataImportCronTemplates:
+- {spec: {}}
+- {metadata: {name: fedora-image-cron}}
+- `+off("fedora-image-cron")+`
+- {metadata: {name: b, annotations: {dataimportcrontemplate.kubevirt.io/enable: "no"}}, spec: {}}
+- {metadata: {name: c, annotations: {dataimportcrontemplate.kubevirt.io/enable: "TRUE"}}, spec: {}}`))
+	assert.EqualError(t, err, `spec.dataImportCronTemplates[0].metadata.name: a name is required
+spec.dataImportCronTemplates[1].spec: a template that is enabled needs a spec
+spec.dataImportCronTemplates[2].metadata.name: "fedora-image-cron" is used twice
+spec.dataImportCronTemplates[3].metadata.annotations[dataimportcrontemplate.kubevirt.io/enable]: "no" is neither true nor false`)
+}
+
+func TestSchedule(t *testing.T) {
+	const inUse, other = "59 11/12 * * *", "0 0/12 * * *"
+	fresh := Schedule(input(t, `{}`).HyperConverged, nil)
+	for _, tc := range []struct{ name, status, templates, inSSP, want string }{
+		{name: "the stored one is kept", status: inUse, inSSP: own("fedora-image-cron", other), want: inUse},
+		{name: "a lost one is recovered from SSP", inSSP: own("fedora-image-cron", inUse), want: inUse},
+		{name: "a mangled one is recovered too", status: "61 0/12 * * *", inSSP: own("fedora-image-cron", inUse), want: inUse},
+		{name: "also from a replacement that inherited it", templates: own("fedora-image-cron", ""), inSSP: own("fedora-image-cron", inUse), want: inUse},
+		{name: "not from a replacement with its own", templates: own("fedora-image-cron", other), inSSP: own("fedora-image-cron", other), want: fresh},
+		{name: "not from a user's image", inSSP: own("debian", other) + `, ` + own("fedora-image-cron", inUse), want: inUse},
+		{name: "not from what is malformed", inSSP: `text, {metadata: 1}, ` + own("fedora-image-cron", "@daily"), want: fresh},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			hc := input(t, `dataImportCronTemplates: [`+tc.templates+`]`).HyperConverged
+			hc.Status.DataImportSchedule = tc.status
+			existing := []*unstructured.Unstructured{object(t, `kind: CDI`), object(t, `spec: {commonTemplates: {dataImportCronTemplates: [`+tc.inSSP+`]}}`)}
+			assert.Equal(t, tc.want, Schedule(hc, existing))
+		})
+	}
+}
+
+func TestFreshSchedulesAreValidAndSpreadOut(t *testing.T) {
+	hc, seen := input(t, `{}`).HyperConverged, map[string]bool{}
+	for i := range 500 {
+		hc.UID = types.UID(fmt.Sprint(i))
+		require.Regexp(t, twiceDaily, Schedule(hc, nil))
+		seen[Schedule(hc, nil)] = true
+	}
+	assert.Greater(t, len(seen), 250)
+}

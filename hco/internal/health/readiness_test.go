@@ -1,0 +1,80 @@
+package health
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+)
+
+var allowUpgrade = map[string]string{hcov1.AnnotationAllowUpgrade: "true"}
+
+func TestOnlyALastingFaultFailsReadiness(t *testing.T) {
+	refused := errors.New("refused")
+	for _, tc := range []struct {
+		name    string
+		fault   func(*stack)
+		failure *StoreFailure
+		limit   time.Duration
+		want    string
+	}{
+		{"a failed write", func(s *stack) { s.ssp.Err = refused; s.runAfter(0) }, nil, limits.FailureGrace,
+			"ReconcileComplete has been False for more than 15s: SSP is not reconciled: refused"},
+		{"an unavailable component", func(s *stack) { s.ssp.says(cond("Available", "False", "no pods")); s.runAfter(0) }, nil, limits.ComponentDeadline,
+			"Available has been False for more than 5m0s: SSP is not available: no pods"},
+		{"a degraded component", func(s *stack) { s.ssp.says(available, cond("Degraded", "True", "crashing")); s.runAfter(0) }, nil, limits.ComponentDeadline,
+			"Available has been False for more than 5m0s: SSP is degraded: crashing"},
+		{"a status that cannot be stored", func(s *stack) { s.runAfter(0) }, &StoreFailure{Since: epoch, Err: refused}, limits.FailureGrace,
+			"for more than 15s: refused"},
+		{"a status that never came", func(*stack) {}, nil, limits.FailureGrace, "the HyperConverged has had no status for more than 15s"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			s := newStack()
+			tc.fault(s)
+			late := epoch.Add(tc.limit + time.Second)
+			assert.NoError(t, Ready(s.HyperConverged, tc.failure, limits, epoch.Add(tc.limit)))
+			assert.EqualError(t, Ready(s.HyperConverged, tc.failure, limits, late), tc.want)
+
+			deleted, allowed := s.DeepCopy(), s.DeepCopy()
+			deleted.DeletionTimestamp, allowed.Annotations = new(metav1.NewTime(late)), allowUpgrade
+			assert.NoError(t, Ready(deleted, tc.failure, limits, late), "during deletion")
+			assert.NoError(t, Ready(allowed, tc.failure, limits, late), "with the way out")
+
+			*s.ssp = healthy("SSP")
+			s.runAfter(tc.limit + time.Second)
+			assert.NoError(t, Ready(s.HyperConverged, nil, limits, late), "as soon as the fault ends")
+		})
+	}
+}
+
+func TestProgressAloneNeverFailsReadiness(t *testing.T) {
+	s := newStack()
+	s.ssp.says(available, cond("Progressing", "True", ""))
+	s.runAfter(0)
+	assert.NoError(t, Ready(s.HyperConverged, nil, limits, epoch.Add(time.Hour)))
+}
+
+func TestUpgradeable(t *testing.T) {
+	told := func(hc *hcov1.HyperConverged) string {
+		return string(Upgradeable(hc).Status) + " " + Upgradeable(hc).Reason
+	}
+	assert.Equal(t, "True Upgradeable", told(nil))
+
+	s := newStack()
+	assert.Equal(t, "False Init", told(s.HyperConverged))
+	s.runAfter(0)
+	assert.Equal(t, "True ReconcileCompleted", told(s.HyperConverged))
+	s.ssp.says()
+	s.runAfter(0)
+	assert.Equal(t, "False SSPConditions", told(s.HyperConverged))
+	assert.Equal(t, s.condition("Upgradeable").Message, Upgradeable(s.HyperConverged).Message)
+
+	s.Annotations = allowUpgrade
+	s.runAfter(0)
+	assert.Equal(t, "True UpgradeAllowed", told(s.HyperConverged))
+	assert.Equal(t, metav1.ConditionFalse, s.condition("Upgradeable").Status, "the status stays honest")
+}

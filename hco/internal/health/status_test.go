@@ -1,0 +1,175 @@
+package health
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/apply"
+)
+
+func TestRunning(t *testing.T) {
+	refused := errors.New("webhook refused")
+	contest := &apply.Contest{Object: "SSP ours", Fields: []string{"spec.x"}, Rivals: []string{"argocd"}}
+	silent := faults{"Available": "SSPConditions", "Progressing": "SSPConditions", "Upgradeable": "SSPConditions"}
+	progressing := faults{"Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"}
+	missing := faults{"ReconcileComplete": "ReconcileFailed", "Available": "SSPNotAvailable", "Upgradeable": "ReconcileFailed"}
+	unavailable := faults{"Available": "SSPNotAvailable", "Upgradeable": "SSPNotAvailable"}
+
+	for _, tc := range []struct {
+		name    string
+		change  func(*Observation)
+		faults  faults
+		health  hcov1.SystemHealth
+		line    string
+		overdue bool // Degraded once the deadline has passed.
+	}{
+		{"healthy", func(*Observation) {}, faults{}, "healthy", "Healthy: ", false},
+		{"not yet created", func(o *Observation) { o.Object = nil }, silent, "error", "Progressing: SSP is being created", true},
+		{"silent", func(o *Observation) { o.says() }, silent, "error", "Progressing: SSP has no conditions: its operator has not answered", true},
+		{"behind its generation", func(o *Observation) { o.Object.SetGeneration(2) },
+			faults{"Available": "SSPNotAvailable", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
+			"error", "Progressing: SSP has not reported on its current spec", true},
+		{"believed if it reports no generations", func(o *Observation) { o.Object.SetGeneration(2); o.ReportsGeneration = false }, faults{}, "healthy", "Healthy: ", false},
+		{"just changed", func(o *Observation) { o.SpecChanged = true }, progressing, "warning", "Progressing: SSP has just been changed", false},
+		{"progressing", func(o *Observation) { o.says(available, cond("Progressing", "True", "rolling")) },
+			progressing, "warning", "Progressing: SSP is progressing: rolling", false},
+		{"at another version", func(o *Observation) { o.ExpectedVersion = "2.0" }, progressing, "warning", "Progressing: SSP is at version 1.0, not yet 2.0", false},
+		{"unavailable", func(o *Observation) { o.says(cond("Available", "False", "no pods")) }, unavailable, "error", "Unavailable: SSP is not available: no pods", true},
+		{"unsure of its availability", func(o *Observation) { o.says(cond("Available", "Unknown", "")) }, unavailable, "error", "Unavailable: SSP is not available", true},
+		{"saying nothing of availability", func(o *Observation) { o.says(cond("Degraded", "False", "")) }, unavailable, "error", "Unavailable: SSP is not available", true},
+		{"degraded", func(o *Observation) { o.says(available, cond("Degraded", "True", "crashing")) },
+			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: crashing", true},
+		{"not upgradeable", func(o *Observation) { o.says(available, cond("Upgradeable", "False", "")) },
+			faults{"Upgradeable": "SSPNotUpgradeable"}, "healthy", "Healthy: ", false},
+		{"a failed update leaves it available", func(o *Observation) { o.Err = refused },
+			faults{"ReconcileComplete": "ReconcileFailed", "Upgradeable": "ReconcileFailed"}, "warning", "Degraded: SSP is not reconciled: webhook refused", false},
+		{"a failed create does not", func(o *Observation) { o.Object, o.Err = nil, refused }, missing, "error", "Unavailable: SSP is not reconciled: webhook refused", true},
+		{"a required CRD is missing", func(o *Observation) { o.Object, o.Served = nil, false },
+			missing, "error", "Unavailable: SSP cannot be deployed: the CRD SSP.test is missing or being deleted", true},
+		{"an optional CRD is missing", func(o *Observation) { o.Object, o.Served, o.Required = nil, false, false }, faults{}, "healthy", "NotInstalled: ", false},
+		{"deleted by hand", func(o *Observation) { o.terminatesAt(epoch) },
+			faults{"Available": "SSPProgressing", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
+			"error", "Progressing: SSP is being deleted, held by the finalizers test/hold, and will be created again", true},
+		{"fought over", func(o *Observation) { o.Contest = contest }, faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", false},
+		{"a repair in a fight does not move Available", func(o *Observation) { o.Contest = contest; o.Object.SetGeneration(2) },
+			faults{"OwnershipContested": "FieldContested", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
+			"warning", "Progressing: SSP has not reported on its current spec", true},
+		{"in a fight of its own", func(o *Observation) { o.says(available, cond("OwnershipContested", "True", "")) },
+			faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", false},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			s := newStack()
+			tc.change(s.ssp)
+			s.runAfter(0)
+			s.assertFaults(t, tc.faults)
+			assert.Equal(t, tc.health, s.Status.SystemHealthStatus)
+			assert.Equal(t, hcov1.ComponentStatus{Name: "CDI", State: "Healthy", Version: "1.0"}, s.Status.Components[0])
+			assert.Equal(t, tc.line, string(s.Status.Components[1].State)+": "+s.Status.Components[1].Message)
+
+			first := s.Status.DeepCopy()
+			s.runAfter(limits.ComponentDeadline)
+			assert.Equal(t, *first, s.Status, "time alone changes nothing before the deadline")
+			assert.Zero(t, s.runAfter(time.Second))
+			assert.Equal(t, tc.overdue, s.condition("Degraded").Status == "True")
+
+			second := s.Status.DeepCopy()
+			s.runAfter(time.Hour)
+			assert.Equal(t, *second, s.Status, "nor after it")
+
+			*s.ssp = healthy("SSP")
+			s.runAfter(0)
+			s.assertFaults(t, faults{})
+		})
+	}
+}
+
+func TestEveryUnhealthyComponentIsNamed(t *testing.T) {
+	s := newStack()
+	s.cdi.says(cond("Available", "False", "no storage"))
+	s.ssp.says(cond("Available", "False", "no pods"))
+	s.runAfter(0)
+	const causes = "CDI is not available: no storage; SSP is not available: no pods"
+	assert.Equal(t, causes, s.condition("Available").Message)
+	assert.Equal(t, causes+"; to upgrade anyway, annotate the HyperConverged hco.kubevirt.io/allow-upgrade=true", s.condition("Upgradeable").Message)
+
+	s.cdi.says(cond("Available", "False", strings.Repeat("verbose ", 1000)))
+	s.runAfter(0)
+	assert.Contains(t, s.condition("Available").Message, "SSP is not available: no pods", "a long cause crowds out no other")
+}
+
+func TestEachComponentHasItsOwnDeadline(t *testing.T) {
+	s := newStack()
+	s.ssp.says()
+	assert.Equal(t, 5*time.Minute+time.Second, s.runAfter(0))
+	s.cdi.says()
+	s.ssp.says(cond("Available", "False", "no pods"))
+	assert.Equal(t, time.Minute+time.Second, s.runAfter(4*time.Minute), "a new symptom does not restart the wait")
+
+	assert.Equal(t, 4*time.Minute, s.runAfter(time.Minute+time.Second))
+	assert.Equal(t, "SSP is not available: no pods (for more than 5m0s)", s.condition("Degraded").Message)
+
+	s.cdi.says(available)
+	s.ssp.says(available)
+	assert.Zero(t, s.runAfter(0))
+	s.ssp.says()
+	assert.Equal(t, 5*time.Minute+time.Second, s.runAfter(0), "a recovery does")
+}
+
+func TestTheDeadlineRunsUnderACRDThatStoresNoComponents(t *testing.T) {
+	s := newStack()
+	s.ssp.says()
+	s.runAfter(0)
+	s.Status.Components = nil
+	s.runAfter(limits.ComponentDeadline + time.Second)
+	assert.Equal(t, "SSPDegraded", s.condition("Degraded").Reason)
+}
+
+func TestAComponentsOwnWritesDoNotChangeTheStatus(t *testing.T) {
+	s := newStack()
+	s.Schedule, s.Generation = "1 2/12 * * *", 7
+	s.ssp.Object.SetUID("uid")
+	s.ssp.Object.SetResourceVersion("42")
+	s.runAfter(0)
+	assert.Equal(t, corev1.ObjectReference{APIVersion: "test/v1", Kind: "SSP", Name: "ours", UID: "uid"}, s.Status.RelatedObjects[1])
+	assert.Equal(t, s.Schedule, s.Status.DataImportSchedule)
+	assert.EqualValues(t, 7, s.Status.ObservedGeneration)
+	assert.EqualValues(t, 7, s.condition("Available").ObservedGeneration)
+}
+
+func TestTheVersionMovesWhenEveryComponentHas(t *testing.T) {
+	for name, target := range map[string]string{"an upgrade": "2.0", "a downgrade": "0.9"} {
+		t.Run(name, func(t *testing.T) {
+			s := newStack()
+			s.runAfter(0)
+			s.OperatorVersion, s.ssp.ExpectedVersion = target, target
+			s.runAfter(0)
+			s.assertFaults(t, faults{"Progressing": "HCOUpgrading", "Upgradeable": "HCOUpgrading"})
+			assert.Equal(t, "moving from version 1.0 to "+target+"; SSP is at version 1.0, not yet "+target, s.condition("Progressing").Message)
+
+			s.ssp.Object.Object["status"] = map[string]any{"observedGeneration": int64(1), "observedVersion": target, "conditions": []any{available}}
+			s.cdi.Err = errors.New("refused")
+			s.runAfter(0)
+			assert.Equal(t, "1.0", storedVersion(s.Status), "the right versions are not enough")
+			assert.Contains(t, s.condition("Progressing").Message, "CDI is not reconciled")
+
+			s.cdi.Err = nil
+			s.runAfter(0)
+			s.assertFaults(t, faults{})
+			assert.Equal(t, []hcov1.Version{{Name: "operator", Version: target}}, s.Status.Versions)
+		})
+	}
+}
+
+func TestAMisplacedHyperConvergedIsToldWhereItBelongs(t *testing.T) {
+	s := newStack()
+	s.Status = Misplaced(s.HyperConverged, "home", epoch)
+	s.assertFaults(t, faults{"ReconcileComplete": "InvalidRequest", "Available": "InvalidRequest", "Upgradeable": "InvalidRequest"})
+	assert.Contains(t, s.condition("Available").Message, "kubevirt-hyperconverged in the namespace home")
+	assert.Equal(t, s.Status, Misplaced(s.HyperConverged, "home", epoch.Add(time.Hour)))
+}
