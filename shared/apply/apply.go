@@ -161,6 +161,9 @@ func (a *Applier) update(ctx context.Context, t target, live client.Object) (Res
 
 	result := a.unchanged(t, updated)
 	result.Outcome, result.Fields, result.Rivals = Updated, fields, rivals
+	if left, _ := t.changes(updated); len(left) > 0 {
+		result.RetryAfter = staleRetry // The server undid the write. No event follows, yet the fight must be named.
+	}
 	return result, nil
 }
 

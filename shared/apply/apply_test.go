@@ -343,3 +343,16 @@ func TestAFightIsDampedAndNamesTheRival(t *testing.T) {
 	assert.Equal(t, "ours", f.live().GetLabels()["app"])
 	assert.Equal(t, held.Contest, f.expect(apply.Unchanged, 0, intent).Contest, "one repair does not end the fight")
 }
+
+// A default stands in for a mutating webhook: the write succeeds, changes nothing, and causes no event.
+func TestAWriteThatTheServerUndoesBecomesANamedFight(t *testing.T) {
+	f := newFixture(t)
+	intent := f.intent(`spec: {size: 1}`)
+	intent.Whole = []string{"spec"}
+	f.expect(apply.Created, 1, intent)
+	for range 3 {
+		require.Positive(t, f.expect(apply.Updated, 1, intent).RetryAfter, "nothing else would start another pass")
+	}
+	assert.Equal(t, "a writer that leaves no field manager keeps changing spec.mode of Widget default/"+f.name,
+		f.expect(apply.Held, 0, intent).Contest.String())
+}
