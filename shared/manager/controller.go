@@ -49,11 +49,20 @@ func (r *Requeue) After(d time.Duration) {
 // OnError asks for a pass with back-off if err is not nil. A conflict only means that someone else was
 // quicker, so it is retried without being logged as a failure.
 func (r *Requeue) OnError(err error) {
-	if apierrors.IsConflict(err) {
+	if onlyConflicts(err) {
 		r.After(firstRetry)
 	} else if err != nil {
 		r.errs = append(r.errs, err)
 	}
+}
+
+// onlyConflicts looks at each of several joined errors, where IsConflict would stop at the first.
+func onlyConflicts(err error) bool {
+	var joined interface{ Unwrap() []error }
+	if errors.As(err, &joined) {
+		return !slices.ContainsFunc(joined.Unwrap(), func(err error) bool { return !onlyConflicts(err) })
+	}
+	return apierrors.IsConflict(err)
 }
 
 // Result returns what Reconcile should return.

@@ -29,6 +29,8 @@ func TestRequeue(t *testing.T) {
 		{name: "the nearest wait wins", waits: []time.Duration{time.Minute, time.Second, 0, time.Hour}, after: time.Second},
 		{name: "a conflict is retried soon, and is no failure", waits: []time.Duration{time.Hour}, errs: []error{conflict}, after: firstRetry},
 		{name: "every failure is returned, for the back-off", waits: []time.Duration{time.Hour}, errs: []error{first, conflict, second}, failures: []error{first, second}},
+		{name: "a conflict hides no failure that is joined to it", errs: []error{fmt.Errorf("both: %w", errors.Join(conflict, first))}, failures: []error{first}},
+		{name: "joined conflicts are still no failure", errs: []error{errors.Join(conflict, conflict)}, after: firstRetry},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			var r Requeue
