@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/workloads"
 )
 
@@ -74,9 +78,21 @@ func Deleting(p Pass) Deletion {
 
 // deletionTimeLeft counts from the component's own deletion, since an uninstall may be blocked for days first.
 func (p Pass) deletionTimeLeft(o Observation) time.Duration {
-	since := *p.DeletionTimestamp
+	since := p.uninstallBegan()
 	if o.Object != nil && o.Object.GetDeletionTimestamp() != nil {
 		since = *o.Object.GetDeletionTimestamp()
 	}
 	return timeLeft(since, p.Limits.DeletionTimeout, p.Now)
+}
+
+// uninstallBegan stands in for a component that could not be read or deleted. A blocked stack stays
+// available, so its uninstall began when that ended.
+func (p Pass) uninstallBegan() metav1.Time {
+	switch available := meta.FindStatusCondition(p.Status.Conditions, hcov1.ConditionAvailable); {
+	case available != nil && available.Status == metav1.ConditionTrue:
+		return conditions.Timestamp(p.Now)
+	case available != nil && p.DeletionTimestamp.Before(&available.LastTransitionTime):
+		return available.LastTransitionTime
+	}
+	return *p.DeletionTimestamp
 }

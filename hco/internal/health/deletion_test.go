@@ -97,3 +97,22 @@ func TestOrphanLetsGoOnceEveryComponentHasTimedOut(t *testing.T) {
 	assert.True(t, d.Release)
 	assert.Equal(t, []string{"CDI is being deleted, held by the finalizers test/hold", "SSP is being deleted, held by the finalizers test/hold"}, d.Orphans)
 }
+
+func TestTimeSpentBlockedDoesNotCountTowardsTheTimeout(t *testing.T) {
+	s := blockedStack()
+	s.allowOrphans()
+	s.cdi.Object, s.ssp.Err = nil, errors.New("a passing fault")
+	assert.False(t, s.deleteAfter(0).Release, "one failed request orphans nothing")
+	assert.False(t, s.deleteAfter(limits.DeletionTimeout).Release)
+	assert.Equal(t, metav1.ConditionFalse, s.condition("Degraded").Status)
+	assert.True(t, s.deleteAfter(time.Second).Release)
+}
+
+func TestAnOutageBeforeTheUninstallDoesNotCountTowardsTheTimeout(t *testing.T) {
+	s := newStack()
+	s.ssp.Err = errors.New("refused")
+	s.ssp.says()
+	s.runAfter(0)
+	s.DeletionTimestamp = new(metav1.NewTime(epoch.Add(time.Hour)))
+	assert.Equal(t, limits.DeletionTimeout+time.Second, s.deleteAfter(time.Hour).Recheck)
+}
