@@ -21,7 +21,7 @@ import (
 const (
 	firstRetry = 100 * time.Millisecond
 	// maxRetry replaces the default of 1000 s, after which a recovery looks like a wedge.
-	maxRetry    = 10 * time.Second
+	maxRetry    = 5 * time.Second
 	passTimeout = 2 * time.Minute
 )
 
