@@ -1,9 +1,9 @@
 module keelson.dev/e2e
 
-go 1.26.0
+go 1.26.3
 
 require (
-	github.com/go-logr/logr v1.4.3
+	github.com/go-logr/logr v1.4.4
 	github.com/stretchr/testify v1.12.1
 	go.uber.org/zap v1.28.0
 	k8s.io/api v0.37.2
@@ -32,6 +32,16 @@ replace keelson.dev/hco => ../hco
 require (
 	keelson.dev/tools v0.0.0
 	sigs.k8s.io/yaml v1.6.0
+)
+
+require (
+	github.com/go-bindata/go-bindata/v3 v3.1.3 // indirect
+	github.com/kisielk/errcheck v1.8.0 // indirect
+	github.com/operator-framework/api v0.47.1 // indirect
+	golang.org/x/lint v0.0.0-20241112194109-818c5a804067 // indirect
+	golang.org/x/mod v0.41.0 // indirect
+	golang.org/x/sync v0.24.0 // indirect
+	golang.org/x/tools v0.51.0 // indirect
 )
 
 replace keelson.dev/tools => ../tools

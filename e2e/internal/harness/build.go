@@ -32,3 +32,6 @@ func (c *Cluster) build(op Operator, version string) string {
 	require.NoError(c.t, once.(func() error)(), "build %s %s", op.Name(), version)
 	return path
 }
+
+// NextVersion is the version that tests upgrade to.
+const NextVersion = "99.0.0"

@@ -64,7 +64,8 @@ type Cluster struct {
 // New marks the test as parallel and starts a cluster for it, by default with every operator.
 //
 // When the test ends, it also fails if an operator has exited by itself, panicked or lacked a
-// permission. A failed test keeps its logs in artifacts/ at the root of the repository.
+// permission, or if HCO has published a dishonest status. A failed test keeps its logs in
+// artifacts/ at the root of the repository.
 func New(t *testing.T, options ...Option) *Cluster {
 	t.Helper()
 	t.Parallel()
@@ -85,6 +86,7 @@ func New(t *testing.T, options ...Option) *Cluster {
 
 	c.Config = c.sandbox.Config
 	c.Client = c.newClient()
+	c.watchHonesty(cfg.installed)
 	c.startAll(cfg.running())
 	return c
 }
@@ -135,3 +137,9 @@ var setUpOnce = sync.OnceValues(func() (repository, error) {
 	binaries, err := sandbox.Binaries(context.Background(), root, os.Stderr)
 	return repository{root: root, binaries: binaries}, err
 })
+
+// UntrustedURL is an HTTPS address that the API server can reach but whose certificate it does not
+// trust as a webhook's: its own.
+func (c *Cluster) UntrustedURL() string {
+	return c.Config.Host + "/untrusted"
+}

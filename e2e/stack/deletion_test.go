@@ -1,0 +1,126 @@
+package stack
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+func TestDeletionHangs(t *testing.T) {
+	t.Parallel()
+
+	t.Run("SSP outlives CDI's CRDs three times", func(t *testing.T) {
+		s := installed(t)
+		usersData := s.usersGoldenData()
+		role := &rbacv1.Role{ObjectMeta: named(sspv1.GoldenImagesNamespace, "os-images.kubevirt.io:view")}
+		for range 3 {
+			s.removeCDICRDs()
+			harness.WaitFor(s.Cluster, ssp(), func(t *assert.CollectT, ssp *sspv1.SSP) {
+				condition := conditions.Find(ssp.Status.Conditions, conditions.Available)
+				assert.Equal(t, no, condition.Status)
+				assert.Contains(t, condition.Message, cdiv1.DataSourceCRDName)
+				assert.Contains(t, condition.Message, cdiv1.DataImportCronCRDName)
+			})
+			s.WaitGone(role)
+			s.waitUntil(is(available, no, cdiv1.DataSourceCRDName))
+
+			s.Start(harness.CDI)
+			s.waitHealthy()
+			for _, child := range []client.Object{dataSource("rhel9"), cron("fedora-image-cron"), role} {
+				s.Delete(child)
+				s.WaitExists(child)
+			}
+		}
+		s.assertUntouched(usersData...)
+		s.assertQuiet()
+	})
+
+	t.Run("in any order", func(t *testing.T) {
+		s := installed(t)
+		usersData := s.usersGoldenData()
+
+		t.Log("CDI goes first")
+		s.Stop(harness.SSP)
+		s.Delete(hyperConverged())
+		s.WaitGone(append(cdiCRDs(), cdi())...)
+		s.waitUntil(is(available, no, "Deleting"), componentIs("CDI", hcov1.ComponentDeleted), componentIs("SSP", hcov1.ComponentDeleting))
+		s.Start(harness.SSP)
+		s.AssertNothingLeft()
+
+		t.Log("SSP goes first")
+		s.install()
+		s.Stop(harness.CDI)
+		s.Delete(hyperConverged())
+		s.WaitGone(ssp())
+		s.Start(harness.CDI)
+		s.AssertNothingLeft()
+
+		t.Log("the CRDs are already gone")
+		s.install()
+		s.removeCDICRDs()
+		s.Delete(hyperConverged())
+		s.WaitGone(ssp())
+		s.Start(harness.CDI)
+		s.AssertNothingLeft()
+		s.assertUntouched(usersData...)
+	})
+
+	t.Run("a foreign finalizer is named and can be left behind", func(t *testing.T) {
+		s := installed(t, harness.With(harness.HCO, harness.Args("--deletion-timeout=2s", "--failure-grace=1s", "--component-deadline=30s")))
+		release := s.hold(ssp())
+		s.Delete(hyperConverged())
+		s.WaitGone(cdi())
+		s.waitUntil(is(available, no), is(degraded, yes, "DeletionTimedOut", "SSP", foreignFinalizer, hcov1.AnnotationOnDeletionTimeout))
+
+		s.Settle()
+		mark := s.Mark()
+		s.Consistently(12*time.Second, func(t require.TestingT) { // Longer than any back-off.
+			assert.Empty(t, s.RequestsSince(mark).Where(func(e harness.Entry) bool { return e.Resource != "leases" && e.Verb != "watch" }), "something polls")
+		})
+		s.WaitReady(harness.HCO)
+
+		s.annotate(hyperConverged(), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)
+		s.WaitGone(hyperConverged())
+		s.waitEvent("ComponentsOrphaned", foreignFinalizer)
+		held := ssp()
+		s.Get(held)
+		assert.Equal(t, []string{foreignFinalizer}, held.Finalizers)
+		release()
+		s.AssertNothingLeft()
+	})
+
+	t.Run("a refused deletion deletes nothing and names the webhook", func(t *testing.T) {
+		s := installed(t)
+		storage, schedule := cdi(), ssp()
+		s.WaitExists(storage, schedule)
+		webhook := s.brokenWebhook(rule("ssp.kubevirt.io", "ssps", "DELETE"), func() error {
+			return s.Client.Delete(t.Context(), ssp(), client.DryRunAll)
+		})
+		s.Delete(hyperConverged())
+		s.waitUntil(is(complete, no, "UninstallBlocked", "broken.example.com"), is(available, yes))
+		s.assertUntouched(storage, schedule)
+
+		s.Delete(webhook)
+		s.AssertNothingLeft()
+	})
+}
+
+// removeCDICRDs leaves the stub stopped, or it would put them straight back.
+func (s stack) removeCDICRDs() {
+	s.t.Helper()
+	s.Stop(harness.CDI)
+	for _, definition := range cdiCRDs() {
+		s.Delete(definition)
+	}
+	s.WaitGone(cdiCRDs()...)
+}

@@ -1,0 +1,2 @@
+// Package stack tests the three operators together, from outside, through the HyperConverged.
+package stack

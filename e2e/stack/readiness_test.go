@@ -1,0 +1,163 @@
+package stack
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/operator-framework/api/crds"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+const shortGrace = "--failure-grace=2s"
+
+func TestReadyWhileFailing(t *testing.T) {
+	s := newStack(t, harness.Stopped(harness.HCO))
+	toldOLM := s.installOperatorCondition("keelson.v1")
+	s.Start(harness.HCO, harness.Args(shortGrace), harness.Env("OPERATOR_CONDITION_NAME", "keelson.v1"))
+	toldOLM("True")
+
+	webhook := s.brokenWebhook(rule("ssp.kubevirt.io", "ssps", "CREATE, UPDATE"), func() error {
+		probe := ssp()
+		probe.Spec.CommonTemplates = sspv1.CommonTemplates{Namespace: "default"}
+		return s.Client.Create(t.Context(), probe, client.DryRunAll)
+	})
+	s.Create(hyperConverged())
+	s.waitUntil(
+		is(complete, no, "ReconcileFailed", "broken.example.com", "x509"),
+		is(available, no, "SSP", "x509"),
+		is(upgradeable, no, hcov1.AnnotationAllowUpgrade),
+		componentIs("CDI", hcov1.ComponentHealthy),
+	)
+	s.waitUnready("x509")
+	toldOLM("False")
+
+	s.annotate(hyperConverged(), hcov1.AnnotationAllowUpgrade, "true")
+	s.WaitReady(harness.HCO)
+	toldOLM("True")
+	s.waitUntil(is(complete, no), is(upgradeable, no))
+
+	s.annotate(hyperConverged(), hcov1.AnnotationAllowUpgrade, "false")
+	s.waitUnready("x509")
+	toldOLM("False")
+
+	// From here on only HCO's own retry can notice, and by now its back-off is at the cap.
+	s.Eventually(func(t *assert.CollectT) {
+		attempts := s.WritesSince(0).By(harness.HCO).Where(func(e harness.Entry) bool { return e.Resource == "ssps" })
+		assert.GreaterOrEqual(t, len(attempts), 8)
+	})
+	s.Delete(webhook)
+	removed := time.Now()
+	s.waitHealthy()
+	assert.Less(t, time.Since(removed), 15*time.Second)
+	s.WaitReady(harness.HCO)
+	toldOLM("True")
+	s.assertQuiet()
+}
+
+// installOperatorCondition does OLM's part. It returns a function that waits for a value of Upgradeable.
+func (s stack) installOperatorCondition(name string) (waitFor func(status string)) {
+	s.t.Helper()
+	definition := crds.OperatorCondition()
+	s.Create(definition)
+	harness.WaitFor(s.Cluster, definition, func(t *assert.CollectT, definition *apiextensionsv1.CustomResourceDefinition) {
+		assert.NotEmpty(t, definition.Status.AcceptedNames.Kind)
+	})
+	resource := s.Decode(`{apiVersion: operators.coreos.com/v2, kind: OperatorCondition, metadata: {name: ` + name + `, namespace: ` + harness.OperatorNamespace + `}, spec: {}}`)[0]
+	s.Eventually(func(t *assert.CollectT) { assert.NoError(t, s.Client.Create(s.t.Context(), resource)) })
+
+	return func(status string) {
+		s.t.Helper()
+		harness.WaitFor(s.Cluster, resource, func(t *assert.CollectT, resource *unstructured.Unstructured) {
+			list, _, _ := unstructured.NestedSlice(resource.Object, "spec", "conditions")
+			require.Len(t, list, 1)
+			assert.Subset(t, list[0], map[string]any{"type": "Upgradeable", "status": status})
+		})
+	}
+}
+
+func TestAStatusThatCannotBeStoredFailsReadiness(t *testing.T) {
+	s := installed(t, harness.With(harness.HCO, harness.Args(shortGrace)))
+	lift := s.refuse(rule("hco.kubevirt.io", "hyperconvergeds/status", "UPDATE"), "true", "status is frozen", func() error {
+		return s.Client.Status().Patch(t.Context(), hyperConverged(), mergePatch(`{"status": {"observedGeneration": 99}}`), client.DryRunAll)
+	})
+	s.Patch(hyperConverged(), `{spec: {scratchSpaceStorageClass: fast}}`)
+	s.waitUnready("status is frozen")
+	lift()
+	s.waitHealthy()
+	s.WaitReady(harness.HCO)
+}
+
+func TestStuckInstalling(t *testing.T) {
+	t.Parallel()
+
+	t.Run("a deleted SSP comes back and readiness never fails", func(t *testing.T) {
+		s := installed(t)
+		s.WaitReady(harness.HCO)
+		ctx, stop := context.WithCancel(t.Context())
+		defer stop()
+		failure := make(chan string, 1)
+		go func() { failure <- s.firstUnreadiness(ctx) }()
+
+		for range 20 {
+			old := ssp()
+			s.Get(old)
+			s.Delete(old)
+			harness.WaitFor(s.Cluster, ssp(), func(t *assert.CollectT, ssp *sspv1.SSP) { assert.NotEqual(t, old.UID, ssp.UID) })
+			s.waitHealthy()
+		}
+		stop()
+		assert.Empty(t, <-failure)
+		s.assertQuiet()
+	})
+
+	t.Run("a refused edit heals both ways", func(t *testing.T) {
+		s := installed(t, harness.With(harness.HCO, harness.Args(shortGrace)))
+		const edit = `{spec: {scratchSpaceStorageClass: forbidden}}`
+		lift := s.refuse(rule("cdi.kubevirt.io", "cdis", "UPDATE"), "has(object.spec.config.scratchSpaceStorageClass)", "no such class", func() error {
+			return s.Client.Patch(t.Context(), cdi(), mergePatch(`{"spec": {"config": {"scratchSpaceStorageClass": "x"}}}`), client.DryRunAll)
+		})
+		for _, heal := range []func(){
+			func() { s.Patch(hyperConverged(), `{spec: {scratchSpaceStorageClass: null}}`) },
+			lift,
+		} {
+			s.Patch(hyperConverged(), edit)
+			s.waitUntil(is(complete, no, "CDI", "no such class"), is(available, yes))
+			s.waitUnready("no such class")
+			heal()
+			s.waitHealthy()
+			s.WaitReady(harness.HCO)
+		}
+		harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
+			assert.Equal(t, "forbidden", cdi.Spec.Config.ScratchSpaceStorageClass)
+		})
+	})
+}
+
+// firstUnreadiness probes HCO until ctx ends, and returns the reason of the first failure.
+func (s stack) firstUnreadiness(ctx context.Context) string {
+	for ticks := time.Tick(50 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return ""
+		case <-ticks:
+			if ready, reason := s.Ready(harness.HCO); !ready {
+				return reason
+			}
+		}
+	}
+}
+
+func mergePatch(json string) client.Patch {
+	return client.RawPatch(types.MergePatchType, []byte(json))
+}
