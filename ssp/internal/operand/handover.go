@@ -31,10 +31,13 @@ func wantHandedOver(img *image, observed Observed) Want {
 	want := wantDataSource(dataSource, img, observed)
 	want.ReleasedLabels = ownership.AppLabels()
 
-	// A cron keeps its DataSource until its successor is known to be good.
-	if img.frozen || slices.Contains(cronsOf(img.dataSource, observed), labelledCron(img, observed)) {
+	switch incumbent := labelledCron(img, observed); {
+	case img.frozen:
 		want.ReleasedLabels = append(want.ReleasedLabels, cdiv1.LabelDataImportCron)
-	} else {
+	case slices.Contains(cronsOf(img.dataSource, observed), incumbent):
+		// A renamed cron keeps its DataSource until its successor is known to be good.
+		dataSource.Labels = map[string]string{cdiv1.LabelDataImportCron: incumbent.Name}
+	default:
 		dataSource.Labels = map[string]string{cdiv1.LabelDataImportCron: img.cron.Name}
 	}
 	return want
