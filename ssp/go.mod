@@ -16,7 +16,10 @@ require keelson.dev/shared v0.0.0
 
 replace keelson.dev/shared => ../shared
 
-require keelson.dev/cdi v0.0.0
+require (
+	github.com/stretchr/testify v1.12.1
+	keelson.dev/cdi v0.0.0
+)
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect

@@ -1,0 +1,127 @@
+package ssp_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+func TestInstallAndCleanUp(t *testing.T) {
+	c := harness.New(t, harness.Only(harness.SSP, harness.CDI))
+
+	t.Log("Before CDI, SSP names what it waits for.")
+	ssp := newSSP(newTemplate("fedora"), newTemplate("custom"))
+	ssp.Finalizers = []string{"finalize.ssp.kubevirt.io"}
+	c.Create(ssp)
+	waitReason(c, ssp, conditions.Available, "CRDsMissing", "datasources.cdi.kubevirt.io", "dataimportcrons.cdi.kubevirt.io")
+	assert.Equal(t, []string{"ssp.kubevirt.io/finalizer"}, ssp.Finalizers)
+	assert.Empty(t, ssp.Status.ObservedVersion)
+
+	t.Log("It installs with few writes, and makes none at rest or after a restart.")
+	installCDI(c)
+	waitHealthy(c, ssp)
+	c.AssertQuiet(ssp)
+	assert.NotEmpty(t, ssp.Status.ObservedVersion)
+	assert.Equal(t, ssp.Status.OperatorVersion, ssp.Status.ObservedVersion)
+	children := owned(c)
+	assert.Len(t, children, objectsWithoutCrons+2)
+	for _, child := range children {
+		assert.Empty(t, child.OwnerReferences)
+	}
+	var start harness.Mark
+	writes := c.WritesSince(start).By(harness.SSP)
+	assert.LessOrEqual(t, len(writes), len(children)+1+5, "one for each object and the namespace, and five more:%s", writes)
+
+	mark := c.Mark()
+	c.Restart(harness.SSP)
+	c.AssertQuietSince(mark, ssp)
+
+	t.Log("It waits out the deletion of its namespace.")
+	namespace, holder := goldenNamespace(), &corev1.ConfigMap{ObjectMeta: inGolden("holder")}
+	holder.Finalizers = []string{"example.com/hold"}
+	c.Create(holder)
+	c.Delete(namespace)
+	waitReason(c, ssp, conditions.Available, "Waiting", "Namespace kubevirt-os-images is being deleted")
+	c.Patch(holder, `metadata: {finalizers: null}`)
+	waitHealthy(c, ssp)
+
+	t.Log("Its clean-up names what holds it, and spares the user's data.")
+	pvc, secret := newPVC("win11"), &corev1.Secret{ObjectMeta: inGolden("pull-secret")}
+	c.Create(pvc, secret)
+	blocker := cron("fedora-cron")
+	c.Patch(blocker, `metadata: {finalizers: [example.com/hold]}`)
+	c.Delete(ssp)
+	waitReason(c, ssp, conditions.Available, "Deleting", "DataImportCron kubevirt-os-images/fedora-cron", "example.com/hold")
+	assert.Equal(t, api.PhaseDeleting, ssp.Status.Phase)
+	c.WaitGone(viewRole(), metricsPolicy())
+
+	c.Patch(blocker, `metadata: {finalizers: null}`)
+	c.WaitGone(ssp)
+	assert.Empty(t, owned(c))
+	c.AssertQuiet()
+	assertSame(t, c, pvc, secret)
+}
+
+func TestPause(t *testing.T) {
+	const pause, resume = `metadata: {annotations: {kubevirt.io/operator.paused: "true"}}`, `metadata: {annotations: null}`
+	c := newCluster(t)
+
+	t.Log("Paused from the start, it gets conditions and nothing else.")
+	ssp := newSSP()
+	ssp.Annotations = map[string]string{"kubevirt.io/operator.paused": "true"}
+	c.Create(ssp)
+	waitReason(c, ssp, conditions.Available, "Paused")
+	assert.Empty(t, owned(c))
+	c.Patch(ssp, resume)
+	waitHealthy(c, ssp)
+	assert.False(t, ssp.Status.Paused)
+
+	t.Log("Paused later, it neither repairs nor claims to have seen an edit.")
+	c.Patch(ssp, pause)
+	harness.WaitFor(c, ssp, func(t *assert.CollectT, ssp *sspv1.SSP) { assert.True(t, ssp.Status.Paused) })
+	c.Settle()
+	mark := c.Mark()
+	c.Delete(metricsPolicy())
+	c.Patch(viewRole(), `metadata: {labels: null, annotations: null}`)
+	setTemplates(t, c, ssp, newTemplate("fedora"))
+	c.AssertQuietSince(mark, ssp)
+	assert.Less(t, ssp.Status.ObservedGeneration, ssp.Generation)
+
+	t.Log("Its deletion goes ahead, and finds even what has lost its marks.")
+	c.Delete(ssp)
+	c.WaitGone(ssp, viewRole())
+	assert.Empty(t, owned(c))
+	c.AssertQuiet()
+}
+
+func TestOnlyTheOldestIsServed(t *testing.T) {
+	c := newCluster(t)
+	first := deploy(c, newTemplate("fedora"))
+	c.Settle()
+
+	t.Log("A second one changes nothing, and removes nothing.")
+	mark := c.Mark()
+	second := newSSP(newTemplate("ubuntu"))
+	second.Namespace, second.Finalizers = c.Namespace(), []string{"ssp.kubevirt.io/finalizer"}
+	third := second.DeepCopy()
+	c.Create(second)
+	waitReason(c, second, conditions.Available, "Duplicate", "kubevirt-hyperconverged/ssp")
+	c.Delete(second)
+	c.WaitGone(second)
+	assert.Empty(t, c.WritesSince(mark).Where(func(e harness.Entry) bool { return e.Resource != "ssps" }))
+
+	t.Log("The next in line takes over.")
+	c.Create(third)
+	waitReason(c, third, conditions.Degraded, "Duplicate")
+	c.Delete(first)
+	waitHealthy(c, third)
+	c.WaitGone(first, cron("fedora-cron"))
+	c.WaitExists(cron("ubuntu-cron"))
+	c.AssertQuiet(third)
+}

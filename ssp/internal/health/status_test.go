@@ -1,0 +1,128 @@
+package health_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/health"
+)
+
+const version = "2.0.0"
+
+var now = time.Unix(1e9, 0)
+
+func fresh() *sspv1.SSP {
+	ssp := &sspv1.SSP{}
+	ssp.Generation = 1
+	return ssp
+}
+
+func deployedAt(version string) *sspv1.SSP {
+	ssp := fresh()
+	ssp.Status = health.Status(ssp, health.Report{}, version, now.Add(-time.Hour))
+	return ssp
+}
+
+func edited(ssp *sspv1.SSP) *sspv1.SSP {
+	ssp.Generation++
+	return ssp
+}
+
+func report(reasons ...health.Reason) (r health.Report) {
+	for _, reason := range reasons {
+		r.Add(health.Findingf(reason, "about %s", reason))
+	}
+	return r
+}
+
+// summary is a status without its words and times.
+type summary struct {
+	phase                            api.Phase
+	available, progressing, degraded bool
+	generation                       int64
+	version                          string
+}
+
+func summarize(status sspv1.SSPStatus) summary {
+	return summary{
+		phase:       status.Phase,
+		available:   conditions.IsTrue(status.Conditions, conditions.Available),
+		progressing: conditions.IsTrue(status.Conditions, conditions.Progressing),
+		degraded:    conditions.IsTrue(status.Conditions, conditions.Degraded),
+		generation:  status.ObservedGeneration,
+		version:     status.ObservedVersion,
+	}
+}
+
+func TestStatus(t *testing.T) {
+	healthy := summary{phase: api.PhaseDeployed, available: true, generation: 1, version: version}
+	deploying := summary{phase: api.PhaseDeploying, progressing: true, generation: 1}
+
+	for name, tc := range map[string]struct {
+		ssp    *sspv1.SSP
+		report health.Report
+		want   summary
+	}{
+		"a clean first pass deploys":         {fresh(), report(), healthy},
+		"missing CRDs do not degrade":        {fresh(), report(health.CRDsMissing), deploying},
+		"a new resource gets conditions":     {fresh(), health.Report{Overtaken: true}, deploying},
+		"a fight moves nothing":              {deployedAt(version), health.Report{Contests: []string{"a fight"}}, healthy},
+		"an overtaken repair moves nothing":  {deployedAt(version), health.Report{Overtaken: true}, healthy},
+		"an overtaken edit is not observed":  {edited(deployedAt(version)), health.Report{Overtaken: true}, healthy},
+		"an edit while paused is not either": {edited(deployedAt(version)), health.Report{Paused: true}, healthy},
+		"a downgrade ends":                   {deployedAt("3.0.0"), report(), healthy},
+		"an upgrade shows the old version until it ends": {
+			deployedAt("1.0.0"), report(health.Removing),
+			summary{phase: api.PhaseUpgrading, available: true, progressing: true, generation: 1, version: "1.0.0"},
+		},
+		"users' mistakes block no upgrade": {
+			deployedAt("1.0.0"), report(health.InvalidTemplate, health.InTheWay),
+			summary{phase: api.PhaseDeployed, available: true, degraded: true, generation: 1, version: version},
+		},
+		"a failed request is no outage": {
+			deployedAt(version), report(health.RequestFailed),
+			summary{phase: api.PhaseDeploying, available: true, progressing: true, degraded: true, generation: 1, version: version},
+		},
+		"a failed request is no success": {
+			fresh(), report(health.RequestFailed),
+			summary{phase: api.PhaseDeploying, progressing: true, degraded: true, generation: 1},
+		},
+		"a second resource is an error": {
+			fresh(), report(health.Duplicate), summary{phase: api.PhaseError, degraded: true, generation: 1},
+		},
+		"paused from the start": {
+			fresh(), health.Report{Paused: true}, summary{phase: api.PhaseDeploying, generation: 1},
+		},
+		"a pause hides no missing CRD": {
+			deployedAt(version), health.Report{Paused: true, Findings: report(health.CRDsMissing).Findings},
+			summary{phase: api.PhaseDeploying, generation: 1, version: version},
+		},
+		"deleting": {
+			edited(deployedAt(version)), report(health.Deleting),
+			summary{phase: api.PhaseDeleting, progressing: true, generation: 2, version: version},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			status := health.Status(tc.ssp, tc.report, version, now)
+			assert.Equal(t, tc.want, summarize(status))
+			assert.Len(t, status.Conditions, 4)
+			assert.Equal(t, tc.report.Paused, status.Paused)
+
+			tc.ssp.Status = status
+			assert.Equal(t, status, health.Status(tc.ssp, tc.report, version, now.Add(time.Hour)), "a second pass would write")
+		})
+	}
+}
+
+func TestConditionNamesEveryCauseOnceGravestFirst(t *testing.T) {
+	status := health.Status(fresh(), report(health.InTheWay, health.DeployFailed, health.InTheWay), version, now)
+
+	degraded := conditions.Find(status.Conditions, conditions.Degraded)
+	assert.Equal(t, "DeployFailed", degraded.Reason)
+	assert.Equal(t, "about DeployFailed; about InTheWay", degraded.Message)
+}
