@@ -52,7 +52,7 @@ func TestUninstallLosesNoData(t *testing.T) {
 	waitCondition(c, cdi, "Degraded", "True", "UninstallBlocked", "default/disk", "default/later")
 	c.Delete(later)
 	c.Delete(disk)
-	c.WaitGone(append(crds, cdi, image)...)
+	c.AssertNothingLeft()
 	c.AssertQuiet()
 }
 

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/api"
@@ -28,11 +29,16 @@ const (
 	deleted  fate = "deleted"
 )
 
-func fateOf(pvc metav1.Object, strategy api.UninstallStrategy) fate {
+func fateOf(pvc metav1.Object, volumeExists bool, strategy api.UninstallStrategy) fate {
+	otherOwners := claim.OtherOwners(pvc)
 	switch {
-	case claim.MadeByCDI(pvc) && stub.GoesWithCron(pvc), claim.MadeForOwner(pvc) && strategy == api.RemoveWorkloads:
+	case claim.MadeByCDI(pvc) && stub.GoesWithCron(pvc):
 		return deleted
-	case len(claim.OtherOwners(pvc)) < len(pvc.GetOwnerReferences()):
+	case claim.MadeForOwner(pvc) && strategy == api.RemoveWorkloads:
+		return deleted
+	case claim.MadeForOwner(pvc) && !volumeExists && len(otherOwners) == 0:
+		return deleted // Its user has deleted the DataVolume, and the garbage collector is behind.
+	case len(otherOwners) < len(pvc.GetOwnerReferences()):
 		return released
 	}
 	return untouched
@@ -49,17 +55,29 @@ func (r *reconciler) settleClaims(ctx context.Context, strategy api.UninstallStr
 			return fmt.Errorf("list PVCs: %w", err)
 		}
 		for _, pvc := range page.Items {
-			switch fateOf(&pvc, strategy) {
-			case deleted:
-				errs = append(errs, stub.Delete(ctx, r.live, &pvc, metav1.DeletePropagationBackground))
-			case released:
-				errs = append(errs, r.releaseClaim(ctx, &pvc))
-			case untouched:
-			}
+			errs = append(errs, r.settleClaim(ctx, &pvc, strategy))
 		}
 		if next = page.Continue; next == "" {
 			return errors.Join(errs...)
 		}
+	}
+}
+
+func (r *reconciler) settleClaim(ctx context.Context, pvc *metav1.PartialObjectMetadata, strategy api.UninstallStrategy) error {
+	var volume *cdiv1.DataVolume
+	if claim.MadeForOwner(pvc) {
+		var err error
+		if volume, err = stub.Find[cdiv1.DataVolume](ctx, r.live, client.ObjectKeyFromObject(pvc)); err != nil {
+			return err
+		}
+	}
+	switch fateOf(pvc, volume != nil, strategy) {
+	case deleted:
+		return stub.Delete(ctx, r.live, pvc, metav1.DeletePropagationBackground)
+	case released:
+		return r.releaseClaim(ctx, pvc)
+	default:
+		return nil
 	}
 }
 
