@@ -14,6 +14,7 @@ require (
 
 require (
 	github.com/robfig/cron/v3 v3.0.1
+	github.com/stretchr/testify v1.12.1
 	keelson.dev/shared v0.0.0
 	sigs.k8s.io/yaml v1.6.0
 )

@@ -1,0 +1,130 @@
+package importcron
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/stub"
+)
+
+var now = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func newCron(digest string) *cdiv1.DataImportCron {
+	cron := &cdiv1.DataImportCron{ObjectMeta: metav1.ObjectMeta{
+		Name: "cron", UID: "uid", Annotations: map[string]string{cdiv1.AnnotationSourceDesiredDigest: digest},
+	}}
+	cron.Spec.ManagedDataSource = "os"
+	cron.Spec.Template.Spec.Source = &cdiv1.DataVolumeSource{Registry: &cdiv1.RegistrySource{URL: "docker://host/os"}}
+	return cron
+}
+
+func ownedMeta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Name: name, ResourceVersion: "7",
+		Labels: map[string]string{cdiv1.LabelDataImportCron: "cron"}, Annotations: map[string]string{},
+	}
+}
+
+// pending returns an import with no storage yet, last used the given number of hours ago.
+func pending(name string, age int) image {
+	i := image{name, &cdiv1.DataVolume{ObjectMeta: ownedMeta(name)}, &corev1.PersistentVolumeClaim{ObjectMeta: ownedMeta(name)}}
+	i.volume.Annotations[cdiv1.AnnotationLastUseTime] = now.Add(-time.Duration(age) * time.Hour).Format(time.RFC3339Nano)
+	i.claim.Annotations[cdiv1.AnnotationCreatedForDataVolume] = "uid"
+	i.claim.Status.Phase = corev1.ClaimPending
+	return i
+}
+
+func finished(name string, age int) image {
+	i := pending(name, age)
+	i.volume.Status.Phase, i.claim.Status.Phase = cdiv1.DataVolumeSucceeded, corev1.ClaimBound
+	i.claim.Annotations[cdiv1.AnnotationPopulatedFor] = name
+	return i
+}
+
+func publishing(name string) *cdiv1.DataSource {
+	source := &cdiv1.DataSource{ObjectMeta: ownedMeta("os")}
+	source.Spec.Source.PVC = &cdiv1.Reference{Name: name}
+	return source
+}
+
+func TestGarbage(t *testing.T) {
+	const digest, current = "sha256:aaaaaaaaaaaa", "os-aaaaaaaaaaaa"
+	history := func(newest image) []image {
+		return []image{finished("c", 3), newest, finished("a", 1), finished("b", 2)}
+	}
+	usersClaim, takenBack := finished("adopted", 1), finished("taken", 1)
+	delete(usersClaim.claim.Annotations, cdiv1.AnnotationCreatedForDataVolume)
+	takenBack.volume.Labels = nil
+
+	for name, tt := range map[string]struct {
+		keep      *int32
+		policy    cdiv1.GarbageCollect
+		published string
+		images    []image
+		want      string
+	}{
+		"three stay by default":         {published: current, images: history(finished(current, 0)), want: "c"},
+		"zero keeps the current image":  {keep: new(int32(0)), published: current, images: history(finished(current, 9)), want: "a b c"},
+		"and the one still published":   {keep: new(int32(0)), published: "b", images: history(finished(current, 0)), want: "a c"},
+		"nothing before a success":      {keep: new(int32(0)), published: "a", images: history(pending(current, 0))},
+		"but an empty, overtaken one":   {images: []image{pending(current, 0), pending("a", 1)}, want: "a"},
+		"never":                         {keep: new(int32(0)), policy: cdiv1.GarbageCollectNever, images: history(finished(current, 0))},
+		"a user's claim is spared":      {keep: new(int32(0)), images: []image{finished(current, 0), usersClaim}, want: "adopted (claim spared)"},
+		"an unlabelled volume is whole": {keep: new(int32(0)), images: []image{finished(current, 0), takenBack}},
+	} {
+		seen := observation{cron: newCron(digest), dataSource: publishing(tt.published), images: tt.images}
+		seen.cron.Spec.ImportsToKeep, seen.cron.Spec.GarbageCollect = tt.keep, tt.policy
+
+		var got []string
+		for _, removal := range decide(seen, stub.Installation{}, now).removals {
+			got = append(got, removal.volume.Name)
+			if removal.sparesClaim && removal.claim == nil {
+				got = append(got, "(claim spared)")
+			}
+		}
+		assert.Equal(t, tt.want, strings.Join(got, " "), name)
+	}
+}
+
+func TestTheCleanupLabelIsSetOncePerCron(t *testing.T) {
+	for name, tt := range map[string]struct {
+		policy         cdiv1.RetentionPolicy
+		setBy          string
+		added, removed bool
+	}{
+		"a new object":                {policy: cdiv1.RetainNone, added: true},
+		"a predecessor's":             {policy: cdiv1.RetainNone, setBy: "old", added: true},
+		"already set by this cron":    {policy: cdiv1.RetainNone, setBy: "uid"},
+		"a successor that retains":    {policy: cdiv1.RetainAll, setBy: "old", removed: true},
+		"already cleared by this one": {policy: cdiv1.RetainAll, setBy: "uid"},
+	} {
+		seen := observation{cron: newCron(""), dataSource: publishing("")}
+		seen.cron.Spec.RetentionPolicy, seen.dataSource.Annotations[retentionAnnotation] = tt.policy, tt.setBy
+
+		intents := decide(seen, stub.Installation{}, now).intents
+		require.Len(t, intents, 1, name)
+		assert.Equal(t, tt.added, stub.GoesWithCron(intents[0].Object), name)
+		assert.Equal(t, tt.removed, len(intents[0].RemovedLabels) > 0, name)
+		assert.Equal(t, "7", *intents[0].IfVersion, name)
+		assert.Empty(t, intents[0].Whole, "%s: with no image, the source is not ours", name)
+	}
+}
+
+func TestUseTimeSettles(t *testing.T) {
+	for name, other := range map[string]image{"going back": finished("other", 1), "a clock that is behind": finished("other", -1)} {
+		chosen := finished("chosen", 2)
+		w := writer{observation: observation{images: []image{chosen, other}}}
+
+		used := w.useTime(chosen, now)
+		chosen.volume.Annotations[cdiv1.AnnotationLastUseTime] = used
+		assert.True(t, chosen.lastUse().After(other.lastUse()), name)
+		assert.Equal(t, used, w.useTime(chosen, now.Add(24*time.Hour)), name)
+	}
+}
