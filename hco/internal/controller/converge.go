@@ -23,13 +23,14 @@ import (
 const maxEventBytes = 1024
 
 // observe reads each component's kind in full, since someone else's resource may have any name.
-func (r *reconciler) observe(ctx context.Context) []*child {
+// During an uninstall it also asks for a kind that the watch calls absent, which may have just arrived.
+func (r *reconciler) observe(ctx context.Context, uninstalling bool) []*child {
 	var children []*child
 	for _, w := range r.watched {
 		state := w.kind.State()
 		c := &child{Observation: health.Observation{Component: w.Component, Served: state == crdwatch.Served, ExpectedVersion: w.expectedVersion}}
 		children = append(children, c)
-		if state == crdwatch.Absent {
+		if state == crdwatch.Absent && !uninstalling {
 			continue
 		}
 

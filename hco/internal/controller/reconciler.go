@@ -60,7 +60,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return manager.Retry(r.ignore(ctx, hc))
 	}
 
-	children := r.observe(ctx)
+	children := r.observe(ctx, hc.DeletionTimestamp != nil)
 	if hc.DeletionTimestamp != nil {
 		return r.uninstall(ctx, hc, children)
 	}

@@ -52,10 +52,10 @@ func (r *reconciler) finish(ctx context.Context, hc stored.HyperConverged, child
 	switch previous := r.storeFailure.Load(); {
 	case err == nil || isRace(err):
 		r.storeFailure.Store(nil)
-	case previous == nil:
-		r.storeFailure.Store(&health.StoreFailure{Since: time.Now(), Err: err})
+	case previous == nil || previous.UID != hc.UID:
+		r.storeFailure.Store(&health.StoreFailure{UID: hc.UID, Since: time.Now(), Err: err})
 	default:
-		r.storeFailure.Store(&health.StoreFailure{Since: previous.Since, Err: err})
+		r.storeFailure.Store(&health.StoreFailure{UID: hc.UID, Since: previous.Since, Err: err})
 	}
 	requeue.OnError(client.IgnoreNotFound(err))
 	return requeue.Result()

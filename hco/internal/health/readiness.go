@@ -6,12 +6,14 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
 // StoreFailure is a run of failed attempts to write the status. It is the one fault that status cannot hold.
 type StoreFailure struct {
+	UID   types.UID
 	Since time.Time
 	Err   error
 }
@@ -22,7 +24,7 @@ func Ready(hc *hcov1.HyperConverged, failure *StoreFailure, limits Limits, now t
 	if hc.DeletionTimestamp != nil || allowsUpgrade(hc) {
 		return nil
 	}
-	if failure != nil && now.Sub(failure.Since) > limits.FailureGrace {
+	if failure != nil && failure.UID == hc.UID && now.Sub(failure.Since) > limits.FailureGrace {
 		return fmt.Errorf("for more than %s: %w", limits.FailureGrace, failure.Err)
 	}
 	if len(hc.Status.Conditions) == 0 && timeLeft(hc.CreationTimestamp, limits.FailureGrace, now) == 0 {
