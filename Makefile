@@ -65,7 +65,7 @@ test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a
 
 .PHONY: test-e2e
 test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks tests
-	go test -count=1 -p 1 -parallel 3 -timeout 25m -run '$(RUN)' ./e2e/...
+	go test -count=1 -p 1 -parallel 4 -timeout 25m -run '$(RUN)' ./e2e/...
 
 .PHONY: lint
 lint: $(TOOLS)/golangci-lint ## Run golangci-lint, which also enforces the import directions

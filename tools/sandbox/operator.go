@@ -3,12 +3,9 @@ package sandbox
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -122,21 +119,7 @@ func (r *Replica) Healthy(ctx context.Context) error {
 	return answersOK(http.DefaultClient, r.probeURL+"/healthz")(ctx)
 }
 
-var failedCheck = regexp.MustCompile(`(?m)^\[-\](\S+) failed`)
-
 // Ready returns nil if /readyz passes, and otherwise the reason.
 func (r *Replica) Ready(ctx context.Context) error {
-	summary, err := get(ctx, http.DefaultClient, r.probeURL+"/readyz")
-	if err == nil {
-		return nil
-	}
-	// The summary withholds the reasons. Each check tells its own.
-	var reasons []error
-	for _, match := range failedCheck.FindAllStringSubmatch(summary, -1) {
-		check := match[1]
-		if reason, err := get(ctx, http.DefaultClient, r.probeURL+"/readyz/"+check); err != nil && reason != "" {
-			reasons = append(reasons, fmt.Errorf("%s: %s", check, strings.TrimPrefix(reason, "internal server error: ")))
-		}
-	}
-	return cmp.Or(errors.Join(reasons...), err)
+	return answersOK(http.DefaultClient, r.probeURL+"/readyz")(ctx)
 }

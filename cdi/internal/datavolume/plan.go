@@ -51,7 +51,7 @@ func claimTerminating(pvc *corev1.PersistentVolumeClaim) *stub.Cause {
 
 func planAdoption(volume *cdiv1.DataVolume, pvc *corev1.PersistentVolumeClaim, installation stub.Installation) plan {
 	// A namesake is this volume before a restore from backup gave it a new UID.
-	if owner := metav1.GetControllerOf(pvc); owner != nil && !(claim.IsDataVolume(*owner) && owner.Name == volume.Name) {
+	if owner := metav1.GetControllerOf(pvc); owner != nil && (!claim.IsDataVolume(*owner) || owner.Name != volume.Name) {
 		return plan{blocker: stub.Because("ErrResourceExists", "PVC %s belongs to %s %s", pvc.Name, owner.Kind, owner.Name)}
 	}
 	allowed := installation.AdoptClaims

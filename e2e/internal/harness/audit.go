@@ -14,10 +14,8 @@ import (
 )
 
 const (
-	// settleTime is longer than the two seconds for which the API server holds up
-	// a create when the kind's CRD is new.
-	settleTime = 2500 * time.Millisecond
-	quietTime  = 3 * time.Second
+	settleTime = 1500 * time.Millisecond
+	quietTime  = 2 * time.Second
 
 	nudgeAnnotation = "e2e.keelson.dev/nudge"
 )
