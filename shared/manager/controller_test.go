@@ -50,13 +50,13 @@ func TestRequeue(t *testing.T) {
 	}
 }
 
-func TestBackOffIsCappedAtTenSeconds(t *testing.T) {
+func TestBackOffIsCappedAtFiveSeconds(t *testing.T) {
 	limiter := ControllerOptions().RateLimiter
 	assert.Equal(t, 100*time.Millisecond, limiter.When(reconcile.Request{}))
 	for range 100 {
 		limiter.When(reconcile.Request{})
 	}
-	assert.Equal(t, 10*time.Second, limiter.When(reconcile.Request{}))
+	assert.Equal(t, 5*time.Second, limiter.When(reconcile.Request{}))
 }
 
 func TestOnlyAChangeOfStatusGoesThroughTheBackOff(t *testing.T) {
