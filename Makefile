@@ -85,6 +85,8 @@ verify: generate tidy ## Fail if generated files or go.mod files are not current
 clean: ## Remove what the build made
 	rm -rf bin dist artifacts
 
+include mk/release.mk
+
 # Each pinned program has a module of its own, so that none changes another's dependencies.
 $(TOOLS)/%: tools/pins/%/go.mod
 	GOWORK=off GOBIN=$(TOOLS) go -C $(<D) install tool

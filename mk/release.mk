@@ -1,0 +1,28 @@
+##@ Release
+
+IMAGE_REGISTRY ?= localhost/keelson
+PLATFORMS      ?= linux/amd64 linux/arm64
+RELEASE_FLAGS  ?= -trimpath
+IMAGE_DIR      ?= bin/images/$(VERSION)
+DIST_DIR       ?= dist
+
+# Only ssp-operator has this variable: it deploys its own image as the template validator.
+LDFLAGS += -X main.image=$(IMAGE_REGISTRY)/ssp-operator:$(VERSION)
+
+RELEASE_ARGS = -version '$(VERSION)' -registry '$(IMAGE_REGISTRY)'
+COMPILE_ARGS = -platforms '$(PLATFORMS)' -- $(RELEASE_FLAGS) -ldflags '$(LDFLAGS)'
+
+.PHONY: images
+images: $(TOOLS)/release ## Write an image archive for each operator and platform into IMAGE_DIR
+	$< images $(RELEASE_ARGS) -dir '$(IMAGE_DIR)' $(COMPILE_ARGS)
+
+.PHONY: push
+push: $(TOOLS)/release ## Publish multi-architecture images to IMAGE_REGISTRY
+	$< push $(RELEASE_ARGS) $(COMPILE_ARGS)
+
+.PHONY: dist
+dist: $(TOOLS)/release ## Write manifests, binaries, OLM bundles and checksums into DIST_DIR
+	$< dist $(RELEASE_ARGS) -dir '$(DIST_DIR)' $(COMPILE_ARGS)
+
+$(TOOLS)/release: FORCE
+	go build -o $@ ./tools/cmd/release

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/google/go-containerregistry/pkg/authn"
+
+	"keelson.dev/tools/internal/dist"
+	"keelson.dev/tools/internal/image"
+	"keelson.dev/tools/internal/program"
+	"keelson.dev/tools/internal/release"
+)
+
+func saveImages(ctx context.Context, opts options) error {
+	sets, err := compile(ctx, opts)
+	if err != nil {
+		return err
+	}
+	for _, programs := range sets {
+		for _, op := range release.Operators() {
+			path, err := image.Save(opts.dir, opts.release, op, programs)
+			if err != nil {
+				return err
+			}
+			fmt.Println(path)
+		}
+	}
+	return nil
+}
+
+func pushImages(ctx context.Context, opts options) error {
+	sets, err := compile(ctx, opts)
+	if err != nil {
+		return err
+	}
+	for _, op := range release.Operators() {
+		digest, err := image.Push(ctx, authn.DefaultKeychain, opts.release, op, sets)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("%s@%s\n", opts.release.Image(op), digest)
+	}
+	return nil
+}
+
+func writeDist(ctx context.Context, opts options) error {
+	sets, err := compile(ctx, opts)
+	if err != nil {
+		return err
+	}
+	files, err := dist.Assemble(dist.Source{Root: root, Release: opts.release, Programs: sets})
+	if err != nil {
+		return err
+	}
+	if err := files.Write(opts.dir); err != nil {
+		return err
+	}
+	for _, path := range files.Paths() {
+		fmt.Println(filepath.Join(opts.dir, path))
+	}
+	return nil
+}
+
+// compile checks the options first, because it can take minutes.
+func compile(ctx context.Context, opts options) ([]program.Set, error) {
+	if err := opts.release.Validate(); err != nil {
+		return nil, err
+	}
+	platforms, err := program.ParsePlatforms(opts.platforms)
+	if err != nil {
+		return nil, err
+	}
+	sets := make([]program.Set, len(platforms))
+	for i, platform := range platforms {
+		if sets[i], err = program.Compile(ctx, root, opts.release.Version, platform, opts.buildFlags); err != nil {
+			return nil, err
+		}
+	}
+	return sets, nil
+}

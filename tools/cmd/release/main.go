@@ -1,0 +1,66 @@
+// Command release builds what Keelson ships. The targets in mk/release.mk run it.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"keelson.dev/tools/internal/release"
+)
+
+const usage = `Usage: release COMMAND [FLAGS] [-- GO BUILD FLAGS]
+
+  images           Write an image archive for each operator and platform
+  push             Publish a multi-architecture image for each operator
+  dist             Write manifests, binaries, OLM bundles and checksums
+
+Run it at the root of the repository. The flags are:
+
+`
+
+// root is the repository.
+const root = "."
+
+var commands = map[string]func(context.Context, options) error{
+	"images": saveImages,
+	"push":   pushImages,
+	"dist":   writeDist,
+}
+
+type options struct {
+	release    release.Release
+	dir        string
+	platforms  string
+	buildFlags []string
+}
+
+func main() {
+	var opts options
+	flags := flag.NewFlagSet("release", flag.ExitOnError)
+	flags.StringVar(&opts.release.Version, "version", "", "The version, which is also the tag of the images.")
+	flags.StringVar(&opts.release.Registry, "registry", "", "What precedes an operator's name in its image.")
+	flags.StringVar(&opts.dir, "dir", "", "The folder to work in.")
+	flags.StringVar(&opts.platforms, "platforms", "", "What to compile for, such as 'linux/amd64 linux/arm64'.")
+	flags.Usage = func() {
+		fmt.Fprint(os.Stderr, usage)
+		flags.PrintDefaults()
+	}
+	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
+		flags.Usage()
+		os.Exit(2)
+	}
+	_ = flags.Parse(os.Args[2:]) // exits on an error
+	opts.buildFlags = flags.Args()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := commands[os.Args[1]](ctx, opts)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "release:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,46 @@
+// Package dist assembles the files of a release.
+package dist
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+
+	"keelson.dev/tools/internal/archive"
+	"keelson.dev/tools/internal/program"
+	"keelson.dev/tools/internal/release"
+)
+
+// Source is what a release is made from.
+type Source struct {
+	// Root is the repository.
+	Root     string
+	Release  release.Release
+	Programs []program.Set
+}
+
+// parts make the files of a release. A new kind of artifact is one function, and one entry here.
+var parts = []func(Source) (archive.Files, error){manifests, binaries}
+
+// Assemble returns the files of a release, with their checksums.
+func Assemble(src Source) (archive.Files, error) {
+	all := archive.Files{}
+	for _, part := range parts {
+		files, err := part(src)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(all, files)
+	}
+	all["checksums.txt"] = checksums(all)
+	return all, nil
+}
+
+// checksums is in the format of sha256sum.
+func checksums(files archive.Files) archive.File {
+	var text []byte
+	for _, path := range files.Paths() {
+		text = fmt.Appendf(text, "%x  %s\n", sha256.Sum256(files[path].Data), path)
+	}
+	return archive.File{Data: text}
+}
