@@ -12,7 +12,7 @@ import (
 )
 
 func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
-	c, cdi := installed(t)
+	c, cdi := installed(t, harness.NoWebhooks())
 	cron, source := newCron("fedora", cdiv1.RetainNone)
 	cron.Labels = map[string]string{"instancetype.kubevirt.io/default-preference": "fedora"}
 	cron.Spec.ImportsToKeep = new(int32(0))

@@ -26,9 +26,9 @@ const (
 )
 
 // installed starts a cluster on which the stub is deployed.
-func installed(t *testing.T) (*harness.Cluster, *cdiv1.CDI) {
+func installed(t *testing.T, options ...harness.Option) (*harness.Cluster, *cdiv1.CDI) {
 	t.Helper()
-	c := harness.New(t, harness.Only(harness.CDI))
+	c := harness.New(t, append(options, harness.Only(harness.CDI))...)
 	return c, install(c)
 }
 

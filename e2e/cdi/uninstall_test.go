@@ -15,7 +15,7 @@ import (
 )
 
 func TestUninstallLosesNoData(t *testing.T) {
-	c, cdi := installed(t)
+	c, cdi := installed(t, harness.NoWebhooks())
 	c.DefaultStorageClass("standard")
 	disk, diskClaim := volume("disk"), claim("disk")
 	c.Create(disk)

@@ -37,9 +37,9 @@ const (
 type template = sspv1.DataImportCronTemplate
 
 // newCluster returns a cluster on which CDI is deployed.
-func newCluster(t *testing.T) *harness.Cluster {
+func newCluster(t *testing.T, options ...harness.Option) *harness.Cluster {
 	t.Helper()
-	c := harness.New(t, harness.Only(harness.SSP, harness.CDI))
+	c := harness.New(t, append(options, harness.Only(harness.SSP, harness.CDI))...)
 	c.DefaultStorageClass("standard")
 	installCDI(c)
 	return c

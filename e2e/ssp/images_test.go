@@ -123,7 +123,7 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 }
 
 func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
-	c := newCluster(t)
+	c := newCluster(t, harness.NoWebhooks())
 	ssp := deploy(c, newTemplate("fedora"))
 	lastGood, fedora := cron("fedora-cron"), dataSource("fedora")
 	c.Get(lastGood)

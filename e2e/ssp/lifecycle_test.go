@@ -101,7 +101,7 @@ func TestPause(t *testing.T) {
 }
 
 func TestOnlyTheOldestIsServed(t *testing.T) {
-	c := newCluster(t)
+	c := newCluster(t, harness.NoWebhooks())
 	first := deploy(c, newTemplate("fedora"))
 	c.Settle()
 

@@ -15,7 +15,7 @@ import (
 var foreground = client.PropagationPolicy(metav1.DeletePropagationForeground)
 
 func TestWorkloadsBlockAnUninstall(t *testing.T) {
-	s := installed(t)
+	s := installed(t, harness.NoWebhooks())
 	usersData := s.usersGoldenData()
 	volume, claim := s.usersVolume()
 	everything := append(cdiCRDs(), cdi(), ssp(), dataSource("fedora"), volume, claim)
@@ -57,7 +57,7 @@ func TestWorkloadsBlockAnUninstall(t *testing.T) {
 }
 
 func TestWorkloadsBlockTheDeletionOfCDI(t *testing.T) {
-	s := installed(t)
+	s := installed(t, harness.NoWebhooks())
 	volume, claim := s.usersVolume()
 	definitions := cdiCRDs()
 	s.WaitExists(definitions...)

@@ -104,7 +104,7 @@ spec:
 }
 
 func TestBadInputIsNamedAndHoldsBackNoOtherComponent(t *testing.T) {
-	s := installed(t)
+	s := installed(t, harness.NoWebhooks())
 	lastGood := ssp()
 	s.Get(lastGood)
 

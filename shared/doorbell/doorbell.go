@@ -29,9 +29,10 @@ type MapFunc func(ctx context.Context, changed *metav1.PartialObjectMetadata) []
 
 // Bell is a watch on the metadata of one resource.
 type Bell struct {
-	resource metadata.ResourceInterface
-	name     string
-	fields   string
+	resource  metadata.Getter
+	name      string
+	namespace string
+	fields    string
 }
 
 // New returns a bell for a resource in all namespaces. The field selector may be empty.
@@ -41,6 +42,12 @@ func New(mgr manager.Manager, resource schema.GroupVersionResource, fieldSelecto
 		return Bell{}, err
 	}
 	return Bell{resource: client.Resource(resource), name: resource.GroupResource().String(), fields: fieldSelector}, nil
+}
+
+// In limits the bell to one namespace.
+func (b Bell) In(namespace string) Bell {
+	b.namespace = namespace
+	return b
 }
 
 // Source feeds a controller from the bell.
@@ -76,11 +83,12 @@ func (b Bell) Listen(ctx context.Context, ring func(*metav1.PartialObjectMetadat
 
 func (b Bell) watch(ctx context.Context, ring func(*metav1.PartialObjectMetadata)) error {
 	// The list serves only to learn the current resourceVersion.
-	list, err := b.resource.List(ctx, metav1.ListOptions{FieldSelector: b.fields, Limit: 1})
+	list, err := b.resource.Namespace(b.namespace).List(ctx, metav1.ListOptions{FieldSelector: b.fields, Limit: 1})
 	if err != nil {
 		return err
 	}
-	watcher, err := b.resource.Watch(ctx, metav1.ListOptions{FieldSelector: b.fields, ResourceVersion: list.ResourceVersion})
+	watcher, err := b.resource.Namespace(b.namespace).Watch(ctx,
+		metav1.ListOptions{FieldSelector: b.fields, ResourceVersion: list.ResourceVersion})
 	if err != nil {
 		return err
 	}

@@ -14,13 +14,24 @@ import (
 // DefaultNamespace is where the operators run unless they are told otherwise.
 const DefaultNamespace = "kubevirt-hyperconverged"
 
+// minCertLifetime keeps rotation from spinning: a certificate counts in whole seconds.
+const minCertLifetime = 12 * time.Second
+
+// Webhooks says how to serve admission webhooks.
+type Webhooks struct {
+	// Port is zero if they are off.
+	Port         int
+	Host         string
+	CertDir      string
+	CertLifetime time.Duration
+}
+
 // flags are the settings that all operators share.
 type flags struct {
 	namespace      string
 	probeAddress   string
 	metricsAddress string
-	webhookPort    int
-	webhookCertDir string
+	webhooks       Webhooks
 	printVersion   bool
 
 	leaderElect                               bool
@@ -35,8 +46,12 @@ func (f *flags) bind(fs *flag.FlagSet) {
 		"The namespace that the operator runs in. $OPERATOR_NAMESPACE sets the default.")
 	fs.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
 	fs.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "The address that serves metrics, or 0 for none.")
-	fs.IntVar(&f.webhookPort, "webhook-port", 9443, "The port that serves admission webhooks, or 0 for none.")
-	fs.StringVar(&f.webhookCertDir, "webhook-cert-dir", "", "A folder with tls.crt and tls.key for the webhooks.")
+	fs.IntVar(&f.webhooks.Port, "webhook-port", 9443, "The port that serves admission webhooks, or 0 for none.")
+	fs.StringVar(&f.webhooks.Host, "webhook-host", "", "The address that serves admission webhooks, if not every one.")
+	fs.StringVar(&f.webhooks.CertDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs",
+		"A folder with tls.crt, tls.key and optionally ca.crt. While it has none, the operator issues its own.")
+	fs.DurationVar(&f.webhooks.CertLifetime, "webhook-cert-lifetime", 365*24*time.Hour,
+		"How long a self-issued certificate is valid. A new one takes over every third of that.")
 	fs.BoolVar(&f.printVersion, "version", false, "Print the version and exit.")
 
 	fs.BoolVar(&f.leaderElect, "leader-elect", true, "Write only while holding a Lease, so that several replicas can run.")

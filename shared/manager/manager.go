@@ -20,7 +20,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"keelson.dev/shared/ownership"
 )
@@ -46,8 +45,10 @@ type Operator struct {
 
 // Environment is what an operator learns from how it was built and started.
 type Environment struct {
+	Name      string
 	Namespace string
 	Version   string
+	Webhooks  Webhooks
 	Readiness *Readiness
 }
 
@@ -62,6 +63,10 @@ func Main(op Operator) {
 	_ = fs.Parse(os.Args[1:]) // Exits by itself on an error.
 	if fs.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "%s takes only flags, but got %q\n", op.Name, fs.Arg(0))
+		os.Exit(2)
+	}
+	if f.webhooks.CertLifetime < minCertLifetime {
+		fmt.Fprintf(os.Stderr, "--webhook-cert-lifetime must be at least %s\n", minCertLifetime)
 		os.Exit(2)
 	}
 	if f.printVersion {
@@ -95,7 +100,7 @@ func run(ctx context.Context, op Operator, f flags) error {
 	if err != nil {
 		return fmt.Errorf("create the manager: %w", err)
 	}
-	env := Environment{Namespace: f.namespace, Version: version, Readiness: &Readiness{}}
+	env := Environment{Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks, Readiness: &Readiness{}}
 	if err := op.Setup(ctx, mgr, env); err != nil {
 		return fmt.Errorf("set up the controllers: %w", err)
 	}
@@ -130,8 +135,7 @@ func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, er
 			options.Cache, options.FieldOwner = nil, op.Name
 			return client.New(config, options)
 		},
-		Metrics:       metricsserver.Options{BindAddress: f.metricsAddress},
-		WebhookServer: webhook.NewServer(webhook.Options{Port: f.webhookPort, CertDir: f.webhookCertDir}),
+		Metrics: metricsserver.Options{BindAddress: f.metricsAddress},
 
 		LeaderElection:                      f.leaderElect,
 		LeaderElectionID:                    op.Name,

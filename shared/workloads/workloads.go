@@ -57,6 +57,11 @@ func (f Found) String() string {
 	return strings.Join(f, ", ")
 }
 
+// Advice says why an uninstall cannot go ahead, and what to do.
+func (f Found) Advice() string {
+	return fmt.Sprintf("workloads exist: %s; delete them, or set spec.uninstallStrategy to RemoveWorkloads", f)
+}
+
 // Find looks for workloads in every namespace. The reader must not be a cache, and after an error
 // the caller must assume that there are some.
 func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error) {

@@ -19,12 +19,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// install applies what an installer would: the namespace, and each operator's RBAC and CRDs.
+// install applies what an installer would: the namespace, and each operator's RBAC, webhooks and CRDs.
 func (s *Sandbox) install(ctx context.Context) error {
 	if err := s.client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: Namespace}}); err != nil {
 		return err
 	}
 	if _, err := s.applyConfig(ctx, "rbac"); err != nil {
+		return err
+	}
+	if err := s.registerWebhooks(ctx); err != nil {
 		return err
 	}
 	crds, err := s.applyConfig(ctx, "crd")
@@ -49,13 +52,17 @@ func (s *Sandbox) applyConfig(ctx context.Context, folder string) ([]*unstructur
 		}
 		all = append(all, objects...)
 	}
-	for _, obj := range all {
+	return all, s.apply(ctx, all)
+}
+
+func (s *Sandbox) apply(ctx context.Context, objects []*unstructured.Unstructured) error {
+	for _, obj := range objects {
 		err := s.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("installer"))
 		if err != nil {
-			return nil, fmt.Errorf("install %s %s: %w", obj.GetKind(), obj.GetName(), err)
+			return fmt.Errorf("install %s %s: %w", obj.GetKind(), obj.GetName(), err)
 		}
 	}
-	return all, nil
+	return nil
 }
 
 // waitServed waits until discovery lists the CRD's kind, which is later than Established.

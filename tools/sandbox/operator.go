@@ -71,13 +71,16 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 			"--namespace=" + Namespace,
 			"--health-probe-bind-address=" + probeAddr,
 			"--metrics-bind-address=0",
-			"--webhook-port=0",
+			"--webhook-host=" + loopback,
+			"--webhook-port=" + s.freeWebhookPort(op),
+			"--webhook-cert-dir=" + s.statePath("no-certificates"),
 		}, opts.Args...),
 		env: cleanEnv(opts.Env...),
 	})
 	if err != nil {
 		return nil, err
 	}
+	s.holdWebhookPort(op, p)
 	r := &Replica{Process: p, probeURL: "http://" + probeAddr}
 	if err := p.waitUntil(ctx, r.Healthy); err != nil {
 		p.Kill()

@@ -29,8 +29,10 @@ type Options struct {
 	Binaries string
 	// LogDir is an existing folder for the logs of all processes and the audit log. Stop keeps it.
 	LogDir string
-	// Install lists the operators whose CRDs and RBAC to apply. It starts none of them.
+	// Install lists the operators whose CRDs, RBAC and webhooks to apply. It starts none of them.
 	Install []Operator
+	// NoWebhooks leaves their admission webhooks unregistered and unserved.
+	NoWebhooks bool
 }
 
 // Sandbox is a running control plane and the operators that were started on it.
@@ -53,6 +55,7 @@ type Sandbox struct {
 	stopped   bool
 	processes []*Process
 	started   map[Operator]int // numbers the replicas
+	webhooks  map[Operator]*webhookPort
 }
 
 // Start brings up a control plane and installs the manifests. The context bounds only the
@@ -62,7 +65,7 @@ func Start(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{opts: opts, stateDir: stateDir, started: map[Operator]int{}}
+	s := &Sandbox{opts: opts, stateDir: stateDir, started: map[Operator]int{}, webhooks: map[Operator]*webhookPort{}}
 	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}

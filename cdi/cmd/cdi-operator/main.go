@@ -5,7 +5,6 @@ package main
 import (
 	"context"
 	"errors"
-	_ "time/tzdata" // A cron's schedule may name a time zone, and the image holds none.
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -20,6 +19,7 @@ import (
 	"keelson.dev/cdi/internal/importcron"
 	"keelson.dev/cdi/internal/installer"
 	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/manager"
 )
 
@@ -39,8 +39,12 @@ func setup(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
 	if err != nil {
 		return err
 	}
+	webhooks, err := admission.Serve(mgr, env, installer.Hook(mgr.GetClient()), importcron.Hook())
+	if err != nil {
+		return err
+	}
 	return errors.Join(
-		installer.Setup(mgr, cluster, env.Version),
+		installer.Setup(mgr, cluster, webhooks, env.Version),
 		datavolume.Setup(mgr, cluster),
 		datasource.Setup(mgr, cluster),
 		importcron.Setup(mgr, cluster),

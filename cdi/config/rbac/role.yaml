@@ -16,6 +16,17 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - cdi-operator
+  resources:
+  - validatingwebhookconfigurations
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - dataimportcrons.cdi.kubevirt.io
@@ -85,6 +96,18 @@ metadata:
   name: cdi-operator
   namespace: kubevirt-hyperconverged
 rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - cdi-operator-self-issued
+  resources:
+  - secrets
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - coordination.k8s.io
   resources:

@@ -1,15 +1,14 @@
 package importcron
 
 import (
-	"errors"
 	"regexp"
 	"strings"
 
-	robfig "github.com/robfig/cron/v3"
 	corev1 "k8s.io/api/core/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/schedule"
 )
 
 // digestPattern captures the twelve characters that go into an import's name. A UID counts as a digest.
@@ -17,7 +16,7 @@ var digestPattern = regexp.MustCompile(`^[a-z0-9]+:([0-9a-f][0-9a-f-]{10}[0-9a-f
 
 // wantedImport returns the import that the cron should have, or why it can have none.
 func wantedImport(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeClaim) (cdiv1.ImportStatus, *stub.Cause) {
-	if err := checkSchedule(cron.Spec.Schedule); err != nil {
+	if err := schedule.Validate(cron.Spec.Schedule); err != nil {
 		return cdiv1.ImportStatus{}, stub.Because("BadSchedule", "Schedule %q is not valid: %v", cron.Spec.Schedule, err)
 	}
 	digest, blocker := wantedDigest(cron, original)
@@ -47,18 +46,6 @@ func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeC
 	}
 	return "", stub.Because("NoDigest", "The CDI stub polls no registry: pin the URL to a digest, or set the annotation %s",
 		cdiv1.AnnotationSourceDesiredDigest)
-}
-
-// checkSchedule refuses what a full CDI would, although the stub has nothing to poll.
-func checkSchedule(schedule string) error {
-	if schedule == "" {
-		return nil
-	}
-	if strings.Contains(schedule, "TZ=") && !strings.Contains(schedule, " ") {
-		return errors.New("a time zone alone is no schedule") // The parser panics on it.
-	}
-	_, err := robfig.ParseStandard(schedule)
-	return err
 }
 
 // pin returns the image's URL with a digest in place of its tag or digest.

@@ -18,6 +18,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finalizer"
@@ -27,12 +28,13 @@ import (
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=cdis,verbs=get;list;watch;patch
 
 type reconciler struct {
-	live    client.Client
-	cluster *stub.Cluster
-	applier *apply.Applier
-	events  events.EventRecorder
-	crds    []*apiextensionsv1.CustomResourceDefinition
-	version string
+	live     client.Client
+	cluster  *stub.Cluster
+	applier  *apply.Applier
+	events   events.EventRecorder
+	webhooks *admission.Server
+	crds     []*apiextensionsv1.CustomResourceDefinition
+	version  string
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
@@ -71,7 +73,7 @@ func (r *reconciler) install(ctx context.Context, cdi resource, uninstallBlocker
 	}
 
 	var requeue manager.Requeue
-	seen := observation{uninstallBlocker: uninstallBlocker}
+	seen := observation{uninstallBlocker: uninstallBlocker, notices: r.webhooks.Conditions()}
 	for _, crd := range r.crds {
 		seen.crds = append(seen.crds, r.applyCRD(ctx, cdi.CDI, crd, &requeue))
 	}

@@ -59,11 +59,12 @@ func (cdi resource) metadata() *metav1.PartialObjectMetadata {
 	return obj
 }
 
+func (cdi resource) isIncumbent() bool { return slices.Contains(cdi.Finalizers, cdiv1.Finalizer) }
+
 // elect returns the name of the CDI resource that is in force, or "". The finalizer marks the incumbent,
 // since creation times are too coarse to keep a newcomer from taking its place.
 func elect(all []resource) string {
-	incumbent := func(cdi resource) bool { return slices.Contains(cdi.Finalizers, cdiv1.Finalizer) }
-	candidates := slices.DeleteFunc(slices.Clone(all), func(cdi resource) bool { return !incumbent(cdi) })
+	candidates := slices.DeleteFunc(slices.Clone(all), func(cdi resource) bool { return !cdi.isIncumbent() })
 	if len(candidates) == 0 {
 		candidates = slices.DeleteFunc(slices.Clone(all), func(cdi resource) bool { return stub.Deleting(cdi) || cdi.undecodable != nil })
 	}

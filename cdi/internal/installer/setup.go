@@ -13,6 +13,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/crds"
 	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/crdwatch"
@@ -21,7 +22,7 @@ import (
 )
 
 // Setup adds the controller of the CDI resource, for an operator of the given version.
-func Setup(mgr ctrl.Manager, cluster *stub.Cluster, version string) error {
+func Setup(mgr ctrl.Manager, cluster *stub.Cluster, webhooks *admission.Server, version string) error {
 	definitions, err := crds.Load()
 	if err != nil {
 		return err
@@ -29,7 +30,7 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster, version string) error {
 	live := mgr.GetClient()
 	r := &reconciler{
 		live: live, cluster: cluster, applier: apply.New(live, live, crdOwner),
-		events: mgr.GetEventRecorder(stub.Operator), crds: definitions, version: version,
+		events: mgr.GetEventRecorder(stub.Operator), webhooks: webhooks, crds: definitions, version: version,
 	}
 
 	w := watches{cache: mgr.GetCache()}
@@ -37,7 +38,8 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster, version string) error {
 	untyped.SetGroupVersionKind(cdiKind)
 	builder := ctrl.NewControllerManagedBy(mgr).Named("installer").WithOptions(manager.ControllerOptions()).
 		Watches(untyped, manager.EnqueueSelf()).
-		Watches(untyped, handler.EnqueueRequestsFromMapFunc(w.others))
+		Watches(untyped, handler.EnqueueRequestsFromMapFunc(w.others)).
+		WatchesRawSource(webhooks.Changes(w.all))
 
 	for name, kind := range cluster.Kinds() {
 		// A bell also rings for a CRD that is someone else's, or has lost its labels.

@@ -20,6 +20,8 @@ type observation struct {
 	crons []cdiv1.DataImportCron
 	// uninstallBlocker is set while the resource is being deleted, but must not go yet.
 	uninstallBlocker *stub.Cause
+	// notices are further conditions, which have no bearing on health.
+	notices []api.Condition
 }
 
 // health is a status without versions and timestamps. A nil cause means that all is well in that respect.
@@ -27,6 +29,7 @@ type health struct {
 	phase                              api.Phase
 	unavailable, progressing, degraded *stub.Cause
 	contests                           []string
+	notices                            []api.Condition
 }
 
 func installedStatus(stored cdiv1.CDIStatus, seen observation, version string, now time.Time) cdiv1.CDIStatus {
@@ -48,6 +51,7 @@ func installedStatus(stored cdiv1.CDIStatus, seen observation, version string, n
 		}
 	}
 	h := health{unavailable: join(unavailable...), progressing: join(waiting...), degraded: join(faults...), contests: seen.contests()}
+	h.notices = seen.notices
 
 	switch {
 	case h.unavailable == nil && h.degraded == nil:
@@ -87,12 +91,12 @@ func (h health) status(stored cdiv1.CDIStatus, version string, now time.Time) cd
 	return cdiv1.CDIStatus{
 		Phase:           h.phase,
 		OperatorVersion: version, TargetVersion: version, ObservedVersion: stored.ObservedVersion,
-		Conditions: conditions.Settle(stored.Conditions, []api.Condition{
+		Conditions: conditions.Settle(stored.Conditions, append([]api.Condition{
 			cmp.Or(h.unavailable, deployed).Condition(conditions.Available, h.unavailable == nil),
 			cmp.Or(h.progressing, fine).Condition(conditions.Progressing, h.progressing != nil),
 			cmp.Or(h.degraded, fine).Condition(conditions.Degraded, h.degraded != nil),
 			apply.ContestCondition(h.contests),
-		}, now),
+		}, h.notices...), now),
 	}
 }
 

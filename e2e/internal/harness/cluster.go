@@ -79,7 +79,7 @@ func New(t *testing.T, options ...Option) *Cluster {
 
 	logDir := c.makeLogDir()
 	c.sandbox, err = sandbox.Start(ctx, sandbox.Options{
-		Root: repo.root, Binaries: repo.binaries, LogDir: logDir, Install: cfg.installed,
+		Root: repo.root, Binaries: repo.binaries, LogDir: logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks,
 	})
 	require.NoError(t, err, "start the sandbox")
 	t.Cleanup(c.tearDown)

@@ -92,6 +92,9 @@ func (c *Cluster) startAll(ops []Operator) {
 	for _, replica := range candidates {
 		c.waitLeader(replica, mark)
 	}
+	for _, op := range ops {
+		c.waitWebhooksTrusted(op)
+	}
 }
 
 func (c *Cluster) startReplica(op Operator) *sandbox.Replica {

@@ -24,15 +24,21 @@ func AllStopped() Option {
 	return Stopped(sandbox.Operators()...)
 }
 
+// NoWebhooks leaves out the operators' admission webhooks, for a test of what gets past them.
+func NoWebhooks() Option {
+	return func(c *config) { c.noWebhooks = true }
+}
+
 // With configures an operator.
 func With(op Operator, settings ...Setting) Option {
 	return func(c *config) { c.operators[op].apply(settings) }
 }
 
 type config struct {
-	installed []Operator
-	stopped   []Operator
-	operators map[Operator]*operator
+	installed  []Operator
+	stopped    []Operator
+	noWebhooks bool
+	operators  map[Operator]*operator
 }
 
 func newConfig(options []Option) config {

@@ -5,6 +5,17 @@ metadata:
   name: hco-operator
 rules:
 - apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - hco-operator
+  resources:
+  - validatingwebhookconfigurations
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resources:
   - customresourcedefinitions
@@ -78,6 +89,18 @@ metadata:
   name: hco-operator
   namespace: kubevirt-hyperconverged
 rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - hco-operator-self-issued
+  resources:
+  - secrets
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - coordination.k8s.io
   resources:

@@ -1,6 +1,8 @@
 package component
 
 import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
@@ -22,10 +24,10 @@ var cdi = Component{
 	},
 }
 
-func cdiSpec(in Input) (any, error) {
-	certs, err := certConfig(in.Spec)
-	if err != nil {
-		return nil, err
+func cdiSpec(in Input) (any, field.ErrorList) {
+	certs, problems := certConfig(in.Spec)
+	if len(problems) > 0 {
+		return nil, problems
 	}
 	return &cdiv1.CDISpec{
 		UninstallStrategy: UninstallStrategy(in.Spec),

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/apply"
@@ -52,8 +53,8 @@ type Component struct {
 	// which one HCO expects.
 	VersionField, VersionEnv string
 
-	// Spec returns a pointer to the wanted spec, or an error that names the field at fault.
-	Spec func(Input) (any, error)
+	// Spec returns a pointer to the wanted spec, or else what is wrong with the input.
+	Spec func(Input) (any, field.ErrorList)
 	// Annotations, if set, returns the wanted annotations.
 	Annotations func(Input) map[string]string
 }
@@ -76,11 +77,12 @@ func (c Component) Empty() *unstructured.Unstructured {
 
 // Render returns the component's resource as the input calls for it.
 func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
-	spec, err := c.Spec(in)
-	if err != nil {
-		return nil, err
+	spec, problems := c.Spec(in)
+	if len(problems) > 0 {
+		return nil, problems.ToAggregate()
 	}
 	obj := c.Empty()
+	var err error
 	if obj.Object["spec"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(spec); err != nil {
 		return nil, fmt.Errorf("encode the spec of %s: %w", c.Kind, err)
 	}
@@ -101,6 +103,21 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 	}
 	Owner.Mark(obj, in)
 	return obj, nil
+}
+
+// Validate returns all that keeps any component from being rendered, each once.
+func Validate(hc *hcov1.HyperConverged) field.ErrorList {
+	var all field.ErrorList
+	seen := map[string]bool{}
+	for _, c := range All {
+		_, problems := c.Spec(Input{HyperConverged: hc})
+		for _, problem := range problems {
+			if text := problem.Error(); !seen[text] {
+				seen[text], all = true, append(all, problem)
+			}
+		}
+	}
+	return all
 }
 
 // Intent claims the whole spec of a rendered component, so that fields added by hand are removed.

@@ -14,7 +14,7 @@ import (
 	"keelson.dev/shared/api"
 )
 
-const schedule = "7 3/12 * * *"
+const builtInSchedule = "7 3/12 * * *"
 
 func parse[T any](t *testing.T, document string) (value T) {
 	t.Helper()
@@ -29,7 +29,7 @@ func object(t *testing.T, document string) *unstructured.Unstructured {
 
 func input(t *testing.T, spec string) Input {
 	t.Helper()
-	return Input{OperatorVersion: "1.2.3", Schedule: schedule, HyperConverged: &hcov1.HyperConverged{
+	return Input{OperatorVersion: "1.2.3", Schedule: builtInSchedule, HyperConverged: &hcov1.HyperConverged{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: hcov1.Name, UID: "uid", Labels: map[string]string{"not": "inherited"}},
 		Spec:       parse[hcov1.HyperConvergedSpec](t, spec),
 	}}

@@ -2,8 +2,6 @@ package component
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,11 +9,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/schedule"
 )
 
 // builtInImage is a golden image that every cluster gets unless it opts out.
@@ -54,9 +54,9 @@ func (b builtInImage) template(in Input) hcov1.DataImportCronTemplate {
 
 // GoldenImages returns the cron templates in force, sorted by name: the built-in ones, as far as the
 // user's own do not replace or disable them, and the user's. Each has a spec.
-func GoldenImages(in Input) ([]hcov1.DataImportCronTemplateStatus, error) {
-	if err := validateTemplates(in.Spec.DataImportCronTemplates); err != nil {
-		return nil, err
+func GoldenImages(in Input) ([]hcov1.DataImportCronTemplateStatus, field.ErrorList) {
+	if problems := validateTemplates(in.Spec.DataImportCronTemplates); len(problems) > 0 {
+		return nil, problems
 	}
 
 	images := map[string]hcov1.DataImportCronTemplateStatus{}
@@ -96,24 +96,27 @@ func isDisabled(template hcov1.DataImportCronTemplate) bool {
 	return strings.EqualFold(template.Annotations[hcov1.AnnotationEnableTemplate], "false")
 }
 
-func validateTemplates(templates []hcov1.DataImportCronTemplate) error {
-	var errs []error
+func validateTemplates(templates []hcov1.DataImportCronTemplate) field.ErrorList {
+	var problems field.ErrorList
 	seen := map[string]bool{}
 	for i, template := range templates {
-		field := fmt.Sprintf("spec.dataImportCronTemplates[%d]", i)
+		path := specPath.Child("dataImportCronTemplates").Index(i)
 		enable, annotated := template.Annotations[hcov1.AnnotationEnableTemplate]
 		switch {
 		case template.Name == "":
-			errs = append(errs, fmt.Errorf("%s.metadata.name: a name is required", field))
+			problems = append(problems, field.Required(path.Child("metadata", "name"), ""))
 		case seen[template.Name]:
-			errs = append(errs, fmt.Errorf("%s.metadata.name: %q is used twice", field, template.Name))
+			problems = append(problems, field.Duplicate(path.Child("metadata", "name"), template.Name))
 		case isDisabled(template):
 		case annotated && !strings.EqualFold(enable, "true"):
-			errs = append(errs, fmt.Errorf("%s.metadata.annotations[%s]: %q is neither true nor false", field, hcov1.AnnotationEnableTemplate, enable))
+			problems = append(problems, field.NotSupported(
+				path.Child("metadata", "annotations").Key(hcov1.AnnotationEnableTemplate), enable, []string{"true", "false"}))
 		case template.Spec == nil:
-			errs = append(errs, fmt.Errorf("%s.spec: a template that is enabled needs a spec", field))
+			problems = append(problems, field.Required(path.Child("spec"), "a template that is enabled needs a spec"))
+		default:
+			problems = append(problems, schedule.Problems(path.Child("spec", "schedule"), template.Spec.Schedule)...)
 		}
 		seen[template.Name] = true
 	}
-	return errors.Join(errs...)
+	return problems
 }

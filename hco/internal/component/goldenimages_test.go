@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 )
@@ -44,8 +45,8 @@ func TestGoldenImages(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			spec := fmt.Sprintf(`{commonBootImageNamespace: images, enableCommonBootImageImport: %t, dataImportCronTemplates: [%s]}`, !tc.optOut, tc.templates)
 			in := input(t, spec)
-			images, err := GoldenImages(in)
-			require.NoError(t, err)
+			images, problems := GoldenImages(in)
+			require.Empty(t, problems)
 
 			var got []string
 			for _, image := range images {
@@ -66,23 +67,34 @@ func TestGoldenImages(t *testing.T) {
 }
 
 func TestAUserMayTurnImmediateBindingOff(t *testing.T) {
-	images, err := GoldenImages(input(t, `dataImportCronTemplates: [{metadata: {name: a, annotations: {`+cdiv1.AnnotationImmediateBinding+`: "false"}}, spec: {}}]`))
-	require.NoError(t, err)
+	images, problems := GoldenImages(input(t, `dataImportCronTemplates: [{metadata: {name: a, annotations: {`+cdiv1.AnnotationImmediateBinding+`: "false"}}, spec: {}}]`))
+	require.Empty(t, problems)
 	assert.Equal(t, "false", images[0].Annotations[cdiv1.AnnotationImmediateBinding])
 }
 
 func TestEveryBadTemplateIsNamed(t *testing.T) {
-	_, err := GoldenImages(input(t, `
+	_, problems := GoldenImages(input(t, `
 dataImportCronTemplates:
 - {spec: {}}
 - {metadata: {name: fedora-image-cron}}
 - `+off("fedora-image-cron")+`
 - {metadata: {name: b, annotations: {dataimportcrontemplate.kubevirt.io/enable: "no"}}, spec: {}}
-- {metadata: {name: c, annotations: {dataimportcrontemplate.kubevirt.io/enable: "TRUE"}}, spec: {}}`))
-	assert.EqualError(t, err, `spec.dataImportCronTemplates[0].metadata.name: a name is required
-spec.dataImportCronTemplates[1].spec: a template that is enabled needs a spec
-spec.dataImportCronTemplates[2].metadata.name: "fedora-image-cron" is used twice
-spec.dataImportCronTemplates[3].metadata.annotations[dataimportcrontemplate.kubevirt.io/enable]: "no" is neither true nor false`)
+- {metadata: {name: c, annotations: {dataimportcrontemplate.kubevirt.io/enable: "TRUE"}}, spec: {}}
+- {metadata: {name: d}, spec: {schedule: daily}}`))
+	assert.Equal(t, []string{
+		`spec.dataImportCronTemplates[0].metadata.name: Required value`,
+		`spec.dataImportCronTemplates[1].spec: Required value: a template that is enabled needs a spec`,
+		`spec.dataImportCronTemplates[2].metadata.name: Duplicate value: "fedora-image-cron"`,
+		`spec.dataImportCronTemplates[3].metadata.annotations[dataimportcrontemplate.kubevirt.io/enable]: Unsupported value: "no": supported values: "true", "false"`,
+		`spec.dataImportCronTemplates[5].spec.schedule: Invalid value: "daily": expected exactly 5 fields, found 1: [daily]`,
+	}, texts(problems))
+}
+
+func texts(problems field.ErrorList) (all []string) {
+	for _, problem := range problems {
+		all = append(all, problem.Error())
+	}
+	return all
 }
 
 func TestSchedule(t *testing.T) {

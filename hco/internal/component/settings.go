@@ -2,12 +2,15 @@ package component
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
 )
+
+var specPath = field.NewPath("spec")
 
 // UninstallStrategy returns the strategy in force. Anything but an explicit RemoveWorkloads blocks.
 func UninstallStrategy(spec hcov1.HyperConvergedSpec) api.UninstallStrategy {
@@ -18,25 +21,25 @@ func UninstallStrategy(spec hcov1.HyperConvergedSpec) api.UninstallStrategy {
 }
 
 // certConfig returns the certificate lifetimes in canonical form.
-func certConfig(spec hcov1.HyperConvergedSpec) (hcov1.CertConfig, error) {
-	c := spec.CertConfig
-	err := errors.Join(
-		canonicalize(&c.CA.Duration, "spec.certConfig.ca.duration"),
-		canonicalize(&c.CA.RenewBefore, "spec.certConfig.ca.renewBefore"),
-		canonicalize(&c.Server.Duration, "spec.certConfig.server.duration"),
-		canonicalize(&c.Server.RenewBefore, "spec.certConfig.server.renewBefore"),
+func certConfig(spec hcov1.HyperConvergedSpec) (hcov1.CertConfig, field.ErrorList) {
+	c, path := spec.CertConfig, specPath.Child("certConfig")
+	problems := slices.Concat(
+		canonicalize(&c.CA.Duration, path.Child("ca", "duration")),
+		canonicalize(&c.CA.RenewBefore, path.Child("ca", "renewBefore")),
+		canonicalize(&c.Server.Duration, path.Child("server", "duration")),
+		canonicalize(&c.Server.RenewBefore, path.Child("server", "renewBefore")),
 	)
-	return c, err
+	return c, problems
 }
 
 // canonicalize spells a duration as a component's operator would write it back: 90m becomes 1h30m0s.
-func canonicalize(d *api.Duration, field string) error {
+func canonicalize(d *api.Duration, path *field.Path) field.ErrorList {
 	if *d == "" {
 		return nil
 	}
 	parsed, err := d.Parse()
 	if err != nil {
-		return fmt.Errorf("%s: %w", field, err)
+		return field.ErrorList{field.Invalid(path, *d, "must be a duration, such as 1h30m")}
 	}
 	*d = api.Duration(parsed.String())
 	return nil

@@ -3,6 +3,8 @@ package component
 import (
 	"cmp"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -27,10 +29,10 @@ var ssp = Component{
 	Spec:              sspSpec,
 }
 
-func sspSpec(in Input) (any, error) {
-	images, err := GoldenImages(in)
-	if err != nil {
-		return nil, err
+func sspSpec(in Input) (any, field.ErrorList) {
+	images, problems := GoldenImages(in)
+	if len(problems) > 0 {
+		return nil, problems
 	}
 	spec := &sspv1.SSPSpec{
 		CommonTemplates:             sspv1.CommonTemplates{Namespace: cmp.Or(in.Spec.CommonTemplatesNamespace, defaultTemplatesNamespace)},

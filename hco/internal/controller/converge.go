@@ -75,8 +75,8 @@ func (r *reconciler) converge(ctx context.Context, hc stored.HyperConverged, in 
 		if component.UninstallStrategy(hc.Spec) == api.RemoveWorkloads {
 			c.Err = r.passStrategyOn(ctx, hc, c)
 		}
-	case hc.SpecErr != nil:
-		c.Err = usersFault{hc.SpecErr}
+	case len(hc.Undecodable) > 0:
+		c.Err = usersFault{hc.Undecodable.ToAggregate()}
 	default:
 		c.Err = r.apply(ctx, hc, in, c)
 	}

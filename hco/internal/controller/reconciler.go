@@ -18,6 +18,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finalizer"
@@ -28,6 +29,7 @@ type reconciler struct {
 	client   client.Client
 	applier  *apply.Applier
 	recorder events.EventRecorder
+	webhooks *admission.Server
 	env      manager.Environment
 	limits   health.Limits
 	watched  []watchedComponent

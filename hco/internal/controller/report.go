@@ -28,7 +28,7 @@ func (r *reconciler) report(ctx context.Context, hc stored.HyperConverged, child
 }
 
 func (r *reconciler) pass(hc stored.HyperConverged, children []*child) health.Pass {
-	pass := health.Pass{Input: r.input(hc, children), Limits: r.limits, Now: time.Now()}
+	pass := health.Pass{Input: r.input(hc, children), Notices: r.webhooks.Conditions(), Limits: r.limits, Now: time.Now()}
 	for _, c := range children {
 		pass.Components = append(pass.Components, c.Observation)
 	}

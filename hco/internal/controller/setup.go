@@ -11,6 +11,8 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/webhook"
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/doorbell"
@@ -26,9 +28,14 @@ import (
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create;update,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch,namespace=kubevirt-hyperconverged
 
-// Setup adds the HyperConverged's controller and the readiness check. getenv gives the expected versions.
+// Setup adds the HyperConverged's controller, its webhook and the readiness check. getenv gives the expected versions.
 func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limits health.Limits, getenv func(string) string) error {
+	webhooks, err := admission.Serve(mgr, env, webhook.Hook(mgr.GetClient(), env.Namespace))
+	if err != nil {
+		return err
+	}
 	r := &reconciler{
+		webhooks: webhooks,
 		client:   mgr.GetClient(),
 		applier:  apply.New(mgr.GetClient(), mgr.GetClient(), component.Owner),
 		recorder: mgr.GetEventRecorder(component.Owner.Operator),
@@ -48,6 +55,8 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 		Watches(stored.Empty(), manager.EnqueueSelf())
 	kinds := crdwatch.NewSet(mgr)
 	served := []ctrl.Request{{NamespacedName: stored.Key(env.Namespace)}}
+	wake := func(context.Context) []ctrl.Request { return served }
+	builder.WatchesRawSource(webhooks.Changes(wake))
 
 	for _, c := range component.All {
 		kind, err := kinds.Add(crdwatch.Options{CRD: c.CRD, Object: c.Empty(), Uncached: true})
@@ -55,7 +64,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 			return err
 		}
 		r.watched = append(r.watched, watchedComponent{Component: c, kind: kind, expectedVersion: getenv(c.VersionEnv)})
-		builder.WatchesRawSource(kind.Changes(func(context.Context) []ctrl.Request { return served }))
+		builder.WatchesRawSource(kind.Changes(wake))
 		builder.WatchesRawSource(kind.Doorbell(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served }))
 	}
 

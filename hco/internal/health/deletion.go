@@ -1,6 +1,7 @@
 package health
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 
 // BlockedByWorkloads words the Blocker for workloads that an uninstall would destroy.
 func BlockedByWorkloads(found workloads.Found) string {
-	return Blocked(fmt.Errorf("workloads exist: %s; delete them, or set spec.uninstallStrategy to RemoveWorkloads", found))
+	return Blocked(errors.New(found.Advice()))
 }
 
 // Blocked words the Blocker for any cause.

@@ -12,6 +12,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 )
 
@@ -21,6 +22,8 @@ type Pass struct {
 	Components []Observation
 	// Blocker says why a requested uninstall has not begun.
 	Blocker string
+	// Notices are further conditions, which have no bearing on health.
+	Notices []api.Condition
 	Limits  Limits
 	Now     time.Time
 }
@@ -29,7 +32,7 @@ type Pass struct {
 // may change with no event: at the nearest deadline.
 func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) {
 	status = p.baseStatus()
-	var s summary
+	s := summary{notices: p.Notices}
 	allHealthy := true
 
 	for _, o := range p.Components {

@@ -29,6 +29,8 @@ const allowUpgradeHint = "to upgrade anyway, annotate the HyperConverged " + hco
 // summary gathers the findings of all components.
 type summary struct {
 	failed, unavailable, progressing, degraded, notUpgradeable, contested []finding
+
+	notices []api.Condition
 }
 
 func (s *summary) add(v verdict) {
@@ -59,14 +61,14 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 	}
 
 	status.ObservedGeneration = hc.Generation
-	status.Conditions = conditions.SettleMeta(hc.Status.Conditions, []api.Condition{
+	status.Conditions = conditions.SettleMeta(hc.Status.Conditions, append([]api.Condition{
 		condition(hcov1.ConditionReconcileComplete, true, s.failed),
 		condition(hcov1.ConditionAvailable, true, unavailable),
 		condition(hcov1.ConditionProgressing, false, s.progressing),
 		condition(hcov1.ConditionDegraded, false, s.degraded),
 		condition(hcov1.ConditionUpgradeable, true, notUpgradeable),
 		apply.ContestCondition(messages(s.contested...)),
-	}, hc.Generation, now)
+	}, s.notices...), hc.Generation, now)
 
 	switch {
 	case len(unavailable) > 0:

@@ -6,7 +6,6 @@ package stored
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
@@ -24,8 +24,8 @@ type HyperConverged struct {
 	*hcov1.HyperConverged
 	// Raw is the form to write through.
 	Raw *unstructured.Unstructured
-	// SpecErr names the spec's fields that could not be decoded, and are therefore unset.
-	SpecErr error
+	// Undecodable names the spec's fields that could not be decoded, and are therefore unset.
+	Undecodable field.ErrorList
 }
 
 // Empty returns the object to read into or to watch.
@@ -49,23 +49,23 @@ func Get(ctx context.Context, reader client.Reader, key client.ObjectKey) (Hyper
 	return Decode(raw)
 }
 
-// Decode fails only on metadata or status. What is wrong with the spec goes into SpecErr.
+// Decode fails only on metadata or status. What is wrong with the spec goes into Undecodable.
 func Decode(raw *unstructured.Unstructured) (HyperConverged, error) {
 	converter := runtime.DefaultUnstructuredConverter
 	spec, _ := raw.Object["spec"].(map[string]any)
 	spec = maps.Clone(spec)
 
-	var errs []error
-	for _, field := range slices.Sorted(maps.Keys(spec)) {
-		if err := converter.FromUnstructured(map[string]any{field: spec[field]}, &hcov1.HyperConvergedSpec{}); err != nil {
-			errs = append(errs, fmt.Errorf("spec.%s: %w", field, err))
-			delete(spec, field)
+	var undecodable field.ErrorList
+	for _, name := range slices.Sorted(maps.Keys(spec)) {
+		if err := converter.FromUnstructured(map[string]any{name: spec[name]}, &hcov1.HyperConvergedSpec{}); err != nil {
+			undecodable = append(undecodable, field.Invalid(field.NewPath("spec", name), field.OmitValueType{}, err.Error()))
+			delete(spec, name)
 		}
 	}
 
 	content := maps.Clone(raw.Object)
 	content["spec"] = spec
-	hc := HyperConverged{HyperConverged: &hcov1.HyperConverged{}, Raw: raw, SpecErr: errors.Join(errs...)}
+	hc := HyperConverged{HyperConverged: &hcov1.HyperConverged{}, Raw: raw, Undecodable: undecodable}
 	if err := converter.FromUnstructured(content, hc.HyperConverged); err != nil {
 		return HyperConverged{}, fmt.Errorf("decode the HyperConverged: %w", err)
 	}

@@ -30,8 +30,8 @@ status: {dataImportSchedule: 1 2/12 * * *}`)
 
 	hc, err := Decode(obj)
 	require.NoError(t, err)
-	assert.ErrorContains(t, hc.SpecErr, "spec.resourceRequirements: ")
-	assert.ErrorContains(t, hc.SpecErr, "spec.scratchSpaceStorageClass: ")
+	assert.ErrorContains(t, hc.Undecodable.ToAggregate(), "spec.resourceRequirements: ")
+	assert.ErrorContains(t, hc.Undecodable.ToAggregate(), "spec.scratchSpaceStorageClass: ")
 	assert.Equal(t, hcov1.HyperConvergedSpec{UninstallStrategy: api.RemoveWorkloads}, hc.Spec)
 	assert.Equal(t, []string{hcov1.Finalizer}, hc.Finalizers)
 	assert.Equal(t, "1 2/12 * * *", hc.Status.DataImportSchedule)
@@ -43,7 +43,7 @@ func TestDecodeAccepts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			hc, err := Decode(raw(t, document))
 			require.NoError(t, err)
-			assert.NoError(t, hc.SpecErr)
+			assert.NoError(t, hc.Undecodable.ToAggregate())
 			assert.Zero(t, hc.Spec)
 		})
 	}

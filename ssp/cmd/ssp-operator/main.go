@@ -36,7 +36,7 @@ func main() {
 			fs.StringVar(&settings.ValidatorImage, "validator-image", image, "The image of the template validator.")
 		},
 		Setup: func(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
-			return controller.Setup(mgr, env.Version, settings)
+			return controller.Setup(mgr, env, settings)
 		},
 	})
 }

@@ -42,6 +42,17 @@ rules:
   - list
   - watch
 - apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - ssp-operator
+  resources:
+  - validatingwebhookconfigurations
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resources:
   - customresourcedefinitions
@@ -131,6 +142,18 @@ metadata:
   name: ssp-operator
   namespace: kubevirt-hyperconverged
 rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - ssp-operator-self-issued
+  resources:
+  - secrets
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - coordination.k8s.io
   resources:

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finalizer"
@@ -27,6 +28,7 @@ type reconciler struct {
 	// An applier remembers one fight for each object, so writes to a cron's imports have their own.
 	applier, guest *apply.Applier
 	optional       map[*operand.Kind]*crdwatch.Kind
+	webhooks       *admission.Server
 
 	version  string
 	settings operand.Settings
@@ -58,6 +60,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		p.serve(ctx)
 	}
 
+	p.report.Notices = r.webhooks.Conditions()
 	p.requeue.OnError(r.saveStatus(ctx, p.ssp, p.report))
 	return p.requeue.Result()
 }

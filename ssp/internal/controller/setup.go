@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/doorbell"
@@ -19,6 +20,7 @@ import (
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/operand"
+	"keelson.dev/ssp/internal/webhook"
 )
 
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
@@ -26,22 +28,28 @@ import (
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,resourceNames=ssp-operator,verbs=get;update
 
 // Setup adds the controller to the manager, with the watches that the operands ask for.
-func Setup(mgr ctrl.Manager, version string, settings operand.Settings) error {
+func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings) error {
 	live, cache := mgr.GetClient(), crdwatch.NewSet(mgr)
+	webhooks, err := admission.Serve(mgr, env, webhook.Hook(live))
+	if err != nil {
+		return err
+	}
 	r := &reconciler{
+		webhooks: webhooks,
 		live:     live,
 		cache:    cache,
 		applier:  apply.New(live, cache, operand.Owner),
 		guest:    apply.New(live, live, operand.Owner),
 		optional: map[*operand.Kind]*crdwatch.Kind{},
-		version:  version,
+		version:  env.Version,
 		settings: settings,
 	}
 
 	// Only metadata is cached, so a spec that does not decode cannot stop the informer.
 	b := ctrl.NewControllerManagedBy(mgr).Named("ssp").WithOptions(manager.ControllerOptions()).
 		WatchesMetadata(&sspv1.SSP{}, manager.EnqueueSelf()).
-		WatchesMetadata(&sspv1.SSP{}, handler.EnqueueRequestsFromMapFunc(r.otherSSPs))
+		WatchesMetadata(&sspv1.SSP{}, handler.EnqueueRequestsFromMapFunc(r.otherSSPs)).
+		WatchesRawSource(webhooks.Changes(r.allSSPs))
 
 	if err := r.watchOptionalKinds(b, cache); err != nil {
 		return err

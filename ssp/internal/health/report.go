@@ -4,6 +4,8 @@ package health
 import (
 	"fmt"
 	"slices"
+
+	"keelson.dev/shared/api"
 )
 
 // Reason classifies a finding. It is also the reason of the conditions that the finding moves.
@@ -49,6 +51,8 @@ type Report struct {
 	Findings []Finding
 	// Contests describe the fights with other writers.
 	Contests []string
+	// Notices are further conditions, which have no bearing on health.
+	Notices []api.Condition
 	// Paused means that the pass looked at no operand.
 	Paused bool
 	// Overtaken means that something changed under the pass, which therefore left work to the next.

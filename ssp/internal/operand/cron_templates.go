@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	robfig "github.com/robfig/cron/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/schedule"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/health"
 )
@@ -134,14 +133,8 @@ func invalid(field, value string, check func(string) []string) error {
 	return nil
 }
 
-func scheduleProblems(schedule string) []string {
-	if schedule == "" {
-		return nil // Never polls.
-	}
-	if strings.Contains(schedule, "TZ=") && !strings.Contains(schedule, " ") {
-		return []string{"a time zone alone is no schedule"} // The parser would panic.
-	}
-	if _, err := robfig.ParseStandard(schedule); err != nil {
+func scheduleProblems(expression string) []string {
+	if err := schedule.Validate(expression); err != nil {
 		return []string{err.Error()}
 	}
 	return nil

@@ -1,0 +1,27 @@
+package harness
+
+import (
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Webhooks returns the operator's webhook configuration, to read into.
+func Webhooks(op Operator) *admissionregistrationv1.ValidatingWebhookConfiguration {
+	return &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: op.Name()}}
+}
+
+// waitWebhooksTrusted waits for the last write of an operator's start, if it has webhooks. They fail
+// open, so a test of a refusal must still wait for that refusal.
+func (c *Cluster) waitWebhooksTrusted(op Operator) {
+	c.t.Helper()
+	c.Eventually(func(t *assert.CollectT) {
+		configuration := Webhooks(op)
+		require.NoError(t, client.IgnoreNotFound(c.Client.Get(c.ctx, client.ObjectKeyFromObject(configuration), configuration)))
+		for _, hook := range configuration.Webhooks {
+			assert.NotEmpty(t, hook.ClientConfig.CABundle, hook.Name)
+		}
+	})
+}

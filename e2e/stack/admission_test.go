@@ -1,0 +1,89 @@
+package stack
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+)
+
+const cronSpec = `{schedule: "every day", managedDataSource: a, template: {spec: {source: {registry: {url: "docker://mirror.example/a"}}, storage: {}}}}`
+
+// waitRefused repeats a dry run until it is refused for the right reason. The webhooks fail open,
+// so one that the API server has only just been told of lets a request through.
+func (s stack) waitRefused(request func() error, fragments ...string) {
+	s.t.Helper()
+	s.Eventually(func(t *assert.CollectT) {
+		err := request()
+		for _, fragment := range fragments {
+			assert.ErrorContains(t, err, fragment)
+		}
+	})
+}
+
+// tryBadSchedule offers HCO's webhook something to refuse.
+func (s stack) tryBadSchedule() error {
+	hc := hyperConverged()
+	bad := s.Decode(`{apiVersion: hco.kubevirt.io/v1beta1, kind: HyperConverged, spec: {dataImportCronTemplates: [{metadata: {name: a}, spec: ` + cronSpec + `}]}}`)[0]
+	bad.SetNamespace(hc.Namespace)
+	bad.SetName(hc.Name)
+	return s.Client.Create(s.t.Context(), bad, client.DryRunAll)
+}
+
+const badScheduleField = "spec.dataImportCronTemplates[0].spec.schedule"
+
+func TestAdmissionRefusesAtOnce(t *testing.T) {
+	s := installed(t)
+	create := func(manifest string) func() error {
+		obj := s.Decode(manifest)[0]
+		return func() error { return s.Client.Create(t.Context(), obj.DeepCopy(), client.DryRunAll) }
+	}
+	const newSSP = `{apiVersion: ssp.kubevirt.io/v1beta3, kind: SSP, metadata: {name: second, namespace: default}, spec: {commonTemplates: {namespace: a`
+	const template = `{metadata: {name: a}, spec: ` + cronSpec + `}`
+
+	s.waitRefused(s.tryBadSchedule, badScheduleField, `"every day"`)
+	s.waitRefused(func() error {
+		const off = `{"metadata": {"name": "a", "annotations": {"dataimportcrontemplate.kubevirt.io/enable": "false"}}}`
+		return s.Client.Patch(t.Context(), hyperConverged(), mergePatch(`{"spec": {"dataImportCronTemplates": [`+off+`, `+off+`]}}`), client.DryRunAll)
+	}, `spec.dataImportCronTemplates[1].metadata.name: Duplicate value: "a"`)
+	s.waitRefused(create(newSSP+`}}}`), "metadata.name", "only one SSP resource", ssp().Name)
+	s.waitRefused(create(newSSP+`, dataImportCronTemplates: [`+template+`, `+template+`]}}}`),
+		"spec.commonTemplates.dataImportCronTemplates[0].spec.schedule", "spec.commonTemplates.dataImportCronTemplates[1].metadata.name: Duplicate")
+	s.waitRefused(create(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataImportCron, metadata: {name: a, namespace: default}, spec: `+cronSpec+`}`), "spec.schedule")
+
+	volume, claim := s.usersVolume()
+	for _, guarded := range []client.Object{hyperConverged(), cdi()} {
+		s.waitRefused(func() error { return s.Client.Delete(t.Context(), guarded, client.DryRunAll) }, "DataVolume "+volume.GetNamespace()+"/precious")
+		require.Error(t, s.Client.Delete(t.Context(), guarded))
+	}
+	s.waitHealthy()
+
+	s.Patch(hyperConverged(), `{spec: {uninstallStrategy: RemoveWorkloads}}`)
+	s.uninstall()
+	s.WaitGone(claim)
+}
+
+func TestDeadWebhooksBlockNothingAndLoseNothing(t *testing.T) {
+	s := installed(t)
+	for _, op := range operators {
+		s.Restart(op, harness.Args("--webhook-port=0"))
+	}
+	volume, claim := s.usersVolume()
+
+	s.Patch(cdi(), `{spec: {priorityClass: by-hand}}`)
+	harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
+	s.Delete(ssp())
+	s.waitHealthy()
+
+	release := s.hold(hyperConverged())
+	s.Delete(hyperConverged())
+	s.waitUntil(is(complete, no, "UninstallBlocked"))
+	s.assertUntouched(volume, claim)
+	release()
+	s.Delete(volume, foreground)
+	s.AssertNothingLeft()
+}

@@ -1,0 +1,41 @@
+# The webhooks fail open, and the operator checks everything again. It fills in the caBundle itself.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: hco-operator
+webhooks:
+  - name: hyperconverged.hco.kubevirt.io
+    clientConfig:
+      service:
+        name: hco-operator-webhook
+        namespace: kubevirt-hyperconverged
+        path: /validate-hyperconverged
+    rules:
+      - apiGroups: [hco.kubevirt.io]
+        apiVersions: [v1beta1]
+        resources: [hyperconvergeds]
+        operations: [CREATE, UPDATE, DELETE]
+    matchConditions:
+      - name: not-being-deleted
+        expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
+      - name: spec-changes
+        expression: request.operation != 'UPDATE' || object.?spec != oldObject.?spec
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: hco-operator-webhook
+  namespace: kubevirt-hyperconverged
+spec:
+  selector:
+    app.kubernetes.io/name: hco-operator
+  ports:
+    - name: webhook
+      port: 443
+      targetPort: 9443
+  # An operator that is unready because the stack is broken can still check the edit that mends it.
+  publishNotReadyAddresses: true

@@ -1,0 +1,68 @@
+// Package webhook refuses at once what the controller would otherwise report in the status.
+package webhook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/admission"
+	"keelson.dev/shared/schedule"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=ssp-operator,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups="",resources=secrets,resourceNames=ssp-operator-self-issued,verbs=get;list;watch;create;patch,namespace=kubevirt-hyperconverged
+
+// Hook validates SSP resources.
+func Hook(live client.Reader) admission.Hook {
+	return admission.Hook{
+		Path:      "/validate-ssp",
+		Validate:  validate,
+		MayCreate: func(ctx context.Context, ssp *unstructured.Unstructured) error { return mayCreate(ctx, live, ssp) },
+	}
+}
+
+func validate(raw *unstructured.Unstructured) field.ErrorList {
+	var ssp sspv1.SSP
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(raw.Object, &ssp); err != nil {
+		return field.ErrorList{field.Invalid(field.NewPath("spec"), field.OmitValueType{}, err.Error())}
+	}
+
+	var problems field.ErrorList
+	seen := map[client.ObjectKey]bool{}
+	for i, template := range ssp.Spec.CommonTemplates.DataImportCronTemplates {
+		path := field.NewPath("spec", "commonTemplates", "dataImportCronTemplates").Index(i)
+		key := client.ObjectKey{Namespace: cmp.Or(template.Namespace, sspv1.GoldenImagesNamespace), Name: template.Name}
+		if template.Name == "" {
+			problems = append(problems, field.Required(path.Child("metadata", "name"), ""))
+		} else if seen[key] {
+			problems = append(problems, field.Duplicate(path.Child("metadata", "name"), template.Name))
+		}
+		seen[key] = true
+		problems = append(problems, schedule.Problems(path.Child("spec", "schedule"), template.Spec.Schedule)...)
+	}
+	return problems
+}
+
+// mayCreate does not count a resource on its way out, so that a replacement need not wait.
+func mayCreate(ctx context.Context, live client.Reader, ssp *unstructured.Unstructured) error {
+	existing := &metav1.PartialObjectMetadataList{}
+	existing.SetGroupVersionKind(sspv1.GroupVersion.WithKind("SSPList"))
+	if err := live.List(ctx, existing); err != nil {
+		return err
+	}
+	for _, other := range existing.Items {
+		if key := client.ObjectKeyFromObject(&other); other.DeletionTimestamp == nil && key != client.ObjectKeyFromObject(ssp) {
+			detail := fmt.Sprintf("a cluster has only one SSP resource, and that is %s", key)
+			return admission.Refusal(field.Forbidden(field.NewPath("metadata", "name"), detail).Error())
+		}
+	}
+	return nil
+}
