@@ -26,7 +26,7 @@ func testOptions(t *testing.T) Options {
 	if binaries == "" {
 		t.Skip("needs a control plane in $KUBEBUILDER_ASSETS: run 'make test-unit'")
 	}
-	return Options{Root: "testdata", Binaries: binaries, LogDir: t.TempDir(), Install: []Operator{CDI}}
+	return Options{Root: "testdata", Binaries: binaries, LogDir: t.TempDir(), Install: []Operator{CDI}, NoWebhooks: true}
 }
 
 // The subtests share a sandbox, because starting one takes seconds.
