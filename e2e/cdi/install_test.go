@@ -60,7 +60,7 @@ func TestInstallRepairRemoveAndReinstall(t *testing.T) {
 
 	t.Log("an upgrade and a downgrade both finish")
 	original := cdi.Status.ObservedVersion
-	for _, step := range []struct{ build, version string }{{"9.9.9", "9.9.9"}, {"", original}} {
+	for _, step := range []struct{ build, version string }{{harness.NextVersion, harness.NextVersion}, {"", original}} {
 		c.Restart(harness.CDI, harness.Version(step.build))
 		harness.WaitFor(c, cdi, func(t *assert.CollectT, cdi *cdiv1.CDI) {
 			assert.Equal(t, api.PhaseDeployed, cdi.Status.Phase)

@@ -86,7 +86,7 @@ status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-01
 	refused.Spec.Storage.AccessModes = []corev1.PersistentVolumeAccessMode{"Sideways"}
 	c.Create(refused)
 	waitCondition(c, refused, "Ready", "False", "ClaimRefused", "Sideways")
-	c.PatchStatus(pvc, `{status: {phase: Lost}}`)
+	c.LoseVolume(pvc)
 	waitCondition(c, alias, "Ready", "False", "Failed")
 	c.Delete(refused)
 

@@ -50,7 +50,11 @@ func TestNoWritesAtRestOrAfterARestart(t *testing.T) {
 
 // Memory stays flat in a large cluster only if no operator lists or caches the objects of others.
 func TestBuiltInKindsAreCachedOnlyByLabel(t *testing.T) {
-	s := installed(t)
+	s := newStack(t, harness.AllStopped()) // On kind, they could have filled their caches before the test.
+	for _, op := range operators {
+		s.Start(op)
+	}
+	s.install()
 	for _, op := range operators { // A watch reaches the audit log when it ends.
 		s.Stop(op)
 	}

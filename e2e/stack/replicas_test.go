@@ -57,8 +57,9 @@ func TestAStandbyAgreesOnReadiness(t *testing.T) {
 
 func TestOperatorsRideOutTheAPIServer(t *testing.T) {
 	patient := harness.Args("--leader-elect-lease-duration=120s", "--leader-elect-renew-deadline=90s")
-	s := installed(t, harness.With(harness.HCO, patient), harness.With(harness.SSP, patient), harness.With(harness.CDI, patient))
+	s := newStack(t, harness.With(harness.HCO, patient), harness.With(harness.SSP, patient), harness.With(harness.CDI, patient))
 	box := s.Sandbox("it stalls and restarts the API server")
+	s.install()
 	s.Settle()
 	mark := s.Mark()
 

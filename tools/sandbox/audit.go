@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 )
 
 const sentinelPrefix = "/livez/ping?sentinel="
@@ -37,6 +38,26 @@ type AuditLog struct {
 
 func newAuditLog(path string, request func(ctx context.Context, uri string) error) *AuditLog {
 	return &AuditLog{path: path, request: request, sentinels: map[string]bool{}, replicas: map[string]string{}}
+}
+
+// OpenAuditLog reads the log of an API server that is not a sandbox's. Its policy must log /livez/ping.
+func OpenAuditLog(path string, config *rest.Config) (*AuditLog, error) {
+	client, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, err
+	}
+	return newAuditLog(path, func(ctx context.Context, uri string) error { return answersOK(client, config.Host+uri)(ctx) }), nil
+}
+
+// Forget makes the log begin now. Earlier marks lose their meaning.
+func (l *AuditLog) Forget(ctx context.Context) error {
+	if err := l.flush(ctx); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.entries = nil
+	return nil
 }
 
 // Mark returns the position after every request that has been answered.

@@ -27,7 +27,7 @@ type Entry struct {
 	User string
 	// Operator is empty if someone else asked.
 	Operator Operator
-	// Replica is the name of the operator's process.
+	// Replica is the name of the operator's process, or of its pod.
 	Replica string
 
 	Verb        string
@@ -116,6 +116,9 @@ func (ev *auditEvent) entry(replicas map[string]string) Entry {
 	}
 	if ids := ev.User.Extra["authentication.kubernetes.io/credential-id"]; len(ids) > 0 {
 		e.Replica = replicas[ids[0]]
+	}
+	if pods := ev.User.Extra["authentication.kubernetes.io/pod-name"]; len(pods) > 0 {
+		e.Replica = pods[0]
 	}
 	return e
 }

@@ -70,6 +70,20 @@ func TestSinceReturnsWhatFollowsTheMark(t *testing.T) {
 	assert.Equal(t, []Entry{{Verb: "delete"}}, entries)
 }
 
+func TestForgetMovesTheBeginning(t *testing.T) {
+	log, write := fakeAuditLog(t)
+	write(`{"verb":"create"}` + "\n")
+	require.NoError(t, log.Forget(t.Context()))
+	write(`{"verb":"delete"}` + "\n")
+	assert.Equal(t, []Entry{{Verb: "delete"}}, all(t, log))
+}
+
+func TestAPodIsAReplica(t *testing.T) {
+	log, write := fakeAuditLog(t)
+	write(`{"user":{"extra":{"authentication.kubernetes.io/pod-name":["hco-operator-abc"]}}}` + "\n")
+	assert.Equal(t, []Entry{{Replica: "hco-operator-abc"}}, all(t, log))
+}
+
 func TestHalfALineWaits(t *testing.T) {
 	log, write := fakeAuditLog(t)
 	write(`{"verb":`)

@@ -54,7 +54,7 @@ func byOperator(e Entry) bool { return e.Operator != "" }
 func (c *Cluster) Mark() (mark Mark) {
 	c.t.Helper()
 	c.must("mark the audit log", func(ctx context.Context) (err error) {
-		mark, err = c.sandbox.Audit.Mark(ctx)
+		mark, err = c.audit.Mark(ctx)
 		return err
 	})
 	return mark
@@ -65,7 +65,7 @@ func (c *Cluster) RequestsSince(mark Mark) Entries {
 	c.t.Helper()
 	var entries Entries
 	c.must("read the audit log", func(ctx context.Context) (err error) {
-		entries, err = c.sandbox.Audit.Since(ctx, mark)
+		entries, err = c.audit.Since(ctx, mark)
 		return err
 	})
 	return entries.Where(byOperator)

@@ -16,13 +16,13 @@ var builds sync.Map
 // build returns the path of the operator's program at the given version.
 func (c *Cluster) build(op Operator, version string) string {
 	c.t.Helper()
-	path := filepath.Join(c.repo.root, "bin", "versions", version, op.Name())
+	path := filepath.Join(c.root, "bin", "versions", version, op.Name())
 	once, _ := builds.LoadOrStore(path, sync.OnceValue(func() error {
 		// As in the Makefile, so that all but the link comes from the build cache.
 		cmd := exec.Command("go", "build", "-o", path,
 			"-ldflags", "-s -w -X keelson.dev/shared/manager.version="+version,
 			fmt.Sprintf("./%s/cmd/%s", op, op.Name()))
-		cmd.Dir = c.repo.root
+		cmd.Dir = c.root
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 		if output, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("%w\n%s", err, output)
@@ -33,5 +33,5 @@ func (c *Cluster) build(op Operator, version string) string {
 	return path
 }
 
-// NextVersion is the version that tests upgrade to.
+// NextVersion is the version that tests upgrade to. mk/kind.mk builds its images.
 const NextVersion = "99.0.0"

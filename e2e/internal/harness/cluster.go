@@ -1,4 +1,5 @@
-// Package harness gives each end-to-end test a cluster of its own, with the real operators on it.
+// Package harness gives each end-to-end test a clean cluster, with the real operators on it: a sandbox
+// of its own or, under 'make e2e-kind', its turn on kind.
 //
 //	c := harness.New(t, harness.Only(harness.CDI))
 //	cdi := &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: "cdi"}}
@@ -9,14 +10,12 @@
 //	c.AssertQuiet(cdi)
 //
 // Helpers fail the test themselves, so call them from the test's goroutine; in the callback of a
-// wait, use [Cluster.Client]. Nothing on [Cluster] shows that operators are local processes.
-// What depends on that is behind [Cluster.Sandbox].
+// wait, use [Cluster.Client]. Nothing on [Cluster] shows which of the two it is.
+// What depends on that is behind [Cluster.Sandbox] and [NewKind].
 package harness
 
 import (
 	"context"
-	"os"
-	"sync"
 	"testing"
 	"time"
 
@@ -54,41 +53,53 @@ type Cluster struct {
 	// Config is for other clients that do the same.
 	Config *rest.Config
 
-	t         *testing.T
-	ctx       context.Context // outlives t.Context, so that helpers also work in t.Cleanup
-	repo      repository
-	sandbox   *sandbox.Sandbox
-	operators map[Operator]*operator
+	t           *testing.T
+	ctx         context.Context // outlives t.Context, so that helpers also work in t.Cleanup
+	root        string          // of the repository
+	logDir      string
+	backend     backend
+	audit       *sandbox.AuditLog
+	deployments map[Operator]*deployment
 }
 
-// New marks the test as parallel and starts a cluster for it, by default with every operator.
+func init() {
+	log.SetLogger(logr.Discard()) // without a logger, controller-runtime prints a stack trace
+}
+
+// New returns a cluster for the test, by default with every operator. On a sandbox, it marks the test as parallel.
 //
 // When the test ends, it also fails if an operator has exited by itself, panicked or lacked a
 // permission, or if HCO has published a dishonest status. A failed test keeps its logs in
 // artifacts/ at the root of the repository.
 func New(t *testing.T, options ...Option) *Cluster {
 	t.Helper()
-	t.Parallel()
+	if !onKind() {
+		t.Parallel()
+	}
 
 	cfg := newConfig(options)
-	repo, err := setUpOnce()
+	root, err := sandbox.FindRoot()
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	t.Cleanup(cancel)
-	c := &Cluster{t: t, ctx: ctx, repo: repo, operators: cfg.operators}
+	c := &Cluster{t: t, ctx: ctx, root: root, deployments: cfg.deployments}
+	c.logDir = c.makeLogDir()
 
-	logDir := c.makeLogDir()
-	c.sandbox, err = sandbox.Start(ctx, sandbox.Options{
-		Root: repo.root, Binaries: repo.binaries, LogDir: logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks,
-	})
-	require.NoError(t, err, "start the sandbox")
-	t.Cleanup(c.tearDown)
-
-	c.Config = c.sandbox.Config
-	c.Client = c.newClient()
+	if onKind() {
+		c.backend = newKindBackend(c, cfg)
+	} else {
+		c.backend = newSandboxBackend(c, cfg)
+	}
 	c.watchHonesty(cfg.installed)
 	c.startAll(cfg.running())
 	return c
+}
+
+// connect is for a backend to call as soon as it has an API server. From then on it can use the helpers.
+func (c *Cluster) connect(config *rest.Config, audit *sandbox.AuditLog) {
+	c.t.Helper()
+	c.Config, c.audit = config, audit
+	c.Client = c.newClient()
 }
 
 func (c *Cluster) newClient() client.WithWatch {
@@ -121,25 +132,8 @@ func (c *Cluster) stepContext() (context.Context, context.CancelFunc) {
 	return context.WithTimeout(c.ctx, Timeout)
 }
 
-// repository is what all tests of a process share.
-type repository struct {
-	root     string
-	binaries string
-}
-
-var setUpOnce = sync.OnceValues(func() (repository, error) {
-	log.SetLogger(logr.Discard()) // without a logger, controller-runtime prints a stack trace
-
-	root, err := sandbox.FindRoot()
-	if err != nil {
-		return repository{}, err
-	}
-	binaries, err := sandbox.Binaries(context.Background(), root, os.Stderr)
-	return repository{root: root, binaries: binaries}, err
-})
-
 // UntrustedURL is an HTTPS address that the API server can reach but whose certificate it does not
 // trust as a webhook's: its own.
 func (c *Cluster) UntrustedURL() string {
-	return c.Config.Host + "/untrusted"
+	return c.backend.apiServerURL() + "/untrusted"
 }

@@ -31,11 +31,17 @@ func (c *Cluster) DefaultStorageClass(name string) *storagev1.StorageClass {
 	return class
 }
 
-// Bind waits for the claim and marks it as bound, in place of the volume controller.
+// Bind waits for the claim and gets it bound, in place of a provisioner.
 func (c *Cluster) Bind(pvc *corev1.PersistentVolumeClaim) {
 	c.t.Helper()
 	c.WaitExists(pvc)
-	c.PatchStatus(pvc, `{status: {phase: Bound}}`)
+	c.backend.setClaimPhase(pvc, corev1.ClaimBound)
+}
+
+// LoseVolume makes a bound claim Lost.
+func (c *Cluster) LoseVolume(pvc *corev1.PersistentVolumeClaim) {
+	c.t.Helper()
+	c.backend.setClaimPhase(pvc, corev1.ClaimLost)
 }
 
 // Populate binds the claim and marks it as holding its DataVolume's data, in place of an importer.

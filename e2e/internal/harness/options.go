@@ -9,7 +9,8 @@ import (
 // Option changes the cluster that [New] starts.
 type Option func(*config)
 
-// Only installs and starts just these operators. The CRDs of the others do not exist.
+// Only installs and starts just these operators. On a sandbox the CRDs of the others do
+// not exist. On kind they do, but the others are scaled down and have no webhooks.
 func Only(ops ...Operator) Option {
 	return func(c *config) { c.installed = ops }
 }
@@ -31,20 +32,20 @@ func NoWebhooks() Option {
 
 // With configures an operator.
 func With(op Operator, settings ...Setting) Option {
-	return func(c *config) { c.operators[op].apply(settings) }
+	return func(c *config) { c.deployments[op].apply(settings) }
 }
 
 type config struct {
-	installed  []Operator
-	stopped    []Operator
-	noWebhooks bool
-	operators  map[Operator]*operator
+	installed   []Operator
+	stopped     []Operator
+	noWebhooks  bool
+	deployments map[Operator]*deployment
 }
 
 func newConfig(options []Option) config {
-	c := config{installed: sandbox.Operators(), operators: map[Operator]*operator{}}
+	c := config{installed: sandbox.Operators(), deployments: map[Operator]*deployment{}}
 	for _, op := range sandbox.Operators() {
-		c.operators[op] = &operator{}
+		c.deployments[op] = &deployment{}
 	}
 	for _, option := range options {
 		option(&c)
@@ -71,7 +72,7 @@ func Env(name, value string) Setting {
 }
 
 // Version runs a build of the same source that is stamped with another version.
-// The empty version is the regular build.
+// The empty version is the regular build. On kind, the only other is [NextVersion].
 func Version(version string) Setting {
 	return func(d *deployment) { d.version = version }
 }

@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"testing"
+
 	"github.com/stretchr/testify/require"
 
 	"keelson.dev/tools/sandbox"
@@ -11,26 +13,35 @@ type Replica = sandbox.Replica
 
 // Sandbox offers what is possible only when the control plane and the operators are local processes.
 type Sandbox struct {
-	c *Cluster
+	c       *Cluster
+	backend *sandboxBackend
 }
 
 // Sandbox declares that the test needs a sandbox, and why.
-// On any other kind of cluster, that is the reason to skip the test.
+// On kind, that is the reason to skip the test, so call it before any costly set-up.
 func (c *Cluster) Sandbox(why string) Sandbox {
 	c.t.Helper()
-	c.t.Log("needs the sandbox:", why)
-	return Sandbox{c}
+	NeedsSandbox(c.t, why)
+	return Sandbox{c, c.backend.(*sandboxBackend)}
+}
+
+// NeedsSandbox is the same declaration for a test that has no [Cluster].
+func NeedsSandbox(t *testing.T, why string) {
+	t.Helper()
+	if onKind() {
+		t.Skip("needs the sandbox:", why)
+	}
 }
 
 // Replicas returns the operator's running processes, oldest first.
 func (s Sandbox) Replicas(op Operator) []*Replica {
-	return s.c.operators[op].running()
+	return s.backend.running(op)
 }
 
 // AddReplica starts one more process of the operator, and waits until it is alive.
 func (s Sandbox) AddReplica(op Operator) *Replica {
 	s.c.t.Helper()
-	return s.c.startReplica(op)
+	return s.backend.startReplica(op)
 }
 
 // Kill ends the operator with no chance to clean up. Its successor has to wait for the lease to expire.
@@ -44,18 +55,18 @@ func (s Sandbox) Kill(op Operator) {
 // --leader-elect-renew-deadline.
 func (s Sandbox) PauseAPIServer() {
 	s.c.t.Helper()
-	require.NoError(s.c.t, s.c.sandbox.PauseAPIServer())
+	require.NoError(s.c.t, s.backend.box.PauseAPIServer())
 }
 
 // ResumeAPIServer undoes PauseAPIServer.
 func (s Sandbox) ResumeAPIServer() {
 	s.c.t.Helper()
-	require.NoError(s.c.t, s.c.sandbox.ResumeAPIServer())
+	require.NoError(s.c.t, s.backend.box.ResumeAPIServer())
 }
 
 // RestartAPIServer breaks every watch, and waits until the API server is back.
 // The operators' --leader-elect-renew-deadline has to cover that.
 func (s Sandbox) RestartAPIServer() {
 	s.c.t.Helper()
-	s.c.must("restart the API server", s.c.sandbox.RestartAPIServer)
+	s.c.must("restart the API server", s.backend.box.RestartAPIServer)
 }

@@ -4,11 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"keelson.dev/tools/sandbox"
 )
 
 const tailLines = 25
@@ -23,7 +22,7 @@ var (
 // even if the test binary dies. A test that passes removes them.
 func (c *Cluster) makeLogDir() string {
 	c.t.Helper()
-	artifacts := filepath.Join(c.repo.root, "artifacts")
+	artifacts := filepath.Join(c.root, "artifacts")
 	require.NoError(c.t, os.MkdirAll(artifacts, 0o750))
 	dir, err := os.MkdirTemp(artifacts, unsafeInFileName.ReplaceAllString(c.t.Name(), "_")+"-")
 	require.NoError(c.t, err)
@@ -37,23 +36,32 @@ func (c *Cluster) makeLogDir() string {
 	return dir
 }
 
-// tearDown stops the cluster and checks what must hold in every test.
-func (c *Cluster) tearDown() {
-	assert.NoError(c.t, c.sandbox.Stop())
-	assert.NoError(c.t, c.sandbox.Err())
+// judge checks what must hold in every test, given the paths of the operators' logs.
+func (c *Cluster) judge(logPaths []string) {
 	c.assertNoDenials()
-	for _, replica := range c.allReplicas() {
-		c.assertNoPanic(replica)
+	logs := map[string]string{}
+	for _, path := range logPaths {
+		log, err := os.ReadFile(path)
+		assert.NoError(c.t, err)
+		logs[path] = string(log)
+		if line := panicLine.Find(log); line != nil {
+			c.t.Errorf("%s shows a panic: %s", filepath.Base(path), line)
+		}
 	}
 	if c.t.Failed() {
-		for _, replica := range c.allReplicas() {
-			c.t.Logf("the log of %s ends:\n%s", replica.Name(), replica.LogTail(tailLines))
+		for _, path := range logPaths {
+			c.t.Logf("%s ends:\n%s", filepath.Base(path), tail(logs[path]))
 		}
 	}
 }
 
+func tail(log string) string {
+	lines := strings.Split(strings.TrimSpace(log), "\n")
+	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+}
+
 func (c *Cluster) assertNoDenials() {
-	entries, err := c.sandbox.Audit.All()
+	entries, err := c.audit.All()
 	assert.NoError(c.t, err)
 	seen := map[string]bool{} // an operator repeats a refused request without end
 	for _, e := range Entries(entries).Where(byOperator) {
@@ -62,20 +70,4 @@ func (c *Cluster) assertNoDenials() {
 			c.t.Errorf("the shipped RBAC lacks a permission: %s", e)
 		}
 	}
-}
-
-func (c *Cluster) assertNoPanic(replica *Replica) {
-	log, err := os.ReadFile(replica.LogPath())
-	assert.NoError(c.t, err)
-	if line := panicLine.Find(log); line != nil {
-		c.t.Errorf("%s panicked: %s", replica.Name(), line)
-	}
-}
-
-func (c *Cluster) allReplicas() []*Replica {
-	var all []*Replica
-	for _, op := range sandbox.Operators() {
-		all = append(all, c.operators[op].replicas...)
-	}
-	return all
 }

@@ -1,0 +1,130 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+
+	"keelson.dev/tools/sandbox"
+)
+
+// sandboxBackend gives a test a control plane of its own, and runs the operators as local processes.
+type sandboxBackend struct {
+	c        *Cluster
+	box      *sandbox.Sandbox
+	replicas map[Operator][]*Replica // all that were ever started, oldest first
+}
+
+var sandboxBinaries = sync.OnceValues(func() (string, error) {
+	root, err := sandbox.FindRoot()
+	if err != nil {
+		return "", err
+	}
+	return sandbox.Binaries(context.Background(), root, os.Stderr)
+})
+
+func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
+	c.t.Helper()
+	binaries, err := sandboxBinaries()
+	require.NoError(c.t, err)
+	box, err := sandbox.Start(c.ctx, sandbox.Options{
+		Root: c.root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks,
+	})
+	require.NoError(c.t, err, "start the sandbox")
+	b := &sandboxBackend{c: c, box: box, replicas: map[Operator][]*Replica{}}
+	c.t.Cleanup(b.tearDown)
+	c.connect(box.Config, box.Audit)
+	return b
+}
+
+func (b *sandboxBackend) tearDown() {
+	assert.NoError(b.c.t, b.box.Stop())
+	assert.NoError(b.c.t, b.box.Err())
+	var logs []string
+	for _, op := range sandbox.Operators() {
+		for _, replica := range b.replicas[op] {
+			logs = append(logs, replica.LogPath())
+		}
+	}
+	b.c.judge(logs)
+}
+
+func (b *sandboxBackend) start(ops []Operator) {
+	b.c.t.Helper()
+	mark := b.c.Mark()
+	var candidates []*Replica
+	for _, op := range ops {
+		if replica := b.startReplica(op); b.c.deployments[op].electsLeader() {
+			candidates = append(candidates, replica)
+		}
+	}
+	for _, replica := range candidates {
+		b.waitLeader(replica, mark)
+	}
+}
+
+func (b *sandboxBackend) startReplica(op Operator) *Replica {
+	b.c.t.Helper()
+	d := b.c.deployments[op]
+	opts := sandbox.ReplicaOptions{Args: d.args, Env: d.env}
+	if d.version != "" {
+		opts.Binary = b.c.build(op, d.version)
+	}
+	replica, err := b.box.StartOperator(b.c.ctx, op, opts)
+	require.NoError(b.c.t, err)
+	b.replicas[op] = append(b.replicas[op], replica)
+	return replica
+}
+
+func (b *sandboxBackend) waitLeader(replica *Replica, since Mark) {
+	b.c.t.Helper()
+	tookLease := func(e Entry) bool {
+		return e.Replica == replica.Name() && e.Resource == "leases" && e.Verb != "get" && e.Code < http.StatusMultipleChoices
+	}
+	b.c.poll(replica.Name()+" to become the leader", func() bool {
+		b.c.t.Helper()
+		require.NoError(b.c.t, replica.Err())
+		return slices.ContainsFunc(b.c.RequestsSince(since), tookLease)
+	})
+}
+
+func (b *sandboxBackend) stop(op Operator) {
+	b.c.t.Helper()
+	for _, replica := range b.running(op) {
+		b.c.must("stop "+op.Name(), replica.Stop)
+	}
+}
+
+func (b *sandboxBackend) running(op Operator) []*Replica {
+	return slices.DeleteFunc(slices.Clone(b.replicas[op]), (*Replica).Exited)
+}
+
+func (b *sandboxBackend) isRunning(op Operator) bool { return len(b.running(op)) > 0 }
+
+func (b *sandboxBackend) ready(ctx context.Context, op Operator) error {
+	replicas := b.running(op)
+	if len(replicas) == 0 {
+		return fmt.Errorf("%s is not running", op.Name())
+	}
+	for _, replica := range replicas {
+		if err := replica.Ready(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// setClaimPhase stands in for the volume controller.
+func (b *sandboxBackend) setClaimPhase(pvc *corev1.PersistentVolumeClaim, phase corev1.PersistentVolumeClaimPhase) {
+	b.c.t.Helper()
+	b.c.PatchStatus(pvc, fmt.Sprintf(`{status: {phase: %s}}`, phase))
+}
+
+func (b *sandboxBackend) apiServerURL() string { return b.box.Config.Host }

@@ -1,0 +1,22 @@
+package kindenv
+
+import "path/filepath"
+
+// BuildDir is where 'make e2e-build' leaves what it makes, given the root of the checkout.
+func BuildDir(root string) string { return filepath.Join(root, "bin", "e2e") }
+
+// Release is one of the two that 'make e2e-build' makes of the same source.
+type Release string
+
+// The releases.
+const (
+	// Current is the one under test.
+	Current Release = "current"
+	// Next is the one that tests upgrade to.
+	Next Release = "next"
+)
+
+// Manifest is the path of the release's install.yaml.
+func (r Release) Manifest(root string) string {
+	return filepath.Join(BuildDir(root), string(r), "install.yaml")
+}
