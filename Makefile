@@ -77,15 +77,16 @@ vet: ## Type-check everything, and build each module without the workspace
 	for module in $(MODULES); do GOWORK=off go -C $$module build ./... || exit; done
 
 .PHONY: verify
-verify: generate tidy ## Fail if generated files or go.mod files are not current
+verify: generate tidy bundle ## Fail if generated files or go.mod files are not current
 	@git diff --exit-code && test -z "$$(git ls-files --others --exclude-standard | tee /dev/stderr)" || \
-		{ echo "Not current: commit the result of 'make generate tidy'."; exit 1; }
+		{ echo "Not current: commit the result of 'make generate tidy bundle'."; exit 1; }
 
 .PHONY: clean
 clean: ## Remove what the build made
 	rm -rf bin dist artifacts
 
 include mk/release.mk
+include mk/kind.mk
 
 # Each pinned program has a module of its own, so that none changes another's dependencies.
 $(TOOLS)/%: tools/pins/%/go.mod

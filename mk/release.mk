@@ -24,5 +24,13 @@ push: $(TOOLS)/release ## Publish multi-architecture images to IMAGE_REGISTRY
 dist: $(TOOLS)/release ## Write manifests, binaries, OLM bundles and checksums into DIST_DIR
 	$< dist $(RELEASE_ARGS) -dir '$(DIST_DIR)' $(COMPILE_ARGS)
 
+.PHONY: bundle
+bundle: $(TOOLS)/release ## Regenerate the OLM bundle in bundle/
+	$< bundle $(RELEASE_ARGS) -dir bundle
+
+.PHONY: bundle-validate
+bundle-validate: $(TOOLS)/release ## Check bundle/ with the validators of the Operator Framework
+	$< bundle-validate -dir bundle
+
 $(TOOLS)/release: FORCE
 	go build -o $@ ./tools/cmd/release

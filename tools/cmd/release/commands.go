@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/authn"
 
+	"keelson.dev/tools/internal/bundle"
 	"keelson.dev/tools/internal/dist"
 	"keelson.dev/tools/internal/image"
 	"keelson.dev/tools/internal/program"
@@ -60,6 +61,29 @@ func writeDist(ctx context.Context, opts options) error {
 	for _, path := range files.Paths() {
 		fmt.Println(filepath.Join(opts.dir, path))
 	}
+	return nil
+}
+
+func writeBundle(_ context.Context, opts options) error {
+	if err := opts.release.Validate(); err != nil {
+		return err
+	}
+	files, err := bundle.Generate(root, opts.release, release.Complete())
+	if err != nil {
+		return err
+	}
+	return bundle.Replace(opts.dir, files)
+}
+
+func validateBundle(_ context.Context, opts options) error {
+	warnings, err := bundle.Validate(opts.dir)
+	for _, warning := range warnings {
+		fmt.Println(warning)
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Println(opts.dir, "is valid")
 	return nil
 }
 

@@ -17,6 +17,8 @@ const usage = `Usage: release COMMAND [FLAGS] [-- GO BUILD FLAGS]
   images           Write an image archive for each operator and platform
   push             Publish a multi-architecture image for each operator
   dist             Write manifests, binaries, OLM bundles and checksums
+  bundle           Write the OLM bundle
+  bundle-validate  Check an OLM bundle
 
 Run it at the root of the repository. The flags are:
 
@@ -26,9 +28,11 @@ Run it at the root of the repository. The flags are:
 const root = "."
 
 var commands = map[string]func(context.Context, options) error{
-	"images": saveImages,
-	"push":   pushImages,
-	"dist":   writeDist,
+	"images":          saveImages,
+	"push":            pushImages,
+	"dist":            writeDist,
+	"bundle":          writeBundle,
+	"bundle-validate": validateBundle,
 }
 
 type options struct {
@@ -43,7 +47,7 @@ func main() {
 	flags := flag.NewFlagSet("release", flag.ExitOnError)
 	flags.StringVar(&opts.release.Version, "version", "", "The version, which is also the tag of the images.")
 	flags.StringVar(&opts.release.Registry, "registry", "", "What precedes an operator's name in its image.")
-	flags.StringVar(&opts.dir, "dir", "", "The folder to work in.")
+	flags.StringVar(&opts.dir, "dir", ".", "The folder to write, or to check.")
 	flags.StringVar(&opts.platforms, "platforms", "", "What to compile for, such as 'linux/amd64 linux/arm64'.")
 	flags.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)

@@ -3,6 +3,7 @@ package release
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
 )
@@ -28,6 +29,9 @@ func (r Release) Image(op Operator) string {
 
 // Validate refuses a release whose images could not be named, or would go to an implied registry.
 func (r Release) Validate() error {
+	if strings.Contains(r.Registry, "://") { // The parser below would take the scheme for a host.
+		return fmt.Errorf("the registry %q must have no scheme", r.Registry)
+	}
 	if _, err := name.NewTag(r.Image(HCO), name.StrictValidation); err != nil {
 		return fmt.Errorf("the registry and the version give the image name %q: %w", r.Image(HCO), err)
 	}

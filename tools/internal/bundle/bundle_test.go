@@ -1,0 +1,104 @@
+package bundle
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/operator-framework/api/pkg/manifests"
+	olm "github.com/operator-framework/api/pkg/operators/v1alpha1"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"keelson.dev/tools/internal/archive"
+	"keelson.dev/tools/internal/manifest"
+	"keelson.dev/tools/internal/release"
+)
+
+const root = "../../.."
+
+var rel = release.Release{Version: "1.2.3", Registry: "example.com/keelson"}
+
+func generate(t *testing.T, variant release.Variant) archive.Files {
+	t.Helper()
+	files, err := Generate(root, rel, variant)
+	require.NoError(t, err)
+	return files
+}
+
+// validCSV returns the variant's CSV as OLM would load it.
+func validCSV(t *testing.T, variant release.Variant) *olm.ClusterServiceVersion {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, Replace(dir, generate(t, variant)))
+	_, err := Validate(dir)
+	require.NoError(t, err)
+	loaded, err := manifests.GetBundleFromDir(dir)
+	require.NoError(t, err)
+	return loaded.CSV
+}
+
+func TestCompleteBundle(t *testing.T) {
+	csv := validCSV(t, release.Complete())
+
+	assert.Equal(t, "keelson.v1.2.3", csv.Name)
+	assert.Equal(t, ">=0.0.0 <1.2.3", csv.Annotations[olm.SkipRangeAnnotationKey])
+	assert.Len(t, csv.Spec.CustomResourceDefinitions.Owned, 3)
+	assert.Empty(t, csv.Spec.CustomResourceDefinitions.Required)
+
+	var served []string
+	for _, hook := range csv.Spec.WebhookDefinitions {
+		served = append(served, hook.DeploymentName)
+	}
+	strategy := csv.Spec.InstallStrategy.StrategySpec
+	require.Len(t, strategy.DeploymentSpecs, 3)
+	for i, op := range release.Operators() {
+		pod := strategy.DeploymentSpecs[i].Spec.Template.Spec
+		assert.Equal(t, pod.ServiceAccountName, strategy.Permissions[i].ServiceAccountName)
+		assert.Equal(t, pod.ServiceAccountName, strategy.ClusterPermissions[i].ServiceAccountName)
+		assert.Empty(t, pod.Volumes)
+		assert.Empty(t, pod.Containers[0].VolumeMounts, "OLM mounts its certificate there")
+		assert.Contains(t, served, op.Name())
+		assert.Contains(t, csv.Spec.RelatedImages, olm.RelatedImage{Name: op.Name(), Image: rel.Image(op)})
+	}
+}
+
+func TestBundleWithoutCDIRequiresItsCRD(t *testing.T) {
+	crds := validCSV(t, release.WithoutCDI()).Spec.CustomResourceDefinitions
+
+	assert.Len(t, crds.Owned, 2)
+	require.Len(t, crds.Required, 1)
+	assert.Equal(t, "cdis.cdi.kubevirt.io", crds.Required[0].Name)
+}
+
+func TestGenerateIsDeterministic(t *testing.T) {
+	assert.True(t, assert.ObjectsAreEqual(generate(t, release.Complete()), generate(t, release.Complete())))
+}
+
+func TestReplaceRemovesOldManifests(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, Replace(dir, archive.Files{"manifests/old.yaml": {}}))
+	require.NoError(t, Replace(dir, archive.Files{"manifests/new.yaml": {}}))
+	assert.NoFileExists(t, filepath.Join(dir, "manifests", "old.yaml"))
+}
+
+func TestValidateFindsAMissingCRD(t *testing.T) {
+	dir := t.TempDir()
+	files := generate(t, release.Complete())
+	delete(files, "manifests/ssps.ssp.kubevirt.io.yaml")
+	require.NoError(t, Replace(dir, files))
+
+	_, err := Validate(dir)
+	assert.ErrorContains(t, err, "ssp.kubevirt.io")
+}
+
+func TestRefusals(t *testing.T) {
+	_, err := Generate(root, release.Release{Version: "latest", Registry: rel.Registry}, release.Complete())
+	assert.ErrorContains(t, err, `not "latest"`)
+
+	_, err = sortOut(manifest.Namespace(), release.Operators())
+	assert.ErrorContains(t, err, "no place for Namespace")
+
+	_, err = describeField(apiextensionsv1.JSONSchemaProps{}, "spec.renamed")
+	assert.ErrorContains(t, err, "no field spec.renamed")
+}
