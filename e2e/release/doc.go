@@ -1,0 +1,2 @@
+// Package release tests what 'make dist' writes, with nothing else of the repository.
+package release

@@ -1,0 +1,122 @@
+package release
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"keelson.dev/e2e/internal/harness"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/tools/sandbox"
+)
+
+// version is not the default, so that a missing stamp shows.
+const version = "7.8.9"
+
+func TestReleaseBringsAHyperConvergedToAvailable(t *testing.T) {
+	harness.NeedsSandbox(t, "it compiles a release, and runs its binaries as local processes")
+	root, err := sandbox.FindRoot()
+	require.NoError(t, err)
+	dist := t.TempDir()
+	run(t, root, "make", "dist", "DIST_DIR="+dist, "VERSION="+version,
+		"PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH, "RELEASE_FLAGS=")
+	verifyChecksums(t, dist)
+	programs := unpack(t, dist, runtime.GOOS+"-"+runtime.GOARCH)
+	bundle := unpack(t, dist, "bundle")
+
+	c := startBareCluster(t, root, dist)
+	c.kubectl("apply", "-f", "install.yaml")
+	c.kubectl("wait", "--for=condition=Established", "crd", "--all")
+
+	// The samples of the bundle are what its users start from.
+	examples := almExamples(t, bundle)
+	require.Len(t, examples, len(sandbox.Operators()))
+	for kind, example := range examples {
+		require.NoError(t, os.WriteFile(filepath.Join(dist, kind+".json"), example, 0o644))
+		c.kubectl("create", "--dry-run=server", "--validate=strict", "-f", kind+".json")
+	}
+
+	for _, op := range sandbox.Operators() {
+		c.runDeployment(op, programs)
+	}
+	c.kubectl("apply", "-f", "HyperConverged.json")
+	hco := "hco/" + hcov1.Name
+	c.kubectl("wait", hco, "--timeout=1m", "--for=condition=Available")
+	c.kubectl("wait", hco, "--timeout=1m", `--for=jsonpath={.status.versions[?(@.name=="operator")].version}=`+version)
+
+	// The other manifests and the bases apply too, and deleting an operator's own would spare the namespace.
+	c.kubectl("apply", "--dry-run=server", "-f", "install-without-cdi.yaml", "-f", "namespace.yaml")
+	for _, op := range sandbox.Operators() {
+		c.kubectl("apply", "--dry-run=server", "-f", op.Name()+".yaml")
+		assert.NotContains(t, c.kubectl("delete", "--dry-run=client", "-o=name", "-f", op.Name()+".yaml"), "namespace/")
+		c.kubectl("apply", "--dry-run=server", "-k", filepath.Join(root, string(op), "config"))
+	}
+	assert.NoError(t, c.sandbox.Err())
+}
+
+func verifyChecksums(t *testing.T, dist string) {
+	t.Helper()
+	const list = "checksums.txt"
+	entries, err := os.ReadDir(dist)
+	require.NoError(t, err)
+	var want strings.Builder
+	for _, entry := range entries {
+		if entry.Name() != list {
+			fmt.Fprintf(&want, "%x  %s\n", sha256.Sum256(read(t, dist, entry.Name())), entry.Name())
+		}
+	}
+	require.Equal(t, want.String(), string(read(t, dist, list)))
+}
+
+// unpack extracts one of the release's archives into a new folder.
+func unpack(t *testing.T, dist, what string) string {
+	t.Helper()
+	dir := t.TempDir()
+	run(t, dir, "tar", "-xzf", filepath.Join(dist, fmt.Sprintf("keelson-%s-%s.tar.gz", version, what)))
+	return dir
+}
+
+// almExamples returns the bundle's examples by their kinds.
+func almExamples(t *testing.T, bundle string) map[string][]byte {
+	t.Helper()
+	var csv metav1.PartialObjectMetadata
+	require.NoError(t, yaml.Unmarshal(read(t, bundle, "manifests/keelson.clusterserviceversion.yaml"), &csv))
+	var objects []unstructured.Unstructured
+	require.NoError(t, json.Unmarshal([]byte(csv.Annotations["alm-examples"]), &objects))
+	examples := map[string][]byte{}
+	for _, obj := range objects {
+		text, err := obj.MarshalJSON()
+		require.NoError(t, err)
+		examples[obj.GetKind()] = text
+	}
+	return examples
+}
+
+func read(t *testing.T, dir, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	require.NoError(t, err)
+	return content
+}
+
+func run(t *testing.T, dir, program string, args ...string) string {
+	t.Helper()
+	var stderr strings.Builder
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	output, err := cmd.Output()
+	require.NoError(t, err, "%s\n%s%s", cmd, output, &stderr)
+	return string(output)
+}
