@@ -2,6 +2,9 @@ package operand
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -11,15 +14,21 @@ import (
 	"keelson.dev/shared/apply"
 )
 
-// wantCron keeps the cron that is there if its spec means the same. A spec is immutable, so any other
-// is replaced, and so is a cron that maintains the same DataSource under another name.
+// askedAnnotation is a hash of the spec that a cron was asked for with. Admission may have stored another,
+// such as one with a mirror's URL, and would do so again to each replacement.
+const askedAnnotation = "keelson.dev/asked-spec"
+
+// wantCron keeps the cron that is there if it was asked for with this spec, or means the same. A spec is
+// immutable, so any other is replaced, and so is a cron that maintains the same DataSource under another name.
 func wantCron(cron *cdiv1.DataImportCron, observed Observed) Want {
 	ref := DataImportCron.refTo(cron)
 	want := Want{Kind: DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, FromTemplate: true}
+	asked := hash(meaning(cron.Spec))
+	metav1.SetMetaDataAnnotation(&cron.ObjectMeta, askedAnnotation, asked)
 
 	if live := observed.cron(ref); live != nil {
 		inheritDigest(cron, live)
-		if sameMeaning(cron.Spec, live.Spec) {
+		if live.Annotations[askedAnnotation] == asked || sameMeaning(cron.Spec, live.Spec) {
 			cron.Spec, want.IfVersion = *live.Spec.DeepCopy(), observed.version(ref)
 		} else {
 			want.Replaces = append(want.Replaces, live)
@@ -66,6 +75,11 @@ func meaning(spec cdiv1.DataImportCronSpec) cdiv1.DataImportCronSpec {
 		source.Registry.PullMethod = cmp.Or(source.Registry.PullMethod, "pod")
 	}
 	return spec
+}
+
+func hash(spec cdiv1.DataImportCronSpec) string {
+	encoded, _ := json.Marshal(spec) // API types always encode.
+	return fmt.Sprintf("%.8x", sha256.Sum256(encoded))
 }
 
 func dataSourceOf(cron *cdiv1.DataImportCron) Ref {

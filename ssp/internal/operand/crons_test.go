@@ -50,3 +50,13 @@ func TestWantCron(t *testing.T) {
 		})
 	}
 }
+
+func TestACronThatAdmissionRewroteIsKept(t *testing.T) {
+	stored := cronFrom(fedoraTemplate())
+	wantCron(stored, nil)
+	stored.Spec.Template.Spec.Source.Registry.URL = "docker://mirror.example/fedora"
+	observed := Observed{fedoraCron: ours(stored)}
+
+	assert.Empty(t, wantCron(cronFrom(fedoraTemplate()), observed).Replaces)
+	assert.NotEmpty(t, wantCron(cronFrom(fedoraTemplate(func(t *template) { t.Spec.Schedule = "@hourly" })), observed).Replaces)
+}
