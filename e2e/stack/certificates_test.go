@@ -95,14 +95,27 @@ func TestAProvidedCertificateTakesOver(t *testing.T) {
 	dir := t.TempDir()
 	s.Start(harness.HCO, harness.Args("--webhook-cert-dir="+dir))
 
-	for range 2 {
-		certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
+	provide := func(host string) []byte {
+		certificate, key, err := cert.GenerateSelfSignedCertKey(host, nil, nil)
 		require.NoError(t, err)
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "tls.key"), key, 0o600))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "tls.crt"), certificate, 0o600))
+		return certificate
+	}
+
+	for range 2 {
+		certificate := provide("127.0.0.1")
 		harness.WaitFor(s.Cluster, harness.Webhooks(harness.HCO), func(t *assert.CollectT, got *webhooks) {
 			assert.Equal(t, string(certificate), string(got.Webhooks[0].ClientConfig.CABundle))
 		})
 		s.waitRefused(s.tryBadSchedule, badScheduleField)
 	}
+
+	t.Log("one that the API server would not accept is named, and the last good one stays")
+	provide("elsewhere.example")
+	s.Create(hyperConverged())
+	s.waitUntil(is("AdmissionReady", no, "not usable", "127.0.0.1"))
+	s.Delete(hyperConverged())
+	s.WaitGone(hyperConverged())
+	assert.ErrorContains(t, s.tryBadSchedule(), badScheduleField)
 }
