@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -54,6 +55,28 @@ func TestARestoreIsAdopted(t *testing.T) {
 	}
 	s.AssertQuiet(ssp())
 	s.WaitReady(harness.HCO)
+}
+
+func TestARestoredImageWaitsForItsCron(t *testing.T) {
+	s := installed(t)
+	s.DefaultStorageClass("standard")
+	image := s.Import(cron("fedora-image-cron"), harness.Digest(1))
+	s.Settle()
+	restored := s.backUp(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), client.InNamespace(image.Namespace))[0]
+	restored.SetOwnerReferences(nil)
+	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
+	s.WaitGone(image)
+
+	s.Create(restored)
+	s.Settle()
+	s.assertUntouched(restored)
+
+	t.Log("once it has met its cron, it goes with it again")
+	s.edit(`{spec: {enableCommonBootImageImport: true}}`)
+	s.Settle()
+	s.assertUntouched(restored)
+	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
+	s.WaitGone(image)
 }
 
 func (s stack) backUp(gvk schema.GroupVersionKind, opts ...client.ListOption) []*unstructured.Unstructured {

@@ -32,6 +32,7 @@ func newClaim(seen observation, installation stub.Installation) (*corev1.Persist
 	delete(annotations, cdiv1.AnnotationPopulatedFor) // A new claim is empty, whatever its volume says.
 	delete(annotations, corev1.LastAppliedConfigAnnotation)
 	delete(annotations, defaultClassAnnotation)
+	delete(annotations, stub.SeenAsAnnotation)
 	if namedClass(volume.Spec) == nil {
 		annotations[defaultClassAnnotation] = seen.classes.defaultFor(volume.Spec)
 	}

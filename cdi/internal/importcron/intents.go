@@ -127,6 +127,10 @@ func (w writer) maintain(wanted client.Object, stored metav1.Object) apply.Inten
 	wanted.SetNamespace(w.cron.Namespace)
 	wanted.SetName(stored.GetName())
 	wanted.SetLabels(labels.Merge(wanted.GetLabels(), forced))
-	wanted.SetAnnotations(labels.Merge(wanted.GetAnnotations(), labels.Set{retentionAnnotation: string(w.cron.UID)}))
+	stamps := labels.Set{retentionAnnotation: string(w.cron.UID)}
+	if uid := stored.GetUID(); uid != "" && w.cron.Spec.RetentionPolicy == cdiv1.RetainNone {
+		stamps[stub.SeenAsAnnotation] = string(uid)
+	}
+	wanted.SetAnnotations(labels.Merge(wanted.GetAnnotations(), stamps))
 	return intent
 }

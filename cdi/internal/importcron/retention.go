@@ -92,7 +92,9 @@ func (s *sweeper) cleanUpAfter(ctx context.Context, cron client.ObjectKey, reque
 		return
 	}
 
-	disposable := func(obj metav1.Object) bool { return stub.GoesWithCron(obj) && stub.CronOf(obj) == cron.Name }
+	disposable := func(obj metav1.Object) bool {
+		return stub.GoesWithCron(obj) && stub.CronOf(obj) == cron.Name && !stub.Restored(obj)
+	}
 	for _, source := range sources {
 		if disposable(&source) {
 			requeue.OnError(stub.Delete(ctx, s.live, &source, metav1.DeletePropagationBackground))

@@ -35,6 +35,16 @@ func CronOf(obj metav1.Object) string {
 	return obj.GetLabels()[cdiv1.LabelDataImportCron]
 }
 
+// SeenAsAnnotation is the UID that an object had when its cron last saw it.
+const SeenAsAnnotation = "keelson.dev/seen-as"
+
+// Restored reports whether obj comes from a backup and has not met its cron since. That cron is not gone:
+// it has yet to be restored.
+func Restored(obj metav1.Object) bool {
+	seenAs, seen := obj.GetAnnotations()[SeenAsAnnotation]
+	return seen && seenAs != string(obj.GetUID())
+}
+
 // GoesWithCron reports whether obj is labelled to be deleted together with its cron.
 func GoesWithCron(obj metav1.Object) bool {
 	return CronOf(obj) != "" && obj.GetLabels()[cdiv1.LabelDataImportCronCleanup] == "true"
