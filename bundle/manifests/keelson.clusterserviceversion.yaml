@@ -172,6 +172,13 @@ spec:
       clusterPermissions:
       - rules:
         - apiGroups:
+          - ""
+          resources:
+          - nodes
+          verbs:
+          - list
+          - watch
+        - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
           - hco-operator
@@ -226,10 +233,32 @@ spec:
         - apiGroups:
           - kubevirt.io
           resources:
+          - kubevirts
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - kubevirt.io
+          resources:
           - virtualmachineinstances
           - virtualmachines
           verbs:
           - list
+          - watch
+        - apiGroups:
+          - networkaddonsoperator.network.kubevirt.io
+          resources:
+          - networkaddonsconfigs
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
           - watch
         - apiGroups:
           - operators.coreos.com
@@ -237,6 +266,19 @@ spec:
           - operatorconditions
           verbs:
           - list
+          - watch
+        - apiGroups:
+          - scheduling.k8s.io
+          resourceNames:
+          - kubevirt-cluster-critical
+          resources:
+          - priorityclasses
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
           - watch
         - apiGroups:
           - ssp.kubevirt.io
@@ -685,6 +727,13 @@ spec:
           - leases
           verbs:
           - create
+        - apiGroups:
+          - coordination.k8s.io
+          resourceNames:
+          - hco-operator
+          resources:
+          - leases
+          verbs:
           - get
           - update
         - apiGroups:

@@ -57,7 +57,7 @@ func TestUninstallLosesNoData(t *testing.T) {
 }
 
 func TestRemoveWorkloadsSparesTheUsersOwnClaims(t *testing.T) {
-	c, cdi := installed(t)
+	c, cdi := installed(t, harness.NoWebhooks())
 	c.DefaultStorageClass("standard")
 	own, unrelated := claim("own"), claim("unrelated")
 	c.Create(own, unrelated)

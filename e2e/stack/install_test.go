@@ -107,24 +107,6 @@ spec:
 	s.uninstall() // The mirror never delivered an image, and that holds nothing up.
 }
 
-func TestBadInputIsNamedAndHoldsBackNoOtherComponent(t *testing.T) {
-	s := installed(t, harness.NoWebhooks())
-	lastGood := ssp()
-	s.Get(lastGood)
-
-	s.Patch(hyperConverged(), `{spec: {scratchSpaceStorageClass: fast, dataImportCronTemplates: [{metadata: {name: no-spec}}]}}`)
-	s.waitUntil(is(complete, no, "SSP", "spec.dataImportCronTemplates[0].spec"), is(available, yes))
-	harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
-		assert.Equal(t, "fast", cdi.Spec.Config.ScratchSpaceStorageClass)
-	})
-	now := ssp()
-	s.Get(now)
-	assert.Equal(t, lastGood.Generation, now.Generation)
-	s.assertQuiet()
-
-	s.edit(`{spec: {dataImportCronTemplates: null}}`)
-}
-
 func TestDriftIsRepairedAndForeignMetadataSurvives(t *testing.T) {
 	s := installed(t)
 	s.Patch(cdi(), `

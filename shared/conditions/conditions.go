@@ -23,6 +23,9 @@ const (
 	OwnershipContested = "OwnershipContested"
 )
 
+// SpecWarnings lists the fields that are set, but are deprecated or have no effect.
+const SpecWarnings = "SpecWarnings"
+
 // maxMessageBytes is well under the 32768 that metav1.Condition allows: messages quote errors and users' input.
 const maxMessageBytes = 4096
 
@@ -33,6 +36,14 @@ func New(conditionType string, holds bool, reason, message string) api.Condition
 		status = metav1.ConditionTrue
 	}
 	return api.Condition{Type: conditionType, Status: status, Reason: reason, Message: Truncate(message, maxMessageBytes)}
+}
+
+// Warnings returns the SpecWarnings condition, which is present only while there are any.
+func Warnings(warnings []string) []api.Condition {
+	if len(warnings) == 0 {
+		return nil
+	}
+	return []api.Condition{New(SpecWarnings, true, "DeprecatedOrIgnored", strings.Join(warnings, "; "))}
 }
 
 // Find returns the condition of the given type, or the zero value, which is neither True nor False.

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 	coordinationv1 "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -36,6 +37,8 @@ type Operator struct {
 	// Unfiltered lists the kinds that the manager's cache holds in full. Of any other kind it holds only
 	// what the operator owns, so that memory does not grow with the cluster.
 	Unfiltered []client.Object
+	// Trim, if set, shrinks each object before the manager's cache stores it.
+	Trim toolscache.TransformFunc
 	// Flags, if set, adds the operator's own flags.
 	Flags func(*flag.FlagSet)
 	// Setup adds the controllers. The manager's client reads from the API server, never from a cache,
@@ -129,7 +132,8 @@ func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, er
 	return ctrl.Options{
 		Scheme: scheme,
 		Cache: cache.Options{
-			DefaultLabelSelector: ownership.Selector(op.Name), ByObject: unfiltered, ReaderFailOnMissingInformer: true,
+			DefaultLabelSelector: ownership.Selector(op.Name), ByObject: unfiltered, DefaultTransform: op.Trim,
+			ReaderFailOnMissingInformer: true,
 		},
 		NewClient: func(config *rest.Config, options client.Options) (client.Client, error) {
 			options.Cache, options.FieldOwner = nil, op.Name

@@ -8,11 +8,11 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/decode"
 )
 
 var cdiKind = cdiv1.GroupVersion.WithKind("CDI")
@@ -33,15 +33,15 @@ func listResources(ctx context.Context, reader client.Reader) ([]resource, error
 	}
 	var all []resource
 	for _, item := range list.Items {
-		all = append(all, decode(item.Object))
+		all = append(all, newResource(item.Object))
 	}
 	return all, nil
 }
 
-func decode(content map[string]any) resource {
+func newResource(content map[string]any) resource {
 	part := func(name string, into any) error {
 		fields, _ := content[name].(map[string]any)
-		return runtime.DefaultUnstructuredConverter.FromUnstructured(fields, into)
+		return decode.Into(fields, into)
 	}
 	cdi := resource{CDI: &cdiv1.CDI{}}
 	_ = part("metadata", &cdi.ObjectMeta) // The API server has decoded it into the same type.

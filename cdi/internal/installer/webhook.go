@@ -22,7 +22,7 @@ func Hook(live client.Reader) admission.Hook {
 	return admission.Hook{
 		Path: "/validate-cdi",
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
-			return mayDelete(ctx, live, decode(raw.Object))
+			return mayDelete(ctx, live, newResource(raw.Object))
 		},
 	}
 }

@@ -14,6 +14,7 @@ type Placement struct {
 }
 
 // CertConfig sets the lifetimes of the components' self-signed certificates.
+// +kubebuilder:validation:XValidation:rule="duration(self.ca.duration) >= duration(self.server.duration)",message="must be at least server.duration",fieldPath=".ca.duration"
 type CertConfig struct {
 	// CA applies to the signing certificates.
 	// +kubebuilder:default={duration:"48h0m0s",renewBefore:"24h0m0s"}
@@ -25,6 +26,8 @@ type CertConfig struct {
 }
 
 // CACertConfig is the lifetime of signing certificates.
+// +kubebuilder:validation:XValidation:rule="duration(self.renewBefore) >= duration('10m')",message="must be at least 10m",fieldPath=".renewBefore"
+// +kubebuilder:validation:XValidation:rule="duration(self.duration) >= duration(self.renewBefore)",message="must be at least renewBefore",fieldPath=".duration"
 type CACertConfig struct {
 	// Duration is how long a certificate is valid.
 	// +kubebuilder:default="48h0m0s"
@@ -36,6 +39,8 @@ type CACertConfig struct {
 }
 
 // ServerCertConfig is the lifetime of serving certificates.
+// +kubebuilder:validation:XValidation:rule="duration(self.renewBefore) >= duration('10m')",message="must be at least 10m",fieldPath=".renewBefore"
+// +kubebuilder:validation:XValidation:rule="duration(self.duration) >= duration(self.renewBefore)",message="must be at least renewBefore",fieldPath=".duration"
 type ServerCertConfig struct {
 	// Duration is how long a certificate is valid.
 	// +kubebuilder:default="24h0m0s"

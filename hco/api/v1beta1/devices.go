@@ -71,9 +71,11 @@ type MediatedHostDevice struct {
 
 // MediatedDevicesConfiguration says which mediated devices to create on the nodes.
 // +kubebuilder:validation:XValidation:rule="(has(self.mediatedDeviceTypes) && size(self.mediatedDeviceTypes) > 0) || (has(self.mediatedDevicesTypes) && size(self.mediatedDevicesTypes) > 0)",message="mediatedDeviceTypes must list at least one type"
+// +kubebuilder:validation:XValidation:rule="!has(self.mediatedDeviceTypes) || !has(self.mediatedDevicesTypes) || size(self.mediatedDeviceTypes) == 0 || size(self.mediatedDevicesTypes) == 0 || self.mediatedDeviceTypes == self.mediatedDevicesTypes",message="differs from mediatedDeviceTypes: remove it",fieldPath=".mediatedDevicesTypes"
 type MediatedDevicesConfiguration struct {
 	// MediatedDeviceTypes are the types to create on any node that supports them.
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
 	MediatedDeviceTypes []string `json:"mediatedDeviceTypes,omitempty"`
 
 	// MediatedDevicesTypes is the old spelling of mediatedDeviceTypes, used when that is empty.
@@ -87,6 +89,7 @@ type MediatedDevicesConfiguration struct {
 
 // NodeMediatedDeviceTypes says which mediated devices to create on certain nodes.
 // +kubebuilder:validation:XValidation:rule="(has(self.mediatedDeviceTypes) && size(self.mediatedDeviceTypes) > 0) || (has(self.mediatedDevicesTypes) && size(self.mediatedDevicesTypes) > 0)",message="mediatedDeviceTypes must list at least one type"
+// +kubebuilder:validation:XValidation:rule="!has(self.mediatedDeviceTypes) || !has(self.mediatedDevicesTypes) || size(self.mediatedDeviceTypes) == 0 || size(self.mediatedDevicesTypes) == 0 || self.mediatedDeviceTypes == self.mediatedDevicesTypes",message="differs from mediatedDeviceTypes: remove it",fieldPath=".mediatedDevicesTypes"
 type NodeMediatedDeviceTypes struct {
 	// NodeSelector picks the nodes that carry all of these labels.
 	// +required
@@ -94,6 +97,7 @@ type NodeMediatedDeviceTypes struct {
 
 	// MediatedDeviceTypes are the types to create on those nodes.
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
 	MediatedDeviceTypes []string `json:"mediatedDeviceTypes,omitempty"`
 
 	// MediatedDevicesTypes is the old spelling of mediatedDeviceTypes, used when that is empty.

@@ -68,6 +68,10 @@ type HyperConvergedSpec struct {
 	// TLSSecurityProfile chooses the TLS versions and ciphers of every component; unset means Intermediate.
 	// It lands in tlsSecurityProfile of SSP and NetworkAddonsConfig, config.tlsSecurityProfile of CDI,
 	// and configuration.tlsConfiguration of KubeVirt.
+	// +kubebuilder:validation:XValidation:rule="!has(self.type) || self.type != 'Custom' || has(self.custom)",message="is required when the type is Custom",fieldPath=".custom"
+	// +kubebuilder:validation:XValidation:rule="!has(self.custom) || has(self.custom.minTLSVersion)",message="is required",fieldPath=".custom.minTLSVersion"
+	// +kubebuilder:validation:XValidation:rule="self.?custom.?minTLSVersion.orValue('') != 'VersionTLS13' || size(self.custom.?ciphers.orValue([])) == 0",message="the ciphers of TLS 1.3 cannot be chosen",fieldPath=".custom.ciphers"
+	// +kubebuilder:validation:XValidation:rule="self.?custom.?minTLSVersion.orValue('VersionTLS13') == 'VersionTLS13' || has(self.custom.ciphers) && ('ECDHE-RSA-AES128-GCM-SHA256' in self.custom.ciphers || 'ECDHE-ECDSA-AES128-GCM-SHA256' in self.custom.ciphers)",message="HTTP/2 needs ECDHE-RSA-AES128-GCM-SHA256 or ECDHE-ECDSA-AES128-GCM-SHA256",fieldPath=".custom.ciphers"
 	TLSSecurityProfile *api.TLSSecurityProfile `json:"tlsSecurityProfile,omitempty"`
 
 	// LogVerbosityConfig sets how much KubeVirt and CDI log.
@@ -94,6 +98,9 @@ type HyperConvergedSpec struct {
 	// DataImportCronTemplates adds golden images to SSP's commonTemplates.dataImportCronTemplates.
 	// An entry named like a built-in image overrides it.
 	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:XValidation:rule="self.?metadata.?annotations[?'dataimportcrontemplate.kubevirt.io/enable'].orValue('true') in ['true', 'True', 'TRUE', 'false', 'False', 'FALSE']",message="dataimportcrontemplate.kubevirt.io/enable must be true or false",fieldPath=".metadata.annotations"
+	// +kubebuilder:validation:items:XValidation:rule="has(self.spec) || self.?metadata.?annotations[?'dataimportcrontemplate.kubevirt.io/enable'].orValue('true') in ['false', 'False', 'FALSE']",message="a template that is enabled needs a spec",fieldPath=".spec"
 	DataImportCronTemplates []DataImportCronTemplate `json:"dataImportCronTemplates,omitempty"`
 
 	// CommonTemplatesNamespace is where the virtual machine templates go; unset means openshift.
@@ -101,7 +108,7 @@ type HyperConvergedSpec struct {
 	CommonTemplatesNamespace string `json:"commonTemplatesNamespace,omitempty"`
 
 	// DeployVMConsoleProxy asks for the service that issues tokens for VNC consoles.
-	// It lands in SSP's tokenGenerationService.enabled.
+	// It lands in SSP's tokenGenerationService.enabled, but Keelson does not deploy that service.
 	// +kubebuilder:default=false
 	DeployVMConsoleProxy *bool `json:"deployVmConsoleProxy,omitempty"`
 

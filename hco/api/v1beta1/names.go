@@ -48,6 +48,15 @@ const (
 	AnnotationNetworkAddonsPatch = "networkaddonsconfigs.kubevirt.io/jsonpatch"
 )
 
+// Annotations on a HyperConverged that configure a component.
+const (
+	// AnnotationTuningPolicy holds KubeVirt's rate limits when spec.tuningPolicy is "annotation".
+	AnnotationTuningPolicy = "hco.kubevirt.io/tuningPolicy"
+
+	// AnnotationDeployOVS, when "true", adds Open vSwitch to the network add-ons.
+	AnnotationDeployOVS = "deployOVS"
+)
+
 // AnnotationEnableTemplate, when "false" on a cron template, turns that golden image off.
 const AnnotationEnableTemplate = "dataimportcrontemplate.kubevirt.io/enable"
 

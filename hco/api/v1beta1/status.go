@@ -36,6 +36,7 @@ type HyperConvergedStatus struct {
 	DataImportSchedule string `json:"dataImportSchedule,omitempty"`
 
 	// DataImportCronTemplates are the golden images in effect, both the built-in ones and your own.
+	// It lists the first 200.
 	DataImportCronTemplates []DataImportCronTemplateStatus `json:"dataImportCronTemplates,omitempty"`
 
 	// InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes.

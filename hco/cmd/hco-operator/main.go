@@ -7,6 +7,8 @@ import (
 	"os"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/controller"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/olm"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/manager"
@@ -23,8 +26,9 @@ func main() {
 	var limits health.Limits
 	manager.Main(manager.Operator{
 		Name:       component.Owner.Operator,
-		Types:      runtime.SchemeBuilder{olm.AddToScheme},
-		Unfiltered: []client.Object{stored.Empty()},
+		Types:      runtime.SchemeBuilder{corev1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme},
+		Unfiltered: []client.Object{stored.Empty(), &corev1.Node{}},
+		Trim:       nodes.Trim,
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", 15*time.Second,
 				"How long reconciling may fail before /readyz does.")

@@ -221,6 +221,13 @@ spec:
                           rule: self.matches('^(0|([0-9.]+(ns|us|µs|ms|s|m|h))+)$')
                             && duration(self) >= duration('0s')
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .renewBefore
+                      message: must be at least 10m
+                      rule: duration(self.renewBefore) >= duration('10m')
+                    - fieldPath: .duration
+                      message: must be at least renewBefore
+                      rule: duration(self.duration) >= duration(self.renewBefore)
                   server:
                     default:
                       duration: 24h0m0s
@@ -249,7 +256,18 @@ spec:
                           rule: self.matches('^(0|([0-9.]+(ns|us|µs|ms|s|m|h))+)$')
                             && duration(self) >= duration('0s')
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .renewBefore
+                      message: must be at least 10m
+                      rule: duration(self.renewBefore) >= duration('10m')
+                    - fieldPath: .duration
+                      message: must be at least renewBefore
+                      rule: duration(self.duration) >= duration(self.renewBefore)
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .ca.duration
+                  message: must be at least server.duration
+                  rule: duration(self.ca.duration) >= duration(self.server.duration)
               changedBlockTrackingLabelSelectors:
                 description: |-
                   ChangedBlockTrackingLabelSelectors picks the virtual machines whose disk changes are tracked for
@@ -1178,6 +1196,17 @@ spec:
                       - template
                       type: object
                   type: object
+                  x-kubernetes-validations:
+                  - fieldPath: .metadata.annotations
+                    message: dataimportcrontemplate.kubevirt.io/enable must be true
+                      or false
+                    rule: self.?metadata.?annotations[?'dataimportcrontemplate.kubevirt.io/enable'].orValue('true')
+                      in ['true', 'True', 'TRUE', 'false', 'False', 'FALSE']
+                  - fieldPath: .spec
+                    message: a template that is enabled needs a spec
+                    rule: has(self.spec) || self.?metadata.?annotations[?'dataimportcrontemplate.kubevirt.io/enable'].orValue('true')
+                      in ['false', 'False', 'FALSE']
+                maxItems: 1000
                 type: array
                 x-kubernetes-list-type: atomic
               defaultCPUModel:
@@ -1194,7 +1223,7 @@ spec:
                 default: false
                 description: |-
                   DeployVMConsoleProxy asks for the service that issues tokens for VNC consoles.
-                  It lands in SSP's tokenGenerationService.enabled.
+                  It lands in SSP's tokenGenerationService.enabled, but Keelson does not deploy that service.
                 type: boolean
               enableApplicationAwareQuota:
                 default: false
@@ -2599,6 +2628,7 @@ spec:
                       node that supports them.
                     items:
                       type: string
+                    maxItems: 256
                     type: array
                     x-kubernetes-list-type: atomic
                   mediatedDevicesTypes:
@@ -2620,6 +2650,7 @@ spec:
                             on those nodes.
                           items:
                             type: string
+                          maxItems: 256
                           type: array
                           x-kubernetes-list-type: atomic
                         mediatedDevicesTypes:
@@ -2643,6 +2674,11 @@ spec:
                         rule: (has(self.mediatedDeviceTypes) && size(self.mediatedDeviceTypes)
                           > 0) || (has(self.mediatedDevicesTypes) && size(self.mediatedDevicesTypes)
                           > 0)
+                      - fieldPath: .mediatedDevicesTypes
+                        message: 'differs from mediatedDeviceTypes: remove it'
+                        rule: '!has(self.mediatedDeviceTypes) || !has(self.mediatedDevicesTypes)
+                          || size(self.mediatedDeviceTypes) == 0 || size(self.mediatedDevicesTypes)
+                          == 0 || self.mediatedDeviceTypes == self.mediatedDevicesTypes'
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
@@ -2651,6 +2687,11 @@ spec:
                   rule: (has(self.mediatedDeviceTypes) && size(self.mediatedDeviceTypes)
                     > 0) || (has(self.mediatedDevicesTypes) && size(self.mediatedDevicesTypes)
                     > 0)
+                - fieldPath: .mediatedDevicesTypes
+                  message: 'differs from mediatedDeviceTypes: remove it'
+                  rule: '!has(self.mediatedDeviceTypes) || !has(self.mediatedDevicesTypes)
+                    || size(self.mediatedDeviceTypes) == 0 || size(self.mediatedDevicesTypes)
+                    == 0 || self.mediatedDeviceTypes == self.mediatedDevicesTypes'
               networkBinding:
                 additionalProperties:
                   description: NetworkBinding is a plugin that connects virtual machines
@@ -3042,6 +3083,22 @@ spec:
                     - Custom
                     type: string
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .custom
+                  message: is required when the type is Custom
+                  rule: '!has(self.type) || self.type != ''Custom'' || has(self.custom)'
+                - fieldPath: .custom.minTLSVersion
+                  message: is required
+                  rule: '!has(self.custom) || has(self.custom.minTLSVersion)'
+                - fieldPath: .custom.ciphers
+                  message: the ciphers of TLS 1.3 cannot be chosen
+                  rule: self.?custom.?minTLSVersion.orValue('') != 'VersionTLS13'
+                    || size(self.custom.?ciphers.orValue([])) == 0
+                - fieldPath: .custom.ciphers
+                  message: HTTP/2 needs ECDHE-RSA-AES128-GCM-SHA256 or ECDHE-ECDSA-AES128-GCM-SHA256
+                  rule: self.?custom.?minTLSVersion.orValue('VersionTLS13') == 'VersionTLS13'
+                    || has(self.custom.ciphers) && ('ECDHE-RSA-AES128-GCM-SHA256'
+                    in self.custom.ciphers || 'ECDHE-ECDSA-AES128-GCM-SHA256' in self.custom.ciphers)
               tuningPolicy:
                 description: |-
                   TuningPolicy sets the rate limits of KubeVirt's API clients. With annotation, they are the qps and burst
@@ -4216,8 +4273,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               dataImportCronTemplates:
-                description: DataImportCronTemplates are the golden images in effect,
-                  both the built-in ones and your own.
+                description: |-
+                  DataImportCronTemplates are the golden images in effect, both the built-in ones and your own.
+                  It lists the first 200.
                 items:
                   description: DataImportCronTemplateStatus is a golden image in effect.
                   properties:

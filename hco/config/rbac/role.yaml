@@ -5,6 +5,13 @@ metadata:
   name: hco-operator
 rules:
 - apiGroups:
+  - ""
+  resources:
+  - nodes
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - hco-operator
@@ -59,10 +66,32 @@ rules:
 - apiGroups:
   - kubevirt.io
   resources:
+  - kubevirts
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - kubevirt.io
+  resources:
   - virtualmachineinstances
   - virtualmachines
   verbs:
   - list
+  - watch
+- apiGroups:
+  - networkaddonsoperator.network.kubevirt.io
+  resources:
+  - networkaddonsconfigs
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - operators.coreos.com
@@ -70,6 +99,19 @@ rules:
   - operatorconditions
   verbs:
   - list
+  - watch
+- apiGroups:
+  - scheduling.k8s.io
+  resourceNames:
+  - kubevirt-cluster-critical
+  resources:
+  - priorityclasses
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - ssp.kubevirt.io
@@ -107,6 +149,13 @@ rules:
   - leases
   verbs:
   - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - hco-operator
+  resources:
+  - leases
+  verbs:
   - get
   - update
 - apiGroups:

@@ -18,8 +18,13 @@ webhooks:
     matchConditions:
       - name: not-being-deleted
         expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp)
-      - name: spec-changes
-        expression: request.operation != 'UPDATE' || object.?spec != oldObject.?spec
+      - name: configuration-changes
+        # Some annotations configure the components too.
+        expression: >-
+          request.operation != 'UPDATE' || object.?spec != oldObject.?spec ||
+          [object, oldObject].exists(o, o.metadata.?annotations.orValue({}).exists(key,
+            (key.endsWith('/jsonpatch') || key.matches('^hco.kubevirt.io/(tuningPolicy$|deploy)')) &&
+            object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))
     failurePolicy: Ignore
     timeoutSeconds: 5
     sideEffects: None

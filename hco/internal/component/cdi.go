@@ -1,6 +1,8 @@
 package component
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -18,6 +20,9 @@ var cdi = Component{
 	GuardsWorkloads:  true,
 	VersionField:     "observedVersion",
 	VersionEnv:       "CDI_VERSION",
+	PatchAnnotation:  hcov1.AnnotationCDIPatch,
+	AlwaysPatchable:  []string{"customizeComponents", "infra", "workload"},
+	Quantities:       []string{"resourceRequirements"},
 	Spec:             cdiSpec,
 	Annotations: func(Input) map[string]string {
 		return map[string]string{cdiv1.AnnotationConfigAuthority: ""}
@@ -26,9 +31,6 @@ var cdi = Component{
 
 func cdiSpec(in Input) (any, field.ErrorList) {
 	certs, problems := certConfig(in.Spec)
-	if len(problems) > 0 {
-		return nil, problems
-	}
 	return &cdiv1.CDISpec{
 		UninstallStrategy: UninstallStrategy(in.Spec),
 		Infra:             cdiv1.ComponentConfig{NodePlacement: orZero(in.Spec.Infra.NodePlacement)},
@@ -50,5 +52,5 @@ func cdiSpec(in Input) (any, field.ErrorList) {
 			LogVerbosity:             orZero(in.Spec.LogVerbosityConfig).CDI,
 			TLSSecurityProfile:       tlsProfile(in.Spec),
 		},
-	}, nil
+	}, slices.Concat(problems, checkTLS(in.Spec), checkInfra(in.Spec), checkWorkloads(in.Spec))
 }

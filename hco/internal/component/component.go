@@ -5,10 +5,12 @@
 package component
 
 import (
-	"fmt"
+	"slices"
+	"strings"
 
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -19,7 +21,9 @@ import (
 
 // All drives watching, applying, health and teardown. Its order is only that of the status.
 var All = []Component{
+	kubeVirt,
 	cdi,
+	networkAddons,
 	ssp,
 }
 
@@ -53,19 +57,33 @@ type Component struct {
 	// which one HCO expects.
 	VersionField, VersionEnv string
 
-	// Spec returns a pointer to the wanted spec, or else what is wrong with the input.
+	// PatchAnnotation on the HyperConverged holds a JSON patch for it. A patch may add below the fields
+	// in AlwaysPatchable although we leave them out, because upstream writes them as {}.
+	PatchAnnotation string
+	AlwaysPatchable []string
+
+	// Quantities names the fields of the HyperConverged's spec that feed it and hold quantities, of which the
+	// schema admits some that cannot be decoded. A bad field that no component names holds them all back.
+	Quantities []string
+
+	// Spec returns a pointer to the wanted spec, which is of no use if anything is wrong with the input.
 	Spec func(Input) (any, field.ErrorList)
 	// Annotations, if set, returns the wanted annotations.
 	Annotations func(Input) map[string]string
+	// PriorityClass, if set, is one that its pods need. It is provided unless someone else has done so.
+	PriorityClass *schedulingv1.PriorityClass
 }
 
 // Input is everything that the components are rendered from.
 type Input struct {
 	*hcov1.HyperConverged
+	// Undecodable names the fields of the spec that are unset only because they could not be decoded.
+	Undecodable field.ErrorList
 	// OperatorVersion is HCO's own version.
 	OperatorVersion string
 	// Schedule is when the built-in golden images are refreshed.
 	Schedule string
+	Cluster  Cluster
 }
 
 // Empty returns an object of the component's kind, to read into or to watch.
@@ -77,20 +95,48 @@ func (c Component) Empty() *unstructured.Unstructured {
 
 // Render returns the component's resource as the input calls for it.
 func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
-	spec, problems := c.Spec(in)
+	spec, problems := c.renderSpec(in)
 	if len(problems) > 0 {
 		return nil, problems.ToAggregate()
 	}
 	obj := c.Empty()
-	var err error
-	if obj.Object["spec"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(spec); err != nil {
-		return nil, fmt.Errorf("encode the spec of %s: %w", c.Kind, err)
-	}
-
+	obj.Object["spec"] = spec
 	obj.SetName(c.Name)
 	if c.Namespaced {
 		obj.SetNamespace(in.Namespace)
 	}
+	if c.Annotations != nil {
+		obj.SetAnnotations(c.Annotations(in))
+	}
+	c.mark(obj, in)
+	return obj, nil
+}
+
+// RenderPriorityClass returns the PriorityClass of a component that has one.
+func (c Component) RenderPriorityClass(in Input) *schedulingv1.PriorityClass {
+	class := c.PriorityClass.DeepCopy()
+	c.mark(class, in)
+	return class
+}
+
+func (c Component) renderSpec(in Input) (map[string]any, field.ErrorList) {
+	spec, problems := c.Spec(in)
+	if problems = slices.Concat(c.undecodable(in), problems); len(problems) > 0 {
+		return nil, problems
+	}
+	return c.patched(spec, in)
+}
+
+func (c Component) undecodable(in Input) field.ErrorList {
+	return slices.DeleteFunc(slices.Clone(in.Undecodable), func(problem *field.Error) bool {
+		feeds := func(c Component) bool {
+			return slices.Contains(c.Quantities, strings.TrimPrefix(problem.Field, "spec."))
+		}
+		return !feeds(c) && slices.ContainsFunc(All, feeds)
+	})
+}
+
+func (c Component) mark(obj metav1.Object, in Input) {
 	obj.SetLabels(map[string]string{
 		hcov1.LabelApp:           hcov1.Name,
 		ownership.ManagedByLabel: Owner.Operator,
@@ -98,19 +144,15 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 		ownership.VersionLabel:   in.OperatorVersion,
 		ownership.ComponentLabel: c.Role,
 	})
-	if c.Annotations != nil {
-		obj.SetAnnotations(c.Annotations(in))
-	}
 	Owner.Mark(obj, in)
-	return obj, nil
 }
 
 // Validate returns all that keeps any component from being rendered, each once.
-func Validate(hc *hcov1.HyperConverged) field.ErrorList {
+func Validate(in Input) field.ErrorList {
 	var all field.ErrorList
 	seen := map[string]bool{}
 	for _, c := range All {
-		_, problems := c.Spec(Input{HyperConverged: hc})
+		_, problems := c.renderSpec(in)
 		for _, problem := range problems {
 			if text := problem.Error(); !seen[text] {
 				seen[text], all = true, append(all, problem)

@@ -57,7 +57,7 @@ func TestRenderSpec(t *testing.T) {
 		intermediate = `tlsSecurityProfile: {type: Intermediate, intermediate: {}}`
 		infra        = `{nodeSelector: {role: infra}, tolerations: [{key: infra, operator: Exists}]}`
 		placed       = `{infra: {nodePlacement: ` + infra + `}, workloads: {nodePlacement: {nodeSelector: {role: vm}}}}`
-		custom       = `{type: Custom, custom: {minTLSVersion: VersionTLS11, ciphers: [B, A]}}`
+		custom       = `{type: Custom, custom: {minTLSVersion: VersionTLS11, ciphers: [B, ECDHE-RSA-AES128-GCM-SHA256]}}`
 	)
 	for _, tc := range []struct {
 		name string
@@ -86,8 +86,8 @@ logVerbosityConfig: {cdi: 0}`, "config", `{` + gates + `, ` + intermediate + `,
 			"certConfig", `{ca: {duration: 48h0m0s, renewBefore: 1h30m0s}, server: {duration: 1h30m0s, renewBefore: 10m0s}}`},
 		{"a custom TLS profile reaches CDI", cdi, `tlsSecurityProfile: ` + custom, "config.tlsSecurityProfile", custom},
 		{"a custom TLS profile reaches SSP", ssp, `tlsSecurityProfile: ` + custom, "tlsSecurityProfile", custom},
-		{"a custom TLS profile gets what CDI requires", cdi, `tlsSecurityProfile: {type: Custom, custom: {}}`,
-			"config.tlsSecurityProfile.custom", `{minTLSVersion: VersionTLS12, ciphers: []}`},
+		{"a custom TLS profile gets what CDI requires", cdi, `tlsSecurityProfile: {type: Custom, custom: {minTLSVersion: VersionTLS13}}`,
+			"config.tlsSecurityProfile.custom", `{minTLSVersion: VersionTLS13, ciphers: []}`},
 		{"SSP's default TLS profile", ssp, `{}`, "tlsSecurityProfile", `{type: Intermediate, intermediate: {}}`},
 		{"templates go to openshift", ssp, `enableCommonBootImageImport: false`, "commonTemplates", `{namespace: openshift}`},
 		{"templates can be moved", ssp, `commonTemplatesNamespace: mine`, "commonTemplates.namespace", `mine`},

@@ -18,6 +18,9 @@ import (
 	"keelson.dev/shared/schedule"
 )
 
+// maxTemplates is also in the schema.
+const maxTemplates = 1000
+
 // builtInImage is a golden image that every cluster gets unless it opts out.
 type builtInImage struct{ dataSource, image, size string }
 
@@ -97,6 +100,9 @@ func isDisabled(template hcov1.DataImportCronTemplate) bool {
 }
 
 func validateTemplates(templates []hcov1.DataImportCronTemplate) field.ErrorList {
+	if len(templates) > maxTemplates {
+		return field.ErrorList{field.TooMany(specPath.Child("dataImportCronTemplates"), len(templates), maxTemplates)}
+	}
 	var problems field.ErrorList
 	seen := map[string]bool{}
 	for i, template := range templates {

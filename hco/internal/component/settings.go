@@ -1,16 +1,19 @@
 package component
 
 import (
-	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
 )
 
-var specPath = field.NewPath("spec")
+var (
+	specPath        = field.NewPath("spec")
+	annotationsPath = field.NewPath("metadata", "annotations")
+)
 
 // UninstallStrategy returns the strategy in force. Anything but an explicit RemoveWorkloads blocks.
 func UninstallStrategy(spec hcov1.HyperConvergedSpec) api.UninstallStrategy {
@@ -29,7 +32,7 @@ func certConfig(spec hcov1.HyperConvergedSpec) (hcov1.CertConfig, field.ErrorLis
 		canonicalize(&c.Server.Duration, path.Child("server", "duration")),
 		canonicalize(&c.Server.RenewBefore, path.Child("server", "renewBefore")),
 	)
-	return c, problems
+	return c, append(problems, checkLifetimes(c, path)...)
 }
 
 // canonicalize spells a duration as a component's operator would write it back: 90m becomes 1h30m0s.
@@ -45,17 +48,42 @@ func canonicalize(d *api.Duration, path *field.Path) field.ErrorList {
 	return nil
 }
 
-// tlsProfile returns the profile in force, with the parts of a custom one that CDI's schema requires.
-func tlsProfile(spec hcov1.HyperConvergedSpec) *api.TLSSecurityProfile {
-	if spec.TLSSecurityProfile == nil {
-		return &api.TLSSecurityProfile{Type: api.TLSProfileIntermediate, Intermediate: &api.IntermediateTLSProfile{}}
+// checkLifetimes repeats the schema's rules, which upstream's CRD lacks. What is unset or unreadable passes.
+func checkLifetimes(c hcov1.CertConfig, path *field.Path) (problems field.ErrorList) {
+	atLeast := func(value, minimum api.Duration, minimumName string, at ...string) {
+		v, valueErr := value.Parse()
+		if m, err := minimum.Parse(); err == nil && valueErr == nil && v < m {
+			problems = append(problems, field.Invalid(path.Child(at[0], at[1]), value, "must be at least "+minimumName))
+		}
 	}
-	profile := spec.TLSSecurityProfile.DeepCopy()
-	if custom := profile.Custom; custom != nil {
-		custom.MinTLSVersion = cmp.Or(custom.MinTLSVersion, api.VersionTLS12)
-		custom.Ciphers = append([]string{}, custom.Ciphers...)
+	const shortest = "10m"
+	atLeast(c.CA.RenewBefore, shortest, shortest, "ca", "renewBefore")
+	atLeast(c.Server.RenewBefore, shortest, shortest, "server", "renewBefore")
+	atLeast(c.CA.Duration, c.CA.RenewBefore, "ca.renewBefore", "ca", "duration")
+	atLeast(c.Server.Duration, c.Server.RenewBefore, "server.renewBefore", "server", "duration")
+	atLeast(c.CA.Duration, c.Server.Duration, "server.duration", "ca", "duration")
+	return problems
+}
+
+func checkInfra(spec hcov1.HyperConvergedSpec) field.ErrorList {
+	return checkPlacement(spec.Infra.NodePlacement, specPath.Child("infra"))
+}
+
+func checkWorkloads(spec hcov1.HyperConvergedSpec) field.ErrorList {
+	return checkPlacement(spec.Workloads.NodePlacement, specPath.Child("workloads"))
+}
+
+// checkPlacement refuses a required node affinity that the scheduler could not parse.
+func checkPlacement(placement *api.NodePlacement, parent *field.Path) field.ErrorList {
+	required := requiredNodes(placement)
+	if required == nil {
+		return nil
 	}
-	return profile
+	if _, err := nodeaffinity.NewNodeSelector(required); err != nil {
+		path := parent.Child("nodePlacement", "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution")
+		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
+	}
+	return nil
 }
 
 func orZero[T any](pointer *T) T {

@@ -2,6 +2,7 @@ package component
 
 import (
 	"cmp"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -26,14 +27,13 @@ var ssp = Component{
 	ReportsGeneration: true,
 	VersionField:      "observedVersion",
 	VersionEnv:        "SSP_VERSION",
+	PatchAnnotation:   hcov1.AnnotationSSPPatch,
+	Quantities:        []string{"dataImportCronTemplates"},
 	Spec:              sspSpec,
 }
 
 func sspSpec(in Input) (any, field.ErrorList) {
 	images, problems := GoldenImages(in)
-	if len(problems) > 0 {
-		return nil, problems
-	}
 	spec := &sspv1.SSPSpec{
 		CommonTemplates:             sspv1.CommonTemplates{Namespace: cmp.Or(in.Spec.CommonTemplatesNamespace, defaultTemplatesNamespace)},
 		TemplateValidator:           &sspv1.TemplateValidator{Replicas: new(validatorReplicas), Placement: in.Spec.Infra.NodePlacement},
@@ -41,9 +41,14 @@ func sspSpec(in Input) (any, field.ErrorList) {
 		TokenGenerationService:      &sspv1.TokenGenerationService{Enabled: orZero(in.Spec.DeployVMConsoleProxy)},
 		EnableMultipleArchitectures: new(orZero(in.Spec.FeatureGates.EnableMultiArchBootImageImport)),
 	}
+	if cluster := in.Cluster; cluster.DefaultArchitecture() != "" {
+		spec.Cluster = &sspv1.Cluster{
+			ControlPlaneArchitectures: cluster.ControlPlaneArchitectures, WorkloadArchitectures: cluster.WorkloadArchitectures,
+		}
+	}
 	for _, image := range images {
 		spec.CommonTemplates.DataImportCronTemplates = append(spec.CommonTemplates.DataImportCronTemplates,
 			sspv1.DataImportCronTemplate{ObjectMeta: image.ObjectMeta, Spec: *image.Spec})
 	}
-	return spec, nil
+	return spec, slices.Concat(problems, checkTLS(in.Spec), checkInfra(in.Spec), checkWorkloads(in.Spec))
 }

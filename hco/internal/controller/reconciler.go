@@ -27,6 +27,7 @@ import (
 
 type reconciler struct {
 	client   client.Client
+	cache    client.Reader
 	applier  *apply.Applier
 	recorder events.EventRecorder
 	webhooks *admission.Server
@@ -49,8 +50,17 @@ type child struct {
 	// unread is set if the component could not be read, so that its absence means nothing.
 	unread bool
 	// inTheWay names someone else's resource of its kind, if we have none.
-	inTheWay   string
-	retryAfter time.Duration
+	inTheWay string
+	retries  []time.Duration
+}
+
+// pass is one Reconcile of the HyperConverged that is served.
+type pass struct {
+	*reconciler
+	hc       stored.HyperConverged
+	children []*child
+	input    component.Input
+	requeue  manager.Requeue
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
@@ -61,34 +71,38 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if req.NamespacedName != stored.Key(r.env.Namespace) {
 		return manager.Retry(r.ignore(ctx, hc))
 	}
+	p, err := r.observe(ctx, hc)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
 
-	children := r.observe(ctx, hc.DeletionTimestamp != nil)
 	if hc.DeletionTimestamp != nil {
-		return r.uninstall(ctx, hc, children)
+		p.uninstall(ctx)
+	} else {
+		p.install(ctx)
 	}
+	return p.requeue.Result()
+}
+
+func (p *pass) install(ctx context.Context) {
 	// Stored before any component exists, so that a crash cannot orphan one.
-	if err := finalizer.Ensure(ctx, r.client, hc.Raw, hcov1.Finalizer); err != nil {
-		return r.reportFailure(ctx, hc, children, err)
+	switch err := finalizer.Ensure(ctx, p.client, p.hc.Raw, hcov1.Finalizer); {
+	case err == nil:
+		p.manage(ctx, "")
+	case isRace(err):
+		p.requeue.OnError(client.IgnoreNotFound(err))
+	default:
+		for _, c := range p.children {
+			c.Err = err
+		}
+		p.reportRunning(ctx, "")
 	}
-	return r.manage(ctx, hc, children, "", &manager.Requeue{})
 }
 
-// manage brings every component to its wanted state, and reports on them.
-func (r *reconciler) manage(ctx context.Context, hc stored.HyperConverged, children []*child, blocker string, requeue *manager.Requeue) (ctrl.Result, error) {
-	in := r.input(hc, children)
-	inParallel(children, func(c *child) { r.converge(ctx, hc, in, c) })
-	return r.report(ctx, hc, children, blocker, requeue)
-}
-
-// reportFailure reports an error that kept every component from being written.
-func (r *reconciler) reportFailure(ctx context.Context, hc stored.HyperConverged, children []*child, err error) (ctrl.Result, error) {
-	if isRace(err) {
-		return manager.Retry(client.IgnoreNotFound(err))
-	}
-	for _, c := range children {
-		c.Err = err
-	}
-	return r.report(ctx, hc, children, "", &manager.Requeue{})
+// manage brings every component to its wanted state, and reports on them and on what blocks an uninstall.
+func (p *pass) manage(ctx context.Context, blocker string) {
+	p.inParallel(func(c *child) { p.converge(ctx, c) })
+	p.reportRunning(ctx, blocker)
 }
 
 // ignore tells a HyperConverged that it is not served, and never holds up its deletion.
@@ -100,9 +114,9 @@ func (r *reconciler) ignore(ctx context.Context, hc stored.HyperConverged) error
 }
 
 // inParallel keeps a component whose webhook hangs from holding back the others.
-func inParallel(children []*child, do func(*child)) {
+func (p *pass) inParallel(do func(*child)) {
 	var wg sync.WaitGroup
-	for _, c := range children {
+	for _, c := range p.children {
 		wg.Go(func() { do(c) })
 	}
 	wg.Wait()

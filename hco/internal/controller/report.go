@@ -8,70 +8,74 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/manager"
 )
 
-// report stores the status of a stack that is being managed.
-func (r *reconciler) report(ctx context.Context, hc stored.HyperConverged, children []*child, blocker string, requeue *manager.Requeue) (ctrl.Result, error) {
-	pass := r.pass(hc, children)
-	pass.Blocker = blocker
-	status, recheck := health.Running(pass)
-	requeue.After(recheck)
-	return r.finish(ctx, hc, children, status, requeue)
+// maxEventBytes is the API server's limit for an event's note.
+const maxEventBytes = 1024
+
+// reportRunning stores the status of a stack that is being managed.
+func (p *pass) reportRunning(ctx context.Context, blocker string) {
+	findings := p.findings()
+	findings.Blocker = blocker
+	status, recheck := health.Running(findings)
+	p.requeue.After(recheck)
+	p.report(ctx, status)
 }
 
-func (r *reconciler) pass(hc stored.HyperConverged, children []*child) health.Pass {
-	pass := health.Pass{Input: r.input(hc, children), Notices: r.webhooks.Conditions(), Limits: r.limits, Now: time.Now()}
-	for _, c := range children {
-		pass.Components = append(pass.Components, c.Observation)
+func (p *pass) findings() health.Pass {
+	findings := health.Pass{
+		Input: p.input, Notices: p.webhooks.Conditions(), Limits: p.limits, Now: time.Now(),
+	}
+	for _, c := range p.children {
+		findings.Components = append(findings.Components, c.Observation)
 	}
 	// A schedule that was chosen without seeing the SSP resource must not replace the one in use.
-	if slices.ContainsFunc(children, func(c *child) bool { return c.unread }) {
-		pass.Schedule = hc.Status.DataImportSchedule
+	if slices.ContainsFunc(p.children, func(c *child) bool { return c.unread }) {
+		findings.Schedule = p.hc.Status.DataImportSchedule
 	}
-	return pass
+	return findings
 }
 
-// finish ends a pass: it stores the status, and asks for another pass if any component needs one.
-func (r *reconciler) finish(ctx context.Context, hc stored.HyperConverged, children []*child, status hcov1.HyperConvergedStatus, requeue *manager.Requeue) (ctrl.Result, error) {
-	for _, c := range children {
-		requeue.After(c.retryAfter)
+// report ends a pass: it stores the status, and asks for another pass if any component needs one.
+func (p *pass) report(ctx context.Context, status hcov1.HyperConvergedStatus) {
+	for _, c := range p.children {
+		for _, after := range c.retries {
+			p.requeue.After(after)
+		}
 		if !errors.As(c.Err, &usersFault{}) {
-			requeue.OnError(c.Err)
+			p.requeue.OnError(c.Err)
 		}
 	}
 
-	err := hc.SaveStatus(ctx, r.client, status)
-	switch previous := r.storeFailure.Load(); {
+	err := p.hc.SaveStatus(ctx, p.client, status)
+	switch previous := p.storeFailure.Load(); {
 	case err == nil || isRace(err):
-		r.storeFailure.Store(nil)
-	case previous == nil || previous.UID != hc.UID:
-		r.storeFailure.Store(&health.StoreFailure{UID: hc.UID, Since: time.Now(), Err: err})
+		p.storeFailure.Store(nil)
+	case previous == nil || previous.UID != p.hc.UID:
+		p.storeFailure.Store(&health.StoreFailure{UID: p.hc.UID, Since: time.Now(), Err: err})
 	default:
-		r.storeFailure.Store(&health.StoreFailure{UID: hc.UID, Since: previous.Since, Err: err})
+		p.storeFailure.Store(&health.StoreFailure{UID: p.hc.UID, Since: previous.Since, Err: err})
 	}
-	requeue.OnError(client.IgnoreNotFound(err))
-	return requeue.Result()
+	p.requeue.OnError(client.IgnoreNotFound(err))
 }
 
 // ready is the readiness check. It reads the stored status, so that a standby replica agrees with the leader.
-func (r *reconciler) ready(ctx context.Context, cache client.Reader) error {
-	hc, err := stored.Get(ctx, cache, stored.Key(r.env.Namespace))
+func (r *reconciler) ready(ctx context.Context) error {
+	hc, err := stored.Get(ctx, r.cache, stored.Key(r.env.Namespace))
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	return health.Ready(hc.HyperConverged, r.storeFailure.Load(), r.limits, time.Now())
 }
 
-func (r *reconciler) event(hc stored.HyperConverged, related runtime.Object, eventType, reason, note string) {
-	r.recorder.Eventf(hc.Raw, related, eventType, reason, "Reconcile", "%s", conditions.Truncate(note, maxEventBytes))
+func (p *pass) event(related runtime.Object, eventType, reason, note string) {
+	p.recorder.Eventf(p.hc.Raw, related, eventType, reason, "Reconcile", "%s", conditions.Truncate(note, maxEventBytes))
 }
 
 // isRace reports whether a write failed only because the HyperConverged changed or went meanwhile.

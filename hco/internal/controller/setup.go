@@ -3,13 +3,18 @@ package controller
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/webhook"
 	"keelson.dev/shared/admission"
@@ -25,18 +30,20 @@ import (
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes,verbs=list;watch
 // +kubebuilder:rbac:groups=kubevirt.io,resources=virtualmachines;virtualmachineinstances,verbs=list;watch
-// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create;update,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=hco-operator,verbs=get;update,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch,namespace=kubevirt-hyperconverged
 
 // Setup adds the HyperConverged's controller, its webhook and the readiness check. getenv gives the expected versions.
 func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limits health.Limits, getenv func(string) string) error {
-	webhooks, err := admission.Serve(mgr, env, webhook.Hook(mgr.GetClient(), env.Namespace))
+	webhooks, err := admission.Serve(mgr, env, webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace))
 	if err != nil {
 		return err
 	}
 	r := &reconciler{
 		webhooks: webhooks,
 		client:   mgr.GetClient(),
+		cache:    mgr.GetCache(),
 		applier:  apply.New(mgr.GetClient(), mgr.GetClient(), component.Owner),
 		recorder: mgr.GetEventRecorder(component.Owner.Operator),
 		env:      env,
@@ -44,51 +51,84 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 	}
 
 	// Asked for now, so that the cache also fills in a replica that is not the leader.
-	if _, err := mgr.GetCache().GetInformer(ctx, stored.Empty()); err != nil {
-		return err
+	for _, obj := range []client.Object{stored.Empty(), &corev1.Node{}} {
+		if _, err := mgr.GetCache().GetInformer(ctx, obj); err != nil {
+			return err
+		}
 	}
-	env.Readiness.Add("stack", func(ctx context.Context) error { return r.ready(ctx, mgr.GetCache()) })
+	env.Readiness.Add("stack", r.ready)
 
-	builder := ctrl.NewControllerManagedBy(mgr).
-		Named("hyperconverged").
-		WithOptions(manager.ControllerOptions()).
-		Watches(stored.Empty(), manager.EnqueueSelf())
-	kinds := crdwatch.NewSet(mgr)
-	served := []ctrl.Request{{NamespacedName: stored.Key(env.Namespace)}}
-	wake := func(context.Context) []ctrl.Request { return served }
-	builder.WatchesRawSource(webhooks.Changes(wake))
+	w := watches{mgr: mgr, kinds: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(env.Namespace)}}}
+	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(manager.ControllerOptions()).
+		Watches(stored.Empty(), manager.EnqueueSelf()).
+		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(w.onObject), builder.WithPredicates(nodes.Changed)).
+		WatchesRawSource(webhooks.Changes(w.onChange))
 
 	for _, c := range component.All {
-		kind, err := kinds.Add(crdwatch.Options{CRD: c.CRD, Object: c.Empty(), Uncached: true})
+		kind, err := w.component(c)
 		if err != nil {
 			return err
 		}
 		r.watched = append(r.watched, watchedComponent{Component: c, kind: kind, expectedVersion: getenv(c.VersionEnv)})
-		builder.WatchesRawSource(kind.Changes(wake))
-		builder.WatchesRawSource(kind.Doorbell(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served }))
 	}
-
-	for _, w := range workloads.All() {
-		empty := &unstructured.Unstructured{}
-		empty.SetGroupVersionKind(w.GroupVersionKind)
-		kind, err := kinds.Add(crdwatch.Options{CRD: w.CRD, Object: empty, Uncached: true})
-		if err != nil {
+	for _, kind := range workloads.All() {
+		if err := w.workload(kind); err != nil {
 			return err
 		}
-		ring := whileUninstalling(mgr.GetCache(), served)
-		builder.WatchesRawSource(kind.Changes(func(ctx context.Context) []ctrl.Request { return ring(ctx, nil) }))
-		builder.WatchesRawSource(kind.Doorbell(ring))
 	}
-	return builder.Complete(r)
+	return w.builder.Complete(r)
+}
+
+// watches start a pass over the one HyperConverged that is served.
+type watches struct {
+	mgr     ctrl.Manager
+	builder *builder.Builder
+	kinds   *crdwatch.Set
+	served  []ctrl.Request
+}
+
+func (w watches) onChange(context.Context) []ctrl.Request { return w.served }
+
+func (w watches) onObject(context.Context, client.Object) []ctrl.Request { return w.served }
+
+func (w watches) onRing(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request {
+	return w.served
+}
+
+func (w watches) component(c component.Component) (*crdwatch.Kind, error) {
+	if c.PriorityClass != nil {
+		bell, err := doorbell.New(w.mgr, schedulingv1.SchemeGroupVersion.WithResource("priorityclasses"), "metadata.name="+c.PriorityClass.Name)
+		if err != nil {
+			return nil, err
+		}
+		w.builder.WatchesRawSource(bell.Source(w.onRing))
+	}
+	kind, err := w.kinds.Add(crdwatch.Options{CRD: c.CRD, Object: c.Empty(), Uncached: true})
+	if err != nil {
+		return nil, err
+	}
+	w.builder.WatchesRawSource(kind.Changes(w.onChange)).WatchesRawSource(kind.Doorbell(w.onRing))
+	return kind, nil
+}
+
+func (w watches) workload(workload workloads.Kind) error {
+	empty := &unstructured.Unstructured{}
+	empty.SetGroupVersionKind(workload.GroupVersionKind)
+	kind, err := w.kinds.Add(crdwatch.Options{CRD: workload.CRD, Object: empty, Uncached: true})
+	if err != nil {
+		return err
+	}
+	w.builder.
+		WatchesRawSource(kind.Changes(func(ctx context.Context) []ctrl.Request { return w.whileUninstalling(ctx, nil) })).
+		WatchesRawSource(kind.Doorbell(w.whileUninstalling))
+	return nil
 }
 
 // whileUninstalling passes on a workload's change only when it might unblock an uninstall.
-func whileUninstalling(cache client.Reader, served []ctrl.Request) doorbell.MapFunc {
-	return func(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request {
-		hc := stored.Empty()
-		if cache.Get(ctx, served[0].NamespacedName, hc, client.UnsafeDisableDeepCopy) != nil || hc.GetDeletionTimestamp() == nil {
-			return nil
-		}
-		return served
+func (w watches) whileUninstalling(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request {
+	hc := stored.Empty()
+	if w.mgr.GetCache().Get(ctx, w.served[0].NamespacedName, hc, client.UnsafeDisableDeepCopy) != nil || hc.GetDeletionTimestamp() == nil {
+		return nil
 	}
+	return w.served
 }

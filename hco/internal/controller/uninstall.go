@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,59 +10,57 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
-	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finalizer"
-	"keelson.dev/shared/manager"
 	"keelson.dev/shared/workloads"
 )
 
 // uninstall deletes all components or none, and waits for them on the watches.
-func (r *reconciler) uninstall(ctx context.Context, hc stored.HyperConverged, children []*child) (ctrl.Result, error) {
-	if !slices.Contains(hc.Finalizers, hcov1.Finalizer) {
-		return ctrl.Result{}, nil
+func (p *pass) uninstall(ctx context.Context) {
+	if !slices.Contains(p.hc.Finalizers, hcov1.Finalizer) {
+		return
 	}
-	if hc.Annotations[hcov1.AnnotationAbandonUninstall] == "true" {
-		return r.release(ctx, hc, "UninstallAbandoned", "The components stay, for the next HyperConverged to adopt")
+	if p.hc.Annotations[hcov1.AnnotationAbandonUninstall] == "true" {
+		p.letGo(ctx, "UninstallAbandoned", "The components stay, for the next HyperConverged to adopt")
+		return
+	}
+	if blocker, err := p.findBlocker(ctx); blocker != "" {
+		p.requeue.OnError(err)
+		p.manage(ctx, blocker)
+		return
 	}
 
-	var requeue manager.Requeue
-	if blocker, err := r.findBlocker(ctx, hc, children); blocker != "" {
-		requeue.OnError(err)
-		return r.manage(ctx, hc, children, blocker, &requeue)
-	}
-	inParallel(children, func(c *child) {
+	p.inParallel(func(c *child) {
 		if c.Object != nil {
-			c.Err = r.delete(ctx, hc, c)
+			c.Err = p.delete(ctx, c)
 		}
+		c.Err = cmp.Or(c.Err, p.removePriorityClass(ctx, c))
 	})
-
-	deletion := health.Deleting(r.pass(hc, children))
-	switch {
+	switch deletion := health.Deleting(p.findings()); {
 	case deletion.Release && len(deletion.Orphans) > 0:
-		return r.release(ctx, hc, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
+		p.letGo(ctx, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
 	case deletion.Release:
-		return manager.Retry(finalizer.Remove(ctx, r.client, hc.Raw, hcov1.Finalizer))
+		p.requeue.OnError(finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer))
+	default:
+		p.requeue.After(deletion.Recheck)
+		p.report(ctx, deletion.Status)
 	}
-	requeue.After(deletion.Recheck)
-	return r.finish(ctx, hc, children, deletion.Status, &requeue)
 }
 
 // findBlocker returns why nothing may be deleted, or "". The error, if any, is worth retrying.
-func (r *reconciler) findBlocker(ctx context.Context, hc stored.HyperConverged, children []*child) (string, error) {
+func (p *pass) findBlocker(ctx context.Context) (string, error) {
 	// With every deletion requested it is too late to guard anything, and the kinds are going away.
-	if !slices.ContainsFunc(children, (*child).standing) {
+	if !slices.ContainsFunc(p.children, (*child).standing) {
 		return "", nil
 	}
-	if component.UninstallStrategy(hc.Spec) != api.RemoveWorkloads {
-		found, err := workloads.Find(ctx, r.client, workloads.All()...)
+	if component.UninstallStrategy(p.hc.Spec) != api.RemoveWorkloads {
+		found, err := workloads.Find(ctx, p.client, workloads.All()...)
 		if err != nil {
 			return health.Blocked(err), err
 		}
@@ -70,9 +69,9 @@ func (r *reconciler) findBlocker(ctx context.Context, hc stored.HyperConverged, 
 		}
 	}
 
-	refusals := make([]error, len(children))
-	inParallel(children, func(c *child) {
-		refusals[slices.Index(children, c)] = r.rehearseDeletion(ctx, hc, c)
+	refusals := make([]error, len(p.children))
+	p.inParallel(func(c *child) {
+		refusals[slices.Index(p.children, c)] = p.rehearseDeletion(ctx, c)
 	})
 	if err := errors.Join(refusals...); err != nil {
 		return health.Blocked(err), err
@@ -85,25 +84,25 @@ func (c *child) standing() bool {
 }
 
 // rehearseDeletion lets the component's own admission refuse, while everything is still in place.
-func (r *reconciler) rehearseDeletion(ctx context.Context, hc stored.HyperConverged, c *child) error {
+func (p *pass) rehearseDeletion(ctx context.Context, c *child) error {
 	if !c.standing() {
 		return c.Err
 	}
-	if err := r.passStrategyOn(ctx, hc, c); err != nil {
+	if err := p.passStrategyOn(ctx, c); err != nil {
 		return err
 	}
-	return r.applier.Delete(ctx, c.Object, client.DryRunAll)
+	return p.applier.Delete(ctx, c.Object, client.DryRunAll)
 }
 
 // delete requests the component's deletion, and leaves in c what the API server holds afterwards.
-func (r *reconciler) delete(ctx context.Context, hc stored.HyperConverged, c *child) error {
+func (p *pass) delete(ctx context.Context, c *child) error {
 	if !c.standing() {
-		return r.passStrategyOn(ctx, hc, c)
+		return p.passStrategyOn(ctx, c)
 	}
-	if err := r.applier.Delete(ctx, c.Object.DeepCopy()); err != nil {
+	if err := p.applier.Delete(ctx, c.Object.DeepCopy()); err != nil {
 		return err
 	}
-	err := r.client.Get(ctx, client.ObjectKeyFromObject(c.Object), c.Object)
+	err := p.client.Get(ctx, client.ObjectKeyFromObject(c.Object), c.Object)
 	if apply.IsAbsent(err) {
 		c.Object = nil
 		return nil
@@ -112,8 +111,8 @@ func (r *reconciler) delete(ctx context.Context, hc stored.HyperConverged, c *ch
 }
 
 // passStrategyOn writes the strategy alone, since it must arrive even if the rest of the spec is refused.
-func (r *reconciler) passStrategyOn(ctx context.Context, hc stored.HyperConverged, c *child) error {
-	wanted := string(component.UninstallStrategy(hc.Spec))
+func (p *pass) passStrategyOn(ctx context.Context, c *child) error {
+	wanted := string(component.UninstallStrategy(p.hc.Spec))
 	if actual, _, _ := unstructured.NestedString(c.Object.Object, "spec", "uninstallStrategy"); !c.GuardsWorkloads || actual == wanted {
 		return nil
 	}
@@ -121,18 +120,17 @@ func (r *reconciler) passStrategyOn(ctx context.Context, hc stored.HyperConverge
 	if err := unstructured.SetNestedField(updated.Object, wanted, "spec", "uninstallStrategy"); err != nil {
 		return err
 	}
-	if err := r.client.Patch(ctx, updated, client.MergeFrom(c.Object)); err != nil && !apply.IsAbsent(err) {
+	if err := p.client.Patch(ctx, updated, client.MergeFrom(c.Object)); err != nil && !apply.IsAbsent(err) {
 		return fmt.Errorf("pass uninstallStrategy on to %s: %w", apply.Name(c.Kind, c.Object), err)
 	}
 	c.Object = updated
 	return nil
 }
 
-// release lets the HyperConverged go while components remain, and says so.
-func (r *reconciler) release(ctx context.Context, hc stored.HyperConverged, reason, note string) (ctrl.Result, error) {
-	if err := finalizer.Remove(ctx, r.client, hc.Raw, hcov1.Finalizer); err != nil {
-		return manager.Retry(err)
+// letGo releases the HyperConverged while components remain, and says so.
+func (p *pass) letGo(ctx context.Context, reason, note string) {
+	err := finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer)
+	if p.requeue.OnError(err); err == nil {
+		p.event(nil, corev1.EventTypeWarning, reason, note)
 	}
-	r.event(hc, nil, corev1.EventTypeWarning, reason, note)
-	return ctrl.Result{}, nil
 }

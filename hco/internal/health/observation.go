@@ -26,6 +26,8 @@ type Observation struct {
 	Served bool
 	// Object is our resource, if there is one.
 	Object *unstructured.Unstructured
+	// OwnPriorityClass is its PriorityClass, if HCO provides that.
+	OwnPriorityClass metav1.Object
 	// Err is why the resource could not be read, rendered or written.
 	Err error
 	// SpecChanged is set if this pass wrote its spec.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -32,7 +31,7 @@ type Pass struct {
 // may change with no event: at the nearest deadline.
 func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) {
 	status = p.baseStatus()
-	s := summary{notices: p.Notices}
+	s := summary{notices: p.notices()}
 	allHealthy := true
 
 	for _, o := range p.Components {
@@ -75,20 +74,6 @@ func Misplaced(hc *hcov1.HyperConverged, namespace string, now time.Time) hcov1.
 		"this HyperConverged is ignored: the operator serves only %s in the namespace %s", hcov1.Name, namespace)}}
 	s := summary{failed: invalid, unavailable: invalid}
 	return s.publish(hcov1.HyperConvergedStatus{}, hc, now)
-}
-
-// baseStatus fills in what does not depend on health.
-func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
-	status := hcov1.HyperConvergedStatus{Versions: p.Status.Versions, DataImportSchedule: p.Schedule}
-	for _, o := range p.Components {
-		// No resourceVersion: it would cost a write here for each write of a component's status.
-		if obj := o.Object; obj != nil {
-			status.RelatedObjects = append(status.RelatedObjects, corev1.ObjectReference{
-				APIVersion: obj.GetAPIVersion(), Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID(),
-			})
-		}
-	}
-	return status
 }
 
 // unavailableSince continues the stored wait for a component, or starts one.

@@ -40,7 +40,7 @@ func judge(o Observation) verdict {
 	var v verdict
 	switch {
 	case !o.Served && !o.Required:
-		return verdict{notInstalled: true}
+		v.notInstalled = true
 	case !o.Served:
 		v.unavailable = o.finding("NotAvailable", "cannot be deployed: the CRD %s is missing or being deleted", o.CRD)
 		v.failed = finding{reasonFailed, v.unavailable.message}
@@ -126,7 +126,7 @@ func (v *verdict) state() (hcov1.ComponentState, string) {
 	withFailure := func(f finding) string { return strings.Join(messages(f, v.failed), "; ") }
 	switch {
 	case v.notInstalled:
-		return hcov1.ComponentNotInstalled, ""
+		return hcov1.ComponentNotInstalled, v.failed.message
 	case v.degraded.found():
 		return hcov1.ComponentDegraded, withFailure(v.degraded)
 	case v.progressing.found():

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/decode"
 )
 
 // HyperConverged is a decoded resource together with its stored form.
@@ -51,13 +52,12 @@ func Get(ctx context.Context, reader client.Reader, key client.ObjectKey) (Hyper
 
 // Decode fails only on metadata or status. What is wrong with the spec goes into Undecodable.
 func Decode(raw *unstructured.Unstructured) (HyperConverged, error) {
-	converter := runtime.DefaultUnstructuredConverter
 	spec, _ := raw.Object["spec"].(map[string]any)
 	spec = maps.Clone(spec)
 
 	var undecodable field.ErrorList
 	for _, name := range slices.Sorted(maps.Keys(spec)) {
-		if err := converter.FromUnstructured(map[string]any{name: spec[name]}, &hcov1.HyperConvergedSpec{}); err != nil {
+		if err := decode.Into(map[string]any{name: spec[name]}, &hcov1.HyperConvergedSpec{}); err != nil {
 			undecodable = append(undecodable, field.Invalid(field.NewPath("spec", name), field.OmitValueType{}, err.Error()))
 			delete(spec, name)
 		}
@@ -66,7 +66,7 @@ func Decode(raw *unstructured.Unstructured) (HyperConverged, error) {
 	content := maps.Clone(raw.Object)
 	content["spec"] = spec
 	hc := HyperConverged{HyperConverged: &hcov1.HyperConverged{}, Raw: raw, Undecodable: undecodable}
-	if err := converter.FromUnstructured(content, hc.HyperConverged); err != nil {
+	if err := decode.Into(content, hc.HyperConverged); err != nil {
 		return HyperConverged{}, fmt.Errorf("decode the HyperConverged: %w", err)
 	}
 	return hc, nil

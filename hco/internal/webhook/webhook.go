@@ -3,7 +3,6 @@ package webhook
 
 import (
 	"context"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -11,6 +10,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/api"
@@ -21,11 +21,13 @@ import (
 // +kubebuilder:rbac:groups="",resources=secrets,resourceNames=hco-operator-self-issued,verbs=get;list;watch;create;patch,namespace=kubevirt-hyperconverged
 
 // Hook validates the HyperConverged, for an operator that serves the given namespace.
-func Hook(live client.Reader, namespace string) admission.Hook {
+func Hook(live, cache client.Reader, namespace string) admission.Hook {
 	return admission.Hook{
-		Path:     "/validate-hyperconverged",
-		Validate: validate,
-		Warn:     func(raw *unstructured.Unstructured) []string { return warn(raw, namespace) },
+		Path: "/validate-hyperconverged",
+		Validate: func(ctx context.Context, raw *unstructured.Unstructured) field.ErrorList {
+			return validate(ctx, cache, raw)
+		},
+		Warn: func(raw *unstructured.Unstructured) []string { return warn(raw, namespace) },
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
 			if raw.GetNamespace() != namespace {
 				return nil
@@ -35,19 +37,30 @@ func Hook(live client.Reader, namespace string) admission.Hook {
 	}
 }
 
-func validate(raw *unstructured.Unstructured) field.ErrorList {
+func validate(ctx context.Context, cache client.Reader, raw *unstructured.Unstructured) field.ErrorList {
 	hc, err := stored.Decode(raw)
 	if err != nil {
 		return field.ErrorList{field.InternalError(nil, err)}
 	}
-	return slices.Concat(hc.Undecodable, component.Validate(hc.HyperConverged))
+	// A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
+	cluster, err := nodes.Describe(ctx, cache, hc.HyperConverged)
+	if err != nil {
+		return nil
+	}
+	return component.Validate(component.Input{
+		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: component.Schedule(hc.HyperConverged, nil), Cluster: cluster,
+	})
 }
 
 func warn(raw *unstructured.Unstructured, namespace string) []string {
 	if raw.GetNamespace() != namespace {
 		return []string{"this HyperConverged will be ignored: the operator serves only the namespace " + namespace}
 	}
-	return nil
+	hc, err := stored.Decode(raw)
+	if err != nil {
+		return nil // validate refuses it.
+	}
+	return component.Warnings(hc.HyperConverged)
 }
 
 func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstructured) error {

@@ -12,6 +12,7 @@ import (
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=ssps
+// +kubebuilder:storageversion
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`
 // +kubebuilder:printcolumn:name=Available,type=string,JSONPath=`.status.conditions[?(@.type=="Available")].status`
@@ -53,6 +54,7 @@ type SSPSpec struct {
 	TLSSecurityProfile *api.TLSSecurityProfile `json:"tlsSecurityProfile,omitempty"`
 
 	// TokenGenerationService configures the service that issues tokens for VNC consoles.
+	// Keelson does not deploy it.
 	TokenGenerationService *TokenGenerationService `json:"tokenGenerationService,omitempty"`
 
 	// EnableMultipleArchitectures provides golden images for each architecture under cluster,
@@ -61,6 +63,8 @@ type SSPSpec struct {
 
 	// Cluster tells the operator which CPU architectures the nodes have.
 	Cluster *Cluster `json:"cluster,omitempty"`
+
+	RetiredFields `json:",inline"`
 }
 
 // CommonTemplates configures the templates and the golden images that they boot from.

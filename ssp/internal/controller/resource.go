@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/decode"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/health"
 )
@@ -39,7 +40,7 @@ func (r *reconciler) listResources(ctx context.Context) ([]*resource, error) {
 	}
 	var all []*resource
 	for i := range list.Items {
-		res, err := decode(&list.Items[i])
+		res, err := newResource(&list.Items[i])
 		if err != nil {
 			return nil, err
 		}
@@ -48,11 +49,11 @@ func (r *reconciler) listResources(ctx context.Context) ([]*resource, error) {
 	return all, nil
 }
 
-func decode(stored *unstructured.Unstructured) (*resource, error) {
+func newResource(stored *unstructured.Unstructured) (*resource, error) {
 	res := &resource{SSP: &sspv1.SSP{}, stored: stored}
 	withoutSpec := maps.Clone(stored.Object)
 	delete(withoutSpec, "spec")
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(withoutSpec, res.SSP); err != nil {
+	if err := decode.Into(withoutSpec, res.SSP); err != nil {
 		return nil, fmt.Errorf("decode SSP %s: %w", client.ObjectKeyFromObject(stored), err)
 	}
 	spec, _ := stored.Object["spec"].(map[string]any)
@@ -62,7 +63,7 @@ func decode(stored *unstructured.Unstructured) (*resource, error) {
 
 func decodeSpec(content map[string]any) (sspv1.SSPSpec, error) {
 	var spec sspv1.SSPSpec
-	specErr := runtime.DefaultUnstructuredConverter.FromUnstructured(content, &spec)
+	specErr := decode.Into(content, &spec)
 	if specErr == nil {
 		return spec, nil
 	}
@@ -70,7 +71,7 @@ func decodeSpec(content map[string]any) (sspv1.SSPSpec, error) {
 	templates, _, _ := unstructured.NestedSlice(content, "commonTemplates", "dataImportCronTemplates")
 	for _, item := range templates {
 		template, _ := item.(map[string]any)
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(template, &sspv1.DataImportCronTemplate{}); err != nil {
+		if err := decode.Into(template, &sspv1.DataImportCronTemplate{}); err != nil {
 			name, _, _ := unstructured.NestedString(template, "metadata", "name")
 			return sspv1.SSPSpec{}, fmt.Errorf("cron template %q: %w", name, err)
 		}

@@ -44,7 +44,7 @@ func Status(ssp *sspv1.SSP, report Report, version string, now time.Time) sspv1.
 		next = whileWorking(ssp, report, version)
 	}
 	next.OperatorVersion, next.TargetVersion = version, version
-	next.Conditions = conditions.Settle(stored.Conditions, append(next.Conditions, report.Notices...), now)
+	next.Conditions = conditions.Settle(stored.Conditions, slices.Concat(next.Conditions, report.Notices, conditions.Warnings(Warnings(ssp.Spec))), now)
 	return next
 }
 

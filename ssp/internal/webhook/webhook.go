@@ -8,13 +8,14 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/admission"
+	"keelson.dev/shared/decode"
 	"keelson.dev/shared/schedule"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/health"
 )
 
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=ssp-operator,verbs=get;list;watch;patch
@@ -25,13 +26,14 @@ func Hook(live client.Reader) admission.Hook {
 	return admission.Hook{
 		Path:      "/validate-ssp",
 		Validate:  validate,
+		Warn:      warn,
 		MayCreate: func(ctx context.Context, ssp *unstructured.Unstructured) error { return mayCreate(ctx, live, ssp) },
 	}
 }
 
-func validate(raw *unstructured.Unstructured) field.ErrorList {
+func validate(_ context.Context, raw *unstructured.Unstructured) field.ErrorList {
 	var ssp sspv1.SSP
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(raw.Object, &ssp); err != nil {
+	if err := decode.Into(raw.Object, &ssp); err != nil {
 		return field.ErrorList{field.Invalid(field.NewPath("spec"), field.OmitValueType{}, err.Error())}
 	}
 
@@ -49,6 +51,14 @@ func validate(raw *unstructured.Unstructured) field.ErrorList {
 		problems = append(problems, schedule.Problems(path.Child("spec", "schedule"), template.Spec.Schedule)...)
 	}
 	return problems
+}
+
+func warn(raw *unstructured.Unstructured) []string {
+	var ssp sspv1.SSP
+	if decode.Into(raw.Object, &ssp) != nil {
+		return nil // validate refuses it.
+	}
+	return health.Warnings(ssp.Spec)
 }
 
 // mayCreate does not count a resource on its way out, so that a replacement need not wait.

@@ -1,0 +1,79 @@
+package harness
+
+import (
+	"strings"
+
+	"github.com/stretchr/testify/assert"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// StandIn is another project's kind. Its CRD accepts anything, and the test plays its operator.
+type StandIn struct {
+	schema.GroupVersionKind
+	Scope apiextensionsv1.ResourceScope
+}
+
+func standIn(group, kind string, scope apiextensionsv1.ResourceScope) StandIn {
+	return StandIn{schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind}, scope}
+}
+
+// The stand-ins.
+var (
+	KubeVirt               = standIn("kubevirt.io", "KubeVirt", apiextensionsv1.NamespaceScoped)
+	VirtualMachine         = standIn("kubevirt.io", "VirtualMachine", apiextensionsv1.NamespaceScoped)
+	VirtualMachineInstance = standIn("kubevirt.io", "VirtualMachineInstance", apiextensionsv1.NamespaceScoped)
+	NetworkAddonsConfig    = standIn("networkaddonsoperator.network.kubevirt.io", "NetworkAddonsConfig", apiextensionsv1.ClusterScoped)
+)
+
+// Object returns an empty object of the kind.
+func (s StandIn) Object(namespace, name string) *unstructured.Unstructured {
+	obj := &unstructured.Unstructured{}
+	obj.SetGroupVersionKind(s.GroupVersionKind)
+	obj.SetNamespace(namespace)
+	obj.SetName(name)
+	return obj
+}
+
+// CRD returns the kind's definition.
+func (s StandIn) CRD() *apiextensionsv1.CustomResourceDefinition {
+	plural := strings.ToLower(s.Kind) + "s"
+	return &apiextensionsv1.CustomResourceDefinition{
+		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + s.Group},
+		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+			Group: s.Group, Scope: s.Scope,
+			Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: s.Kind, Plural: plural},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
+				Name: s.Version, Served: true, Storage: true,
+				Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
+				Schema: &apiextensionsv1.CustomResourceValidation{
+					OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+				},
+			}},
+		},
+	}
+}
+
+// Serve installs the kinds, and waits until they can be used.
+func (c *Cluster) Serve(kinds ...StandIn) {
+	c.t.Helper()
+	for _, kind := range kinds {
+		c.Create(kind.CRD())
+	}
+	for _, kind := range kinds {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+		c.Eventually(func(t *assert.CollectT) { assert.NoError(t, c.Client.List(c.ctx, list)) })
+	}
+}
+
+// Withdraw removes the kinds, and waits until they are gone.
+func (c *Cluster) Withdraw(kinds ...StandIn) {
+	c.t.Helper()
+	for _, kind := range kinds {
+		c.Delete(kind.CRD())
+		c.WaitGone(kind.CRD())
+	}
+}

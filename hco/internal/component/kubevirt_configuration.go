@@ -1,0 +1,168 @@
+package component
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/foreign"
+	"keelson.dev/shared/decode"
+)
+
+func kubeVirtConfiguration(in Input) (foreign.Configuration, field.ErrorList) {
+	spec := in.Spec
+	migrations, migrationProblems := liveMigrations(spec.LiveMigrationConfig)
+	mediated, mediatedProblems := mediatedDevices(spec)
+	client, tuningProblems := clientTuning(in.HyperConverged)
+	options, resources := orZero(spec.VirtualMachineOptions), orZero(spec.ResourceRequirements)
+
+	c := foreign.Configuration{
+		Developer: foreign.DeveloperConfiguration{
+			FeatureGates:       kubeVirtGates(in),
+			MemoryOvercommit:   orZero(spec.HigherWorkloadDensity).MemoryOvercommitPercentage,
+			CPUAllocationRatio: resources.VMICPUAllocationRatio,
+			LogVerbosity:       orZero(spec.LogVerbosityConfig).KubeVirt,
+			DiskVerification:   foreign.DiskVerification{MemoryLimit: resource.MustParse("2G")},
+		},
+		Migrations: migrations,
+		Network:    foreign.Network{DefaultInterface: "masquerade", Binding: networkBindings(spec.NetworkBinding)},
+		SMBIOS:     foreign.SMBIOS{Manufacturer: "KubeVirt", Product: "None", Family: "KubeVirt"},
+		Architectures: foreign.Architectures{
+			AMD64:   foreign.Machine{Type: "q35", Allowed: []string{"q35*", "pc-q35*"}, Firmware: "/usr/share/OVMF"},
+			ARM64:   foreign.Machine{Type: "virt", Allowed: []string{"virt*"}, Firmware: "/usr/share/AAVMF"},
+			S390X:   foreign.Machine{Type: "s390-ccw-virtio", Allowed: []string{"s390-ccw-virtio*"}},
+			Default: in.Cluster.DefaultArchitecture(),
+		},
+		TLS:                  kubeVirtTLS(tlsProfile(spec)),
+		PermittedHostDevices: hostDevices(spec.PermittedHostDevices),
+		MediatedDevices:      mediated,
+		VirtualMachineOptions: foreign.VirtualMachineOptions{
+			DisableFreePageReporting: foreign.On(orZero(options.DisableFreePageReporting)),
+			DisableSerialConsoleLog:  foreign.On(orZero(options.DisableSerialConsoleLog)),
+		},
+		API: client, Webhook: client, Controller: client, Handler: client,
+
+		ObsoleteCPUModels:       obsoleteCPUs(orZero(spec.ObsoleteCPUs).CPUModels),
+		VMRolloutStrategy:       "LiveUpdate",
+		CPUModel:                spec.DefaultCPUModel,
+		DefaultRuntimeClass:     spec.DefaultRuntimeClass,
+		EvictionStrategy:        cmp.Or(spec.EvictionStrategy, defaultEviction(in.Cluster)),
+		VMStateStorageClass:     spec.VMStateStorageClass,
+		RoleAggregationStrategy: spec.RoleAggregationStrategy,
+		Hypervisors:             spec.Hypervisors,
+		KSM:                     spec.KSMConfiguration,
+		LiveUpdate:              spec.LiveUpdateConfiguration,
+		Instancetype:            spec.InstancetypeConfig,
+		CommonInstancetypes:     spec.CommonInstancetypesDeployment,
+		ChangedBlockTracking:    spec.ChangedBlockTrackingLabelSelectors,
+		AutoCPULimitNamespaces:  resources.AutoCPULimitNamespaceLabelSelector,
+	}
+	c.Seccomp.Instances.Custom.Localhost = "kubevirt/kubevirt.json"
+	return c, slices.Concat(migrationProblems, mediatedProblems, tuningProblems)
+}
+
+func kubeVirtGates(in Input) []string {
+	g := in.Spec.FeatureGates
+	gates := []string{
+		"CPUManager", "ExpandDisks", "HostDevices", "HypervStrictCheck", "KubevirtSeccompProfile",
+		"LiveUpdateNADRef", "Snapshot", "VMExport", "WithHostModelCPU",
+	}
+	for gate, on := range map[string]bool{
+		"AlignCPUs":                  orZero(g.AlignCPUs),
+		"ConfigurableHypervisor":     len(in.Spec.Hypervisors) > 0,
+		"ContainerPathVolumes":       orZero(g.ContainerPathVolumes),
+		"DecentralizedLiveMigration": orZero(g.DecentralizedLiveMigration),
+		"DeclarativeHotplugVolumes":  orZero(g.DeclarativeHotplugVolumes),
+		"DownwardMetrics":            orZero(g.DownwardMetrics),
+		"HotplugVolumes":             !orZero(g.DeclarativeHotplugVolumes),
+		"IncrementalBackup":          orZero(g.IncrementalBackup),
+		"ObjectGraph":                orZero(g.ObjectGraph),
+		"OptOutRoleAggregation":      in.Spec.RoleAggregationStrategy != "",
+		"PersistentReservation":      orZero(g.PersistentReservation),
+		"SecureExecution":            slices.Contains(in.Cluster.WorkloadArchitectures, "s390x"),
+		"UtilityVolumes":             orZero(g.IncrementalBackup),
+		"VideoConfig":                orZero(g.VideoConfig),
+	} {
+		if on {
+			gates = append(gates, gate)
+		}
+	}
+	slices.Sort(gates)
+	return gates
+}
+
+func liveMigrations(config hcov1.LiveMigrationConfig) (hcov1.LiveMigrationConfig, field.ErrorList) {
+	if text := config.BandwidthPerMigration; text != "" {
+		bandwidth, err := decode.Quantity(text)
+		if err != nil || bandwidth.Sign() < 0 {
+			path := specPath.Child("liveMigrationConfig", "bandwidthPerMigration")
+			return config, field.ErrorList{field.Invalid(path, text, "must be a number of bytes a second, such as 64Mi")}
+		}
+		config.BandwidthPerMigration = bandwidth.String()
+	}
+	return config, nil
+}
+
+func networkBindings(own map[string]hcov1.NetworkBinding) map[string]hcov1.NetworkBinding {
+	bindings := map[string]hcov1.NetworkBinding{}
+	maps.Copy(bindings, own)
+	bindings[builtInBinding] = hcov1.NetworkBinding{DomainAttachmentType: "managedTap", Migration: &hcov1.NetworkBindingMigration{}}
+	return bindings
+}
+
+const builtInBinding = "l2bridge"
+
+func obsoleteCPUs(own []string) map[string]bool {
+	models := map[string]bool{}
+	for _, model := range []string{
+		"486", "pentium", "pentium2", "pentium3", "pentiumpro", "coreduo", "n270", "core2duo", "Conroe",
+		"athlon", "phenom", "qemu64", "qemu32", "kvm64", "kvm32", "Opteron_G1", "Opteron_G2",
+	} {
+		models[model], models[model+"-v1"] = true, true
+	}
+	for _, model := range own {
+		models[model] = true
+	}
+	return models
+}
+
+// defaultEviction migrates only where there is somewhere to go. Otherwise a drain would hang.
+func defaultEviction(cluster Cluster) string {
+	switch {
+	case cluster.Nodes == 0:
+		return ""
+	case cluster.HighlyAvailable():
+		return "LiveMigrate"
+	default:
+		return "None"
+	}
+}
+
+const (
+	tuningByAnnotation = "annotation"
+	tuningHighBurst    = "highBurst"
+)
+
+func clientTuning(hc *hcov1.HyperConverged) (*foreign.Client, field.ErrorList) {
+	var limit foreign.RateLimit
+	switch hc.Spec.TuningPolicy {
+	case tuningHighBurst:
+		limit = foreign.RateLimit{QPS: 200, Burst: 400}
+	case tuningByAnnotation:
+		text := hc.Annotations[hcov1.AnnotationTuningPolicy]
+		if json.Unmarshal([]byte(text), &limit) != nil || limit.QPS <= 0 || limit.Burst <= 0 {
+			return nil, field.ErrorList{field.Invalid(annotationsPath.Key(hcov1.AnnotationTuningPolicy), field.OmitValueType{},
+				`with spec.tuningPolicy "annotation", it must give positive numbers, such as {"qps": 100, "burst": 200}`)}
+		}
+	default:
+		return nil, nil
+	}
+	client := &foreign.Client{}
+	client.REST.RateLimiter.TokenBucket = limit
+	return client, nil
+}

@@ -1,0 +1,95 @@
+package component
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// Warnings names what the user has set that is deprecated, or that will not do what it says.
+func Warnings(hc *hcov1.HyperConverged) []string {
+	const (
+		obsolete = "is deprecated and has no effect"
+		narrowed = "reaches the network add-ons without namespaceSelector, matchLabelKeys and mismatchLabelKeys, which they lack"
+		noQuota  = "has no effect: Keelson does not deploy the application-aware quota"
+	)
+	spec, gates := hc.Spec, hc.Spec.FeatureGates
+	mediated := orZero(spec.MediatedDevicesConfiguration)
+	_, ownsBuiltInBinding := spec.NetworkBinding[builtInBinding]
+	_, hasTuning := hc.Annotations[hcov1.AnnotationTuningPolicy]
+
+	var warnings []string
+	for _, w := range []struct {
+		set         bool
+		field, what string
+	}{
+		{spec.LocalStorageClassName != "", "spec.localStorageClassName", obsolete},
+		{spec.VDDKInitImage != "", "spec.vddkInitImage", obsolete},
+		{spec.TektonPipelinesNamespace != "", "spec.tektonPipelinesNamespace", obsolete},
+		{spec.TektonTasksNamespace != "", "spec.tektonTasksNamespace", obsolete},
+		{orZero(spec.ObsoleteCPUs).MinCPUModel != "", "spec.obsoleteCPUs.minCPUModel", obsolete},
+		{gates.AutoResourceLimits != nil, "spec.featureGates.autoResourceLimits", obsolete},
+		{gates.DeployKubeVirtIPAMController != nil, "spec.featureGates.deployKubevirtIpamController", obsolete},
+		{gates.DeployTektonTaskResources != nil, "spec.featureGates.deployTektonTaskResources", obsolete},
+		{gates.DeployVMConsoleProxy != nil, "spec.featureGates.deployVmConsoleProxy", obsolete},
+		{gates.EnableApplicationAwareQuota != nil, "spec.featureGates.enableApplicationAwareQuota", obsolete},
+		{gates.EnableCommonBootImageImport != nil, "spec.featureGates.enableCommonBootImageImport", obsolete + ": use spec.enableCommonBootImageImport"},
+		{gates.EnableManagedTenantQuota != nil, "spec.featureGates.enableManagedTenantQuota", obsolete},
+		{gates.NonRoot != nil, "spec.featureGates.nonRoot", obsolete},
+		{gates.PrimaryUserDefinedNetworkBinding != nil, "spec.featureGates.primaryUserDefinedNetworkBinding", obsolete},
+		{gates.WithHostPassthroughCPU != nil, "spec.featureGates.withHostPassthroughCPU", obsolete},
+
+		{spec.TuningPolicy == tuningHighBurst, "spec.tuningPolicy", "highBurst is deprecated: use annotation"},
+		{len(mediated.MediatedDevicesTypes) > 0, "spec.mediatedDevicesConfiguration.mediatedDevicesTypes", "is deprecated: use mediatedDeviceTypes"},
+		{slices.ContainsFunc(mediated.NodeMediatedDeviceTypes, func(n hcov1.NodeMediatedDeviceTypes) bool { return len(n.MediatedDevicesTypes) > 0 }),
+			"spec.mediatedDevicesConfiguration.nodeMediatedDeviceTypes[].mediatedDevicesTypes", "is deprecated: use mediatedDeviceTypes"},
+
+		{orZero(spec.EnableApplicationAwareQuota), "spec.enableApplicationAwareQuota", noQuota},
+		{spec.ApplicationAwareConfig != nil, "spec.applicationAwareConfig", noQuota},
+		{orZero(spec.DeployVMConsoleProxy), "spec.deployVmConsoleProxy", "has no effect: Keelson does not deploy the console proxy"},
+		{ownsBuiltInBinding, "spec.networkBinding." + builtInBinding, "has no effect: that binding is built in"},
+		{spec.KubeSecondaryDNSNameServerIP != "" && !orZero(gates.DeployKubeSecondaryDNS),
+			"spec.kubeSecondaryDNSNameServerIP", "has no effect without spec.featureGates.deployKubeSecondaryDNS"},
+		{narrowsAffinity(spec.Infra.NodePlacement), "spec.infra.nodePlacement.affinity", narrowed},
+		{narrowsAffinity(spec.Workloads.NodePlacement), "spec.workloads.nodePlacement.affinity", narrowed},
+		{hasTuning && spec.TuningPolicy != tuningByAnnotation, "the annotation " + hcov1.AnnotationTuningPolicy, "has no effect unless spec.tuningPolicy is annotation"},
+		{hc.Annotations[passtAnnotation] == "true", "the annotation " + passtAnnotation, "has no effect: Keelson does not deploy passt"},
+		{hc.Annotations[aieAnnotation] == "true", "the annotation " + aieAnnotation, "has no effect: Keelson does not deploy that component"},
+	} {
+		if w.set {
+			warnings = append(warnings, w.field+" "+w.what)
+		}
+	}
+
+	for _, name := range orZero(orZero(spec.TLSSecurityProfile).Custom).Ciphers {
+		if _, known := findCipher(name); !known {
+			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", customTLSPath.Child("ciphers"), name))
+		}
+	}
+	return append(warnings, shadowedImages(hc)...)
+}
+
+// shadowedImages names the templates that lose their DataSource to another: SSP keeps the last by name.
+func shadowedImages(hc *hcov1.HyperConverged) []string {
+	images, _ := GoldenImages(Input{HyperConverged: hc}) // Validate reports the problems.
+	var warnings []string
+	winners := map[string]string{}
+	for _, image := range slices.Backward(images) {
+		dataSource := cmp.Or(image.Namespace, sspv1.GoldenImagesNamespace) + "/" + image.Spec.ManagedDataSource
+		if winner, taken := winners[dataSource]; taken {
+			warnings = append(warnings, fmt.Sprintf("spec.dataImportCronTemplates: %s has no effect, because %s also maintains DataSource %s",
+				image.Name, winner, dataSource))
+		} else {
+			winners[dataSource] = image.Name
+		}
+	}
+	return warnings
+}
+
+const (
+	passtAnnotation = "hco.kubevirt.io/deployPasstNetworkBinding"
+	aieAnnotation   = "hco.kubevirt.io/deployAIE"
+)
