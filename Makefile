@@ -6,6 +6,9 @@ PACKAGES  := $(MODULES:%=./%/...)
 TOOLS     := $(CURDIR)/bin/tools
 LDFLAGS    = -s -w -X keelson.dev/shared/manager.version=$(VERSION)
 
+# 'make vet' is the full check. The part of it in 'go test' would analyse every dependency again.
+GO_TEST := go test -vet=off
+
 # Static binaries, and one build cache for operators, tests and tools.
 export CGO_ENABLED := 0
 
@@ -51,7 +54,8 @@ generate-cdi: $(TOOLS)/controller-gen
 	mv cdi/config/crd/cdi.kubevirt.io_data*.yaml cdi/internal/crds/
 
 .PHONY: tidy
-tidy: ## Tidy every go.mod
+tidy: ## Tidy every go.mod, with the same versions in all, so that each dependency compiles once
+	go work sync
 	for module in $(MODULES); do GOWORK=off go -C $$module mod tidy || exit; done
 
 ##@ Check
@@ -61,11 +65,16 @@ test: test-unit test-e2e ## Run every test
 
 .PHONY: test-unit
 test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a real API server
-	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets go test $(filter-out ./e2e/...,$(PACKAGES))
+	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets $(GO_TEST) $(filter-out ./e2e/...,$(PACKAGES))
 
 .PHONY: test-e2e
 test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks tests
-	go test -count=1 -p 1 -parallel 4 -timeout 25m -run '$(RUN)' ./e2e/...
+	$(GO_TEST) -count=1 -p 1 -parallel 4 -timeout 25m -run '$(RUN)' ./e2e/...
+
+.PHONY: compat
+compat: build ## Check against upstream's field lists, CRDs and renderings, in the folder COMPAT_DIR
+	@test -d '$(COMPAT_DIR)' || { echo "Set COMPAT_DIR to the folder that docs/compatibility.md describes."; exit 1; }
+	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(GO_TEST) -count=1 -parallel 4 -run '$(RUN)' ./e2e/compat
 
 .PHONY: lint
 lint: $(TOOLS)/golangci-lint ## Run golangci-lint, which also enforces the import directions

@@ -1,0 +1,143 @@
+package compat
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
+)
+
+type crd = apiextensionsv1.CustomResourceDefinition
+
+func TestMain(m *testing.M) {
+	if os.Getenv("COMPAT_DIR") == "" {
+		fmt.Println("skipped: these tests need upstream's data; run 'make compat'")
+		return
+	}
+	m.Run()
+}
+
+// upstreamFiles returns the files of the compatibility data that match a pattern.
+func upstreamFiles(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(os.Getenv("COMPAT_DIR"), pattern))
+	require.NoError(t, err)
+	require.NotEmpty(t, paths, "no %s in $COMPAT_DIR", pattern)
+	return paths
+}
+
+func read[T any](t *testing.T, path string) (value T) {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.NoError(t, yaml.Unmarshal(content, &value), path)
+	return value
+}
+
+func upstreamCRD(t *testing.T, plural string) *crd {
+	t.Helper()
+	return read[*crd](t, upstreamFiles(t, "crds/"+plural+".*.yaml")[0])
+}
+
+func ourCRDs(t *testing.T) map[string]*crd {
+	t.Helper()
+	byKind := map[string]*crd{}
+	for _, pattern := range []string{"../../*/config/crd/*_*.yaml", "../../cdi/internal/crds/*.yaml"} {
+		paths, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		for _, path := range paths {
+			definition := read[*crd](t, path)
+			byKind[definition.Spec.Names.Kind] = definition
+		}
+	}
+	return byKind
+}
+
+func TestNamesAndSubresourcesAreUpstreams(t *testing.T) {
+	for kind, ours := range ourCRDs(t) {
+		theirs := upstreamCRD(t, ours.Spec.Names.Plural)
+		assert.Equal(t, theirs.Spec.Names, ours.Spec.Names, kind)
+		assert.Equal(t, theirs.Spec.Scope, ours.Spec.Scope, kind)
+		require.Len(t, ours.Spec.Versions, len(theirs.Spec.Versions), kind)
+		for i, want := range theirs.Spec.Versions {
+			got := ours.Spec.Versions[i]
+			hasStatus := func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
+				return v.Subresources != nil && v.Subresources.Status != nil
+			}
+			assert.Equal(t, []any{want.Name, want.Served, want.Storage, hasStatus(want)}, []any{got.Name, got.Served, got.Storage, hasStatus(got)}, kind)
+		}
+	}
+}
+
+func TestEveryUpstreamFieldIsKept(t *testing.T) {
+	crds := ourCRDs(t)
+	for _, path := range upstreamFiles(t, "fields/*.tsv") {
+		name := strings.Split(filepath.Base(path), ".")
+		t.Run(name[0]+"."+name[1], func(t *testing.T) {
+			require.Contains(t, crds, name[0])
+			ours := map[string]apiextensionsv1.JSONSchemaProps{}
+			for _, version := range crds[name[0]].Spec.Versions {
+				if version.Name == name[1] {
+					flatten("", *version.Schema.OpenAPIV3Schema, ours)
+				}
+			}
+			table, err := os.ReadFile(path)
+			require.NoError(t, err)
+			for _, line := range strings.Split(strings.TrimRight(string(table), "\n"), "\n")[1:] {
+				columns := strings.Split(line, "\t")
+				if got, found := ours["."+columns[0]]; assert.True(t, found, "%s is missing", columns[0]) {
+					assertField(t, columns[0], columns[1], columns[2], got)
+				}
+			}
+		})
+	}
+}
+
+var constraint = regexp.MustCompile(`\b(default|enum)=`)
+
+func assertField(t *testing.T, path, wantType, constraints string, got apiextensionsv1.JSONSchemaProps) {
+	t.Helper()
+	switch {
+	case wantType == "int-or-string":
+		assert.True(t, got.XIntOrString, path)
+	case strings.HasPrefix(wantType, "[]"):
+		assert.Equal(t, "array", got.Type, path)
+	case strings.Contains(wantType, "/"): // One of Kubernetes' own types.
+		assert.Equal(t, "object", got.Type, path)
+	default:
+		assert.Equal(t, wantType, got.Type, path)
+	}
+
+	want := map[string]json.RawMessage{"default": []byte("null")}
+	for _, match := range constraint.FindAllStringSubmatchIndex(constraints, -1) {
+		var value json.RawMessage
+		require.NoError(t, json.NewDecoder(strings.NewReader(constraints[match[1]:])).Decode(&value), path)
+		want[constraints[match[2]:match[3]]] = value
+	}
+	for name, value := range want {
+		encoded, err := json.Marshal(map[string]any{"default": got.Default, "enum": got.Enum}[name])
+		require.NoError(t, err)
+		assert.JSONEq(t, string(value), string(encoded), "the %s of %s", name, path)
+	}
+}
+
+func flatten(path string, schema apiextensionsv1.JSONSchemaProps, into map[string]apiextensionsv1.JSONSchemaProps) {
+	into[path] = schema
+	for name, property := range schema.Properties {
+		flatten(path+"."+name, property, into)
+	}
+	if schema.Items != nil {
+		flatten(path+"[]", *schema.Items.Schema, into)
+	}
+	if schema.AdditionalProperties != nil && schema.AdditionalProperties.Schema != nil {
+		flatten(path+".*", *schema.AdditionalProperties.Schema, into)
+	}
+}
