@@ -9,8 +9,9 @@ NEXT_VERSION := 99.0.0
 # What to load into the node. Add to it any other image archive that a test needs.
 KIND_ARCHIVES += $(wildcard $(E2E_DIR)/*/images/*.tar)
 
-# The five founding failures, and the tests that only kind can run.
-KIND_CORE := ^Test(LabelLoop|SilentAfterRedeploy|DeletionHangs|ReadyWhileFailing|StuckInstalling|Kind.*)$$
+# The tests that only kind can run, and one scenario of each founding failure.
+KIND_CORE := TestKind|TestLabelLoop/share|TestSilentAfterRedeploy/terminating|TestDeletionHangs/outlives
+KIND_CORE := $(KIND_CORE)|TestReadyWhileFailing|TestStuckInstalling/refused
 
 # The pinned kind is for those who have none.
 E2E_KIND = PATH="$$PATH:$(TOOLS)" $(E2E_DIR)/e2e-kind $(if $(filter-out 0,$(KEEP_CLUSTER)),-keep)
@@ -37,7 +38,7 @@ e2e-kind: $(E2E_DIR)/e2e-kind ## Run the black-box suite on a new kind cluster; 
 
 .PHONY: e2e-kind-core
 e2e-kind-core: RUN = $(KIND_CORE)
-e2e-kind-core: e2e-kind ## The same, with only the founding failures and the tests that need kind
+e2e-kind-core: e2e-kind ## The same, with only the tests that need kind and a scenario of each founding failure
 
 .PHONY: e2e-kind-delete
 e2e-kind-delete: $(E2E_DIR)/e2e-kind ## Delete the cluster that KEEP_CLUSTER=1 kept

@@ -18,22 +18,23 @@ import (
 )
 
 func TestEveryStartOrderConverges(t *testing.T) {
-	t.Parallel()
-	const h, s, c = harness.HCO, harness.SSP, harness.CDI
-	for _, order := range [][]harness.Operator{{h, s, c}, {h, c, s}, {s, h, c}, {s, c, h}, {c, h, s}, {c, s, h}} {
-		t.Run(fmt.Sprintf("%s-%s-%s", order[0], order[1], order[2]), func(t *testing.T) {
-			s := newStack(t, harness.AllStopped())
-			s.Create(hyperConverged())
-			for _, op := range order {
-				s.Start(op)
-				if op == harness.HCO { // Those that start later then find their resource waiting.
-					s.WaitExists(ssp(), cdi())
-				}
+	const a, b, c = harness.HCO, harness.SSP, harness.CDI
+	s := newStack(t, harness.AllStopped())
+	for _, order := range [][]harness.Operator{{a, b, c}, {a, c, b}, {b, a, c}, {b, c, a}, {c, a, b}, {c, b, a}} {
+		t.Log(order)
+		s.Create(hyperConverged())
+		for _, op := range order {
+			s.Start(op)
+			if op == harness.HCO { // Those that start later then find their resource waiting.
+				s.WaitExists(ssp(), cdi())
 			}
-			s.waitHealthy()
-			s.WaitExists(dataSource("win11"), cron("fedora-image-cron"))
-			s.uninstall()
-		})
+		}
+		s.waitHealthy()
+		s.WaitExists(dataSource("win11"), cron("fedora-image-cron"))
+		s.uninstall()
+		for _, op := range order {
+			s.Stop(op)
+		}
 	}
 }
 
