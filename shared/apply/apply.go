@@ -5,7 +5,9 @@ package apply
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -176,7 +178,17 @@ func (a *Applier) patch(ctx context.Context, t target, patchType types.PatchType
 	obj := t.blank()
 	err = a.live.Patch(ctx, obj, client.RawPatch(patchType, body),
 		client.FieldOwner(a.owner.FieldManager), client.FieldValidation(metav1.FieldValidationStrict))
-	return obj, err
+	return obj, withoutEcho(err)
+}
+
+// withoutEcho cuts the whole object out of a complaint about an unknown field, where it would bury the cause.
+func withoutEcho(err error) error {
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		if i := strings.LastIndex(status.ErrStatus.Message, "strict decoding error:"); i > 0 {
+			status.ErrStatus.Message = status.ErrStatus.Message[i:]
+		}
+	}
+	return err
 }
 
 func (a *Applier) unchanged(t target, live client.Object) Result {
