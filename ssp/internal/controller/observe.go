@@ -8,12 +8,15 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/ownership"
 	"keelson.dev/ssp/internal/operand"
 )
 
@@ -60,7 +63,25 @@ func (p *pass) observe(ctx context.Context, op operand.Operand) (operand.Observe
 			return nil, fmt.Errorf("read %s: %w", ref, err)
 		}
 	}
+	for _, listing := range op.Lists(p.input()) {
+		if err := p.observeListed(ctx, listing, observed); err != nil {
+			return nil, err
+		}
+	}
 	return observed, nil
+}
+
+// observeListed adds the selected objects that the cache lacks, because they are not labelled as ours.
+func (p *pass) observeListed(ctx context.Context, listing operand.Listing, observed operand.Observed) error {
+	unlabelled, err := labels.NewRequirement(ownership.OwnerLabel, selection.NotEquals, []string{operand.Owner.Operator})
+	if err != nil {
+		return err
+	}
+	list, selector := p.newList(listing.Kind), labels.SelectorFromSet(listing.Labels).Add(*unlabelled)
+	if err := p.live.List(ctx, list, client.InNamespace(listing.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
+		return fmt.Errorf("list %s: %w", listing.Kind.Plural, err)
+	}
+	return addAll(observed, listing.Kind, list)
 }
 
 // observeCached adds the objects of a kind that bear our label.
@@ -69,6 +90,10 @@ func (p *pass) observeCached(ctx context.Context, kind *operand.Kind, observed o
 	if err := p.cache.List(ctx, list); err != nil {
 		return fmt.Errorf("list %s: %w", kind.Plural, err)
 	}
+	return addAll(observed, kind, list)
+}
+
+func addAll(observed operand.Observed, kind *operand.Kind, list client.ObjectList) error {
 	return meta.EachListItem(list, func(item runtime.Object) error {
 		if obj, ok := item.(client.Object); ok {
 			observed.Add(kind, obj)

@@ -4,6 +4,7 @@ package operand
 
 import (
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -42,9 +43,13 @@ type Operand struct {
 	Needs []*Kind
 	// Essential means that all of SSP is torn down while this operand is off.
 	Essential bool
+	// GuardsData keeps it through such a teardown. It still goes with the SSP resource.
+	GuardsData bool
 
 	app    app
+	named  func(Settings) []Ref
 	reads  func(Input) []Ref
+	lists  func(Input) []Listing
 	decide func(Input, Observed) Plan
 }
 
@@ -57,17 +62,28 @@ type Subscription struct {
 	FieldSelector string
 }
 
+// Listing selects objects that an operand must see although they may lack our marks.
+type Listing struct {
+	Kind      *Kind
+	Namespace string
+	Labels    map[string]string
+}
+
 // Settings come from how the operator was built and started.
 type Settings struct {
 	// Architecture is assumed for the cluster if the SSP resource names none.
-	Architecture   string
+	Architecture string
+	// Namespace is the operator's own, where it runs the validator.
+	Namespace      string
 	ValidatorImage string
+	CertLifetime   time.Duration
 }
 
 // Input is what is asked for.
 type Input struct {
 	Settings
 	SSP *sspv1.SSP
+	Now time.Time
 }
 
 // Plan is what an operand makes of its input.
@@ -78,6 +94,10 @@ type Plan struct {
 	Spared []Ref
 	// Findings say what was asked for and cannot be had.
 	Findings []health.Finding
+	// Off, if set, says why the operand has nothing to do. That is no fault.
+	Off string
+	// Recheck, if set, is how soon the plan changes with no event.
+	Recheck time.Duration
 }
 
 // Want is one object as it should be.
@@ -88,10 +108,32 @@ type Want struct {
 	Replaces []client.Object
 	// FromTemplate means that a user wrote the object, so a refusal is not an outage of SSP.
 	FromTemplate bool
+	// Judge, if set, finds what is wrong with the object as it is after the write.
+	Judge func(client.Object) []health.Finding
 }
 
 // Ref names the wanted object.
 func (w Want) Ref() Ref { return w.Kind.refTo(w.Object) }
+
+// Name is how the status calls the operand.
+func (o Operand) Name() string { return o.app.name }
+
+// Named returns the operand's objects of kinds that SSP may touch only by name. Each is watched alone.
+// Those that are not wanted are deleted from last to first, each once its successor is gone.
+func (o Operand) Named(settings Settings) []Ref {
+	if o.named == nil {
+		return nil
+	}
+	return o.named(settings)
+}
+
+// Lists selects further objects that Plan must see.
+func (o Operand) Lists(in Input) []Listing {
+	if o.lists == nil {
+		return nil
+	}
+	return o.lists(in)
+}
 
 // Reads names the objects that Plan must see, whoever made them, besides our own of the kinds in Owns.
 func (o Operand) Reads(in Input) []Ref {
