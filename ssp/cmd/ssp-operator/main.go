@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"flag"
+	"os"
 	goruntime "runtime"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,12 +19,18 @@ import (
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/controller"
 	"keelson.dev/ssp/internal/operand"
+	"keelson.dev/ssp/internal/validator"
 )
 
 // image is the container image of this build. The linker sets it.
 var image string
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == validator.Command {
+		validator.Main(os.Args[2:])
+		return
+	}
+
 	settings := operand.Settings{Architecture: goruntime.GOARCH}
 
 	manager.Main(manager.Operator{

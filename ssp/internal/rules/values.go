@@ -13,15 +13,19 @@ const (
 	maxShownRunes    = 200
 )
 
-// asInteger reads a number or a quantity, which is rounded up. A missing value is 0.
+// asInteger reads a number or a quantity, which is rounded away from zero. A missing value is 0.
 func asInteger(value any) (int64, error) {
 	if value == nil {
 		return 0, nil
 	}
 	if text := show(value); len(text) <= maxQuantityBytes {
 		quantity, err := decode.Quantity(text)
-		if err == nil && quantity.CmpInt64(math.MaxInt64) <= 0 && quantity.CmpInt64(-math.MaxInt64) >= 0 {
-			return quantity.Value(), nil
+		sign := int64(quantity.Sign())
+		if sign < 0 {
+			quantity.Neg() // Value is wrong for large negative quantities.
+		}
+		if err == nil && quantity.CmpInt64(math.MaxInt64) <= 0 {
+			return sign * quantity.Value(), nil
 		}
 	}
 	return 0, fmt.Errorf("%s is not a 64-bit integer or quantity", quote(show(value)))
