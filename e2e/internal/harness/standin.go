@@ -26,6 +26,7 @@ var (
 	VirtualMachine         = standIn("kubevirt.io", "VirtualMachine", apiextensionsv1.NamespaceScoped)
 	VirtualMachineInstance = standIn("kubevirt.io", "VirtualMachineInstance", apiextensionsv1.NamespaceScoped)
 	NetworkAddonsConfig    = standIn("networkaddonsoperator.network.kubevirt.io", "NetworkAddonsConfig", apiextensionsv1.ClusterScoped)
+	Template               = standIn("template.openshift.io", "Template", apiextensionsv1.NamespaceScoped)
 )
 
 // Object returns an empty object of the kind.

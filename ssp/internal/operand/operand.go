@@ -21,6 +21,7 @@ var All = []Operand{
 	goldenAccess,
 	goldenNetwork,
 	goldenImages,
+	commonTemplates,
 }
 
 const operatorName = "ssp-operator"
