@@ -333,6 +333,20 @@ spec:
         - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
+          - kubevirt-vm-deletion-protection
+          resources:
+          - validatingadmissionpolicies
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
           - ssp-operator
           resources:
           - validatingwebhookconfigurations
@@ -342,9 +356,32 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - virt-template-validator
+          resources:
+          - validatingwebhookconfigurations
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
           - apiextensions.k8s.io
           resources:
           - customresourcedefinitions
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - apiregistration.k8s.io
+          resourceNames:
+          - v1.template.openshift.io
+          resources:
+          - apiservices
           verbs:
           - get
           - list
@@ -370,9 +407,28 @@ spec:
           verbs:
           - create
         - apiGroups:
+          - kubevirt.io
+          resources:
+          - virtualmachines
+          verbs:
+          - list
+        - apiGroups:
           - networking.k8s.io
           resources:
           - networkpolicies
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - template-validator
+          resources:
+          - clusterrolebindings
           verbs:
           - create
           - delete
@@ -424,6 +480,17 @@ spec:
           - ssps/status
           verbs:
           - patch
+        - apiGroups:
+          - template.openshift.io
+          resources:
+          - templates
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
         serviceAccountName: ssp-operator
       - rules:
         - apiGroups:
@@ -765,6 +832,58 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - ""
+          resourceNames:
+          - virt-template-validator-self-issued
+          resources:
+          - secrets
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - ""
+          resourceNames:
+          - template-validator
+          resources:
+          - serviceaccounts
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - ""
+          resourceNames:
+          - virt-template-validator
+          resources:
+          - services
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - apps
+          resourceNames:
+          - virt-template-validator
+          resources:
+          - deployments
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
           - coordination.k8s.io
           resources:
           - leases
@@ -779,6 +898,19 @@ spec:
           verbs:
           - get
           - update
+        - apiGroups:
+          - policy
+          resourceNames:
+          - virt-template-validator
+          resources:
+          - poddisruptionbudgets
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
         serviceAccountName: ssp-operator
       - rules:
         - apiGroups:

@@ -87,11 +87,15 @@ func TestCommonTemplates(t *testing.T) {
 
 	t.Log("The clean-up takes only what is ours.")
 	own = vmTemplate(next, "own", "vm", "v0.9.0")
-	c.Create(own)
+	copied := harness.Template.Object(next, fedora.GetName())
+	c.Get(copied)
+	copied.SetNamespace(home)
+	copied.SetResourceVersion("")
+	c.Create(own, copied)
 	c.Delete(ssp)
 	c.WaitGone(ssp)
-	waitOurTemplates(t, c, map[string]int{})
-	assertSame(t, c, own)
+	waitOurTemplates(t, c, map[string]int{home: 1})
+	assertSame(t, c, own, copied)
 }
 
 func vmTemplate(namespace, name, templateType, version string) *unstructured.Unstructured {

@@ -17,11 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
@@ -31,11 +29,6 @@ import (
 	"keelson.dev/shared/certs"
 	"keelson.dev/tools/sandbox"
 )
-
-var validatorTemplates = harness.StandIn{
-	GroupVersionKind: schema.GroupVersionKind{Group: "template.openshift.io", Version: "v1", Kind: "Template"},
-	Scope:            apiextensionsv1.NamespaceScoped,
-}
 
 func TestValidatorProgram(t *testing.T) {
 	harness.NeedsSandbox(t, "it runs the validator as a local process")
@@ -91,8 +84,8 @@ func TestValidatorProgram(t *testing.T) {
 	c.Create(early)
 
 	t.Log("Once there are, rules are looked up in order")
-	c.Serve(validatorTemplates)
-	a, b := validatorTemplates.Object(ns, "a"), validatorTemplates.Object(ns, "b")
+	c.Serve(harness.Template)
+	a, b := harness.Template.Object(ns, "a"), harness.Template.Object(ns, "b")
 	for _, template := range []*unstructured.Unstructured{a, b} {
 		template.SetLabels(keys{"template.kubevirt.io/type": "base"})
 		template.SetAnnotations(keys{"validations": minCores(template.GetName(), false)})

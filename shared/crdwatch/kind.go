@@ -17,8 +17,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-
-	"keelson.dev/shared/doorbell"
 )
 
 // State says whether a kind can be used.
@@ -40,12 +38,8 @@ const (
 	maxRetry   = 10 * time.Second
 )
 
-var (
-	crdVersion = schema.GroupVersion{Group: "apiextensions.k8s.io", Version: "v1"}
-
-	// errNotServed means that the CRD exists but discovery lacks it. No event announces the end of that.
-	errNotServed = errors.New("not served yet")
-)
+// errNotServed means that the CRD exists but discovery lacks it. No event announces the end of that.
+var errNotServed = errors.New("not served yet")
 
 // Kind is one optional kind.
 type Kind struct {
@@ -54,7 +48,7 @@ type Kind struct {
 	gvk       schema.GroupVersionKind
 	resource  schema.GroupVersionResource
 	discovery discovery.ServerResourcesInterface
-	crdBell   doorbell.Bell
+	definers  []definer
 
 	known     chan struct{} // Closed once state rests on an observation.
 	markKnown func()
@@ -74,14 +68,14 @@ func newKind(mgr manager.Manager, opts Options) (*Kind, error) {
 	if err != nil {
 		return nil, err
 	}
-	crdBell, err := doorbell.New(mgr, crdVersion.WithResource("customresourcedefinitions"), "metadata.name="+opts.CRD)
+	definers, err := newDefiners(mgr, opts, gvk.GroupVersion())
 	if err != nil {
 		return nil, err
 	}
 	known := make(chan struct{})
 	return &Kind{
 		mgr: mgr, opts: opts, gvk: gvk, resource: schema.ParseGroupResource(opts.CRD).WithVersion(gvk.Version),
-		discovery: discoveryClient, crdBell: crdBell,
+		discovery: discoveryClient, definers: definers,
 		known: known, markKnown: sync.OnceFunc(func() { close(known) }), state: Absent,
 	}, nil
 }
@@ -100,12 +94,14 @@ func (k *Kind) State() State {
 func (k *Kind) follow(ctx context.Context) error {
 	ctx = log.IntoContext(ctx, k.mgr.GetLogger().WithValues("crd", k.opts.CRD))
 	rung := make(chan struct{}, 1)
-	go k.crdBell.Listen(ctx, func(*metav1.PartialObjectMetadata) {
-		select {
-		case rung <- struct{}{}:
-		default:
-		}
-	})
+	for _, d := range k.definers {
+		go d.bell.Listen(ctx, func(*metav1.PartialObjectMetadata) {
+			select {
+			case rung <- struct{}{}:
+			default:
+			}
+		})
+	}
 
 	var retry <-chan time.Time
 	delay := firstRetry
@@ -131,12 +127,12 @@ func (k *Kind) follow(ctx context.Context) error {
 
 // refresh leaves the state alone if it cannot observe it: controllers tear things down on Absent.
 func (k *Kind) refresh(ctx context.Context) error {
-	crd := &metav1.PartialObjectMetadata{}
-	crd.SetGroupVersionKind(crdVersion.WithKind("CustomResourceDefinition"))
-	if err := k.mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: k.opts.CRD}, crd); apierrors.IsNotFound(err) {
-		return k.moveTo(ctx, Absent, "")
-	} else if err != nil {
+	crd, err := k.Definition(ctx)
+	if err != nil {
 		return err
+	}
+	if crd == nil {
+		return k.moveTo(ctx, Absent, "")
 	}
 
 	if err := k.checkServed(); errors.Is(err, errNotServed) && !k.isCurrent(crd.UID) {
@@ -153,7 +149,7 @@ func (k *Kind) refresh(ctx context.Context) error {
 // checkServed asks discovery first, because the REST mapper never forgets a kind.
 func (k *Kind) checkServed() error {
 	list, err := k.discovery.ServerResourcesForGroupVersion(k.gvk.GroupVersion().String())
-	if client.IgnoreNotFound(err) != nil {
+	if client.IgnoreNotFound(err) != nil && !apierrors.IsServiceUnavailable(err) { // An aggregated server may be down.
 		return err
 	}
 	if err != nil || !slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == k.resource.Resource }) {

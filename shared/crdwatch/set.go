@@ -24,6 +24,9 @@ type Options struct {
 	// Object is an empty object of the kind, typed or unstructured. A cache holds it in that form.
 	Object client.Object
 
+	// MayBeAggregated also looks for an APIService of the kind's group, as OpenShift has for its own kinds.
+	MayBeAggregated bool
+
 	// Uncached keeps no objects. Such a kind offers Doorbell, but not Objects or reads.
 	Uncached bool
 	// Selector limits the cache. If nil, the cache holds every object of the kind.

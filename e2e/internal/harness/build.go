@@ -20,7 +20,7 @@ func (c *Cluster) build(op Operator, version string) string {
 	once, _ := builds.LoadOrStore(path, sync.OnceValue(func() error {
 		// As in the Makefile, so that all but the link comes from the build cache.
 		cmd := exec.Command("go", "build", "-o", path,
-			"-ldflags", "-s -w -X keelson.dev/shared/manager.version="+version,
+			"-ldflags", "-s -w -X keelson.dev/shared/manager.version="+version+" -X main.image=localhost/keelson/ssp-operator:"+version,
 			fmt.Sprintf("./%s/cmd/%s", op, op.Name()))
 		cmd.Dir = c.root
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")

@@ -32,4 +32,7 @@ const (
 	ConditionAvailable   = "Available"
 	ConditionProgressing = "Progressing"
 	ConditionDegraded    = "Degraded"
+
+	// ConditionOperandsOff lists the parts of SSP that are not deployed, and why. It is present only then.
+	ConditionOperandsOff = "OperandsOff"
 )

@@ -7,14 +7,10 @@ import (
 	"os"
 	goruntime "runtime"
 
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/manager"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/controller"
@@ -34,10 +30,8 @@ func main() {
 	settings := operand.Settings{Architecture: goruntime.GOARCH}
 
 	manager.Main(manager.Operator{
-		Name: operand.Owner.Operator,
-		Types: runtime.NewSchemeBuilder(
-			corev1.AddToScheme, networkingv1.AddToScheme, rbacv1.AddToScheme, cdiv1.AddToScheme, sspv1.AddToScheme,
-		),
+		Name:       operand.Owner.Operator,
+		Types:      runtime.NewSchemeBuilder(operand.AddToScheme, sspv1.AddToScheme),
 		Unfiltered: []client.Object{&sspv1.SSP{}},
 		Flags: func(fs *flag.FlagSet) {
 			fs.StringVar(&settings.ValidatorImage, "validator-image", image, "The image of the template validator.")

@@ -44,6 +44,20 @@ rules:
 - apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
+  - kubevirt-vm-deletion-protection
+  resources:
+  - validatingadmissionpolicies
+  - validatingadmissionpolicybindings
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
   - ssp-operator
   resources:
   - validatingwebhookconfigurations
@@ -53,9 +67,32 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - virt-template-validator
+  resources:
+  - validatingwebhookconfigurations
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resources:
   - customresourcedefinitions
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apiregistration.k8s.io
+  resourceNames:
+  - v1.template.openshift.io
+  resources:
+  - apiservices
   verbs:
   - get
   - list
@@ -81,9 +118,28 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - kubevirt.io
+  resources:
+  - virtualmachines
+  verbs:
+  - list
+- apiGroups:
   - networking.k8s.io
   resources:
   - networkpolicies
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - template-validator
+  resources:
+  - clusterrolebindings
   verbs:
   - create
   - delete
@@ -166,6 +222,58 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - ""
+  resourceNames:
+  - virt-template-validator-self-issued
+  resources:
+  - secrets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - template-validator
+  resources:
+  - serviceaccounts
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - virt-template-validator
+  resources:
+  - services
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - apps
+  resourceNames:
+  - virt-template-validator
+  resources:
+  - deployments
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases
@@ -180,3 +288,16 @@ rules:
   verbs:
   - get
   - update
+- apiGroups:
+  - policy
+  resourceNames:
+  - virt-template-validator
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch

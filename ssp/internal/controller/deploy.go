@@ -6,46 +6,47 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"keelson.dev/shared/apply"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
 
-// deploy applies the operands that are on, and prunes what none of them claims.
-func (p *pass) deploy(ctx context.Context) {
-	seen := operand.Observed{}
-	var claimed []operand.Ref
-	var undecided []*operand.Kind // Nobody has said which of their objects are wanted.
+// deploy applies those of the operands that are on, and prunes what none of them claims.
+func (p *pass) deploy(ctx context.Context, operands []operand.Operand) {
+	seen, claimed := operand.Observed{}, sets.New[operand.Ref]()
+	undecided := sets.New[*operand.Kind]() // Nobody has said which of their objects are wanted.
 
-	for _, op := range operand.All {
+	for _, op := range operands {
 		switch p.presences.Switch(op) {
 		case operand.Off:
 			p.observeAbandoned(ctx, op, seen)
 		case operand.Hold:
-			undecided = append(undecided, op.Owns...)
+			undecided.Insert(op.Owns...)
 		case operand.On:
 			observed, err := p.observe(ctx, op)
 			if err != nil {
 				p.failed(health.RequestFailed, err)
-				undecided = append(undecided, op.Owns...)
+				undecided.Insert(op.Owns...)
 				continue
 			}
 			plan := op.Plan(p.input(), observed)
-			p.carryOut(ctx, plan)
+			p.carryOut(ctx, op, plan)
 			maps.Copy(seen, observed)
-			claimed = append(claimed, plan.Claims()...)
+			claimed.Insert(plan.Claims()...)
 		}
 	}
 	if p.report.Overtaken {
 		return // The plans rest on something that is no longer true.
 	}
 
+	p.removeNamed(ctx, operands, func(ref operand.Ref) bool { return seen[ref] != nil && !claimed.Has(ref) })
 	p.sweep(ctx, func(kind *operand.Kind) ([]operand.Ref, error) {
-		if slices.Contains(undecided, kind) {
+		if undecided.Has(kind) {
 			return nil, nil
 		}
-		return slices.DeleteFunc(seen.Ours(kind), func(ref operand.Ref) bool { return slices.Contains(claimed, ref) }), nil
+		return slices.DeleteFunc(seen.Ours(kind), claimed.Has), nil
 	})
 }
 
@@ -56,9 +57,14 @@ func (p *pass) observeAbandoned(ctx context.Context, op operand.Operand, seen op
 			p.failed(health.RequestFailed, err)
 		}
 	}
+	if err := p.observeEach(ctx, p.cache, op.Named(p.settings), seen); err != nil {
+		p.failed(health.RequestFailed, err)
+	}
 }
 
-func (p *pass) carryOut(ctx context.Context, plan operand.Plan) {
+func (p *pass) carryOut(ctx context.Context, op operand.Operand, plan operand.Plan) {
+	p.report.AddOff(op.Name(), plan.Off)
+	p.requeue.After(plan.Recheck)
 	p.report.Add(plan.Findings...)
 	if slices.ContainsFunc(plan.Findings, func(f health.Finding) bool { return f.Reason == health.InTheWay }) {
 		p.requeue.After(apply.ForeignRetry) // No watch covers what is not ours.
@@ -74,6 +80,9 @@ func (p *pass) apply(ctx context.Context, want operand.Want) {
 	switch result, err := p.applier.Apply(ctx, want.Intent); {
 	case err == nil:
 		p.record(result)
+		if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {
+			p.report.Add(want.Judge(result.Object)...)
+		}
 	case result.Object == nil:
 		p.failed(blame(want, err, health.DeployFailed), err)
 	default:

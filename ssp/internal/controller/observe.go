@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -10,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -20,20 +20,16 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
-var crdKind = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
-
 // observePresences asks the API server for each CRD. The watch alone must not cause a teardown: it may
 // lag, and it takes a kind for absent while a starting API server has not listed it yet.
 func (p *pass) observePresences(ctx context.Context) error {
 	for _, kind := range operand.OptionalKinds() {
-		crd := &metav1.PartialObjectMetadata{}
-		crd.SetGroupVersionKind(crdKind)
-		switch err := p.live.Get(ctx, client.ObjectKey{Name: kind.CRD()}, crd); {
-		case apierrors.IsNotFound(err):
-			p.presences[kind] = operand.Gone
+		switch definition, err := p.optional[kind].Definition(ctx); {
 		case err != nil:
-			return fmt.Errorf("read CRD %s: %w", kind.CRD(), err)
-		case !crd.DeletionTimestamp.IsZero():
+			return err
+		case definition == nil:
+			p.presences[kind] = operand.Gone
+		case !definition.DeletionTimestamp.IsZero():
 			p.presences[kind] = operand.Terminating
 		case p.optional[kind].State() == crdwatch.Served:
 			p.presences[kind] = operand.Served
@@ -52,16 +48,11 @@ func (p *pass) observe(ctx context.Context, op operand.Operand) (operand.Observe
 			return nil, err
 		}
 	}
-	for _, ref := range op.Reads(p.input()) {
-		if observed[ref] != nil {
-			continue
-		}
-		obj := p.newObject(ref.Kind)
-		if err := p.live.Get(ctx, ref.Key(), obj); err == nil {
-			observed[ref] = obj
-		} else if !apierrors.IsNotFound(err) {
-			return nil, fmt.Errorf("read %s: %w", ref, err)
-		}
+	if err := errors.Join(
+		p.observeEach(ctx, p.cache, op.Named(p.settings), observed),
+		p.observeEach(ctx, p.live, op.Reads(p.input()), observed),
+	); err != nil {
+		return nil, err
 	}
 	for _, listing := range op.Lists(p.input()) {
 		if err := p.observeListed(ctx, listing, observed); err != nil {
@@ -69,6 +60,22 @@ func (p *pass) observe(ctx context.Context, op operand.Operand) (operand.Observe
 		}
 	}
 	return observed, nil
+}
+
+// observeEach adds those of the objects that exist and are not observed yet.
+func (p *pass) observeEach(ctx context.Context, reader client.Reader, refs []operand.Ref, observed operand.Observed) error {
+	for _, ref := range refs {
+		if observed[ref] != nil {
+			continue
+		}
+		obj := p.newObject(ref.Kind)
+		if err := reader.Get(ctx, ref.Key(), obj); err == nil {
+			observed[ref] = obj
+		} else if !apierrors.IsNotFound(err) {
+			return fmt.Errorf("read %s: %w", ref, err)
+		}
+	}
+	return nil
 }
 
 // observeListed adds the selected objects that the cache lacks, because they are not labelled as ours.

@@ -34,7 +34,7 @@ func (r *reconciler) newPass(ssp *resource) *pass {
 }
 
 func (p *pass) input() operand.Input {
-	return operand.Input{Settings: p.settings, SSP: p.ssp.SSP}
+	return operand.Input{Settings: p.settings, SSP: p.ssp.SSP, Now: time.Now()}
 }
 
 func (p *pass) found(reason health.Reason, format string, args ...any) {

@@ -80,6 +80,9 @@ func (p *pass) serve(ctx context.Context) {
 	if missing := p.presences.MissingCRDs(); len(missing) > 0 {
 		p.found(health.CRDsMissing, "CDI does not serve these CRDs: %s", strings.Join(missing, ", "))
 	}
+	for _, op := range operand.All {
+		p.report.AddOff(op.Name(), p.presences.WhyOff(op))
+	}
 	if p.ssp.specError != nil {
 		p.found(health.InvalidSpec, "The spec cannot be read: %v", p.ssp.specError)
 	}
@@ -87,9 +90,11 @@ func (p *pass) serve(ctx context.Context) {
 	switch {
 	case p.report.Paused:
 	case p.presences.DemandTeardown():
-		p.tearDown(ctx)
+		guards, others := operand.Guards()
+		p.tearDown(ctx, others)
+		p.deploy(ctx, guards)
 	case p.ssp.specError == nil:
-		p.deploy(ctx)
+		p.deploy(ctx, operand.All)
 	}
 }
 
@@ -97,7 +102,7 @@ func (p *pass) serve(ctx context.Context) {
 func (p *pass) uninstall(ctx context.Context) bool {
 	if err := p.observePresences(ctx); err != nil {
 		p.failed(health.RequestFailed, err)
-	} else if p.tearDown(ctx) {
+	} else if p.tearDown(ctx, operand.All) {
 		return true
 	}
 	p.found(health.Deleting, "The clean-up is not finished")

@@ -12,9 +12,10 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
-// tearDown deletes all that the operands own, and reports whether it is gone. It trusts no cache,
+// tearDown deletes all that the operands have deployed, and reports whether it is gone. It trusts no cache,
 // and looks by name as well as by label: a label that was stripped while SSP was paused stays off.
-func (p *pass) tearDown(ctx context.Context) bool {
+func (p *pass) tearDown(ctx context.Context, operands []operand.Operand) bool {
+	namedGone := p.removeNamed(ctx, operands, func(operand.Ref) bool { return true })
 	footprint := operand.Footprint(p.input())
 	ours := client.MatchingLabelsSelector{Selector: ownership.Selector(operand.Owner.Operator)}
 
@@ -22,12 +23,25 @@ func (p *pass) tearDown(ctx context.Context) bool {
 		refs := slices.DeleteFunc(slices.Clone(footprint), func(ref operand.Ref) bool { return ref.Kind != kind })
 		labelled, err := p.listMetadata(ctx, kind, ours)
 		for _, obj := range labelled {
-			if ref := kind.Ref(obj.Namespace, obj.Name); !slices.Contains(refs, ref) {
-				refs = append(refs, ref)
+			refs = append(refs, kind.Ref(obj.Namespace, obj.Name))
+		}
+		slices.SortFunc(refs, operand.Ref.Compare)
+		return slices.Compact(refs), err
+	}) && namedGone
+}
+
+// removeNamed deletes the operands' unwanted named objects, and reports whether they are gone.
+func (p *pass) removeNamed(ctx context.Context, operands []operand.Operand, unwanted func(operand.Ref) bool) bool {
+	gone := true
+	for _, op := range operands {
+		for _, ref := range slices.Backward(op.Named(p.settings)) {
+			if unwanted(ref) && !p.removeIfOurs(ctx, ref) {
+				gone = false
+				break
 			}
 		}
-		return refs, err
-	})
+	}
+	return gone
 }
 
 // sweep deletes the unwanted objects of every owned kind, and reports whether they are gone.
@@ -58,7 +72,7 @@ func (p *pass) removeIfOurs(ctx context.Context, ref operand.Ref) bool {
 		p.failed(health.RequestFailed, err)
 		return false
 	}
-	if obj == nil || !operand.Owner.Recognizes(obj) {
+	if obj == nil || !operand.Owner.Recognizes(obj) || operand.IsCopy(obj) {
 		return true
 	}
 	reason := health.Removing

@@ -62,9 +62,12 @@ func (p *pass) retire(ctx context.Context, old client.Object, successor operand.
 	return p.remove(ctx, ref, live, health.Removing)
 }
 
-// rehearse asks whether the object could be created. The API server checks the name last, after
+// rehearse asks whether a user's object could be created. The API server checks the name last, after
 // validation and admission, so AlreadyExists means yes.
 func (p *pass) rehearse(ctx context.Context, want operand.Want) error {
+	if !want.FromTemplate {
+		return nil
+	}
 	obj, _ := want.Object.DeepCopyObject().(client.Object)
 	err := p.live.Create(ctx, obj, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict))
 	if err != nil && !apierrors.IsAlreadyExists(err) {

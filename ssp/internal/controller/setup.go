@@ -2,7 +2,9 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -11,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
@@ -24,12 +27,15 @@ import (
 )
 
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apiregistration.k8s.io,resources=apiservices,resourceNames=v1.template.openshift.io,verbs=get;list;watch
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,verbs=create
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,resourceNames=ssp-operator,verbs=get;update
 
 // Setup adds the controller to the manager, with the watches that the operands ask for.
 func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings) error {
-	live, cache := mgr.GetClient(), crdwatch.NewSet(mgr)
+	settings.Namespace, settings.CertLifetime = env.Namespace, env.Webhooks.CertLifetime
+	live, optional := mgr.GetClient(), crdwatch.NewSet(mgr)
+	cache := &namedCaches{Reader: optional, scheme: mgr.GetScheme(), byName: map[objectID]client.Reader{}}
 	webhooks, err := admission.Serve(mgr, env, webhook.Hook(live))
 	if err != nil {
 		return err
@@ -51,11 +57,11 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings)
 		WatchesMetadata(&sspv1.SSP{}, handler.EnqueueRequestsFromMapFunc(r.otherSSPs)).
 		WatchesRawSource(webhooks.Changes(r.allSSPs))
 
-	if err := r.watchOptionalKinds(b, cache); err != nil {
+	if err := r.watchOptionalKinds(b, optional); err != nil {
 		return err
 	}
 	r.watchOwnedKinds(b)
-	if err := r.watchSubscriptions(b, mgr); err != nil {
+	if err := errors.Join(r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr)); err != nil {
 		return err
 	}
 	return b.Complete(r)
@@ -64,10 +70,11 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings)
 func (r *reconciler) watchOptionalKinds(b *builder.Builder, set *crdwatch.Set) error {
 	for _, kind := range operand.OptionalKinds() {
 		watched, err := set.Add(crdwatch.Options{
-			CRD:      kind.CRD(),
-			Object:   r.newObject(kind),
-			Uncached: !slices.Contains(operand.OwnedKinds(), kind),
-			Selector: ownership.Selector(operand.Owner.Operator),
+			CRD:             kind.CRD(),
+			Object:          r.newObject(kind),
+			MayBeAggregated: strings.HasSuffix(kind.Version.Group, ".openshift.io"),
+			Uncached:        !slices.Contains(operand.OwnedKinds(), kind),
+			Selector:        ownership.Selector(operand.Owner.Operator),
 		})
 		if err != nil {
 			return err
@@ -79,16 +86,26 @@ func (r *reconciler) watchOptionalKinds(b *builder.Builder, set *crdwatch.Set) e
 }
 
 func (r *reconciler) watchOwnedKinds(b *builder.Builder) {
-	wakeAll := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request {
-		return r.allSSPs(ctx)
-	})
 	for _, kind := range operand.OwnedKinds() {
 		if watched, optional := r.optional[kind]; optional {
-			b.WatchesRawSource(watched.Objects(wakeAll))
+			b.WatchesRawSource(watched.Objects(r.wakeAll()))
 		} else {
-			b.Watches(r.newObject(kind), wakeAll)
+			b.Watches(r.newObject(kind), r.wakeAll())
 		}
 	}
+}
+
+func (r *reconciler) watchNamed(b *builder.Builder, mgr ctrl.Manager, caches *namedCaches) error {
+	for _, op := range operand.All {
+		for _, ref := range op.Named(r.settings) {
+			cache, err := caches.add(mgr, ref)
+			if err != nil {
+				return err
+			}
+			b.WatchesRawSource(source.Kind(cache, r.newObject(ref.Kind), r.wakeAll()))
+		}
+	}
+	return nil
 }
 
 func (r *reconciler) watchSubscriptions(b *builder.Builder, mgr ctrl.Manager) error {
@@ -102,6 +119,10 @@ func (r *reconciler) watchSubscriptions(b *builder.Builder, mgr ctrl.Manager) er
 		}))
 	}
 	return nil
+}
+
+func (r *reconciler) wakeAll() handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []reconcile.Request { return r.allSSPs(ctx) })
 }
 
 // allSSPs asks for a pass over every SSP resource. A child's marks cannot be trusted to name its parent.

@@ -27,6 +27,10 @@ const (
 	Waiting Reason = "Waiting"
 	// RequestFailed means that a request failed, but nothing is known to be missing.
 	RequestFailed Reason = "RequestFailed"
+	// RollingOut means that a Deployment serves, but not yet with all the wanted replicas.
+	RollingOut Reason = "RollingOut"
+	// RolloutFailed means that a Deployment has given up, or cannot create its pods.
+	RolloutFailed Reason = "RolloutFailed"
 	// Removing means that an object which is no longer wanted is still there.
 	Removing Reason = "Removing"
 	// InvalidTemplate means that one cron template cannot be used.
@@ -39,6 +43,8 @@ const (
 type Finding struct {
 	Reason  Reason
 	Message string
+	// Quoted, if set, is another controller's reason, which the conditions show in place of ours.
+	Quoted string
 }
 
 // Findingf returns a finding with a formatted message.
@@ -49,6 +55,8 @@ func Findingf(reason Reason, format string, args ...any) Finding {
 // Report is all that one pass has to say. The zero value means that all is well.
 type Report struct {
 	Findings []Finding
+	// Off says which operands are not deployed, and why.
+	Off []string
 	// Contests describe the fights with other writers.
 	Contests []string
 	// Notices are further conditions, which have no bearing on health.
@@ -65,6 +73,13 @@ func (r *Report) Add(findings ...Finding) {
 		if !slices.Contains(r.Findings, finding) {
 			r.Findings = append(r.Findings, finding)
 		}
+	}
+}
+
+// AddOff records that an operand is off, unless why is empty.
+func (r *Report) AddOff(operand, why string) {
+	if why != "" {
+		r.Off = append(r.Off, operand+": "+why)
 	}
 }
 

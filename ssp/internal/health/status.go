@@ -3,6 +3,7 @@ package health
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"keelson.dev/shared/api"
@@ -16,8 +17,8 @@ import (
 // Missing CRDs do not degrade: every install starts that way, since CDI comes up beside SSP.
 var (
 	unavailable = []Reason{Deleting, Duplicate, InvalidSpec, CRDsMissing, DeployFailed, Waiting}
-	progressing = []Reason{Deleting, CRDsMissing, DeployFailed, Waiting, RequestFailed, Removing}
-	degraded    = []Reason{Duplicate, InvalidSpec, DeployFailed, RequestFailed, InvalidTemplate, InTheWay}
+	progressing = []Reason{Deleting, CRDsMissing, DeployFailed, Waiting, RequestFailed, RollingOut, Removing}
+	degraded    = []Reason{Duplicate, InvalidSpec, DeployFailed, RolloutFailed, RequestFailed, InvalidTemplate, InTheWay}
 )
 
 const (
@@ -44,8 +45,17 @@ func Status(ssp *sspv1.SSP, report Report, version string, now time.Time) sspv1.
 		next = whileWorking(ssp, report, version)
 	}
 	next.OperatorVersion, next.TargetVersion = version, version
-	next.Conditions = conditions.Settle(stored.Conditions, slices.Concat(next.Conditions, report.Notices, conditions.Warnings(Warnings(ssp.Spec))), now)
+	next.Conditions = conditions.Settle(stored.Conditions, slices.Concat(next.Conditions, notices(ssp, report)), now)
 	return next
+}
+
+// notices returns the conditions that are present only while they have something to say.
+func notices(ssp *sspv1.SSP, report Report) []api.Condition {
+	all := slices.Concat(report.Notices, conditions.Warnings(Warnings(ssp.Spec)))
+	if len(report.Off) > 0 {
+		all = append(all, conditions.New(sspv1.ConditionOperandsOff, true, "NotApplicable", strings.Join(report.Off, "; ")))
+	}
+	return all
 }
 
 func isDeployed(ssp *sspv1.SSP, version string) bool {
@@ -119,12 +129,12 @@ func phase(report Report, deployedVersion, version string) api.Phase {
 
 // condition has the value whenHealthy, unless a finding has one of the reasons. Then it names them all.
 func (r *Report) condition(conditionType string, whenHealthy bool, reasons []Reason) api.Condition {
-	var gravest Reason
+	var gravest string
 	var messages []string
 	for _, reason := range reasons {
 		for _, finding := range r.Findings {
 			if finding.Reason == reason {
-				gravest = cmp.Or(gravest, reason)
+				gravest = cmp.Or(gravest, finding.Quoted, string(reason))
 				messages = append(messages, finding.Message)
 			}
 		}
@@ -132,5 +142,5 @@ func (r *Report) condition(conditionType string, whenHealthy bool, reasons []Rea
 	if len(messages) == 0 {
 		return conditions.New(conditionType, whenHealthy, reasonAsExpected, "")
 	}
-	return conditions.New(conditionType, !whenHealthy, string(gravest), conditions.Summarize(messages))
+	return conditions.New(conditionType, !whenHealthy, gravest, conditions.Summarize(messages))
 }

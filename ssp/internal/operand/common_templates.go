@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,9 +17,6 @@ import (
 
 // +kubebuilder:rbac:groups=template.openshift.io,resources=templates,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=get;list;watch
-
-// Template is OpenShift's kind for objects with parameters.
-var Template = &Kind{Version: schema.GroupVersion{Group: "template.openshift.io", Version: "v1"}, Name: "Template", Plural: "templates"}
 
 // commonTemplates are the bundle of VM templates, and what earlier bundles have left.
 var commonTemplates = Operand{
@@ -67,7 +63,7 @@ func planCommonTemplates(in Input, observed Observed) Plan {
 		plan.addTemplate(wantBundled(obj, observed))
 	}
 	maps.DeleteFunc(others, func(ref Ref, _ client.Object) bool { return ref.Kind != Template })
-	for _, ref := range slices.SortedFunc(maps.Keys(others), func(a, b Ref) int { return strings.Compare(a.String(), b.String()) }) {
+	for _, ref := range slices.SortedFunc(maps.Keys(others), Ref.Compare) {
 		plan.addUnbundled(ref, options, observed)
 	}
 	return plan
@@ -109,6 +105,20 @@ func (p *Plan) addUnbundled(ref Ref, options templates.Options, observed Observe
 	}
 }
 
+// homeAnnotation is the namespace and name under which we wrote a template. Users make their own by
+// copying one of ours, marks and all, and this tells the two apart.
+const homeAnnotation = "keelson.dev/written-as"
+
+func stampHome(obj client.Object) {
+	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{homeAnnotation: client.ObjectKeyFromObject(obj).String()}))
+}
+
+// IsCopy reports whether obj has our marks only because a user copied it from an object of ours.
+func IsCopy(obj client.Object) bool {
+	home, stamped := obj.GetAnnotations()[homeAnnotation]
+	return stamped && home != client.ObjectKeyFromObject(obj).String()
+}
+
 type templateOrigin int
 
 const (
@@ -119,10 +129,9 @@ const (
 )
 
 func originOf(obj client.Object) templateOrigin {
-	labels := obj.GetLabels()
-	labelled, err := version.ParseGeneric(labels[templates.LabelVersion])
+	labelled, err := version.ParseGeneric(obj.GetLabels()[templates.LabelVersion])
 	switch {
-	case err != nil || labels[templates.LabelType] != templates.TypeBase:
+	case err != nil || IsCopy(obj) || obj.GetLabels()[templates.LabelType] != templates.TypeBase:
 		return fromUser
 	case labelled.LessThan(bundleVersion):
 		return fromOlderBundle
@@ -135,6 +144,7 @@ func originOf(obj client.Object) templateOrigin {
 }
 
 func wantBundled(obj *unstructured.Unstructured, observed Observed) Want {
+	stampHome(obj)
 	// A Template's top-level labels go on the objects that are made from it.
 	intent := apply.Intent{Object: obj, Whole: []string{"objects", "parameters", "labels"}}
 	for _, key := range []string{templates.LabelDefault, templates.Deprecated} {
@@ -157,6 +167,7 @@ func wantDeprecated(ref Ref, observed Observed) Want {
 	obj.SetName(ref.Name)
 	obj.SetLabels(map[string]string{templates.Deprecated: "true"})
 	obj.SetAnnotations(map[string]string{templates.Deprecated: "true"})
+	stampHome(obj)
 
 	searchLabels := slices.DeleteFunc(slices.Sorted(maps.Keys(observed[ref].GetLabels())), func(key string) bool { return !templates.IsSearchLabel(key) })
 	return Want{Kind: Template, Intent: apply.Intent{Object: obj, Guest: true, RemovedLabels: searchLabels, IfVersion: observed.version(ref)}}

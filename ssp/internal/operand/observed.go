@@ -1,9 +1,9 @@
 package operand
 
 import (
+	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,6 +22,11 @@ func (r Ref) Key() client.ObjectKey { return client.ObjectKey{Namespace: r.Names
 
 func (r Ref) String() string { return apply.Name(r.Kind.Name, new(r.meta())) }
 
+// Compare orders by kind, namespace and name.
+func (r Ref) Compare(other Ref) int {
+	return cmp.Or(cmp.Compare(r.Kind.Name, other.Kind.Name), cmp.Compare(r.Namespace, other.Namespace), cmp.Compare(r.Name, other.Name))
+}
+
 func (r Ref) meta() metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: r.Namespace, Name: r.Name} }
 
 // Observed holds the objects that were looked for and found.
@@ -33,7 +38,7 @@ func (o Observed) Add(kind *Kind, obj client.Object) { o[kind.refTo(obj)] = obj 
 // Ours names our objects of a kind. The order is fixed, so that messages do not change between passes.
 func (o Observed) Ours(kind *Kind) []Ref {
 	refs := slices.DeleteFunc(slices.Collect(maps.Keys(o)), func(ref Ref) bool { return ref.Kind != kind || !o.isOurs(ref) })
-	slices.SortFunc(refs, func(a, b Ref) int { return strings.Compare(a.String(), b.String()) })
+	slices.SortFunc(refs, Ref.Compare)
 	return refs
 }
 

@@ -3,10 +3,12 @@
 package operand
 
 import (
+	"maps"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
@@ -17,6 +19,8 @@ import (
 
 // All drives watching, applying, pruning, health and teardown. Operands are applied in this order.
 var All = []Operand{
+	deleteProtection,
+	validator,
 	goldenNamespace,
 	goldenAccess,
 	goldenNetwork,
@@ -174,7 +178,11 @@ func (p Plan) Claims() []Ref {
 
 // Footprint names what a first install would create. It finds objects that have lost their labels.
 func Footprint(in Input) []Ref {
-	return collect(func(o Operand) []Ref { return o.Plan(in, nil).Claims() })
+	footprint := sets.New[Ref]()
+	for _, o := range All {
+		footprint.Insert(o.Plan(in, nil).Claims()...)
+	}
+	return slices.SortedFunc(maps.Keys(footprint), Ref.Compare)
 }
 
 // OwnedKinds returns the kinds that any operand owns.

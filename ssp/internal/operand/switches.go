@@ -1,6 +1,9 @@
 package operand
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Presence says whether an optional kind can be used.
 type Presence int
@@ -43,6 +46,29 @@ func (p Presences) Switch(o Operand) Switch {
 		}
 	}
 	return position
+}
+
+// WhyOff says why an operand is not applied, or is "" if it is.
+func (p Presences) WhyOff(o Operand) string {
+	var causes []string
+	for _, kind := range o.Needs {
+		if state := map[Presence]string{Unserved: "does not answer", Terminating: "is being removed", Gone: "is not installed"}[p[kind]]; state != "" {
+			causes = append(causes, kind.CRD()+" "+state)
+		}
+	}
+	return strings.Join(causes, ", and ")
+}
+
+// Guards splits the operands into those that last through a teardown, and the others.
+func Guards() (guards, others []Operand) {
+	for _, o := range All {
+		if o.GuardsData {
+			guards = append(guards, o)
+		} else {
+			others = append(others, o)
+		}
+	}
+	return guards, others
 }
 
 // DemandTeardown reports whether an essential operand is off.

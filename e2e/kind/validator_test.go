@@ -1,0 +1,48 @@
+package kind
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/e2e/internal/harness"
+)
+
+func TestKindValidatorPodsJudgeMachines(t *testing.T) {
+	k := harness.NewKind(t, "only a kubelet runs the validator's pods")
+	k.Serve(harness.VirtualMachine, harness.Template)
+	namespace := k.Namespace()
+	hc := hyperConverged()
+	hc.Spec.CommonTemplatesNamespace = namespace
+	k.Create(hc)
+	waitHealthy(k)
+
+	template := harness.Template.Object(namespace, "fedora-server-small")
+	machine := func(memory string) *unstructured.Unstructured {
+		return k.Decode(`
+apiVersion: kubevirt.io/v1
+kind: VirtualMachine
+metadata:
+  name: machine
+  namespace: ` + namespace + `
+  labels: {vm.kubevirt.io/template: ` + template.GetName() + `, vm.kubevirt.io/template.namespace: ` + namespace + `}
+spec: {template: {spec: {domain: {memory: {guest: ` + memory + `}}}}}`)[0]
+	}
+	k.Eventually(func(c *assert.CollectT) {
+		err := k.Client.Create(t.Context(), machine("64Mi"), client.DryRunAll)
+		assert.ErrorContains(c, err, "spec.template.spec.domain.memory.guest")
+		assert.ErrorContains(c, err, "64Mi")
+	})
+	good := machine("4Gi")
+	k.Create(good)
+	assert.ErrorContains(t, k.Client.Delete(t.Context(), template), namespace+"/machine")
+	k.AssertQuiet(ssp())
+
+	t.Log("a template in use does not block SSP's own clean-up")
+	k.Patch(hc, `{spec: {commonTemplatesNamespace: missing}}`)
+	k.WaitGone(template)
+	k.Delete(good)
+	uninstall(k)
+}
