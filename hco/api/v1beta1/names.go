@@ -69,5 +69,14 @@ const (
 	ConditionUpgradeable       = "Upgradeable"
 )
 
+// The condition types of a golden image.
+const (
+	// ConditionUpToDate says whether the latest version is imported, for every architecture.
+	ConditionUpToDate = "UpToDate"
+
+	// ConditionDeployed is reported, as False, while an image is withheld from SSP.
+	ConditionDeployed = "Deployed"
+)
+
 // ConditionTaintedConfiguration is reported while a JSON patch annotation is in use.
 const ConditionTaintedConfiguration = "TaintedConfiguration"

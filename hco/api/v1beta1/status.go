@@ -105,11 +105,11 @@ type Version struct {
 type DataImportCronTemplateStatus struct {
 	DataImportCronTemplate `json:",inline"`
 
-	// Status says where the template came from.
+	// Status says where the template came from, and how its image is doing.
 	Status TemplateStatus `json:"status,omitzero"`
 }
 
-// TemplateStatus says where a cron template came from.
+// TemplateStatus says where a cron template came from, and how its image is doing.
 type TemplateStatus struct {
 	// CommonTemplate is true for a built-in image.
 	CommonTemplate bool `json:"commonTemplate,omitempty"`
@@ -121,7 +121,7 @@ type TemplateStatus struct {
 	// before they were narrowed to those of the cluster.
 	OriginalSupportedArchitectures string `json:"originalSupportedArchitectures,omitempty"`
 
-	// Conditions say why a template is withheld from SSP, if it is.
+	// Conditions are UpToDate, and Deployed while the template is withheld from SSP.
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 

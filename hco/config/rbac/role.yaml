@@ -44,6 +44,7 @@ rules:
 - apiGroups:
   - cdi.kubevirt.io
   resources:
+  - dataimportcrons
   - datavolumes
   verbs:
   - list

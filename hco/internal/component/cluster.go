@@ -19,7 +19,7 @@ const rolePrefix = "node-role.kubernetes.io/"
 type Cluster struct {
 	Nodes, ControlPlaneNodes, WorkerNodes int
 	// The architectures are sorted.
-	ControlPlaneArchitectures, WorkloadArchitectures []string
+	Architectures, ControlPlaneArchitectures, WorkloadArchitectures []string
 }
 
 // DescribeCluster sums up the Nodes. Workloads run where their placement says, or else on the workers.
@@ -31,11 +31,12 @@ func DescribeCluster(nodes []corev1.Node, workloads *api.NodePlacement) Cluster 
 	})
 
 	cluster := Cluster{Nodes: len(nodes)}
-	controlPlane, workload := sets.New[string](), sets.New[string]()
+	all, controlPlane, workload := sets.New[string](), sets.New[string](), sets.New[string]()
 	for i := range nodes {
 		node := &nodes[i]
 		hasRole := func(role string) bool { return metav1.HasLabel(node.ObjectMeta, rolePrefix+role) }
 		architecture := cmp.Or(node.Status.NodeInfo.Architecture, node.Labels[corev1.LabelArchStable])
+		all.Insert(architecture)
 		if hasRole("control-plane") || hasRole("master") {
 			cluster.ControlPlaneNodes++
 			controlPlane.Insert(architecture)
@@ -51,6 +52,7 @@ func DescribeCluster(nodes []corev1.Node, workloads *api.NodePlacement) Cluster 
 			workload.Insert(architecture)
 		}
 	}
+	cluster.Architectures = slices.Sorted(maps.Keys(all.Delete("")))
 	cluster.ControlPlaneArchitectures = slices.Sorted(maps.Keys(controlPlane.Delete("")))
 	cluster.WorkloadArchitectures = slices.Sorted(maps.Keys(workload.Delete("")))
 	return cluster

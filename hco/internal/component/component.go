@@ -17,6 +17,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/ownership"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // All drives watching, applying, health and teardown. Its order is only that of the status.
@@ -84,6 +85,8 @@ type Input struct {
 	// Schedule is when the built-in golden images are refreshed.
 	Schedule string
 	Cluster  Cluster
+	// LastArchitectures stand in for Nodes that are absent.
+	LastArchitectures sspv1.Cluster
 }
 
 // Empty returns an object of the component's kind, to read into or to watch.

@@ -93,7 +93,7 @@ logVerbosityConfig: {cdi: 0}`, "config", `{` + gates + `, ` + intermediate + `,
 		{"templates can be moved", ssp, `commonTemplatesNamespace: mine`, "commonTemplates.namespace", `mine`},
 		{"the console proxy is passed on", ssp, `deployVmConsoleProxy: true`, "tokenGenerationService", `{enabled: true}`},
 		{"multiple architectures are written even when off", ssp, `{}`, "enableMultipleArchitectures", `false`},
-		{"multiple architectures follow the gate", ssp, `featureGates: {enableMultiArchBootImageImport: true}`, "enableMultipleArchitectures", `true`},
+		{"multiple architectures wait for a Node", ssp, `featureGates: {enableMultiArchBootImageImport: true}`, "enableMultipleArchitectures", `false`},
 		{"a built-in image in full", ssp, `{commonBootImageNamespace: images, dataImportCronTemplates: [` +
 			off("centos-stream9-image-cron") + `, ` + off("centos-stream10-image-cron") + `]}`, "commonTemplates.dataImportCronTemplates", `[{
   metadata: {name: fedora-image-cron, namespace: images, annotations: {cdi.kubevirt.io/storage.bind.immediate.requested: "true"}},

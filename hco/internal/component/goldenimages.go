@@ -16,6 +16,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/schedule"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // maxTemplates is also in the schema.
@@ -56,7 +57,7 @@ func (b builtInImage) template(in Input) hcov1.DataImportCronTemplate {
 }
 
 // GoldenImages returns the cron templates in force, sorted by name: the built-in ones, as far as the
-// user's own do not replace or disable them, and the user's. Each has a spec.
+// user's own do not replace or disable them, and the user's. Each has a spec. Those that are withheld are among them.
 func GoldenImages(in Input) ([]hcov1.DataImportCronTemplateStatus, field.ErrorList) {
 	if problems := validateTemplates(in.Spec.DataImportCronTemplates); len(problems) > 0 {
 		return nil, problems
@@ -89,7 +90,12 @@ func GoldenImages(in Input) ([]hcov1.DataImportCronTemplateStatus, field.ErrorLi
 	for _, name := range slices.Sorted(maps.Keys(images)) {
 		image := images[name]
 		// No pod ever consumes a golden image, so its volume must not wait for one.
-		image.Annotations = labels.Merge(labels.Set{cdiv1.AnnotationImmediateBinding: "true"}, image.Annotations)
+		defaults := labels.Set{cdiv1.AnnotationImmediateBinding: "true"}
+		if image.Status.CommonTemplate {
+			defaults[sspv1.AnnotationArchitectures] = strings.Join(imageArchitectures, ",")
+		}
+		image.Annotations = labels.Merge(defaults, image.Annotations)
+		narrow(&image, in)
 		sorted = append(sorted, image)
 	}
 	return sorted, nil

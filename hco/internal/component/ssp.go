@@ -39,14 +39,10 @@ func sspSpec(in Input) (any, field.ErrorList) {
 		TemplateValidator:           &sspv1.TemplateValidator{Replicas: new(validatorReplicas), Placement: in.Spec.Infra.NodePlacement},
 		TLSSecurityProfile:          tlsProfile(in.Spec),
 		TokenGenerationService:      &sspv1.TokenGenerationService{Enabled: orZero(in.Spec.DeployVMConsoleProxy)},
-		EnableMultipleArchitectures: new(orZero(in.Spec.FeatureGates.EnableMultiArchBootImageImport)),
+		EnableMultipleArchitectures: new(isMultiArch(in)),
+		Cluster:                     sspCluster(in),
 	}
-	if cluster := in.Cluster; cluster.DefaultArchitecture() != "" {
-		spec.Cluster = &sspv1.Cluster{
-			ControlPlaneArchitectures: cluster.ControlPlaneArchitectures, WorkloadArchitectures: cluster.WorkloadArchitectures,
-		}
-	}
-	for _, image := range images {
+	for _, image := range slices.DeleteFunc(images, IsWithheld) {
 		spec.CommonTemplates.DataImportCronTemplates = append(spec.CommonTemplates.DataImportCronTemplates,
 			sspv1.DataImportCronTemplate{ObjectMeta: image.ObjectMeta, Spec: *image.Spec})
 	}

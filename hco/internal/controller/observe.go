@@ -28,11 +28,12 @@ func (r *reconciler) observe(ctx context.Context, hc stored.HyperConverged) (*pa
 		}
 	}
 	p.input = component.Input{
-		HyperConverged:  hc.HyperConverged,
-		Undecodable:     hc.Undecodable,
-		OperatorVersion: r.env.Version,
-		Schedule:        component.Schedule(hc.HyperConverged, existing),
-		Cluster:         cluster,
+		HyperConverged:    hc.HyperConverged,
+		Undecodable:       hc.Undecodable,
+		OperatorVersion:   r.env.Version,
+		Schedule:          component.Schedule(hc.HyperConverged, existing),
+		Cluster:           cluster,
+		LastArchitectures: component.LastArchitectures(existing),
 	}
 	return p, nil
 }

@@ -16,6 +16,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
@@ -34,6 +35,7 @@ type reconciler struct {
 	env      manager.Environment
 	limits   health.Limits
 	watched  []watchedComponent
+	crons    *crons.Watch
 
 	storeFailure atomic.Pointer[health.StoreFailure]
 }

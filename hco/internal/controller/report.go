@@ -19,10 +19,16 @@ import (
 // maxEventBytes is the API server's limit for an event's note.
 const maxEventBytes = 1024
 
+// unreadableCronsRetry is needed because a cache that fills with nothing sends no event.
+const unreadableCronsRetry = 10 * time.Second
+
 // reportRunning stores the status of a stack that is being managed.
 func (p *pass) reportRunning(ctx context.Context, blocker string) {
 	findings := p.findings()
-	findings.Blocker = blocker
+	findings.Blocker, findings.Crons = blocker, p.crons.Describe(ctx)
+	if findings.Crons.Unreadable {
+		p.requeue.After(unreadableCronsRetry)
+	}
 	status, recheck := health.Running(findings)
 	p.requeue.After(recheck)
 	p.report(ctx, status)

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
@@ -75,6 +76,12 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 		if err := w.workload(kind); err != nil {
 			return err
 		}
+	}
+	if r.crons, err = crons.NewWatch(w.kinds); err != nil {
+		return err
+	}
+	for _, source := range r.crons.Sources(w.served[0]) {
+		w.builder.WatchesRawSource(source)
 	}
 	return w.builder.Complete(r)
 }

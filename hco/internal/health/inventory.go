@@ -13,9 +13,6 @@ import (
 	"keelson.dev/shared/conditions"
 )
 
-// maxListedImages keeps the status far below the size that etcd allows an object.
-const maxListedImages = 200
-
 // baseStatus fills in what does not depend on health.
 func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
 	status := hcov1.HyperConvergedStatus{
@@ -41,15 +38,6 @@ func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
 		}
 	}
 	return status
-}
-
-// goldenImages lists the last good templates while the spec's are bad, since those are still in force.
-func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
-	images, problems := component.GoldenImages(p.Input)
-	if len(problems) > 0 || len(p.Undecodable) > 0 {
-		return p.Status.DataImportCronTemplates
-	}
-	return images[:min(len(images), maxListedImages)]
 }
 
 // notices returns the conditions that are present only while they have something to say.

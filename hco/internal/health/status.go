@@ -19,6 +19,8 @@ import (
 type Pass struct {
 	component.Input
 	Components []Observation
+	// Crons is nil if they were not looked at, as during an uninstall.
+	Crons *Crons
 	// Blocker says why a requested uninstall has not begun.
 	Blocker string
 	// Notices are further conditions, which have no bearing on health.

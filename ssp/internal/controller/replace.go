@@ -78,6 +78,9 @@ func (p *pass) rehearse(ctx context.Context, want operand.Want) error {
 
 // keepImage makes a cron's imports and DataSource outlive it, and reports whether they will.
 func (p *pass) keepImage(ctx context.Context, cron *cdiv1.DataImportCron, successor client.Object) bool {
+	if !p.bequeathImports(ctx, cron, successor) {
+		return false
+	}
 	for _, kind := range deletedWithCron {
 		doomed, ok := p.listDoomed(ctx, cron, kind)
 		if !ok {
@@ -114,6 +117,31 @@ func (p *pass) listDoomed(ctx context.Context, cron *cdiv1.DataImportCron, kind 
 		p.failed(health.RequestFailed, err)
 	}
 	return slices.DeleteFunc(labelled, func(obj metav1.PartialObjectMetadata) bool { return !obj.DeletionTimestamp.IsZero() }), err == nil
+}
+
+// bequeathImports serves an image that moves to another DataSource. Imports are named after that, so the
+// successor would never find the old ones, and they would never be collected.
+func (p *pass) bequeathImports(ctx context.Context, cron *cdiv1.DataImportCron, successor client.Object) bool {
+	heir, isCron := successor.(*cdiv1.DataImportCron)
+	if !isCron || heir.Name == cron.Name || heir.Spec.ManagedDataSource == cron.Spec.ManagedDataSource {
+		return true
+	}
+	for _, kind := range []*operand.Kind{operand.DataVolume, operand.PVC, operand.VolumeSnapshot} {
+		imports, err := p.listMetadata(ctx, kind, client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name})
+		if err != nil {
+			p.failed(health.RequestFailed, err)
+			return false
+		}
+		for _, obj := range imports {
+			relabelled := newMetadata(kind.Ref(obj.Namespace, obj.Name))
+			relabelled.Labels = map[string]string{cdiv1.LabelDataImportCron: heir.Name}
+			intent := apply.Intent{Object: relabelled, RemovedLabels: []string{cdiv1.LabelDataImportCronCleanup}}
+			if obj.DeletionTimestamp.IsZero() && !p.relabel(ctx, intent, obj.ResourceVersion) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // bequeathDataSource serves a renamed cron: CDI never claims a DataSource whose label names another.

@@ -16,10 +16,11 @@ import (
 	"keelson.dev/ssp/internal/health"
 )
 
-// templatedCrons returns a cron for each template, usable or not. A template's finalizers are left
+// templatedCrons returns the crons of each template, usable or not. A template's finalizers are left
 // out: nobody would ever remove them.
-func templatedCrons(in Input) []*cdiv1.DataImportCron {
-	var crons []*cdiv1.DataImportCron
+func templatedCrons(in Input) [][]*cdiv1.DataImportCron {
+	architectures := imageArchitectures(in)
+	var crons [][]*cdiv1.DataImportCron
 	for _, template := range in.SSP.Spec.CommonTemplates.DataImportCronTemplates {
 		cron := &cdiv1.DataImportCron{
 			ObjectMeta: metav1.ObjectMeta{
@@ -31,72 +32,52 @@ func templatedCrons(in Input) []*cdiv1.DataImportCron {
 			Spec: *template.Spec.DeepCopy(),
 		}
 		delete(cron.Annotations, sspv1.AnnotationArchitectures)
-		crons = append(crons, cron)
+		if len(architectures) == 0 {
+			crons = append(crons, []*cdiv1.DataImportCron{cron})
+		} else {
+			crons = append(crons, cronVariants(cron, template.Annotations[sspv1.AnnotationArchitectures], architectures))
+		}
 	}
 	return crons
 }
 
 // resolveImages matches the templates to DataSources, and reports those that cannot be used.
 func resolveImages(in Input, observed Observed) ([]*image, []health.Finding) {
-	var images imageList
-	for _, dataSource := range wellKnownDataSources(in) {
-		images.at(dataSource).wellKnown = true
-	}
+	images := newImageSet(in, observed)
+	templates := templatedCrons(in)
+	slices.Reverse(templates) // Of several for one DataSource, the last wins.
 
 	var findings []health.Finding
 	var broken []*cdiv1.DataImportCron
-	// Of several templates for one DataSource, the last wins.
-	for _, cron := range slices.Backward(templatedCrons(in)) {
-		img := images.at(dataSourceOf(cron))
-		if img.cron != nil {
+	for _, cron := range slices.Concat(templates...) {
+		if images.at(dataSourceOf(cron)).isTaken() {
 			continue
 		}
-		if err := cmp.Or(validate(cron), checkNamespace(cron, observed), images.checkUnique(cron)); err != nil {
+		if err := cmp.Or(validate(cron), checkNamespace(cron, observed), checkUnique(cron, images)); err != nil {
 			findings = append(findings, health.Findingf(health.InvalidTemplate, "Cron template %q: %v", cron.Name, err))
 			broken = append(broken, cron)
 			continue
 		}
-		img.cron = cron
+		images.addCron(cron)
 	}
 
 	for _, cron := range broken {
-		images.freeze(dataSourceOf(cron))
+		images.freeze(cron)
 		// The mistake may be in the very fields that led to its last good cron.
-		for _, ref := range observed.Ours(DataImportCron) {
-			if ref.Name == cron.Name && !images.wantsCron(ref) {
-				images.freeze(dataSourceOf(observed.cron(ref)))
+		for _, ref := range images.runningByName[cron.Name] {
+			if !images.wantedCrons[ref] {
+				images.freeze(observed.cron(ref))
 			}
 		}
+		delete(images.runningByName, cron.Name) // Once is enough, however many templates have that name.
 	}
-	return images, findings
-}
-
-// imageList keeps the order in which images were first mentioned.
-type imageList []*image
-
-// at returns the image of a DataSource, which it adds if need be.
-func (l *imageList) at(dataSource Ref) *image {
-	if i := slices.IndexFunc(*l, func(img *image) bool { return img.dataSource == dataSource }); i >= 0 {
-		return (*l)[i]
-	}
-	img := &image{dataSource: dataSource}
-	*l = append(*l, img)
-	return img
-}
-
-// freeze yields to a usable template for the same DataSource.
-func (l *imageList) freeze(dataSource Ref) {
-	img := l.at(dataSource)
-	img.frozen = img.cron == nil
-}
-
-func (l *imageList) wantsCron(ref Ref) bool {
-	return slices.ContainsFunc(*l, func(img *image) bool { return img.cron != nil && DataImportCron.refTo(img.cron) == ref })
+	images.findPredecessors(observed)
+	return images.all, findings
 }
 
 // checkUnique keeps two templates from replacing each other's cron for ever.
-func (l *imageList) checkUnique(cron *cdiv1.DataImportCron) error {
-	if l.wantsCron(DataImportCron.refTo(cron)) {
+func checkUnique(cron *cdiv1.DataImportCron, images *imageSet) error {
+	if images.wantedCrons[DataImportCron.refTo(cron)] {
 		return errors.New("a later template has the same name")
 	}
 	return nil

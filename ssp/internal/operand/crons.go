@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,8 +18,8 @@ import (
 const askedAnnotation = "keelson.dev/asked-spec"
 
 // wantCron keeps the cron that is there if it was asked for with this spec, or means the same. A spec is
-// immutable, so any other is replaced, and so is a cron that maintains the same DataSource under another name.
-func wantCron(cron *cdiv1.DataImportCron, observed Observed) Want {
+// immutable, so any other is replaced, and so is each of the image's running crons that has another name.
+func wantCron(cron *cdiv1.DataImportCron, running []Ref, observed Observed) Want {
 	ref := DataImportCron.refTo(cron)
 	want := Want{Kind: DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, FromTemplate: true}
 	asked := hash(meaning(cron.Spec))
@@ -34,7 +33,7 @@ func wantCron(cron *cdiv1.DataImportCron, observed Observed) Want {
 			want.Replaces = append(want.Replaces, live)
 		}
 	}
-	for _, other := range cronsOf(dataSourceOf(cron), observed) {
+	for _, other := range running {
 		if other != ref {
 			want.Replaces = append(want.Replaces, observed[other])
 			if !observed.exists(ref) {
@@ -84,13 +83,6 @@ func hash(spec cdiv1.DataImportCronSpec) string {
 
 func dataSourceOf(cron *cdiv1.DataImportCron) Ref {
 	return DataSource.Ref(cron.Namespace, cron.Spec.ManagedDataSource)
-}
-
-// cronsOf names our crons that maintain a DataSource.
-func cronsOf(dataSource Ref, observed Observed) []Ref {
-	return slices.DeleteFunc(observed.Ours(DataImportCron), func(ref Ref) bool {
-		return dataSourceOf(observed.cron(ref)) != dataSource
-	})
 }
 
 func (o Observed) cron(ref Ref) *cdiv1.DataImportCron {

@@ -54,7 +54,7 @@ func ours[T client.Object](obj T) T {
 	return obj
 }
 
-func cronFrom(t template) *cdiv1.DataImportCron { return templatedCrons(input(t))[0] }
+func cronFrom(t template) *cdiv1.DataImportCron { return templatedCrons(input(t))[0][0] }
 
 // fedoraSource returns the DataSource, labelled for the named cron if there is one.
 func fedoraSource(cron ...string) *cdiv1.DataSource {

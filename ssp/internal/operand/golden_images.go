@@ -33,93 +33,113 @@ var wellKnownImages = map[string][]string{
 	"s390x": {"centos-stream9", "fedora", "rhel8", "rhel9", "ubuntu"},
 }
 
-// image is one DataSource, with all that bears on it.
-type image struct {
-	dataSource Ref
-	// wellKnown means that SSP makes the DataSource. CDI makes the others, for their crons.
-	wellKnown bool
-	// cron is the one that a template asks for, if any.
-	cron *cdiv1.DataImportCron
-	// frozen means that its template is broken, so it keeps whatever cron it has.
-	frozen bool
-}
-
 func readGoldenImages(in Input) []Ref {
-	wellKnown := wellKnownDataSources(in)
-	refs := slices.Clone(wellKnown)
-	for _, cron := range templatedCrons(in) {
-		if dataSource := dataSourceOf(cron); slices.Contains(wellKnown, dataSource) {
+	images := newImageSet(in, nil)
+	var refs []Ref
+	for _, img := range images.all {
+		refs = append(refs, img.dataSource)
+		if img.target != nil {
+			refs = append(refs, goldenPVCOf(img.dataSource))
+		}
+	}
+	for _, cron := range slices.Concat(templatedCrons(in)...) {
+		if dataSource := dataSourceOf(cron); images.byDataSource[dataSource] != nil {
 			refs = append(refs, goldenPVCOf(dataSource))
 		}
-		if validate(cron) == nil { // Otherwise its names may not even make a request.
-			refs = append(refs, DataImportCron.refTo(cron), Namespace.Ref("", cron.Namespace))
+		if validate(cron) != nil {
+			continue // Its names may not even make a request.
+		}
+		refs = append(refs, DataImportCron.refTo(cron), Namespace.Ref("", cron.Namespace))
+		if alias, isVariant := aliasFor(cron); isVariant {
+			refs = append(refs, dataSourceOf(cron), alias)
 		}
 	}
 	return refs
 }
 
 func planGoldenImages(in Input, observed Observed) Plan {
-	if _, known := wellKnownImages[architecture(in)]; !known {
-		return Plan{
-			Spared:   slices.Concat(observed.Ours(DataImportCron), observed.Ours(DataSource)),
-			Findings: []health.Finding{health.Findingf(health.InvalidSpec, "There are no golden images for architecture %q", architecture(in))},
+	problems := CheckArchitectures(in.SSP.Spec)
+	if _, known := wellKnownImages[architecture(in)]; !known || len(problems) > 0 {
+		finding := health.Findingf(health.InvalidSpec, "There are no golden images for architecture %q", architecture(in))
+		if len(problems) > 0 {
+			finding.Message = problems[0].Error()
 		}
+		return Plan{Spared: slices.Concat(observed.Ours(DataImportCron), observed.Ours(DataSource)), Findings: []health.Finding{finding}}
 	}
 
 	images, findings := resolveImages(in, observed)
 	plan := Plan{Findings: findings}
 	for _, img := range images {
-		if img.wellKnown {
-			plan.addWellKnown(img, in, observed)
-		} else {
-			plan.Spared = append(plan.Spared, img.dataSource) // It may have been well known on another architecture.
+		if img.predecessor != nil {
+			plan.Spared = append(plan.Spared, img.predecessor.dataSource)
+		}
+		switch {
+		case img.target != nil:
+			plan.addAlias(img, in, observed)
+		case img.wellKnown, img.cron != nil && (img.architecture != "" || img.predecessor != nil):
+			plan.addDataSource(img, in, observed)
+		default: // CDI makes the DataSource, for the cron. It may still be ours from another mode or architecture.
+			plan.Spared = append(plan.Spared, img.dataSource)
 			plan.addCron(img, observed)
 		}
 	}
 	return plan
 }
 
-func (p *Plan) addWellKnown(img *image, in Input, observed Observed) {
+func (p *Plan) addDataSource(img *image, in Input, observed Observed) {
 	switch {
 	case observed.isForeign(img.dataSource) && !madeForOurCron(img, observed):
 		p.addInTheWay(img.dataSource)
-		p.Spared = append(p.Spared, cronsOf(img.dataSource, observed)...)
+		p.Spared = append(p.Spared, img.crons()...)
 
-	case updatesAutomatically(img, observed):
-		p.Wants = append(p.Wants, wantHandedOver(img, observed))
+	case !updatesAutomatically(img, observed):
+		pvc := goldenPVC(img, observed)
+		p.takeBack(img, cdiv1.DataSourceSource{PVC: &cdiv1.Reference{Namespace: pvc.Namespace, Name: pvc.Name}}, in, observed)
+
+	case len(img.formerCrons()) > 0 && (img.frozen || img.alias == nil):
+		// An alias is the only record of where its image is, so it stays until the cron there is replaced.
+		p.Spared = append(p.Spared, img.dataSource)
 		p.addCron(img, observed)
 
 	default:
-		p.Wants = append(p.Wants, wantTakenBack(img, in, observed))
-		// CDI may delete a DataSource with the cron that its label names. So the label goes first.
-		if _, labelled := observed.label(img.dataSource, cdiv1.LabelDataImportCron); labelled || img.frozen {
-			p.Spared = append(p.Spared, cronsOf(img.dataSource, observed)...)
-		}
+		p.Wants = append(p.Wants, wantHandedOver(img, observed))
+		p.addCron(img, observed)
+	}
+}
+
+func (p *Plan) addAlias(img *image, in Input, observed Observed) {
+	switch target := img.target.dataSource; {
+	case observed.isForeign(img.dataSource) && !madeForOurCron(img, observed):
+		p.addInTheWay(img.dataSource)
+	case isAwaited(img, observed):
+		p.Spared = append(p.Spared, img.running...)
+	default:
+		p.takeBack(img, cdiv1.DataSourceSource{DataSource: &cdiv1.Reference{Namespace: target.Namespace, Name: target.Name}}, in, observed)
+	}
+}
+
+func (p *Plan) takeBack(img *image, source cdiv1.DataSourceSource, in Input, observed Observed) {
+	p.Wants = append(p.Wants, wantTakenBack(img, source, in, observed))
+	// CDI may delete a DataSource with the cron that its label names. So the label goes first.
+	if _, labelled := observed.label(img.dataSource, cdiv1.LabelDataImportCron); labelled || img.frozen {
+		p.Spared = append(p.Spared, img.running...)
 	}
 }
 
 func (p *Plan) addCron(img *image, observed Observed) {
 	switch {
 	case img.frozen:
-		p.Spared = append(p.Spared, cronsOf(img.dataSource, observed)...)
+		p.Spared = append(p.Spared, img.crons()...)
 	case observed.isForeign(DataImportCron.refTo(img.cron)):
 		p.addInTheWay(DataImportCron.refTo(img.cron))
-		p.Spared = append(p.Spared, cronsOf(img.dataSource, observed)...)
+		p.Spared = append(p.Spared, img.crons()...)
 	default:
-		p.Wants = append(p.Wants, wantCron(img.cron, observed))
+		p.Wants = append(p.Wants, wantCron(img.cron, img.crons(), observed))
 	}
 }
 
 func (p *Plan) addInTheWay(ref Ref) {
 	p.Findings = append(p.Findings, health.Finding{Reason: health.InTheWay, Message: apply.InTheWay(ref.String())})
-}
-
-func wellKnownDataSources(in Input) []Ref {
-	var refs []Ref
-	for _, name := range wellKnownImages[architecture(in)] {
-		refs = append(refs, DataSource.Ref(sspv1.GoldenImagesNamespace, name))
-	}
-	return refs
 }
 
 // architecture returns the cluster's default: the control plane's, if that is known.

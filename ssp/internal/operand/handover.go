@@ -3,23 +3,34 @@ package operand
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/ownership"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// updatesAutomatically decides who maintains a well-known DataSource: a cron, and so CDI, or else SSP.
+// updatesAutomatically decides who maintains a DataSource of ours: a cron, and so CDI, or else SSP.
 // The source and the app.kubernetes.io labels change hands together, so they never have two writers.
 func updatesAutomatically(img *image, observed Observed) bool {
-	_, labelled := observed.label(img.dataSource, cdiv1.LabelDataImportCron)
+	_, labelled := observed.label(img.holder(observed), cdiv1.LabelDataImportCron)
 	switch {
 	case img.cron == nil && !img.frozen:
 		return false
 	case labelled:
 		return true // Also how a user opts in over their own PVC.
 	default:
-		return !observed.exists(goldenPVCOf(img.dataSource))
+		return !img.wellKnown || !observed.exists(goldenPVC(img, observed))
 	}
+}
+
+// goldenPVC prefers the volume that provided the image before its name became an alias.
+func goldenPVC(img *image, observed Observed) Ref {
+	if img.alias != nil && observed.exists(goldenPVCOf(img.alias.dataSource)) {
+		return goldenPVCOf(img.alias.dataSource)
+	}
+	return goldenPVCOf(img.dataSource)
 }
 
 // goldenPVCOf names the volume in which a user can provide the image by hand.
@@ -30,26 +41,25 @@ func wantHandedOver(img *image, observed Observed) Want {
 	dataSource := &cdiv1.DataSource{ObjectMeta: img.dataSource.meta()}
 	want := wantDataSource(dataSource, img, observed)
 	want.ReleasedLabels = ownership.AppLabels()
+	if source, needed := inheritedSource(img, observed); needed {
+		dataSource.Spec.Source, want.Whole = source, []string{"spec.source"}
+	}
 
 	switch incumbent := labelledCron(img, observed); {
 	case img.frozen:
 		want.ReleasedLabels = append(want.ReleasedLabels, cdiv1.LabelDataImportCron)
-	case slices.Contains(cronsOf(img.dataSource, observed), incumbent):
+	case slices.Contains(img.running, incumbent):
 		// A renamed cron keeps its DataSource until its successor is known to be good.
-		dataSource.Labels = map[string]string{cdiv1.LabelDataImportCron: incumbent.Name}
+		metav1.SetMetaDataLabel(&dataSource.ObjectMeta, cdiv1.LabelDataImportCron, incumbent.Name)
 	default:
-		dataSource.Labels = map[string]string{cdiv1.LabelDataImportCron: img.cron.Name}
+		metav1.SetMetaDataLabel(&dataSource.ObjectMeta, cdiv1.LabelDataImportCron, img.cron.Name)
 	}
 	return want
 }
 
-// wantTakenBack points the DataSource at the golden PVC, and leaves none of CDI's claims on it.
-func wantTakenBack(img *image, in Input, observed Observed) Want {
-	pvc := goldenPVCOf(img.dataSource)
-	want := wantDataSource(&cdiv1.DataSource{
-		ObjectMeta: img.dataSource.meta(),
-		Spec:       cdiv1.DataSourceSpec{Source: cdiv1.DataSourceSource{PVC: &cdiv1.Reference{Namespace: pvc.Namespace, Name: pvc.Name}}},
-	}, img, observed)
+// wantTakenBack gives the DataSource a source of our choice, and leaves none of CDI's claims on it.
+func wantTakenBack(img *image, source cdiv1.DataSourceSource, in Input, observed Observed) Want {
+	want := wantDataSource(&cdiv1.DataSource{ObjectMeta: img.dataSource.meta(), Spec: cdiv1.DataSourceSpec{Source: source}}, img, observed)
 	want.Whole = []string{"spec.source"}
 
 	want.RemovedLabels = []string{cdiv1.LabelDataImportCron, cdiv1.LabelDataImportCronCleanup}
@@ -63,6 +73,9 @@ func wantTakenBack(img *image, in Input, observed Observed) Want {
 
 // wantDataSource ties the write to the version that was observed, since the decision rests on its label.
 func wantDataSource(dataSource *cdiv1.DataSource, img *image, observed Observed) Want {
+	if img.architecture != "" {
+		metav1.SetMetaDataLabel(&dataSource.ObjectMeta, sspv1.LabelArchitecture, img.architecture)
+	}
 	return Want{Kind: DataSource, Intent: apply.Intent{
 		Object:    dataSource,
 		Adopt:     madeForOurCron(img, observed),
@@ -73,6 +86,9 @@ func wantDataSource(dataSource *cdiv1.DataSource, img *image, observed Observed)
 // madeForOurCron recognizes a DataSource that CDI made again before we could. It bears none of our marks.
 func madeForOurCron(img *image, observed Observed) bool {
 	cron := labelledCron(img, observed)
+	if img.target != nil {
+		img = img.target // The cron that it was made for has left it to this one's.
+	}
 	return observed.isOurs(cron) || img.cron != nil && cron == DataImportCron.refTo(img.cron) && !observed.exists(cron)
 }
 

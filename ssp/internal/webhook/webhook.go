@@ -16,6 +16,7 @@ import (
 	"keelson.dev/shared/schedule"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/health"
+	"keelson.dev/ssp/internal/operand"
 )
 
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=ssp-operator,verbs=get;list;watch;patch
@@ -37,7 +38,7 @@ func validate(_ context.Context, raw *unstructured.Unstructured) field.ErrorList
 		return field.ErrorList{field.Invalid(field.NewPath("spec"), field.OmitValueType{}, err.Error())}
 	}
 
-	var problems field.ErrorList
+	problems := operand.CheckArchitectures(ssp.Spec)
 	seen := map[client.ObjectKey]bool{}
 	for i, template := range ssp.Spec.CommonTemplates.DataImportCronTemplates {
 		path := field.NewPath("spec", "commonTemplates", "dataImportCronTemplates").Index(i)

@@ -1,0 +1,130 @@
+package stack
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+)
+
+func TestGoldenImagesForSeveralArchitectures(t *testing.T) {
+	harness.NeedsSandbox(t, "it makes up the Nodes")
+	s := newStack(t)
+	nodes := []*corev1.Node{worker("amd64"), worker("arm64"), worker("ppc64le")}
+	for _, node := range nodes {
+		s.Create(node)
+	}
+	s.DefaultStorageClass("standard")
+	s.install()
+
+	// One image that is well known, one that is not, and one that a user provides.
+	fedora := s.Import(cron("fedora-image-cron"), harness.Digest(1))
+	stream10 := s.Import(cron("centos-stream10-image-cron"), harness.Digest(2))
+	own := s.CreateYAML(`
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: centos-stream9, namespace: kubevirt-os-images}
+spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}`)[0]
+	s.Patch(dataSource("centos-stream9"), `metadata: {labels: {`+cdiv1.LabelDataImportCron+`: null}}`)
+	s.WaitGone(cron("centos-stream9-image-cron"))
+
+	s.edit(`spec: {featureGates: {enableMultiArchBootImageImport: true}}`)
+	for name, claim := range map[string]string{"fedora": fedora.Name, "centos-stream10": stream10.Name, "centos-stream9": own.GetName()} {
+		s.waitServes(name, name+"-amd64", claim)
+	}
+	s.WaitGone(cron("fedora-image-cron"), cron("centos-stream9-image-cron-amd64"))
+	s.AssertQuiet(hyperConverged(), ssp(), dataSource("fedora"), dataSource("fedora-amd64"))
+	s.assertUntouched(fedora, stream10, own)
+
+	// The next import reaches the alias, and the one from before the switch is collected.
+	newer := s.Import(cron("fedora-image-cron-amd64"), harness.Digest(3))
+	s.waitServes("fedora", "fedora-amd64", newer.Name)
+	s.WaitGone(fedora)
+	s.waitUntil(imageIs("fedora-image-cron", no, "NoDigest: arm64: "))
+	arm := s.Import(cron("fedora-image-cron-arm64"), harness.Digest(4))
+	s.waitUntil(imageIs("fedora-image-cron", yes, "UpToDate"))
+
+	for _, node := range []*corev1.Node{nodes[2], nodes[1]} {
+		s.Delete(node)
+	}
+	s.WaitGone(arm)
+	s.Delete(nodes[0])
+	s.AssertQuiet(hyperConverged(), ssp())
+	s.waitServes("fedora", "fedora-amd64", newer.Name) // With no Node at all, nothing is concluded.
+
+	s.Create(worker("amd64"))
+	s.edit(`spec: {featureGates: {enableMultiArchBootImageImport: false}}`)
+	for name, claim := range map[string]string{"fedora": newer.Name, "centos-stream10": stream10.Name, "centos-stream9": own.GetName()} {
+		s.waitServes(name, "", claim)
+		s.WaitGone(dataSource(name+"-amd64"), dataSource(name+"-arm64"), cron(name+"-image-cron-amd64"))
+	}
+	s.assertQuiet()
+	s.assertUntouched(newer, stream10, own)
+	s.waitUntil(is(contested, no), imageIs("centos-stream9-image-cron", no, "NoCron"))
+	s.uninstall()
+	s.assertUntouched(own)
+}
+
+func TestAGoldenImageReportsOnItself(t *testing.T) {
+	harness.NeedsSandbox(t, "it needs a cluster with no storage class")
+	const name = "fedora-image-cron"
+	s := installed(t)
+	before := s.waitUntil(imageIs(name, no, "NoDigest")).Status
+
+	claim := s.StartImport(cron(name), harness.Digest(1))
+	s.waitUntil(imageIs(name, no, "names no storage class"))
+	s.DefaultStorageClass("standard")
+	s.Bind(claim)
+	s.waitUntil(imageIs(name, no, "NoImporter"))
+	s.Populate(claim)
+	after := s.waitUntil(imageIs(name, yes, "UpToDate"), imageIs("centos-stream9-image-cron", no, "NoDigest")).Status
+
+	for _, conditionType := range []string{available, progressing, degraded, upgradeable} {
+		assert.Equal(t, meta.FindStatusCondition(before.Conditions, conditionType), meta.FindStatusCondition(after.Conditions, conditionType))
+	}
+	assert.Equal(t, before.DataImportCronTemplates[0], after.DataImportCronTemplates[0], "another image's times stand still")
+	s.uninstall()
+}
+
+func worker(architecture string) *corev1.Node {
+	return &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: architecture, Labels: map[string]string{"node-role.kubernetes.io/worker": ""}},
+		Status:     corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{Architecture: architecture}},
+	}
+}
+
+// imageIs expects a golden image's UpToDate condition, whose reason or message holds the fragment.
+func imageIs(name string, status metav1.ConditionStatus, fragment string) expectation {
+	return func(t assert.TestingT, hc *hcov1.HyperConverged) {
+		ofImage := &hcov1.HyperConverged{ObjectMeta: hc.ObjectMeta}
+		for _, image := range hc.Status.DataImportCronTemplates {
+			if image.Name == name {
+				ofImage.Status.Conditions = image.Status.Conditions
+			}
+		}
+		is(hcov1.ConditionUpToDate, status, fragment)(t, ofImage)
+	}
+}
+
+// waitServes waits until a DataSource leads to the claim: as an alias of target, or directly if that is empty.
+func (s stack) waitServes(name, target, claim string) {
+	s.t.Helper()
+	s.Eventually(func(t *assert.CollectT) {
+		source := dataSource(name)
+		require.NoError(t, s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(source), source))
+		var aliased string
+		if alias := source.Spec.Source.DataSource; alias != nil {
+			aliased = alias.Name
+		}
+		assert.Equal(t, target, aliased)
+		assert.Equal(t, &cdiv1.Reference{Namespace: source.Namespace, Name: claim}, source.Status.Source.PVC)
+	}, "waiting for DataSource %s", name)
+}

@@ -1,0 +1,101 @@
+// Package crons follows the DataImportCrons of the golden images, for the status alone.
+package crons
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/hco/internal/health"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/decode"
+	"keelson.dev/shared/ownership"
+)
+
+// +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=dataimportcrons,verbs=list;watch
+
+const (
+	// wakeDelay lets crons that change together cost one write of the status. The e2e harness's Settle must outlast it.
+	wakeDelay = 500 * time.Millisecond
+	// impatience is how long to wait for a cache that has failed to fill before.
+	impatience = 20 * time.Millisecond
+)
+
+// Watch caches the crons that SSP owns.
+type Watch struct {
+	kind    *crdwatch.Kind
+	cache   client.Reader
+	failing atomic.Bool
+}
+
+// NewWatch adds the crons to an operator's optional kinds.
+func NewWatch(kinds *crdwatch.Set) (*Watch, error) {
+	empty := &unstructured.Unstructured{}
+	empty.SetGroupVersionKind(cdiv1.GroupVersion.WithKind("DataImportCron"))
+	kind, err := kinds.Add(crdwatch.Options{CRD: cdiv1.DataImportCronCRDName, Object: empty, Selector: ownership.Selector("ssp-operator")})
+	return &Watch{kind: kind, cache: kinds}, err
+}
+
+// Sources enqueue the request when what Describe returns may have changed.
+func (w *Watch) Sources(request reconcile.Request) []source.Source {
+	type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+	return []source.Source{
+		w.kind.Changes(func(context.Context) []reconcile.Request { return []reconcile.Request{request} }),
+		w.kind.Objects(handler.Funcs{
+			CreateFunc: func(_ context.Context, _ event.CreateEvent, q queue) { q.AddAfter(request, wakeDelay) },
+			DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { q.AddAfter(request, wakeDelay) },
+			UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) {
+				before, _ := e.ObjectOld.(*unstructured.Unstructured)
+				after, _ := e.ObjectNew.(*unstructured.Unstructured)
+				if judge(before) != judge(after) {
+					q.AddAfter(request, wakeDelay)
+				}
+			},
+		}),
+	}
+}
+
+// Describe sums up the cached crons. It cannot fail, and a cache that does not fill delays only the first call.
+func (w *Watch) Describe(ctx context.Context) *health.Crons {
+	if w.failing.Load() {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, impatience)
+		defer cancel()
+	}
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(cdiv1.GroupVersion.WithKind("DataImportCronList"))
+	err := w.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
+
+	crons := &health.Crons{States: map[types.NamespacedName]health.CronState{}, Unreadable: err != nil && !apply.IsAbsent(err)}
+	if failedBefore := w.failing.Swap(crons.Unreadable); crons.Unreadable && !failedBefore {
+		log.FromContext(ctx).Error(err, "Cannot report on the golden images")
+	}
+	for i := range list.Items {
+		crons.States[client.ObjectKeyFromObject(&list.Items[i])] = judge(&list.Items[i])
+	}
+	return crons
+}
+
+func judge(cron *unstructured.Unstructured) health.CronState {
+	var status struct {
+		Conditions []api.Condition `json:"conditions"`
+	}
+	content, _ := cron.Object["status"].(map[string]any)
+	if decode.Into(content, &status) != nil {
+		return health.JudgeCron(nil)
+	}
+	return health.JudgeCron(status.Conditions)
+}

@@ -1,0 +1,119 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// These keep the status far below the size that etcd allows an object.
+const (
+	maxListedImages     = 200
+	maxCronMessageBytes = 256
+)
+
+// storableReason matches what our schema admits. CDI's admits anything, and one bad reason would cost the whole status.
+var storableReason = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]{0,63}$`)
+
+// Crons is what was learned of SSP's DataImportCrons. It has no bearing on the health of the stack.
+type Crons struct {
+	States     map[types.NamespacedName]CronState
+	Unreadable bool
+}
+
+// CronState is all that is reported of one cron. It is zero for one that is up to date.
+type CronState struct{ Reason, Message string }
+
+// JudgeCron says why a cron with these conditions is not up to date, in CDI's own words.
+func JudgeCron(reported []api.Condition) CronState {
+	upToDate, progress := conditions.Find(reported, cdiv1.ConditionUpToDate), conditions.Find(reported, cdiv1.ConditionProgressing)
+	switch upToDate.Status {
+	case metav1.ConditionTrue:
+		return CronState{}
+	case "":
+		return CronState{"NotReported", "CDI has not reported on its DataImportCron yet"}
+	}
+	state := CronState{Reason: "Outdated", Message: cmp.Or(upToDate.Message, "Its DataImportCron is not up to date")}
+	if storableReason.MatchString(upToDate.Reason) {
+		state.Reason = upToDate.Reason
+	}
+	// Only this tells an import that is stuck from one that runs.
+	if progress.Status == metav1.ConditionFalse && progress.Reason != "" && progress.Reason != "NoImport" {
+		state.Message += " (import: " + progress.Reason + ")"
+	}
+	state.Message = conditions.Truncate(state.Message, maxCronMessageBytes)
+	return state
+}
+
+// goldenImages lists the last good templates while the spec's are bad, since those are still in force.
+func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
+	images, problems := component.GoldenImages(p.Input)
+	if len(problems) > 0 || len(p.Undecodable) > 0 {
+		images = slices.Clone(p.Status.DataImportCronTemplates)
+	}
+	images = images[:min(len(images), maxListedImages)]
+
+	stored := map[string][]metav1.Condition{}
+	for _, image := range p.Status.DataImportCronTemplates {
+		stored[image.Name] = image.Status.Conditions
+	}
+	for i, image := range images {
+		images[i].Status.Conditions = conditions.SettleMeta(stored[image.Name], p.imageConditions(image), p.Generation, p.Now)
+	}
+	return images
+}
+
+func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus) []api.Condition {
+	switch {
+	case component.IsWithheld(image):
+		const reason, message = "UnsupportedArchitectures", "No workload node has one of the image's architectures"
+		return []api.Condition{
+			conditions.New(hcov1.ConditionDeployed, false, reason, message), conditions.New(hcov1.ConditionUpToDate, false, reason, message),
+		}
+	case p.Crons == nil:
+		return nil
+	case p.Crons.Unreadable:
+		return []api.Condition{{
+			Type: hcov1.ConditionUpToDate, Status: metav1.ConditionUnknown,
+			Reason: "CronsUnreadable", Message: "The operator cannot read DataImportCrons; its log says why",
+		}}
+	}
+	state := p.Crons.stateOfImage(image)
+	return []api.Condition{conditions.New(hcov1.ConditionUpToDate, state == CronState{}, cmp.Or(state.Reason, "UpToDate"), state.Message)}
+}
+
+// stateOfImage names every architecture that lags, and gives the reason of the first.
+func (c Crons) stateOfImage(image hcov1.DataImportCronTemplateStatus) CronState {
+	architectures := component.ArchitecturesOf(image)
+	if len(architectures) == 0 {
+		return c.stateOf(image.Namespace, image.Name)
+	}
+	var reason string
+	var messages []string
+	for _, arch := range architectures {
+		if state := c.stateOf(image.Namespace, image.Name+"-"+arch); state != (CronState{}) {
+			reason, messages = cmp.Or(reason, state.Reason), append(messages, fmt.Sprintf("%s: %s", arch, state.Message))
+		}
+	}
+	return CronState{reason, strings.Join(messages, "; ")}
+}
+
+func (c Crons) stateOf(namespace, name string) CronState {
+	state, exists := c.States[types.NamespacedName{Namespace: cmp.Or(namespace, sspv1.GoldenImagesNamespace), Name: name}]
+	if !exists {
+		return CronState{"NoCron", "It has no DataImportCron: either a PVC of yours provides the image, or SSP's status says why"}
+	}
+	return state
+}

@@ -1,0 +1,78 @@
+package health
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+func TestJudgeCron(t *testing.T) {
+	lags := func(reason, message string, progress api.Condition) []api.Condition {
+		return []api.Condition{conditions.New("UpToDate", false, reason, message), progress}
+	}
+	idle := conditions.New("Progressing", false, "NoImport", "")
+
+	for name, tc := range map[string]struct {
+		reported []api.Condition
+		want     CronState
+	}{
+		"up to date": {[]api.Condition{conditions.New("UpToDate", true, "UpToDate", "Done"), idle}, CronState{}},
+		"silent":     {nil, CronState{"NotReported", "CDI has not reported on its DataImportCron yet"}},
+		"no digest":  {lags("NoDigest", "None yet", idle), CronState{"NoDigest", "None yet"}},
+		"importing":  {lags("ImportProgressing", "Busy", conditions.New("Progressing", true, "ImportProgressing", "")), CronState{"ImportProgressing", "Busy"}},
+		"stuck":      {lags("Outdated", "Old", conditions.New("Progressing", false, "NotAuthorized", "")), CronState{"Outdated", "Old (import: NotAuthorized)"}},
+		"unstorable": {lags("not a reason", strings.Repeat("x", 999), idle), CronState{"Outdated", strings.Repeat("x", 253) + "..."}},
+	} {
+		assert.Equal(t, tc.want, JudgeCron(tc.reported), name)
+	}
+}
+
+func TestAnImageReportsOnItsCrons(t *testing.T) {
+	crons := func(states map[string]CronState) *Crons {
+		c := &Crons{States: map[types.NamespacedName]CronState{}}
+		for suffix, state := range states {
+			c.States[types.NamespacedName{Namespace: sspv1.GoldenImagesNamespace, Name: "centos-stream10-image-cron" + suffix}] = state
+		}
+		return c
+	}
+	for name, tc := range map[string]struct {
+		workloads       string
+		crons           *Crons
+		status          metav1.ConditionStatus
+		reason, message string
+	}{
+		"up to date": {"", crons(map[string]CronState{"": {}}), "True", "UpToDate", ""},
+		"no cron":    {"", crons(nil), "False", "NoCron", "no DataImportCron"},
+		"unreadable": {"", &Crons{Unreadable: true}, "Unknown", "CronsUnreadable", "cannot read"},
+		"one lags":   {"amd64 arm64", crons(map[string]CronState{"-amd64": {}, "-arm64": {"NoDigest", "None"}}), "False", "NoDigest", "arm64: None"},
+		"none lags":  {"amd64 arm64", crons(map[string]CronState{"-amd64": {}, "-arm64": {}}), "True", "UpToDate", ""},
+		"withheld":   {"ppc64le", crons(nil), "False", "UnsupportedArchitectures", "No workload node"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := Pass{Input: component.Input{HyperConverged: &hcov1.HyperConverged{}}, Crons: tc.crons, Now: time.Unix(1e9, 0)}
+			p.Spec.FeatureGates.EnableMultiArchBootImageImport = new(tc.workloads != "")
+			p.Cluster = component.Cluster{ControlPlaneArchitectures: []string{"amd64"}, WorkloadArchitectures: strings.Fields(tc.workloads)}
+
+			images := p.goldenImages()
+			reported := images[0].Status.Conditions
+			require.NotEmpty(t, reported)
+			assert.Equal(t, tc.status, reported[0].Status)
+			assert.Equal(t, tc.reason, reported[0].Reason)
+			assert.Contains(t, reported[0].Message, tc.message)
+
+			p.Status.DataImportCronTemplates, p.Now = images, p.Now.Add(time.Hour)
+			assert.Equal(t, images, p.goldenImages(), "time alone changes nothing")
+		})
+	}
+}
