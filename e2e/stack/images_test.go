@@ -33,6 +33,7 @@ apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: centos-stream9, namespace: kubevirt-os-images}
 spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}`)[0]
+	s.Bind(&corev1.PersistentVolumeClaim{ObjectMeta: named(own.GetNamespace(), own.GetName())})
 	s.Patch(dataSource("centos-stream9"), `metadata: {labels: {`+cdiv1.LabelDataImportCron+`: null}}`)
 	s.WaitGone(cron("centos-stream9-image-cron"))
 
@@ -77,7 +78,7 @@ func TestAGoldenImageReportsOnItself(t *testing.T) {
 	harness.NeedsSandbox(t, "it needs a cluster with no storage class")
 	const name = "fedora-image-cron"
 	s := installed(t)
-	before := s.waitUntil(imageIs(name, no, "NoDigest")).Status
+	before := s.waitUntil(imageIs(name, no, "NoDigest"), imageIs("centos-stream10-image-cron", no, "NoDigest")).Status
 
 	claim := s.StartImport(cron(name), harness.Digest(1))
 	s.waitUntil(imageIs(name, no, "names no storage class"))

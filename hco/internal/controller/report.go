@@ -19,16 +19,12 @@ import (
 // maxEventBytes is the API server's limit for an event's note.
 const maxEventBytes = 1024
 
-// unreadableCronsRetry is needed because a cache that fills with nothing sends no event.
-const unreadableCronsRetry = 10 * time.Second
-
 // reportRunning stores the status of a stack that is being managed.
 func (p *pass) reportRunning(ctx context.Context, blocker string) {
 	findings := p.findings()
-	findings.Blocker, findings.Crons = blocker, p.crons.Describe(ctx)
-	if findings.Crons.Unreadable {
-		p.requeue.After(unreadableCronsRetry)
-	}
+	crons, cronsRecheck := p.crons.Describe(ctx)
+	p.requeue.After(cronsRecheck)
+	findings.Blocker, findings.Crons = blocker, crons
 	status, recheck := health.Running(findings)
 	p.requeue.After(recheck)
 	p.report(ctx, status)

@@ -3,7 +3,7 @@ package crons
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,16 +29,22 @@ import (
 
 const (
 	// wakeDelay lets crons that change together cost one write of the status. The e2e harness's Settle must outlast it.
-	wakeDelay = 500 * time.Millisecond
+	wakeDelay = 700 * time.Millisecond
 	// impatience is how long to wait for a cache that has failed to fill before.
 	impatience = 20 * time.Millisecond
+	// unreadableRetry is needed because a cache that fills with nothing sends no event.
+	unreadableRetry = 10 * time.Second
 )
 
 // Watch caches the crons that SSP owns.
 type Watch struct {
-	kind    *crdwatch.Kind
-	cache   client.Reader
-	failing atomic.Bool
+	kind  *crdwatch.Kind
+	cache client.Reader
+
+	mu   sync.Mutex
+	last *health.Crons
+	// due is when the changes since last are to be reported.
+	due time.Time
 }
 
 // NewWatch adds the crons to an operator's optional kinds.
@@ -55,22 +61,46 @@ func (w *Watch) Sources(request reconcile.Request) []source.Source {
 	return []source.Source{
 		w.kind.Changes(func(context.Context) []reconcile.Request { return []reconcile.Request{request} }),
 		w.kind.Objects(handler.Funcs{
-			CreateFunc: func(_ context.Context, _ event.CreateEvent, q queue) { q.AddAfter(request, wakeDelay) },
-			DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { q.AddAfter(request, wakeDelay) },
+			CreateFunc: func(_ context.Context, _ event.CreateEvent, q queue) { q.AddAfter(request, w.noteChange()) },
+			DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { q.AddAfter(request, w.noteChange()) },
 			UpdateFunc: func(_ context.Context, e event.UpdateEvent, q queue) {
 				before, _ := e.ObjectOld.(*unstructured.Unstructured)
 				after, _ := e.ObjectNew.(*unstructured.Unstructured)
 				if judge(before) != judge(after) {
-					q.AddAfter(request, wakeDelay)
+					q.AddAfter(request, w.noteChange())
 				}
 			},
 		}),
 	}
 }
 
-// Describe sums up the cached crons. It cannot fail, and a cache that does not fill delays only the first call.
-func (w *Watch) Describe(ctx context.Context) *health.Crons {
-	if w.failing.Load() {
+// noteChange returns how long the change should wait for others.
+func (w *Watch) noteChange() time.Duration {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if time.Until(w.due) <= 0 {
+		w.due = time.Now().Add(wakeDelay)
+	}
+	return time.Until(w.due)
+}
+
+// Describe sums up the crons, and says when to ask again although no event arrives. While changes are being
+// gathered it repeats its last answer, or a pass with another cause would report each by itself.
+func (w *Watch) Describe(ctx context.Context) (crons *health.Crons, recheck time.Duration) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if wait := time.Until(w.due); wait > 0 && w.last != nil {
+		return w.last, wait
+	}
+	if w.last = w.read(ctx, w.last != nil && w.last.Unreadable); w.last.Unreadable {
+		return w.last, unreadableRetry
+	}
+	return w.last, 0
+}
+
+// read cannot fail, and a cache that does not fill delays it only once.
+func (w *Watch) read(ctx context.Context, failedBefore bool) *health.Crons {
+	if failedBefore {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, impatience)
 		defer cancel()
@@ -80,7 +110,7 @@ func (w *Watch) Describe(ctx context.Context) *health.Crons {
 	err := w.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
 
 	crons := &health.Crons{States: map[types.NamespacedName]health.CronState{}, Unreadable: err != nil && !apply.IsAbsent(err)}
-	if failedBefore := w.failing.Swap(crons.Unreadable); crons.Unreadable && !failedBefore {
+	if crons.Unreadable && !failedBefore {
 		log.FromContext(ctx).Error(err, "Cannot report on the golden images")
 	}
 	for i := range list.Items {
