@@ -29,6 +29,8 @@ func wantCron(cron *cdiv1.DataImportCron, running []Ref, observed Observed) Want
 		inheritDigest(cron, live)
 		if live.Annotations[askedAnnotation] == asked || sameMeaning(cron.Spec, live.Spec) {
 			cron.Spec, want.IfVersion = *live.Spec.DeepCopy(), observed.version(ref)
+			// Another spelling of a quantity has another hash, which is not worth a write.
+			cron.Annotations[askedAnnotation] = cmp.Or(live.Annotations[askedAnnotation], asked)
 		} else {
 			want.Replaces = append(want.Replaces, live)
 		}
