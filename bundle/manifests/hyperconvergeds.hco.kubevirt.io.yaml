@@ -5091,14 +5091,15 @@ spec:
                       - template
                       type: object
                     status:
-                      description: Status says where the template came from.
+                      description: Status says where the template came from, and how
+                        its image is doing.
                       properties:
                         commonTemplate:
                           description: CommonTemplate is true for a built-in image.
                           type: boolean
                         conditions:
-                          description: Conditions say why a template is withheld from
-                            SSP, if it is.
+                          description: Conditions are UpToDate, and Deployed while
+                            the template is withheld from SSP.
                           items:
                             description: Condition contains details for one aspect
                               of the current state of this API Resource.

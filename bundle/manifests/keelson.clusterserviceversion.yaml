@@ -211,6 +211,7 @@ spec:
         - apiGroups:
           - cdi.kubevirt.io
           resources:
+          - dataimportcrons
           - datavolumes
           verbs:
           - list
