@@ -12,7 +12,7 @@ func TestInto(t *testing.T) {
 		"1Gi": "", "1e99": "", "1e-09": "", "1E": "",
 		"1e1.5":        `memory: "1e1.5" is not a quantity`,
 		"1e-999999999": "more than two digits",
-		"1E+100 ":      "more than two digits",
+		"1E+100":       "more than two digits",
 	} {
 		var pod corev1.PodSpec
 		err := Into(map[string]any{

@@ -70,11 +70,9 @@ func planCommonTemplates(in Input, observed Observed) Plan {
 }
 
 func bundleOptions(in Input) templates.Options {
-	spec := in.SSP.Spec
-	options := templates.Options{Namespace: spec.CommonTemplates.Namespace, Architectures: []string{architecture(in)}}
-	if spec.EnableMultipleArchitectures != nil && *spec.EnableMultipleArchitectures && spec.Cluster != nil {
-		options.Architectures = slices.Concat(options.Architectures, spec.Cluster.ControlPlaneArchitectures, spec.Cluster.WorkloadArchitectures)
-		options.ImagePerArchitecture = true
+	options := templates.Options{Namespace: in.SSP.Spec.CommonTemplates.Namespace, Architectures: []string{architecture(in)}}
+	if several := imageArchitectures(in); len(several) > 0 {
+		options.Architectures, options.ImagePerArchitecture = several, true
 	}
 	return options
 }
