@@ -31,7 +31,7 @@ run: build $(TOOLS)/sandbox ## Install the stack on a local control plane, and k
 ##@ Build
 
 .PHONY: build
-build: ## Build the operators into bin/
+build: ## Build the operators and the kubectl plugin into bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/ $(OPERATORS:%=./%/cmd/...)
 
 .PHONY: generate

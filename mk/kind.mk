@@ -29,7 +29,7 @@ e2e-build: e2e-build-tests $(TOOLS)/kind ## Download and compile all that e2e-ki
 
 .PHONY: e2e-build-tests
 e2e-build-tests: ## Compile only the tests again
-	go build -o $(E2E_DIR)/ ./e2e/cmd/e2e-kind
+	go build -ldflags '$(LDFLAGS)' -o $(E2E_DIR)/ ./e2e/cmd/e2e-kind ./hco/cmd/kubectl-hco
 	$(GO_TEST) -c -ldflags '-s -w' -o $(E2E_DIR)/tests/ ./e2e/...
 
 .PHONY: e2e-kind

@@ -28,6 +28,9 @@ import (
 // version is set by the linker.
 var version = "devel"
 
+// Version returns the version of this build.
+func Version() string { return version }
+
 // Operator describes one program.
 type Operator struct {
 	// Name is the program's name. It also names its Lease, its field manager and its objects' owner label.

@@ -32,18 +32,22 @@ var kubernetesPrograms = []string{apiServer, controllerManager, kubectl}
 // micromamba, mamba or conda is installed, else from the official release. Unless that folder has
 // an etcd, it is built from its pin in the repository at root.
 func Binaries(ctx context.Context, root string, progress io.Writer) (string, error) {
-	userCache, err := os.UserCacheDir()
+	f, err := newFetcher(root, progress)
 	if err != nil {
 		return "", err
 	}
-	f := fetcher{
+	return f.binaries(ctx)
+}
+
+func newFetcher(root string, progress io.Writer) (fetcher, error) {
+	userCache, err := os.UserCacheDir()
+	return fetcher{
 		root:       root,
 		userDir:    os.Getenv(binariesVariable),
 		cacheDir:   filepath.Join(userCache, "keelson"),
 		releaseURL: "https://dl.k8s.io/release/v" + kubernetesVersion + "/bin/" + runtime.GOOS + "/" + runtime.GOARCH,
 		progress:   progress,
-	}
-	return f.binaries(ctx)
+	}, err
 }
 
 type fetcher struct {
@@ -88,7 +92,8 @@ func (f fetcher) kubernetesDir(ctx context.Context) (string, error) {
 	}
 	dir, err := f.cached(ctx, "kubernetes-"+kubernetesVersion+"-"+platform, func(dir, scratch string) error {
 		if conda, ok := findConda(); ok {
-			return f.installFromConda(ctx, conda, dir, scratch)
+			packages := []string{"kubernetes-server=" + kubernetesVersion, "kubernetes-client=" + kubernetesVersion}
+			return f.installFromConda(ctx, conda, packages, kubernetesPrograms, dir, scratch)
 		}
 		return f.downloadRelease(ctx, dir)
 	})

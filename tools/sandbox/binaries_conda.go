@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 func findConda() (path string, ok bool) {
@@ -19,15 +20,12 @@ func findConda() (path string, ok bool) {
 }
 
 // installFromConda makes a throw-away environment and keeps only the programs that we need.
-func (f fetcher) installFromConda(ctx context.Context, conda, dir, scratch string) error {
+func (f fetcher) installFromConda(ctx context.Context, conda string, packages, programs []string, dir, scratch string) error {
 	prefix := filepath.Join(scratch, "env")
-	err := f.runStep(ctx, "Installing Kubernetes "+kubernetesVersion+" from conda-forge", command{
-		name: filepath.Base(conda),
-		path: conda,
-		args: []string{
-			"create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge",
-			"kubernetes-server=" + kubernetesVersion, "kubernetes-client=" + kubernetesVersion,
-		},
+	err := f.runStep(ctx, "Installing "+strings.Join(packages, " ")+" from conda-forge", command{
+		name:    filepath.Base(conda),
+		path:    conda,
+		args:    append([]string{"create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}, packages...),
 		env:     os.Environ(),
 		logPath: filepath.Join(scratch, "log"),
 	})
@@ -35,7 +33,7 @@ func (f fetcher) installFromConda(ctx context.Context, conda, dir, scratch strin
 		return err
 	}
 	// Copied, not moved: they may be links into conda's own cache.
-	for _, name := range kubernetesPrograms {
+	for _, name := range programs {
 		if err := copyProgram(filepath.Join(dir, name), filepath.Join(prefix, "bin", name)); err != nil {
 			return err
 		}

@@ -20,4 +20,5 @@ type backend interface {
 	setClaimPhase(pvc *corev1.PersistentVolumeClaim, phase corev1.PersistentVolumeClaimPhase)
 	// apiServerURL is where the API server can reach itself.
 	apiServerURL() string
+	kubeconfig() string
 }

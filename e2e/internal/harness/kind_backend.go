@@ -215,3 +215,5 @@ func volumeFor(pvc *corev1.PersistentVolumeClaim) *corev1.PersistentVolume {
 }
 
 func (b *kindBackend) apiServerURL() string { return kindenv.APIServerURL }
+
+func (b *kindBackend) kubeconfig() string { return b.cluster.Kubeconfig() }

@@ -128,3 +128,5 @@ func (b *sandboxBackend) setClaimPhase(pvc *corev1.PersistentVolumeClaim, phase 
 }
 
 func (b *sandboxBackend) apiServerURL() string { return b.box.Config.Host }
+
+func (b *sandboxBackend) kubeconfig() string { return b.box.Kubeconfig }

@@ -19,6 +19,8 @@ const usage = `Usage: sandbox COMMAND
   demo      Install the stack, tamper with it, and uninstall it
   run       Install the stack, and keep it up until Ctrl-C
   binaries  Print the folder with the control plane's programs, fetching them if need be
+  helm      Print the path of helm, in the same way
+  promtool  Print the path of promtool, in the same way
 
 Run it inside the repository, after 'make build'. To use Kubernetes programs of your own,
 name their folder in $KEELSON_BINARIES.
@@ -28,6 +30,8 @@ var commands = map[string]func(context.Context) error{
 	"demo":     func(ctx context.Context) error { return withStack(ctx, demo) },
 	"run":      func(ctx context.Context) error { return withStack(ctx, run) },
 	"binaries": printBinaries,
+	"helm":     printProgram("helm"),
+	"promtool": printProgram("promtool"),
 }
 
 func main() {
@@ -43,6 +47,16 @@ func main() {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "sandbox:", err)
 		os.Exit(1)
+	}
+}
+
+func printProgram(name string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		path, err := sandbox.Program(ctx, name, os.Stderr)
+		if err == nil {
+			fmt.Println(path)
+		}
+		return err
 	}
 }
 

@@ -25,7 +25,7 @@ func (s Set) Read(name string) ([]byte, error) {
 
 // Names lists the programs in every set.
 func Names() []string {
-	var names []string
+	names := []string{"kubectl-hco"}
 	for _, op := range release.Operators() {
 		names = append(names, op.Name())
 	}
