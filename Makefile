@@ -71,6 +71,10 @@ test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a
 test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks tests
 	$(GO_TEST) -count=1 -p 1 -parallel 4 -timeout 25m -run '$(RUN)' ./e2e/...
 
+.PHONY: test-alerts
+test-alerts: ## Test the alerts with promtool, which must be on the PATH
+	promtool test rules hco/internal/monitoring/rules_test.yaml
+
 .PHONY: compat
 compat: build ## Check against upstream's field lists, CRDs and renderings, in the folder COMPAT_DIR
 	@test -d '$(COMPAT_DIR)' || { echo "Set COMPAT_DIR to the folder that docs/compatibility.md describes."; exit 1; }

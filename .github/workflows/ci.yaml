@@ -22,7 +22,7 @@ jobs:
       matrix:
         include:
           - name: checks
-            targets: verify vet lint bundle-validate
+            targets: verify vet lint bundle-validate test-alerts
           - name: sandbox
             targets: test
           - name: kind
@@ -35,6 +35,8 @@ jobs:
         with:
           go-version-file: go.work
           cache-dependency-path: "**/go.sum"
+      - if: matrix.name == 'checks'
+        run: sudo apt-get update && sudo apt-get install -y prometheus
       - run: make ${{ matrix.targets }}
       - if: failure()
         uses: actions/upload-artifact@v4

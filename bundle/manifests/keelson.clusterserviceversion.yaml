@@ -198,6 +198,18 @@ spec:
           - list
           - watch
         - apiGroups:
+          - authentication.k8s.io
+          resources:
+          - tokenreviews
+          verbs:
+          - create
+        - apiGroups:
+          - authorization.k8s.io
+          resources:
+          - subjectaccessreviews
+          verbs:
+          - create
+        - apiGroups:
           - cdi.kubevirt.io
           resources:
           - cdis
@@ -247,6 +259,14 @@ spec:
           resources:
           - virtualmachineinstances
           - virtualmachines
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - monitoring.coreos.com
+          resources:
+          - prometheusrules
+          - servicemonitors
           verbs:
           - list
           - watch
@@ -387,6 +407,18 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - authentication.k8s.io
+          resources:
+          - tokenreviews
+          verbs:
+          - create
+        - apiGroups:
+          - authorization.k8s.io
+          resources:
+          - subjectaccessreviews
+          verbs:
+          - create
         - apiGroups:
           - cdi.kubevirt.io
           resources:
@@ -532,6 +564,18 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - authentication.k8s.io
+          resources:
+          - tokenreviews
+          verbs:
+          - create
+        - apiGroups:
+          - authorization.k8s.io
+          resources:
+          - subjectaccessreviews
+          verbs:
+          - create
+        - apiGroups:
           - cdi.kubevirt.io
           resources:
           - cdis
@@ -595,6 +639,7 @@ spec:
             metadata:
               labels:
                 app.kubernetes.io/name: hco-operator
+                keelson.dev/metrics: "true"
             spec:
               containers:
               - args:
@@ -619,7 +664,7 @@ spec:
                   timeoutSeconds: 5
                 name: hco-operator
                 ports:
-                - containerPort: 8080
+                - containerPort: 8443
                   name: metrics
                 - containerPort: 8081
                   name: probes
@@ -662,6 +707,7 @@ spec:
             metadata:
               labels:
                 app.kubernetes.io/name: ssp-operator
+                keelson.dev/metrics: "true"
             spec:
               containers:
               - args:
@@ -682,7 +728,7 @@ spec:
                   timeoutSeconds: 5
                 name: ssp-operator
                 ports:
-                - containerPort: 8080
+                - containerPort: 8443
                   name: metrics
                 - containerPort: 8081
                   name: probes
@@ -725,6 +771,7 @@ spec:
             metadata:
               labels:
                 app.kubernetes.io/name: cdi-operator
+                keelson.dev/metrics: "true"
             spec:
               containers:
               - args:
@@ -745,7 +792,7 @@ spec:
                   timeoutSeconds: 5
                 name: cdi-operator
                 ports:
-                - containerPort: 8080
+                - containerPort: 8443
                   name: metrics
                 - containerPort: 8081
                   name: probes
@@ -790,6 +837,19 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - ""
+          resourceNames:
+          - keelson-monitoring
+          resources:
+          - services
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
           - coordination.k8s.io
           resources:
           - leases
@@ -810,6 +870,18 @@ spec:
           - events
           verbs:
           - create
+          - patch
+        - apiGroups:
+          - monitoring.coreos.com
+          resourceNames:
+          - keelson-monitoring
+          resources:
+          - prometheusrules
+          - servicemonitors
+          verbs:
+          - create
+          - delete
+          - get
           - patch
         - apiGroups:
           - operators.coreos.com

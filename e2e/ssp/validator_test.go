@@ -146,7 +146,7 @@ func startValidator(t *testing.T, c *harness.Cluster, certDir string) string {
 	address, probes := freeValidatorAddress(t), freeValidatorAddress(t)
 	cmd := exec.Command(filepath.Join(root, "bin", harness.SSP.Name()), "template-validator",
 		"--kubeconfig="+validatorKubeconfig(t, c), "--webhook-cert-dir="+certDir, "--tls-min-version=VersionTLS13",
-		"--webhook-host=127.0.0.1", fmt.Sprint("--webhook-port=", address.Port), "--health-probe-bind-address="+probes.String())
+		"--metrics-bind-address=0", "--webhook-host=127.0.0.1", fmt.Sprint("--webhook-port=", address.Port), "--health-probe-bind-address="+probes.String())
 	cmd.Stderr = t.Output()
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() {

@@ -16,6 +16,7 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: hco-operator
+        keelson.dev/metrics: "true"
     spec:
       serviceAccountName: hco-operator
       nodeSelector:
@@ -38,7 +39,7 @@ spec:
               fieldPath: metadata.namespace
         ports:
         - name: metrics
-          containerPort: 8080
+          containerPort: 8443
         - name: probes
           containerPort: 8081
         - name: webhook

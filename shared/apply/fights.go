@@ -132,6 +132,18 @@ func (f *fights) contest(name string) *Contest {
 	return nil
 }
 
+func (f *fights) contestedFields(now time.Time) (count int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+
+	for _, r := range f.records {
+		if r.contest != nil && !r.expired(now) {
+			count += len(r.contest.Fields)
+		}
+	}
+	return count
+}
+
 func (f *fights) find(id identity, now time.Time) *record {
 	r := f.records[id.name]
 	if r != nil && (r.uid != id.uid || r.intent != id.intent() || r.expired(now)) {

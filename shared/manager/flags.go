@@ -9,6 +9,8 @@ import (
 	"go.uber.org/zap/zapcore"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+
+	"keelson.dev/shared/metrics"
 )
 
 // DefaultNamespace is where the operators run unless they are told otherwise.
@@ -45,7 +47,7 @@ func (f *flags) bind(fs *flag.FlagSet) {
 	fs.StringVar(&f.namespace, "namespace", cmp.Or(os.Getenv("OPERATOR_NAMESPACE"), DefaultNamespace),
 		"The namespace that the operator runs in. $OPERATOR_NAMESPACE sets the default.")
 	fs.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
-	fs.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "The address that serves metrics, or 0 for none.")
+	metrics.BindFlag(fs, &f.metricsAddress)
 	fs.IntVar(&f.webhooks.Port, "webhook-port", 9443, "The port that serves admission webhooks, or 0 for none.")
 	fs.StringVar(&f.webhooks.Host, "webhook-host", "", "The address that serves admission webhooks, if not every one.")
 	fs.StringVar(&f.webhooks.CertDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs",

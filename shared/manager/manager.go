@@ -20,8 +20,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
+	"keelson.dev/shared/metrics"
 	"keelson.dev/shared/ownership"
 )
 
@@ -127,6 +127,10 @@ func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, er
 	if err != nil {
 		return ctrl.Options{}, err
 	}
+	metricsOptions, err := metrics.Options(f.metricsAddress)
+	if err != nil {
+		return ctrl.Options{}, err
+	}
 	unfiltered := map[client.Object]cache.ByObject{}
 	for _, obj := range op.Unfiltered {
 		unfiltered[obj] = cache.ByObject{Label: labels.Everything()}
@@ -142,7 +146,7 @@ func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, er
 			options.Cache, options.FieldOwner = nil, op.Name
 			return client.New(config, options)
 		},
-		Metrics: metricsserver.Options{BindAddress: f.metricsAddress},
+		Metrics: metricsOptions,
 
 		LeaderElection:                      f.leaderElect,
 		LeaderElectionID:                    op.Name,

@@ -12,6 +12,7 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: ssp-operator
+        keelson.dev/metrics: "true"
     spec:
       serviceAccountName: ssp-operator
       nodeSelector:
@@ -34,7 +35,7 @@ spec:
               fieldPath: metadata.namespace
         ports:
         - name: metrics
-          containerPort: 8080
+          containerPort: 8443
         - name: probes
           containerPort: 8081
         - name: webhook

@@ -44,7 +44,9 @@ type ReplicaOptions struct {
 // Replica is one process of an operator.
 type Replica struct {
 	*Process
-	probeURL string
+	// MetricsURL needs a bearer token, and has a certificate that nobody has signed.
+	MetricsURL string
+	probeURL   string
 }
 
 // StartOperator starts one more replica of an installed operator, under its ServiceAccount, and
@@ -63,6 +65,10 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 	if err != nil {
 		return nil, err
 	}
+	metricsAddr, err := s.ports.reserve()
+	if err != nil {
+		return nil, err
+	}
 	p, err := s.launch(command{
 		name: name,
 		path: binary,
@@ -70,7 +76,7 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 			"--kubeconfig=" + kubeconfig,
 			"--namespace=" + Namespace,
 			"--health-probe-bind-address=" + probeAddr,
-			"--metrics-bind-address=0",
+			"--metrics-bind-address=" + metricsAddr,
 			"--webhook-host=" + loopback,
 			"--webhook-port=" + s.freeWebhookPort(op),
 			"--webhook-cert-dir=" + s.statePath("no-certificates"),
@@ -81,7 +87,7 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 		return nil, err
 	}
 	s.holdWebhookPort(op, p)
-	r := &Replica{Process: p, probeURL: "http://" + probeAddr}
+	r := &Replica{Process: p, MetricsURL: "https://" + metricsAddr + "/metrics", probeURL: "http://" + probeAddr}
 	if err := p.waitUntil(ctx, r.Healthy); err != nil {
 		p.Kill()
 		return nil, err

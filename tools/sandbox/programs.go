@@ -9,9 +9,9 @@ import (
 )
 
 // condaPackages provide the programs that only some checks need.
-var condaPackages = map[string]string{"helm": "kubernetes-helm=4.2.0", "promtool": "prometheus=2.34.0"}
+var condaPackages = map[string]string{"helm": "kubernetes-helm=4.2.0"}
 
-// Program returns the path of helm or promtool: the one on $PATH, or else conda-forge's, which it
+// Program returns the path of helm: the one on $PATH, or else conda-forge's, which it
 // fetches into the user's cache once.
 func Program(ctx context.Context, name string, progress io.Writer) (string, error) {
 	pkg, known := condaPackages[name]

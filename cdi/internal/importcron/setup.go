@@ -16,6 +16,9 @@ import (
 	"keelson.dev/shared/ownership"
 )
 
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+
 var neededCRDs = []string{cdiv1.DataImportCronCRDName, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName}
 
 // Setup adds the DataImportCron controller.
@@ -24,6 +27,9 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster) error {
 		live:    cluster.Live,
 		applier: apply.New(cluster.Live, cluster.Cache, ownership.Owner{Operator: stub.Operator, FieldManager: stub.Controller}),
 		events:  mgr.GetEventRecorder(stub.Controller),
+	}
+	if err := r.applier.RegisterMetrics("cdi"); err != nil {
+		return err
 	}
 	crons := watches{cluster.Dependents(&cdiv1.DataImportCronList{})}
 

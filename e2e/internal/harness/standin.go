@@ -25,6 +25,8 @@ var (
 	KubeVirt               = standIn("kubevirt.io", "KubeVirt", apiextensionsv1.NamespaceScoped)
 	VirtualMachine         = standIn("kubevirt.io", "VirtualMachine", apiextensionsv1.NamespaceScoped)
 	VirtualMachineInstance = standIn("kubevirt.io", "VirtualMachineInstance", apiextensionsv1.NamespaceScoped)
+	ServiceMonitor         = standIn("monitoring.coreos.com", "ServiceMonitor", apiextensionsv1.NamespaceScoped)
+	PrometheusRule         = standIn("monitoring.coreos.com", "PrometheusRule", apiextensionsv1.NamespaceScoped)
 	NetworkAddonsConfig    = standIn("networkaddonsoperator.network.kubevirt.io", "NetworkAddonsConfig", apiextensionsv1.ClusterScoped)
 	Template               = standIn("template.openshift.io", "Template", apiextensionsv1.NamespaceScoped)
 )

@@ -78,5 +78,8 @@ const (
 	ConditionDeployed = "Deployed"
 )
 
+// ConditionMonitoringReady is reported, as False, while the objects for Prometheus cannot be kept.
+const ConditionMonitoringReady = "MonitoringReady"
+
 // ConditionTaintedConfiguration is reported while a JSON patch annotation is in use.
 const ConditionTaintedConfiguration = "TaintedConfiguration"

@@ -31,6 +31,18 @@ rules:
   - list
   - watch
 - apiGroups:
+  - authentication.k8s.io
+  resources:
+  - tokenreviews
+  verbs:
+  - create
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - subjectaccessreviews
+  verbs:
+  - create
+- apiGroups:
   - cdi.kubevirt.io
   resources:
   - cdis
@@ -80,6 +92,14 @@ rules:
   resources:
   - virtualmachineinstances
   - virtualmachines
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - monitoring.coreos.com
+  resources:
+  - prometheusrules
+  - servicemonitors
   verbs:
   - list
   - watch
@@ -145,6 +165,19 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - ""
+  resourceNames:
+  - keelson-monitoring
+  resources:
+  - services
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases
@@ -165,6 +198,18 @@ rules:
   - events
   verbs:
   - create
+  - patch
+- apiGroups:
+  - monitoring.coreos.com
+  resourceNames:
+  - keelson-monitoring
+  resources:
+  - prometheusrules
+  - servicemonitors
+  verbs:
+  - create
+  - delete
+  - get
   - patch
 - apiGroups:
   - operators.coreos.com

@@ -27,11 +27,17 @@ const (
 func Tainted(hc *hcov1.HyperConverged) []string {
 	var annotations []string
 	for _, c := range All {
-		if patch, err := decodePatch(hc.Annotations[c.PatchAnnotation]); err == nil && len(patch) > 0 {
+		if c.PatchOperations(hc) > 0 {
 			annotations = append(annotations, c.PatchAnnotation)
 		}
 	}
 	return annotations
+}
+
+// PatchOperations counts the operations in the component's patch. One that cannot be read has none.
+func (c Component) PatchOperations(hc *hcov1.HyperConverged) int {
+	patch, _ := decodePatch(hc.Annotations[c.PatchAnnotation])
+	return len(patch)
 }
 
 // patched returns spec in its JSON form, with the user's patch applied.

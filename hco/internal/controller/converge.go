@@ -58,7 +58,9 @@ func (p *pass) apply(ctx context.Context, c *child) error {
 	c.Object, _ = result.Object.(*unstructured.Unstructured)
 	c.SpecChanged = slices.ContainsFunc(result.Fields, func(field string) bool { return strings.HasPrefix(field, "spec") })
 	c.record(result)
-	p.announce(result)
+	if p.announce(result); len(result.Rivals) > 0 {
+		p.metrics.EditsUndone(c.Component).Inc()
+	}
 	return nil
 }
 

@@ -2,12 +2,7 @@ package controller
 
 import (
 	"context"
-	"fmt"
 
-	schedulingv1 "k8s.io/api/scheduling/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/apply"
 )
 
@@ -28,14 +23,5 @@ func (p *pass) removePriorityClass(ctx context.Context, c *child) error {
 	if c.PriorityClass == nil || c.Object != nil || c.unread {
 		return nil
 	}
-	class := &schedulingv1.PriorityClass{}
-	switch err := p.client.Get(ctx, client.ObjectKeyFromObject(c.PriorityClass), class); {
-	case apply.IsAbsent(err):
-		return nil
-	case err != nil:
-		return fmt.Errorf("read PriorityClass %s: %w", c.PriorityClass.Name, err)
-	case !component.Owner.Recognizes(class):
-		return nil
-	}
-	return p.applier.Delete(ctx, class)
+	return p.removeIfOurs(ctx, c.PriorityClass.DeepCopy())
 }

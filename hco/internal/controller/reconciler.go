@@ -18,8 +18,10 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finalizer"
@@ -35,7 +37,10 @@ type reconciler struct {
 	env      manager.Environment
 	limits   health.Limits
 	watched  []watchedComponent
-	crons    *crons.Watch
+
+	metrics    *monitoring.Collector
+	prometheus map[monitoring.Kind]*crdwatch.Kind
+	crons      *crons.Watch
 
 	storeFailure atomic.Pointer[health.StoreFailure]
 }
@@ -62,6 +67,7 @@ type pass struct {
 	hc       stored.HyperConverged
 	children []*child
 	input    component.Input
+	notices  []api.Condition
 	requeue  manager.Requeue
 }
 
@@ -104,6 +110,7 @@ func (p *pass) install(ctx context.Context) {
 // manage brings every component to its wanted state, and reports on them and on what blocks an uninstall.
 func (p *pass) manage(ctx context.Context, blocker string) {
 	p.inParallel(func(c *child) { p.converge(ctx, c) })
+	p.monitor(ctx)
 	p.reportRunning(ctx, blocker)
 }
 

@@ -32,7 +32,7 @@ func (p *pass) reportRunning(ctx context.Context, blocker string) {
 
 func (p *pass) findings() health.Pass {
 	findings := health.Pass{
-		Input: p.input, Notices: p.webhooks.Conditions(), Limits: p.limits, Now: time.Now(),
+		Input: p.input, Notices: slices.Concat(p.webhooks.Conditions(), p.notices), Limits: p.limits, Now: time.Now(),
 	}
 	for _, c := range p.children {
 		findings.Components = append(findings.Components, c.Observation)

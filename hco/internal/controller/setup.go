@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
@@ -11,10 +12,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/webhook"
@@ -33,6 +36,8 @@ import (
 // +kubebuilder:rbac:groups=kubevirt.io,resources=virtualmachines;virtualmachineinstances,verbs=list;watch
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=hco-operator,verbs=get;update,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch,namespace=kubevirt-hyperconverged
 
 // Setup adds the HyperConverged's controller, its webhook and the readiness check. getenv gives the expected versions.
@@ -58,6 +63,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 		}
 	}
 	env.Readiness.Add("stack", r.ready)
+	r.metrics = monitoring.NewCollector(r.cache, env.Namespace, r.ready)
+	if err := errors.Join(metrics.Registry.Register(r.metrics), r.applier.RegisterMetrics("hco")); err != nil {
+		return err
+	}
 
 	w := watches{mgr: mgr, kinds: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(env.Namespace)}}}
 	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(manager.ControllerOptions()).
@@ -82,6 +91,9 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 	}
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
+	}
+	if r.prometheus, err = w.monitoring(env.Namespace); err != nil {
+		return err
 	}
 	return w.builder.Complete(r)
 }
@@ -116,6 +128,29 @@ func (w watches) component(c component.Component) (*crdwatch.Kind, error) {
 	}
 	w.builder.WatchesRawSource(kind.Changes(w.onChange)).WatchesRawSource(kind.Doorbell(w.onRing))
 	return kind, nil
+}
+
+func (w watches) monitoring(namespace string) (map[monitoring.Kind]*crdwatch.Kind, error) {
+	service, err := doorbell.New(w.mgr, corev1.SchemeGroupVersion.WithResource("services"), "metadata.name="+monitoring.Name)
+	if err != nil {
+		return nil, err
+	}
+	w.builder.WatchesRawSource(service.In(namespace).Source(w.onRing))
+
+	onOurs := func(_ context.Context, obj *metav1.PartialObjectMetadata) []ctrl.Request {
+		if obj != nil && obj.Name != monitoring.Name {
+			return nil
+		}
+		return w.served
+	}
+	kinds := map[monitoring.Kind]*crdwatch.Kind{}
+	for _, k := range []monitoring.Kind{monitoring.ServiceMonitor, monitoring.PrometheusRule} {
+		if kinds[k], err = w.kinds.Add(crdwatch.Options{CRD: k.CRD, Object: k.Empty(), Uncached: true}); err != nil {
+			return nil, err
+		}
+		w.builder.WatchesRawSource(kinds[k].Changes(w.onChange)).WatchesRawSource(kinds[k].Doorbell(onOurs))
+	}
+	return kinds, nil
 }
 
 func (w watches) workload(workload workloads.Kind) error {

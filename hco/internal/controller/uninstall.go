@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -46,7 +47,7 @@ func (p *pass) uninstall(ctx context.Context) {
 	case deletion.Release && len(deletion.Orphans) > 0:
 		p.letGo(ctx, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
 	case deletion.Release:
-		p.requeue.OnError(finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer))
+		p.requeue.OnError(p.release(ctx))
 	default:
 		p.requeue.After(deletion.Recheck)
 		p.report(ctx, deletion.Status)
@@ -127,9 +128,21 @@ func (p *pass) passStrategyOn(ctx context.Context, c *child) error {
 	return nil
 }
 
+// release ends the uninstall. The alerts go last, since one of them is about an uninstall that hangs,
+// and they are left behind rather than hold it up for long.
+func (p *pass) release(ctx context.Context) error {
+	if err := p.stopMonitoring(ctx); err != nil {
+		if time.Since(p.hc.DeletionTimestamp.Time) < p.limits.DeletionTimeout {
+			return err
+		}
+		p.event(nil, corev1.EventTypeWarning, "MonitoringOrphaned", err.Error())
+	}
+	return finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer)
+}
+
 // letGo releases the HyperConverged while components remain, and says so.
 func (p *pass) letGo(ctx context.Context, reason, note string) {
-	err := finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer)
+	err := p.release(ctx)
 	if p.requeue.OnError(err); err == nil {
 		p.event(nil, corev1.EventTypeWarning, reason, note)
 	}

@@ -80,6 +80,7 @@ func (p *pass) apply(ctx context.Context, want operand.Want) {
 	switch result, err := p.applier.Apply(ctx, want.Intent); {
 	case err == nil:
 		p.record(result)
+		countWrite(want, result)
 		if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {
 			p.report.Add(want.Judge(result.Object)...)
 		}

@@ -35,7 +35,8 @@ type reconciler struct {
 }
 
 // Reconcile makes one pass over one SSP resource.
-func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ reconcile.Result, err error) {
+	defer func() { countPass(err) }()
 	all, err := r.listResources(ctx)
 	if err != nil {
 		return reconcile.Result{}, err

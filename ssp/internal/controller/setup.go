@@ -61,7 +61,7 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings)
 		return err
 	}
 	r.watchOwnedKinds(b)
-	if err := errors.Join(r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr)); err != nil {
+	if err := errors.Join(r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr), r.registerMetrics()); err != nil {
 		return err
 	}
 	return b.Complete(r)

@@ -97,6 +97,8 @@ func validatorReplicas(in Input) int32 {
 func (v validatorRefs) wantAccess(observed Observed) []Want {
 	role := &rbacv1.ClusterRole{ObjectMeta: validatorRoleRef.meta(), Rules: []rbacv1.PolicyRule{
 		allow(Template, []string{"get"}), allow(VirtualMachine, []string{"list"}),
+		{APIGroups: []string{"authentication.k8s.io"}, Resources: []string{"tokenreviews"}, Verbs: []string{"create"}},
+		{APIGroups: []string{"authorization.k8s.io"}, Resources: []string{"subjectaccessreviews"}, Verbs: []string{"create"}},
 	}}
 	binding := &rbacv1.ClusterRoleBinding{
 		ObjectMeta: v.binding.meta(),

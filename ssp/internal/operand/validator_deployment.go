@@ -17,6 +17,7 @@ import (
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/certs"
+	"keelson.dev/shared/metrics"
 	"keelson.dev/ssp/internal/health"
 	server "keelson.dev/ssp/internal/validator"
 )
@@ -32,7 +33,10 @@ func (v validatorRefs) wantDeployment(in Input, observed Observed) Want {
 	deployment := &appsv1.Deployment{ObjectMeta: v.deployment.meta(), Spec: appsv1.DeploymentSpec{
 		Replicas: new(validatorReplicas(in)),
 		Selector: selector,
-		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: validatorPods}, Spec: v.pod(in, selector)},
+		Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: labels.Merge(validatorPods, labels.Set{metrics.PodLabel: "true"})},
+			Spec:       v.pod(in, selector),
+		},
 	}}
 	want := Want{Kind: Deployment, Judge: judgeRollout, Intent: apply.Intent{Object: deployment, Whole: []string{
 		"spec.template.spec.nodeSelector", "spec.template.spec.affinity", "spec.template.spec.tolerations",
@@ -80,7 +84,7 @@ func validatorContainer(in Input) corev1.Container {
 		Image:           in.ValidatorImage,
 		ImagePullPolicy: corev1.PullIfNotPresent,
 		Args:            append([]string{server.Command, "--webhook-cert-dir=" + validatorCertDir}, tlsFlags(in.SSP.Spec.TLSSecurityProfile)...),
-		Ports:           []corev1.ContainerPort{{Name: "webhook", ContainerPort: validatorPort}},
+		Ports:           []corev1.ContainerPort{{Name: "webhook", ContainerPort: validatorPort}, {Name: "metrics", ContainerPort: metrics.Port}},
 		VolumeMounts:    []corev1.VolumeMount{{Name: "tls", MountPath: validatorCertDir, ReadOnly: true}},
 		ReadinessProbe:  probe("/readyz", 2, 3),
 		LivenessProbe:   probe("/healthz", 10, 6),

@@ -17,9 +17,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"keelson.dev/shared/metrics"
 )
 
 const (
@@ -32,10 +33,10 @@ const (
 )
 
 type flags struct {
-	webhook                   webhook.Options
-	probeAddress              string
-	tlsMinVersion, tlsCiphers string
-	zap                       zap.Options
+	webhook                      webhook.Options
+	probeAddress, metricsAddress string
+	tlsMinVersion, tlsCiphers    string
+	zap                          zap.Options
 }
 
 func (f *flags) bind(fs *flag.FlagSet) {
@@ -45,6 +46,7 @@ func (f *flags) bind(fs *flag.FlagSet) {
 	fs.StringVar(&f.webhook.CertDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs",
 		"A folder with tls.crt and tls.key. They are read again when they change.")
 	fs.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
+	metrics.BindFlag(fs, &f.metricsAddress)
 	fs.StringVar(&f.tlsMinVersion, "tls-min-version", "VersionTLS12", "The oldest TLS version, from VersionTLS10 to VersionTLS13.")
 	fs.StringVar(&f.tlsCiphers, "tls-ciphers", "",
 		"Comma-separated OpenSSL or IANA names of the ciphers for TLS 1.2 and older. Those that Go lacks are ignored.")
@@ -96,11 +98,15 @@ func run(ctx context.Context, f flags) error {
 	if err != nil {
 		return fmt.Errorf("create the client: %w", err)
 	}
+	metricsOptions, err := metrics.Options(f.metricsAddress)
+	if err != nil {
+		return err
+	}
 	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme:                 runtime.NewScheme(),
 		WebhookServer:          webhook.NewServer(f.webhook),
 		HealthProbeBindAddress: f.probeAddress,
-		Metrics:                metricsserver.Options{BindAddress: "0"},
+		Metrics:                metricsOptions,
 	})
 	if err != nil {
 		return fmt.Errorf("create the manager: %w", err)

@@ -20,7 +20,6 @@ const usage = `Usage: sandbox COMMAND
   run       Install the stack, and keep it up until Ctrl-C
   binaries  Print the folder with the control plane's programs, fetching them if need be
   helm      Print the path of helm, in the same way
-  promtool  Print the path of promtool, in the same way
 
 Run it inside the repository, after 'make build'. To use Kubernetes programs of your own,
 name their folder in $KEELSON_BINARIES.
@@ -31,7 +30,6 @@ var commands = map[string]func(context.Context) error{
 	"run":      func(ctx context.Context) error { return withStack(ctx, run) },
 	"binaries": printBinaries,
 	"helm":     printProgram("helm"),
-	"promtool": printProgram("promtool"),
 }
 
 func main() {

@@ -1,0 +1,150 @@
+package monitoring
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/stored"
+)
+
+const scrapeTimeout = 2 * time.Second
+
+var (
+	exists       = describe("kubevirt_hco_hyperconverged_cr_exists", "Whether there is a HyperConverged.")
+	systemHealth = describe("kubevirt_hco_system_health_status", "0 if healthy, 1 for a warning and 2 for an error.")
+	patches      = describe("kubevirt_hco_unsafe_modifications", "The number of operations in a patch annotation.", "annotation_name")
+	overcommit   = describe("kubevirt_hco_memory_overcommit_percentage", "The configured overcommit of memory.")
+	multiArch    = describe("kubevirt_hco_multi_arch_boot_images_enabled", "Whether golden images are asked for in every architecture.")
+	bootable     = describe("kubevirt_hco_dataimportcrontemplate_with_supported_architectures",
+		"Whether a workload node can boot the golden image.", imageLabels...)
+	annotated = describe("kubevirt_hco_dataimportcrontemplate_with_architecture_annotation",
+		"Whether the golden image names its architectures.", imageLabels...)
+
+	upToDate        = describe("keelson_golden_image_up_to_date", "Whether the latest version is imported.", imageLabels...)
+	componentHealth = describe("keelson_component_healthy", "Whether an installed component is healthy.", "component")
+	condition       = describe("keelson_condition", "Whether a condition of the HyperConverged is True.", "type")
+	pendingDeletion = describe("keelson_pending_deletion_seconds", "How long ago the HyperConverged was deleted, or 0.")
+	operatorReady   = describe("keelson_operator_ready", "Whether this replica passes /readyz.")
+
+	imageLabels = []string{"data_import_cron_name", "managed_data_source_name"}
+)
+
+func describe(name, help string, labels ...string) *prometheus.Desc {
+	return prometheus.NewDesc(name, help, labels, nil)
+}
+
+// Collector derives its gauges from the stored HyperConverged at each scrape. So none goes stale, and a
+// standby agrees with the leader.
+type Collector struct {
+	cache     client.Reader
+	namespace string
+	ready     func(context.Context) error
+	undone    *prometheus.CounterVec
+}
+
+// NewCollector returns the metrics of the HyperConverged in a namespace.
+func NewCollector(cache client.Reader, namespace string, ready func(context.Context) error) *Collector {
+	c := &Collector{cache: cache, namespace: namespace, ready: ready, undone: prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "kubevirt_hco_out_of_band_modifications_total", Help: "The number of edits of a component that HCO has undone.",
+	}, []string{"component_name"})}
+	for _, each := range component.All {
+		c.EditsUndone(each) // A counter must start at zero for its first step to show.
+	}
+	return c
+}
+
+// EditsUndone counts the edits by others that HCO has overwritten.
+func (c *Collector) EditsUndone(of component.Component) prometheus.Counter {
+	return c.undone.WithLabelValues(strings.ToLower(of.Kind) + "/" + of.Name)
+}
+
+// Describe implements prometheus.Collector. It announces nothing, since what there is depends on the status.
+func (c *Collector) Describe(chan<- *prometheus.Desc) {}
+
+// Collect implements prometheus.Collector. If it cannot read the HyperConverged it says nothing of it.
+func (c *Collector) Collect(out chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
+	defer cancel()
+	c.undone.Collect(out)
+
+	hc, err := stored.Get(ctx, c.cache, stored.Key(c.namespace))
+	if client.IgnoreNotFound(err) != nil {
+		return
+	}
+	g := gauges(out)
+	g.flag(exists, err == nil)
+	g.flag(operatorReady, c.ready(ctx) == nil)
+	if err == nil {
+		g.ofSpec(hc.HyperConverged)
+		g.ofStatus(hc.HyperConverged, time.Now())
+		g.ofImages(hc.HyperConverged)
+	}
+}
+
+type gauges chan<- prometheus.Metric
+
+func (g gauges) set(desc *prometheus.Desc, value float64, labels ...string) {
+	g <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, value, labels...)
+}
+
+func (g gauges) flag(desc *prometheus.Desc, holds bool, labels ...string) {
+	g.set(desc, map[bool]float64{true: 1}[holds], labels...)
+}
+
+func (g gauges) ofSpec(hc *hcov1.HyperConverged) {
+	for _, c := range component.All {
+		g.set(patches, float64(c.PatchOperations(hc)), c.PatchAnnotation)
+	}
+	if density := hc.Spec.HigherWorkloadDensity; density != nil && density.MemoryOvercommitPercentage != nil {
+		g.set(overcommit, float64(*density.MemoryOvercommitPercentage))
+	}
+	g.flag(multiArch, asksForMultiArch(hc))
+}
+
+func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
+	level, known := map[hcov1.SystemHealth]float64{hcov1.SystemHealthHealthy: 0, hcov1.SystemHealthWarning: 1}[hc.Status.SystemHealthStatus]
+	if !known {
+		level = 2
+	}
+	g.set(systemHealth, level)
+	for _, c := range hc.Status.Conditions {
+		g.flag(condition, c.Status == metav1.ConditionTrue, c.Type)
+	}
+	for _, c := range hc.Status.Components {
+		if c.State != hcov1.ComponentNotInstalled {
+			g.flag(componentHealth, c.State == hcov1.ComponentHealthy, c.Name)
+		}
+	}
+	var pending time.Duration
+	if hc.DeletionTimestamp != nil {
+		pending = max(time.Second, now.Sub(hc.DeletionTimestamp.Time))
+	}
+	g.set(pendingDeletion, pending.Seconds())
+}
+
+func (g gauges) ofImages(hc *hcov1.HyperConverged) {
+	for _, image := range hc.Status.DataImportCronTemplates {
+		if image.Spec == nil {
+			continue
+		}
+		labels := []string{image.Name, image.Spec.ManagedDataSource}
+		g.flag(upToDate, meta.IsStatusConditionTrue(image.Status.Conditions, hcov1.ConditionUpToDate), labels...)
+		if asksForMultiArch(hc) {
+			g.flag(bootable, !component.IsWithheld(image), labels...)
+			g.flag(annotated, image.Status.OriginalSupportedArchitectures != "", labels...)
+		}
+	}
+}
+
+func asksForMultiArch(hc *hcov1.HyperConverged) bool {
+	gate := hc.Spec.FeatureGates.EnableMultiArchBootImageImport
+	return gate != nil && *gate
+}

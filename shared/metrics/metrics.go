@@ -1,0 +1,119 @@
+// Package metrics serves a program's metrics over TLS, to those whom the API server lets read them.
+//
+// controller-runtime has such a filter too, but it links most of an API server into each operator.
+package metrics
+
+import (
+	"context"
+	"crypto/tls"
+	"flag"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/go-logr/logr"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	authentication "k8s.io/client-go/kubernetes/typed/authentication/v1"
+	authorization "k8s.io/client-go/kubernetes/typed/authorization/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"keelson.dev/shared/certs"
+)
+
+const (
+	// Port is where a program serves its metrics by default. Its pod calls that port "metrics".
+	Port = 8443
+	// PodLabel, set to "true", marks the pods to scrape.
+	PodLabel = "keelson.dev/metrics"
+)
+
+// certLifetime outlasts any process. The key never leaves it.
+const certLifetime = 30 * 365 * 24 * time.Hour
+
+// BindFlag adds the flag for the address.
+func BindFlag(fs *flag.FlagSet, address *string) {
+	fs.StringVar(address, "metrics-bind-address", fmt.Sprintf(":%d", Port), "The address that serves metrics over TLS, or 0 for none.")
+}
+
+// Options returns how to serve on the address, which is "0" for not at all.
+func Options(address string) (server.Options, error) {
+	data, _, err := certs.Policy{Hosts: []string{"localhost"}, Lifetime: certLifetime}.Rotate(nil, time.Now())
+	if err != nil {
+		return server.Options{}, err
+	}
+	certificate, err := tls.X509KeyPair(data[certs.Certificate], data[certs.Key])
+	return server.Options{
+		BindAddress: address, SecureServing: true, FilterProvider: newFilter,
+		TLSOpts: []func(*tls.Config){func(config *tls.Config) {
+			config.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &certificate, nil }
+		}},
+	}, err
+}
+
+type guard struct {
+	tokens authentication.TokenReviewInterface
+	access authorization.SubjectAccessReviewInterface
+}
+
+func newFilter(config *rest.Config, httpClient *http.Client) (server.Filter, error) {
+	config = rest.CopyConfig(config)
+	config.QPS, config.Burst = 5, 20 // Anyone who reaches the port can cause a review.
+	authn, err := authentication.NewForConfigAndClient(config, httpClient)
+	if err != nil {
+		return nil, err
+	}
+	authz, err := authorization.NewForConfigAndClient(config, httpClient)
+	if err != nil {
+		return nil, err
+	}
+	g := guard{tokens: authn.TokenReviews(), access: authz.SubjectAccessReviews()}
+
+	return func(log logr.Logger, next http.Handler) (http.Handler, error) {
+		return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			status, err := g.check(req.Context(), req.Header.Get("Authorization"), req.URL.Path)
+			if err != nil {
+				log.Error(err, "Cannot tell who asks for the metrics")
+			}
+			if status != http.StatusOK {
+				http.Error(w, http.StatusText(status), status)
+				return
+			}
+			next.ServeHTTP(w, req)
+		}), nil
+	}, nil
+}
+
+// check returns the HTTP status that a request deserves.
+func (g guard) check(ctx context.Context, header, path string) (int, error) {
+	scheme, token, _ := strings.Cut(header, " ")
+	if !strings.EqualFold(scheme, "Bearer") || token == "" {
+		return http.StatusUnauthorized, nil
+	}
+	identity, err := g.tokens.Create(ctx, &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token}}, metav1.CreateOptions{})
+	if err != nil {
+		return http.StatusServiceUnavailable, err
+	}
+	if !identity.Status.Authenticated {
+		return http.StatusUnauthorized, nil
+	}
+
+	user, extra := identity.Status.User, map[string]authorizationv1.ExtraValue{}
+	for key, values := range user.Extra {
+		extra[key] = authorizationv1.ExtraValue(values)
+	}
+	verdict, err := g.access.Create(ctx, &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: extra,
+		NonResourceAttributes: &authorizationv1.NonResourceAttributes{Verb: "get", Path: path},
+	}}, metav1.CreateOptions{})
+	switch {
+	case err != nil:
+		return http.StatusServiceUnavailable, err
+	case !verdict.Status.Allowed:
+		return http.StatusForbidden, nil
+	}
+	return http.StatusOK, nil
+}

@@ -1,0 +1,41 @@
+package controller
+
+import (
+	"errors"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"keelson.dev/shared/apply"
+	"keelson.dev/ssp/internal/operand"
+)
+
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+
+var (
+	// A vector with no labels shows nothing until it is set, and a standby has nothing to say.
+	reconcileSucceeded = prometheus.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "kubevirt_ssp_operator_reconcile_succeeded", Help: "Whether every request of the last pass succeeded.",
+	}, nil)
+	templatesRestored = prometheus.NewCounter(prometheus.CounterOpts{
+		Name: "kubevirt_ssp_common_templates_restored_total", Help: "The number of edits of a common template that were undone.",
+	})
+)
+
+func (r *reconciler) registerMetrics() error {
+	return errors.Join(
+		metrics.Registry.Register(reconcileSucceeded), metrics.Registry.Register(templatesRestored),
+		r.applier.RegisterMetrics("ssp"), r.guest.RegisterMetrics("ssp-imports"),
+	)
+}
+
+func countPass(err error) {
+	reconcileSucceeded.WithLabelValues().Set(map[bool]float64{true: 1}[err == nil])
+}
+
+func countWrite(want operand.Want, result apply.Result) {
+	if want.Kind == operand.Template && !want.Guest && len(result.Rivals) > 0 {
+		templatesRestored.Inc()
+	}
+}
