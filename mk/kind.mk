@@ -23,7 +23,8 @@ $(MAKE) dist images VERSION=$(2) PLATFORMS=$(E2E_PLATFORM) RELEASE_FLAGS= DIST_D
 endef
 
 .PHONY: e2e-build
-e2e-build: e2e-build-tests $(TOOLS)/kind ## Download and compile all that e2e-kind needs
+e2e-build: e2e-build-tests $(TOOLS)/kind $(TOOLS)/sandbox ## Download and compile all that e2e-kind needs
+	$(TOOLS)/sandbox helm
 	$(call e2e-release,current,$(VERSION))
 	$(call e2e-release,next,$(NEXT_VERSION))
 

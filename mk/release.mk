@@ -21,7 +21,7 @@ push: $(TOOLS)/release ## Publish multi-architecture images to IMAGE_REGISTRY
 	$< push $(RELEASE_ARGS) $(COMPILE_ARGS)
 
 .PHONY: dist
-dist: $(TOOLS)/release ## Write manifests, binaries, OLM bundles and checksums into DIST_DIR
+dist: $(TOOLS)/release ## Write manifests, the Helm chart, binaries, OLM bundles and checksums into DIST_DIR
 	$< dist $(RELEASE_ARGS) -dir '$(DIST_DIR)' $(COMPILE_ARGS)
 
 .PHONY: bundle

@@ -16,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/controller"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/helmhook"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/olm"
 	"keelson.dev/hco/internal/stored"
@@ -23,6 +24,11 @@ import (
 )
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == helmhook.Command {
+		helmhook.Main(os.Args[2:])
+		return
+	}
+
 	var limits health.Limits
 	manager.Main(manager.Operator{
 		Name:       component.Owner.Operator,

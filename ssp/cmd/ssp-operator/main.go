@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 	goruntime "runtime"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -35,6 +36,10 @@ func main() {
 		Unfiltered: []client.Object{&sspv1.SSP{}},
 		Flags: func(fs *flag.FlagSet) {
 			fs.StringVar(&settings.ValidatorImage, "validator-image", image, "The image of the template validator.")
+			fs.Func("validator-pull-secrets", "The Secrets to pull that image with, separated by commas.", func(names string) error {
+				settings.ValidatorPullSecrets = strings.Fields(strings.ReplaceAll(names, ",", " "))
+				return nil
+			})
 		},
 		Setup: func(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
 			return controller.Setup(mgr, env, settings)

@@ -81,7 +81,9 @@ type Settings struct {
 	// Namespace is the operator's own, where it runs the validator.
 	Namespace      string
 	ValidatorImage string
-	CertLifetime   time.Duration
+	// ValidatorPullSecrets name Secrets in that namespace.
+	ValidatorPullSecrets []string
+	CertLifetime         time.Duration
 }
 
 // Input is what is asked for.

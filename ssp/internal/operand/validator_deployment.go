@@ -40,6 +40,7 @@ func (v validatorRefs) wantDeployment(in Input, observed Observed) Want {
 	}}
 	want := Want{Kind: Deployment, Judge: judgeRollout, Intent: apply.Intent{Object: deployment, Whole: []string{
 		"spec.template.spec.nodeSelector", "spec.template.spec.affinity", "spec.template.spec.tolerations",
+		"spec.template.spec.imagePullSecrets",
 	}}}
 	live, exists := observed[v.deployment].(*appsv1.Deployment)
 	if exists && observed.isOurs(v.deployment) && !equality.Semantic.DeepEqual(live.Spec.Selector, selector) {
@@ -53,7 +54,12 @@ func (v validatorRefs) pod(in Input, peers *metav1.LabelSelector) corev1.PodSpec
 	if spec := in.SSP.Spec.TemplateValidator; spec != nil && spec.Placement != nil {
 		placement = *spec.Placement
 	}
+	var pullSecrets []corev1.LocalObjectReference
+	for _, name := range in.ValidatorPullSecrets {
+		pullSecrets = append(pullSecrets, corev1.LocalObjectReference{Name: name})
+	}
 	return corev1.PodSpec{
+		ImagePullSecrets:   pullSecrets,
 		ServiceAccountName: v.account.Name,
 		Containers:         []corev1.Container{validatorContainer(in)},
 		Volumes: []corev1.Volume{{Name: "tls", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{

@@ -80,3 +80,9 @@ func TestTLSFlags(t *testing.T) {
 	assert.Equal(t, []string{"--tls-ciphers=A,B", "--tls-min-version=VersionTLS11"},
 		tlsFlags(&api.TLSSecurityProfile{Custom: &api.CustomTLSProfile{Ciphers: []string{"A", "B"}, MinTLSVersion: api.VersionTLS11}}))
 }
+
+func TestTheValidatorPullsWithTheGivenSecrets(t *testing.T) {
+	in := input()
+	in.ValidatorPullSecrets = []string{"a", "b"}
+	assert.Equal(t, []corev1.LocalObjectReference{{Name: "a"}, {Name: "b"}}, validatorIn("").pod(in, nil).ImagePullSecrets)
+}

@@ -20,7 +20,7 @@ type Source struct {
 }
 
 // parts make the files of a release. A new kind of artifact is one function, and one entry here.
-var parts = []func(Source) (archive.Files, error){manifests, bundles, binaries}
+var parts = []func(Source) (archive.Files, error){manifests, helmChart, bundles, binaries}
 
 // Assemble returns the files of a release, with their checksums.
 func Assemble(src Source) (archive.Files, error) {

@@ -1,0 +1,52 @@
+package harness
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"keelson.dev/e2e/internal/kindenv"
+	"keelson.dev/tools/sandbox"
+)
+
+// Shipped returns the objects of install.yaml.
+func (k Kind) Shipped() []*unstructured.Unstructured {
+	k.t.Helper()
+	return k.readManifest(kindenv.Current)
+}
+
+// Chart returns the path of the Helm chart under test.
+func (k Kind) Chart() string { return k.chartOf(kindenv.Current) }
+
+// NextChart returns the path of the Helm chart of [NextVersion].
+func (k Kind) NextChart() string { return k.chartOf(kindenv.Next) }
+
+func (k Kind) chartOf(release kindenv.Release) string {
+	k.t.Helper()
+	charts, err := filepath.Glob(filepath.Join(filepath.Dir(release.Manifest(k.root)), "*.tgz"))
+	require.NoError(k.t, err)
+	require.Len(k.t, charts, 1, "run 'make e2e-build'")
+	return charts[0]
+}
+
+// Helm runs helm to its end as the cluster's administrator, by default in [OperatorNamespace].
+func (k Kind) Helm(stdin string, args ...string) Output {
+	k.t.Helper()
+	helm, err := sandbox.Program(k.ctx, "helm", io.Discard)
+	require.NoError(k.t, err, "run 'make e2e-build'")
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(k.ctx, helm, args...)
+	cmd.Env = append(os.Environ(), "KUBECONFIG="+k.Kubeconfig(), "HELM_NAMESPACE="+OperatorNamespace)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
+		require.NoError(k.t, err)
+	}
+	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
+}

@@ -1,0 +1,109 @@
+package helmhook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/stored"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/workloads"
+)
+
+// uninstall removes what Helm does not know of. Every step can be repeated.
+func (h hook) uninstall(ctx context.Context, operators []string) error {
+	if err := h.removeStack(ctx); err != nil {
+		return err
+	}
+	return h.removeOperators(ctx, operators)
+}
+
+func (h hook) removeStack(ctx context.Context) error {
+	key := stored.Key(h.namespace)
+	hc, err := stored.Get(ctx, h.client, key)
+	if apply.IsAbsent(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	// The webhook may be down, and a deletion that was accepted cannot be taken back.
+	if component.UninstallStrategy(hc.Spec) != api.RemoveWorkloads {
+		found, err := workloads.Find(ctx, h.client, workloads.All()...)
+		if err != nil {
+			return err
+		}
+		if len(found) > 0 {
+			return fmt.Errorf("nothing was deleted, because %s", found.Advice())
+		}
+	}
+	if err := h.delete(ctx, hc.Raw); err != nil {
+		return err
+	}
+	return await(ctx, "the HyperConverged to go", func() error {
+		hc, err := stored.Get(ctx, h.client, key)
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		if c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionProgressing); c != nil && c.Status == metav1.ConditionTrue {
+			return errors.New(c.Message)
+		}
+		return errors.New("hco-operator has not begun to remove it")
+	})
+}
+
+// removeOperators ends their pods first, which would otherwise make their Leases and Secrets again.
+func (h hook) removeOperators(ctx context.Context, operators []string) error {
+	for _, name := range operators {
+		if err := h.delete(ctx, h.deployment(name), client.PropagationPolicy(metav1.DeletePropagationForeground)); err != nil {
+			return err
+		}
+	}
+	for _, name := range operators {
+		err := await(ctx, name+" to stop", func() error {
+			deployment := h.deployment(name)
+			if err := h.client.Get(ctx, client.ObjectKeyFromObject(deployment), deployment); err != nil {
+				return client.IgnoreNotFound(err)
+			}
+			return errors.New("its pods are terminating")
+		})
+		if err != nil {
+			return err
+		}
+		err = errors.Join(
+			h.delete(ctx, h.object("coordination.k8s.io/v1", "Lease", name)),
+			h.delete(ctx, h.object("v1", "Secret", name+"-self-issued")))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h hook) delete(ctx context.Context, obj *unstructured.Unstructured, options ...client.DeleteOption) error {
+	if err := h.client.Delete(ctx, obj, options...); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("delete %s: %w", apply.Name(obj.GetKind(), obj), err)
+	}
+	return nil
+}
+
+func (h hook) deployment(name string) *unstructured.Unstructured {
+	return h.object("apps/v1", "Deployment", name)
+}
+
+func (h hook) object(apiVersion, kind, name string) *unstructured.Unstructured {
+	obj := &unstructured.Unstructured{}
+	obj.SetAPIVersion(apiVersion)
+	obj.SetKind(kind)
+	obj.SetNamespace(h.namespace)
+	obj.SetName(name)
+	return obj
+}

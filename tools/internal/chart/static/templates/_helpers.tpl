@@ -1,0 +1,94 @@
+{{/* The names of the operators to install, as a JSON list. */}}
+{{- define "keelson.operators" -}}
+{{- $names := list "hco-operator" "ssp-operator" }}
+{{- if .Values.cdi.enabled }}{{ $names = append $names "cdi-operator" }}{{ end }}
+{{- toJson $names }}
+{{- end }}
+
+{{/* A file of base/, moved to the release's namespace. Takes (list $ path). */}}
+{{- define "keelson.base" -}}
+{{- $root := first . }}
+{{- $root.Files.Get (last .) | replace "namespace: kubevirt-hyperconverged\n" (printf "namespace: %q\n" $root.Release.Namespace) }}
+{{- end }}
+
+{{/* An operator's Deployment, with the values laid over it. Takes (list $ name). */}}
+{{- define "keelson.deployment" -}}
+{{- $root := first . }}
+{{- $name := last . }}
+{{- $values := $root.Values }}
+{{- $own := get $values (trimSuffix "-operator" $name) }}
+{{- $deployment := include "keelson.base" (list $root (printf "base/%s/Deployment.yaml" $name)) | fromYaml }}
+{{- $pod := $deployment.spec.template.spec }}
+{{- $container := first $pod.containers }}
+{{- $args := $container.args | default list }}
+
+{{- with $values.imageRegistry }}{{ $_ := set $container "image" (printf "%s/%s" . (base $container.image)) }}{{ end }}
+{{- with $own.image }}{{ $_ := set $container "image" . }}{{ end }}
+{{- with $values.imagePullPolicy }}{{ $_ := set $container "imagePullPolicy" . }}{{ end }}
+{{- with $values.imagePullSecrets }}{{ $_ := set $pod "imagePullSecrets" . }}{{ end }}
+{{- with $own.resources }}{{ $_ := set $container "resources" . }}{{ end }}
+
+{{- with $values.placement.nodeSelector }}{{ $_ := set $pod "nodeSelector" (mergeOverwrite (dict) ($pod.nodeSelector | default dict) .) }}{{ end }}
+{{- with $values.placement.affinity }}{{ $_ := set $pod "affinity" . }}{{ end }}
+{{- with $values.placement.tolerations }}{{ $_ := set $pod "tolerations" . }}{{ end }}
+
+{{- with $values.certificates.lifetime }}{{ $args = append $args (print "--webhook-cert-lifetime=" .) }}{{ end }}
+{{- range $pod.volumes }}
+  {{- if and $own.tlsSecret (eq .name "tls") }}{{ $_ := set . "secret" (dict "secretName" $own.tlsSecret) }}{{ end }}
+{{- end }}
+
+{{- if eq $name "ssp-operator" }}
+  {{- $args = append $args (print "--validator-image=" $container.image) }}
+  {{- $secrets := list }}
+  {{- range $values.imagePullSecrets }}{{ $secrets = append $secrets .name }}{{ end }}
+  {{- with $secrets }}{{ $args = append $args (print "--validator-pull-secrets=" (join "," .)) }}{{ end }}
+{{- end }}
+{{- if not $values.cdi.enabled }}
+  {{- range $container.env }}
+    {{- if eq .name "CDI_VERSION" }}{{ $_ := set $container "env" (without $container.env .) }}{{ end }}
+  {{- end }}
+{{- end }}
+
+{{- $_ := set $container "args" $args }}
+{{- toYaml $deployment }}
+{{- end }}
+
+{{/*
+A hook's Job, which has the image, placement and security of hco-operator. Takes (list $ events args).
+All hooks have one name, so that each clears away a failed predecessor.
+*/}}
+{{- define "keelson.hook" -}}
+{{- $root := first . }}
+{{- $pod := (include "keelson.deployment" (list $root "hco-operator") | fromYaml).spec.template.spec }}
+{{- $container := first $pod.containers -}}
+apiVersion: batch/v1
+kind: Job
+metadata:
+  {{- include "keelson.hookMetadata" $root | nindent 2 }}
+  annotations:
+    helm.sh/hook: {{ index . 1 }}
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+    helm.sh/hook-output-log-policy: hook-failed
+spec:
+  backoffLimit: 0
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: keelson-hook
+    spec:
+      restartPolicy: Never
+      serviceAccountName: keelson-hook
+      {{- pick $pod "securityContext" "imagePullSecrets" "nodeSelector" "affinity" "tolerations" | toYaml | nindent 6 }}
+      containers:
+      - name: hook
+        args: {{ concat (list "helm-hook" (print "--namespace=" $root.Release.Namespace) (print "--timeout=" $root.Values.hooks.timeout)) (last .) | toJson }}
+        {{- pick $container "image" "imagePullPolicy" "securityContext" "terminationMessagePolicy" | toYaml | nindent 8 }}
+        resources: {{ $root.Values.hooks.resources | default $container.resources | toJson }}
+{{- end }}
+
+{{- define "keelson.hookMetadata" -}}
+name: keelson-hook
+namespace: {{ quote .Release.Namespace }}
+labels:
+  app.kubernetes.io/name: keelson-hook
+{{- end }}

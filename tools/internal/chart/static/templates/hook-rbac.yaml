@@ -1,0 +1,72 @@
+{{- $operators := include "keelson.operators" . | fromJsonArray -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "keelson.hookMetadata" . | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "keelson.hookMetadata" . | nindent 2 }}
+rules:
+- apiGroups: [hco.kubevirt.io]
+  resources: [hyperconvergeds]
+  resourceNames: [kubevirt-hyperconverged]
+  verbs: [get, create, patch, delete]
+- apiGroups: [apps]
+  resources: [deployments]
+  resourceNames: {{ toJson $operators }}
+  verbs: [get, delete]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: {{ toJson $operators }}
+  verbs: [delete]
+- apiGroups: [""]
+  resources: [secrets]
+  resourceNames:
+  {{- range $operators }}
+  - {{ . }}-self-issued
+  {{- end }}
+  verbs: [delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "keelson.hookMetadata" . | nindent 2 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: keelson-hook
+subjects:
+- kind: ServiceAccount
+  name: keelson-hook
+  namespace: {{ quote .Release.Namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: keelson-hook
+  labels:
+    app.kubernetes.io/name: keelson-hook
+rules:
+- apiGroups: [kubevirt.io]
+  resources: [virtualmachines, virtualmachineinstances]
+  verbs: [list]
+- apiGroups: [cdi.kubevirt.io]
+  resources: [datavolumes]
+  verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: keelson-hook
+  labels:
+    app.kubernetes.io/name: keelson-hook
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: keelson-hook
+subjects:
+- kind: ServiceAccount
+  name: keelson-hook
+  namespace: {{ quote .Release.Namespace }}

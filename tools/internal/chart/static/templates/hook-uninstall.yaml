@@ -1,0 +1,1 @@
+{{ include "keelson.hook" (list . "pre-delete" (prepend (include "keelson.operators" . | fromJsonArray) "uninstall")) }}

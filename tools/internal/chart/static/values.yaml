@@ -1,0 +1,57 @@
+# What precedes <name>-operator:<version> in every image. Empty means the registry that the chart was built for.
+imageRegistry: ""
+# Always, IfNotPresent or Never, for the operators and the hooks. Empty means IfNotPresent.
+imagePullPolicy: ""
+# Secrets in the release's namespace, as [{name: ...}], for the operators, the template validator and the hooks.
+imagePullSecrets: []
+
+# Where the operators and the hooks run. What they deploy follows hyperconverged.spec.infra and .workloads.
+placement:
+  # Added to kubernetes.io/os=linux.
+  nodeSelector: {}
+  # As in a pod.
+  affinity: {}
+  # As in a pod.
+  tolerations: []
+
+certificates:
+  # How long a self-issued certificate is valid, such as 720h. Empty means a year.
+  lifetime: ""
+
+hco:
+  # A whole image name, which wins over imageRegistry. It must be of the chart's version. The hooks run it too.
+  image: ""
+  # If set, replaces the container's requests and limits.
+  resources: {}
+  # Your own Secret, with tls.crt, tls.key and optionally ca.crt, for hco-operator-webhook.<namespace>.svc.
+  tlsSecret: ""
+
+ssp:
+  # As hco.image. The template validator runs it too.
+  image: ""
+  # As hco.resources.
+  resources: {}
+  # As hco.tlsSecret, for ssp-operator-webhook.<namespace>.svc.
+  tlsSecret: ""
+
+cdi:
+  # Whether to install the CDI stub. Turn it off beside the real CDI.
+  enabled: true
+  # As hco.image.
+  image: ""
+  # As hco.resources.
+  resources: {}
+  # As hco.tlsSecret, for cdi-operator-webhook.<namespace>.svc.
+  tlsSecret: ""
+
+hyperconverged:
+  # The HyperConverged's annotations.
+  annotations: {}
+  # Its spec, which the API server checks: see 'kubectl explain hyperconverged.spec'.
+  spec: {}
+
+hooks:
+  # How long a hook waits before it fails with the cause. Keep it below Helm's --timeout, which is 5m by default.
+  timeout: 4m
+  # If set, replaces the requests and limits, which are otherwise those of hco-operator.
+  resources: {}
