@@ -41,14 +41,14 @@ func TestKindHelm(t *testing.T) {
 		"install", "keelson", k.Chart(), "--values=-", "--wait", "--take-ownership")
 	hc := availableNow(t, k)
 	assert.Equal(t, inert, hc.Annotations["note"])
-	assert.Equal(t, new("old"), hc.Spec.ScratchSpaceStorageClass)
+	assert.Equal(t, "old", hc.Spec.ScratchSpaceStorageClass)
 
 	helm(t, k, `hyperconverged: {spec: {storageImport: {insecureRegistries: [mirror.example]}}}`,
 		"upgrade", "keelson", k.NextChart(), "--values=-", "--wait")
 	hc = availableNow(t, k)
 	assert.Equal(t, harness.NextVersion, hc.Status.Versions[0].Version)
 	assert.NotContains(t, hc.Annotations, "note")
-	assert.Nil(t, hc.Spec.ScratchSpaceStorageClass)
+	assert.Empty(t, hc.Spec.ScratchSpaceStorageClass)
 	storage := cdi()
 	k.Get(storage)
 	assert.Equal(t, []string{"mirror.example"}, storage.Spec.Config.InsecureRegistries)
