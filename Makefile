@@ -6,6 +6,9 @@ PACKAGES  := $(MODULES:%=./%/...)
 TOOLS     := $(CURDIR)/bin/tools
 LDFLAGS    = -s -w -X keelson.dev/shared/manager.version=$(VERSION)
 
+# Another build of the pinned version saves compiling it.
+GOLANGCI_LINT ?= $(TOOLS)/golangci-lint
+
 # 'make vet' is the full check. The part of it in 'go test' would analyse every dependency again.
 GO_TEST := go test -vet=off
 
@@ -81,7 +84,7 @@ compat: build ## Check against upstream's field lists, CRDs and renderings, in t
 	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(GO_TEST) -count=1 -parallel 4 -run '$(RUN)' ./e2e/compat
 
 .PHONY: lint
-lint: $(TOOLS)/golangci-lint ## Run golangci-lint, which also enforces the import directions
+lint: $(GOLANGCI_LINT) ## Run golangci-lint, which also enforces the import directions
 	$< run $(PACKAGES)
 
 .PHONY: vet
