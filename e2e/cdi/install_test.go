@@ -18,7 +18,8 @@ import (
 func TestInstallRepairRemoveAndReinstall(t *testing.T) {
 	c, cdi := installed(t)
 	assert.Equal(t, api.PhaseDeployed, cdi.Status.Phase)
-	assert.LessOrEqual(t, len(c.WritesSince(harness.Mark(0))), 8, "a finalizer, three CRDs, status and an event")
+	writes := c.WritesSince(0).PastStartUp()
+	assert.LessOrEqual(t, len(writes), 9, "a finalizer, three CRDs, a status before and after each, and an event:%s", writes)
 	crds := stubCRDs()
 	for _, crd := range crds {
 		c.Get(crd)

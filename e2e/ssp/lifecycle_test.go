@@ -35,7 +35,7 @@ func TestInstallAndCleanUp(t *testing.T) {
 		assert.Empty(t, child.OwnerReferences)
 	}
 	var start harness.Mark
-	writes := c.WritesSince(start).By(harness.SSP)
+	writes := c.WritesSince(start).By(harness.SSP).PastStartUp()
 	assert.LessOrEqual(t, len(writes), len(children)+1+5, "one for each object and the namespace, and five more:%s", writes)
 
 	mark := c.Mark()

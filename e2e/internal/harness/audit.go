@@ -40,6 +40,11 @@ func (es Entries) By(op Operator) Entries {
 	return es.Where(func(e Entry) bool { return e.Operator == op })
 }
 
+// PastStartUp leaves out the writes by which an operator gives its own webhooks a certificate.
+func (es Entries) PastStartUp() Entries {
+	return es.Where(func(e Entry) bool { return e.Name != e.Operator.Name() && e.Name != e.Operator.Name()+"-self-issued" })
+}
+
 func (es Entries) String() string {
 	var text strings.Builder
 	for _, e := range es {
