@@ -51,6 +51,11 @@ endef
 generate-%: $(TOOLS)/controller-gen
 	$(call generate-operator,$*)
 
+# The kubectl plugin embeds the schema, to check a file with no cluster.
+generate-hco: $(TOOLS)/controller-gen
+	$(call generate-operator,hco)
+	cd hco && $< crd:maxDescLen=0 paths=./api/... output:crd:dir=internal/cli/manifest
+
 # An installer applies only the cdis CRD. The stub embeds the others, and installs them itself.
 generate-cdi: $(TOOLS)/controller-gen
 	$(call generate-operator,cdi)

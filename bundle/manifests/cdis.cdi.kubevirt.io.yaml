@@ -6,6 +6,7 @@ metadata:
     controller-gen.kubebuilder.io/version: v0.23.0
   labels:
     app.kubernetes.io/name: cdi-operator
+    keelson.dev/cdi-stub: "true"
   name: cdis.cdi.kubevirt.io
 spec:
   group: cdi.kubevirt.io

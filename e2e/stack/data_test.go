@@ -28,6 +28,7 @@ func TestWorkloadsBlockAnUninstall(t *testing.T) {
 		assert.Equal(t, []string{hcov1.Finalizer}, hc.Finalizers, "the garbage collector has had its turn")
 	})
 	s.waitUntil(blocked, is(available, yes))
+	s.waitDiagnosed("/precious", "--remove-workloads")
 	s.Patch(cdi(), `{spec: {priorityClass: by-hand}}`)
 	harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
 	s.assertQuiet()

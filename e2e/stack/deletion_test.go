@@ -33,6 +33,7 @@ func TestDeletionHangs(t *testing.T) {
 			})
 			s.WaitGone(role)
 			s.waitUntil(is(available, no, cdiv1.DataSourceCRDName))
+			s.waitDiagnosed(cdiv1.DataSourceCRDName, "cdi-operator is not running")
 
 			s.Start(harness.CDI)
 			s.waitHealthy()
@@ -81,6 +82,7 @@ func TestDeletionHangs(t *testing.T) {
 		s.Delete(hyperConverged())
 		s.WaitGone(cdi())
 		s.waitUntil(is(available, no), is(degraded, yes, "DeletionTimedOut", "SSP", foreignFinalizer, hcov1.AnnotationOnDeletionTimeout))
+		s.waitDiagnosed("start whatever serves "+foreignFinalizer, hcov1.AnnotationOnDeletionTimeout)
 
 		s.Settle()
 		mark := s.Mark()

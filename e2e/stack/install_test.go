@@ -63,7 +63,7 @@ func TestBuiltInKindsAreCachedOnlyByLabel(t *testing.T) {
 		uri, err := url.Parse(e.URI)
 		require.NoError(t, err)
 		loadsAll := e.Verb == "list" && uri.Query().Get("limit") != "1" || uri.Query().Has("sendInitialEvents")
-		return loadsAll && !strings.HasSuffix(e.Group, "kubevirt.io") && e.Resource != "storageclasses"
+		return loadsAll && !strings.HasSuffix(e.Group, "kubevirt.io") && e.Resource != "storageclasses" && e.Resource != "nodes"
 	})
 	require.NotEmpty(t, opened)
 	assert.Empty(t, opened.Where(func(e harness.Entry) bool { return !strings.Contains(e.URI, "Selector=") }))

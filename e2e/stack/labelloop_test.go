@@ -56,6 +56,7 @@ func TestLabelLoop(t *testing.T) {
 			go func() { over <- s.takeLabelBack(fight, tc.object) }()
 
 			s.waitUntil(is(contested, yes, tc.name, "label "+managedBy, "field manager outsider"))
+			s.waitDiagnosed(tc.name, "stop outsider from writing")
 			require.NoError(t, <-over)
 			writes := s.WritesSince(mark)
 			t.Logf("%d writes in 30 s", len(writes))

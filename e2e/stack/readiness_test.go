@@ -41,6 +41,7 @@ func TestReadyWhileFailing(t *testing.T) {
 	)
 	s.waitUnready("x509")
 	toldOLM("False")
+	s.waitDiagnosed("x509", "certificate of webhook broken.example.com")
 
 	s.annotate(hyperConverged(), hcov1.AnnotationAllowUpgrade, "true")
 	s.WaitReady(harness.HCO)
@@ -134,6 +135,7 @@ func TestStuckInstalling(t *testing.T) {
 			s.Patch(hyperConverged(), edit)
 			s.waitUntil(is(complete, no, "CDI", "no such class"), is(available, yes))
 			s.waitUnready("no such class")
+			s.waitDiagnosed("no such class", "that policy refusal objects to")
 			heal()
 			s.waitHealthy()
 			s.WaitReady(harness.HCO)

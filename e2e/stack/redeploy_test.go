@@ -57,6 +57,7 @@ func TestSilentAfterRedeploy(t *testing.T) {
 			}
 			assert.GreaterOrEqual(t, since(degraded).Sub(since(available)), deadline)
 			s.waitUnready(cause)
+			s.waitDiagnosed(cause, "ssp-operator is not running")
 			s.Start(harness.SSP)
 			s.waitHealthy()
 			s.WaitReady(harness.HCO)

@@ -132,6 +132,19 @@ func (s stack) waitUnready(fragment string) {
 	})
 }
 
+// waitDiagnosed waits until 'kubectl hco status' calls the stack unhealthy, and says each fragment.
+func (s stack) waitDiagnosed(fragments ...string) {
+	s.t.Helper()
+	s.Eventually(func(t *assert.CollectT) {
+		status := s.PluginCommand("status")
+		output, _ := status.CombinedOutput()
+		assert.Equal(t, 1, status.ProcessState.ExitCode())
+		for _, fragment := range fragments {
+			assert.Contains(t, string(output), fragment)
+		}
+	})
+}
+
 func (s stack) waitEvent(reason, fragment string) {
 	s.t.Helper()
 	s.Eventually(func(t *assert.CollectT) {

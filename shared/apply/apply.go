@@ -64,6 +64,19 @@ func (a *Applier) Apply(ctx context.Context, intent Intent) (Result, error) {
 	return result, err
 }
 
+// Patch returns the merge patch that Apply would send for a live object, whose kind the intent's must state.
+func Patch(owner ownership.Owner, intent Intent, live client.Object) ([]byte, error) {
+	t, err := newTarget(intent, intent.Object.GetObjectKind().GroupVersionKind(), owner)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := t.changes(live)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(changes.mergePatch(live.GetResourceVersion()))
+}
+
 // Read gets an object from the cache, and asks the API server before it believes that there is none.
 func (a *Applier) Read(ctx context.Context, key client.ObjectKey, obj client.Object) error {
 	if a.cache.Get(ctx, key, obj) == nil {

@@ -21,6 +21,7 @@ const (
 	// AdoptAnnotation, set to "true" by a user, lets an operator take over an object that is in its way.
 	AdoptAnnotation = "keelson.dev/adopt"
 
+	homeAnnotation       = "keelson.dev/written-as"
 	parentAnnotation     = "operator-sdk/primary-resource"
 	parentKindAnnotation = "operator-sdk/primary-resource-type"
 )
@@ -74,7 +75,7 @@ func (o Owner) Mark(child, parent metav1.Object) {
 
 	annotations := map[string]string{}
 	maps.Copy(annotations, child.GetAnnotations())
-	annotations[parentAnnotation] = parentName(parent)
+	annotations[parentAnnotation] = fullName(parent)
 	annotations[parentKindAnnotation] = o.Parent.String()
 	child.SetAnnotations(annotations)
 }
@@ -106,9 +107,20 @@ func (o Owner) SafeReferences(obj metav1.Object) []metav1.OwnerReference {
 
 // IsChildOf reports whether child was marked for a parent with this one's namespace and name.
 func IsChildOf(child, parent metav1.Object) bool {
-	return child.GetAnnotations()[parentAnnotation] == parentName(parent)
+	return child.GetAnnotations()[parentAnnotation] == fullName(parent)
 }
 
-func parentName(parent metav1.Object) string {
-	return parent.GetNamespace() + "/" + parent.GetName()
+// MarkOriginal records the object's own name on it. It is for those that users copy, marks and all, to make their own.
+func MarkOriginal(obj metav1.Object) {
+	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{homeAnnotation: fullName(obj)}))
+}
+
+// IsCopy reports whether obj has our marks only because it was copied from an original.
+func IsCopy(obj metav1.Object) bool {
+	home, marked := obj.GetAnnotations()[homeAnnotation]
+	return marked && home != fullName(obj)
+}
+
+func fullName(obj metav1.Object) string {
+	return obj.GetNamespace() + "/" + obj.GetName()
 }

@@ -12,6 +12,7 @@ import (
 // for those, but they take effect only with a full CDI.
 //
 // +kubebuilder:object:root=true
+// +kubebuilder:metadata:labels="keelson.dev/cdi-stub=true"
 // +kubebuilder:resource:path=cdis,scope=Cluster,shortName=cdi;cdis
 // +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`
 // +kubebuilder:printcolumn:name=Available,type=string,JSONPath=`.status.conditions[?(@.type=="Available")].status`

@@ -20,6 +20,9 @@ const (
 	LabelDataImportCronCleanup = "cdi.kubevirt.io/dataImportCron.cleanup"
 )
 
+// LabelStub is on the cdis CRD that comes with the stub. The real CDI uses the same finalizer, and this tells them apart.
+const LabelStub = "keelson.dev/cdi-stub"
+
 // Annotations.
 const (
 	// AnnotationConfigAuthority marks the CDI resource whose spec.config is in force.

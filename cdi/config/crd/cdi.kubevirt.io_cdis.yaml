@@ -4,6 +4,8 @@ kind: CustomResourceDefinition
 metadata:
   annotations:
     controller-gen.kubebuilder.io/version: v0.23.0
+  labels:
+    keelson.dev/cdi-stub: "true"
   name: cdis.cdi.kubevirt.io
 spec:
   group: cdi.kubevirt.io

@@ -1,12 +1,9 @@
-// Package claim says what a PersistentVolumeClaim holds, and whose it is.
+// Package claim says what a PersistentVolumeClaim holds.
 package claim
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
@@ -25,29 +22,6 @@ func Populated(pvc metav1.Object) bool {
 // Empty reports whether the claim cannot hold data, as it has never had a volume.
 func Empty(pvc *corev1.PersistentVolumeClaim) bool {
 	return pvc.Status.Phase == corev1.ClaimPending && pvc.Spec.VolumeName == "" && !Populated(pvc)
-}
-
-// MadeByCDI reports whether the claim was made for a DataVolume. The stub deletes no other.
-func MadeByCDI(pvc metav1.Object) bool {
-	return pvc.GetAnnotations()[cdiv1.AnnotationCreatedForDataVolume] != ""
-}
-
-// MadeForOwner reports whether the claim was made for the very DataVolume that owns it now.
-func MadeForOwner(pvc metav1.Object) bool {
-	return slices.ContainsFunc(pvc.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
-		return IsDataVolume(ref) && string(ref.UID) == pvc.GetAnnotations()[cdiv1.AnnotationCreatedForDataVolume]
-	})
-}
-
-// IsDataVolume reports whether an owner is a DataVolume.
-func IsDataVolume(ref metav1.OwnerReference) bool {
-	kind := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind)
-	return kind.Group == cdiv1.GroupVersion.Group && kind.Kind == "DataVolume"
-}
-
-// OtherOwners returns the claim's owners that are no DataVolumes.
-func OtherOwners(pvc metav1.Object) []metav1.OwnerReference {
-	return slices.DeleteFunc(slices.Clone(pvc.GetOwnerReferences()), IsDataVolume)
 }
 
 // NoImporter explains why a claim stays unpopulated, and what to do about it.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
 	"keelson.dev/cdi/internal/stub"
@@ -90,7 +91,7 @@ func (seen observation) volumeBlocker(key client.ObjectKey) *stub.Cause {
 		return stub.Because("NotFound", "PVC %s does not exist", key)
 	case !claim.Bound(pvc):
 		return stub.Because("ClaimNotBound", "PVC %s is not bound, or is being deleted", key)
-	case claim.MadeByCDI(pvc) && !claim.Populated(pvc):
+	case provenance.MadeByCDI(pvc) && !claim.Populated(pvc):
 		return claim.NoImporter(pvc) // It has outlived a DataVolume that never succeeded.
 	}
 	return nil

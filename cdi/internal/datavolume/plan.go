@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
 	"keelson.dev/cdi/internal/stub"
@@ -51,20 +52,20 @@ func claimTerminating(pvc *corev1.PersistentVolumeClaim) *stub.Cause {
 
 func planAdoption(volume *cdiv1.DataVolume, pvc *corev1.PersistentVolumeClaim, installation stub.Installation) plan {
 	// A namesake is this volume before a restore from backup gave it a new UID.
-	if owner := metav1.GetControllerOf(pvc); owner != nil && (!claim.IsDataVolume(*owner) || owner.Name != volume.Name) {
+	if owner := metav1.GetControllerOf(pvc); owner != nil && (!provenance.IsDataVolume(*owner) || owner.Name != volume.Name) {
 		return plan{blocker: stub.Because("ErrResourceExists", "PVC %s belongs to %s %s", pvc.Name, owner.Kind, owner.Name)}
 	}
 	allowed := installation.AdoptClaims
 	if choice, ok := volume.Annotations[cdiv1.AnnotationAllowClaimAdoption]; ok {
 		allowed = choice == "true"
 	}
-	if !allowed && !claim.Populated(pvc) && !claim.MadeByCDI(pvc) {
+	if !allowed && !claim.Populated(pvc) && !provenance.MadeByCDI(pvc) {
 		return plan{blocker: stub.Because("ErrResourceExists",
 			"PVC %s exists already: if it holds this volume's data, annotate it %s=%[1]s", pvc.Name, cdiv1.AnnotationPopulatedFor)}
 	}
 
 	adopted := pvc.DeepCopy()
-	adopted.OwnerReferences = slices.Concat(claim.OtherOwners(pvc), ownedBy(volume))
+	adopted.OwnerReferences = slices.Concat(provenance.OtherOwners(pvc), ownedBy(volume))
 	return plan{adopt: adopted}
 }
 
@@ -74,7 +75,7 @@ func waitsOnFormerDefault(seen observation) bool {
 	former, tookDefault := seen.claim.Annotations[defaultClassAnnotation]
 	current := seen.classes.defaultFor(seen.volume.Spec)
 	return tookDefault && current != "" && current != former &&
-		stub.CronOf(seen.volume) != "" && claim.MadeByCDI(seen.claim) && claim.Empty(seen.claim)
+		stub.CronOf(seen.volume) != "" && provenance.MadeByCDI(seen.claim) && claim.Empty(seen.claim)
 }
 
 func ownedBy(volume *cdiv1.DataVolume) []metav1.OwnerReference {

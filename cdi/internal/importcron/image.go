@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
 	"keelson.dev/cdi/internal/stub"
@@ -59,7 +60,7 @@ func (i image) removal(disposable func(metav1.Object) bool) (removal, bool) {
 	if i.volume != nil && !disposable(i.volume) {
 		return removal{}, false
 	}
-	if i.claim != nil && claim.MadeByCDI(i.claim) && disposable(i.claim) {
+	if i.claim != nil && provenance.MadeByCDI(i.claim) && disposable(i.claim) {
 		return removal{volume: i.volume, claim: i.claim}, true
 	}
 	return removal{volume: i.volume, sparesClaim: i.claim != nil}, i.volume != nil

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
 )
@@ -110,7 +111,7 @@ func TestTheCleanupLabelIsSetOncePerCron(t *testing.T) {
 
 		intents := decide(seen, stub.Installation{}, now).intents
 		require.Len(t, intents, 1, name)
-		assert.Equal(t, tt.added, stub.GoesWithCron(intents[0].Object), name)
+		assert.Equal(t, tt.added, provenance.GoesWithCron(intents[0].Object), name)
 		assert.Equal(t, tt.removed, len(intents[0].RemovedLabels) > 0, name)
 		assert.Equal(t, "7", *intents[0].IfVersion, name)
 		assert.Empty(t, intents[0].Whole, "%s: with no image, the source is not ours", name)

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/manager"
@@ -54,7 +55,7 @@ func sweep(context.Context) []ctrl.Request {
 }
 
 func (s *sweeper) sweepIfOrphaned(ctx context.Context, obj client.Object) []ctrl.Request {
-	if !stub.GoesWithCron(obj) || s.cache.Get(ctx, beside(obj, stub.CronOf(obj)), &cdiv1.DataImportCron{}) == nil {
+	if !provenance.GoesWithCron(obj) || s.cache.Get(ctx, beside(obj, stub.CronOf(obj)), &cdiv1.DataImportCron{}) == nil {
 		return nil
 	}
 	return sweep(ctx)
@@ -68,7 +69,7 @@ func (s *sweeper) reconcile(ctx context.Context, _ ctrl.Request, _ stub.Installa
 	}
 	crons := map[client.ObjectKey]bool{}
 	for _, obj := range labelled {
-		if stub.GoesWithCron(&obj) {
+		if provenance.GoesWithCron(&obj) {
 			crons[beside(&obj, stub.CronOf(&obj))] = true
 		}
 	}
@@ -93,7 +94,7 @@ func (s *sweeper) cleanUpAfter(ctx context.Context, cron client.ObjectKey, reque
 	}
 
 	disposable := func(obj metav1.Object) bool {
-		return stub.GoesWithCron(obj) && stub.CronOf(obj) == cron.Name && !stub.Restored(obj)
+		return provenance.GoesWithCron(obj) && stub.CronOf(obj) == cron.Name && !stub.Restored(obj)
 	}
 	for _, source := range sources {
 		if disposable(&source) {

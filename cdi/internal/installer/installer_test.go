@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/api"
@@ -94,19 +95,19 @@ func TestFateOf(t *testing.T) {
 	for name, tt := range map[string]struct {
 		pvc                *metav1.ObjectMeta
 		volumeExists       bool
-		blocking, removing fate
+		blocking, removing provenance.Fate
 	}{
-		"unrelated":                  {pvc("", other), false, untouched, untouched},
-		"made for its volume":        {pvc("owner", volume), true, released, deleted},
-		"its volume was deleted":     {pvc("owner", volume), false, deleted, deleted},
-		"another owner holds it":     {pvc("owner", volume, other), false, released, deleted},
-		"orphaned on purpose":        {pvc("owner"), false, untouched, untouched},
-		"orphaned, then adopted":     {pvc("earlier", volume), true, released, released},
-		"adopted":                    {pvc("", volume), true, released, released},
-		"an import":                  {forCleanup(pvc("owner", volume)), true, deleted, deleted},
-		"a user's, used as an image": {forCleanup(pvc("", volume)), true, released, released},
+		"unrelated":                  {pvc("", other), false, provenance.Untouched, provenance.Untouched},
+		"made for its volume":        {pvc("owner", volume), true, provenance.Released, provenance.Deleted},
+		"its volume was deleted":     {pvc("owner", volume), false, provenance.Deleted, provenance.Deleted},
+		"another owner holds it":     {pvc("owner", volume, other), false, provenance.Released, provenance.Deleted},
+		"orphaned on purpose":        {pvc("owner"), false, provenance.Untouched, provenance.Untouched},
+		"orphaned, then adopted":     {pvc("earlier", volume), true, provenance.Released, provenance.Released},
+		"adopted":                    {pvc("", volume), true, provenance.Released, provenance.Released},
+		"an import":                  {forCleanup(pvc("owner", volume)), true, provenance.Deleted, provenance.Deleted},
+		"a user's, used as an image": {forCleanup(pvc("", volume)), true, provenance.Released, provenance.Released},
 	} {
-		assert.Equal(t, tt.blocking, fateOf(tt.pvc, tt.volumeExists, ""), name)
-		assert.Equal(t, tt.removing, fateOf(tt.pvc, tt.volumeExists, api.RemoveWorkloads), name)
+		assert.Equal(t, tt.blocking, provenance.FateOf(tt.pvc, tt.volumeExists, ""), name)
+		assert.Equal(t, tt.removing, provenance.FateOf(tt.pvc, tt.volumeExists, api.RemoveWorkloads), name)
 	}
 }

@@ -44,8 +44,3 @@ func Restored(obj metav1.Object) bool {
 	seenAs, seen := obj.GetAnnotations()[SeenAsAnnotation]
 	return seen && seenAs != string(obj.GetUID())
 }
-
-// GoesWithCron reports whether obj is labelled to be deleted together with its cron.
-func GoesWithCron(obj metav1.Object) bool {
-	return CronOf(obj) != "" && obj.GetLabels()[cdiv1.LabelDataImportCronCleanup] == "true"
-}

@@ -29,18 +29,26 @@ type plugin struct {
 func (p *plugin) namespace() string { return cmp.Or(*p.flags.Namespace, manager.DefaultNamespace) }
 
 // connect returns a client that knows Kubernetes' own types. It makes no request.
-func (p *plugin) connect() (client.WithWatch, error) {
+func (p *plugin) connect() (client.Client, error) {
+	config, err := p.config()
+	if err != nil {
+		return nil, err
+	}
+	c, err := client.New(config, client.Options{FieldOwner: fieldManager})
+	if err != nil {
+		return nil, unreachable(err)
+	}
+	return c, nil
+}
+
+func (p *plugin) config() (*rest.Config, error) {
 	config, err := p.flags.ToRESTConfig()
 	if err != nil {
 		return nil, unreachable(err)
 	}
 	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
 	config.QPS, config.WarningHandlerWithContext = -1, rest.NoWarnings{}
-	c, err := client.NewWithWatch(config, client.Options{FieldOwner: fieldManager})
-	if err != nil {
-		return nil, unreachable(err)
-	}
-	return c, nil
+	return config, nil
 }
 
 func unreachable(err error) error {

@@ -39,7 +39,7 @@ func (e exit) Error() string { return fmt.Sprint(e.cause) }
 
 func (e exit) Unwrap() error { return e.cause }
 
-var commands = []func(*plugin) *cobra.Command{}
+var commands = []func(*plugin) *cobra.Command{statusCommand, waitCommand, renderCommand, diffCommand, uninstallCommand}
 
 // Run runs a command line, and returns its exit status.
 func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {

@@ -89,11 +89,24 @@ type Input struct {
 	LastArchitectures sspv1.Cluster
 }
 
+// Recalling adds to the input what only the existing components remember.
+func (in Input) Recalling(existing []*unstructured.Unstructured) Input {
+	in.Schedule, in.LastArchitectures = Schedule(in.HyperConverged, existing), LastArchitectures(existing)
+	return in
+}
+
 // Empty returns an object of the component's kind, to read into or to watch.
 func (c Component) Empty() *unstructured.Unstructured {
 	obj := &unstructured.Unstructured{}
 	obj.SetGroupVersionKind(c.GroupVersionKind)
 	return obj
+}
+
+// EmptyList returns a list of the component's kind, to read into.
+func (c Component) EmptyList() *unstructured.UnstructuredList {
+	list := &unstructured.UnstructuredList{}
+	list.SetGroupVersionKind(c.GroupVersion().WithKind(c.Kind + "List"))
+	return list
 }
 
 // Render returns the component's resource as the input calls for it.
@@ -113,6 +126,16 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 	}
 	c.mark(obj, in)
 	return obj, nil
+}
+
+// RenderOver is Render for a component that may exist already. An adopted resource keeps its name.
+func (c Component) RenderOver(existing *unstructured.Unstructured, in Input) (*unstructured.Unstructured, error) {
+	wanted, err := c.Render(in)
+	if err == nil && existing != nil {
+		wanted.SetNamespace(existing.GetNamespace())
+		wanted.SetName(existing.GetName())
+	}
+	return wanted, err
 }
 
 // RenderPriorityClass returns the PriorityClass of a component that has one.

@@ -38,13 +38,9 @@ func (p *pass) converge(ctx context.Context, c *child) {
 }
 
 func (p *pass) apply(ctx context.Context, c *child) error {
-	wanted, err := c.Render(p.input)
+	wanted, err := c.RenderOver(c.Object, p.input)
 	if err != nil {
 		return usersFault{err}
-	}
-	if c.Object != nil { // An adopted resource keeps its name.
-		wanted.SetNamespace(c.Object.GetNamespace())
-		wanted.SetName(c.Object.GetName())
 	}
 
 	result, err := p.applier.Apply(ctx, component.Intent(wanted))

@@ -28,13 +28,8 @@ func (r *reconciler) observe(ctx context.Context, hc stored.HyperConverged) (*pa
 		}
 	}
 	p.input = component.Input{
-		HyperConverged:    hc.HyperConverged,
-		Undecodable:       hc.Undecodable,
-		OperatorVersion:   r.env.Version,
-		Schedule:          component.Schedule(hc.HyperConverged, existing),
-		Cluster:           cluster,
-		LastArchitectures: component.LastArchitectures(existing),
-	}
+		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, OperatorVersion: r.env.Version, Cluster: cluster,
+	}.Recalling(existing)
 	return p, nil
 }
 
@@ -47,8 +42,7 @@ func (p *pass) observeChild(ctx context.Context, w watchedComponent) *child {
 		return c
 	}
 
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(w.GroupVersion().WithKind(w.Kind + "List"))
+	list := w.EmptyList()
 	if err := p.client.List(ctx, list); err != nil && !apply.IsAbsent(err) {
 		c.unread, c.Err = true, fmt.Errorf("read %s: %w", w.CRD, err)
 		return c

@@ -72,7 +72,7 @@ func (p *pass) removeIfOurs(ctx context.Context, ref operand.Ref) bool {
 		p.failed(health.RequestFailed, err)
 		return false
 	}
-	if obj == nil || !operand.Owner.Recognizes(obj) || operand.IsCopy(obj) {
+	if obj == nil || !operand.Owner.Recognizes(obj) || ownership.IsCopy(obj) {
 		return true
 	}
 	reason := health.Removing

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/templates"
 )
@@ -103,20 +103,6 @@ func (p *Plan) addUnbundled(ref Ref, options templates.Options, observed Observe
 	}
 }
 
-// homeAnnotation is the namespace and name under which we wrote a template. Users make their own by
-// copying one of ours, marks and all, and this tells the two apart.
-const homeAnnotation = "keelson.dev/written-as"
-
-func stampHome(obj client.Object) {
-	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{homeAnnotation: client.ObjectKeyFromObject(obj).String()}))
-}
-
-// IsCopy reports whether obj has our marks only because a user copied it from an object of ours.
-func IsCopy(obj client.Object) bool {
-	home, stamped := obj.GetAnnotations()[homeAnnotation]
-	return stamped && home != client.ObjectKeyFromObject(obj).String()
-}
-
 type templateOrigin int
 
 const (
@@ -129,7 +115,7 @@ const (
 func originOf(obj client.Object) templateOrigin {
 	labelled, err := version.ParseGeneric(obj.GetLabels()[templates.LabelVersion])
 	switch {
-	case err != nil || IsCopy(obj) || obj.GetLabels()[templates.LabelType] != templates.TypeBase:
+	case err != nil || ownership.IsCopy(obj) || obj.GetLabels()[templates.LabelType] != templates.TypeBase:
 		return fromUser
 	case labelled.LessThan(bundleVersion):
 		return fromOlderBundle
@@ -142,7 +128,7 @@ func originOf(obj client.Object) templateOrigin {
 }
 
 func wantBundled(obj *unstructured.Unstructured, observed Observed) Want {
-	stampHome(obj)
+	ownership.MarkOriginal(obj)
 	// A Template's top-level labels go on the objects that are made from it.
 	intent := apply.Intent{Object: obj, Whole: []string{"objects", "parameters", "labels"}}
 	for _, key := range []string{templates.LabelDefault, templates.Deprecated} {
@@ -165,7 +151,7 @@ func wantDeprecated(ref Ref, observed Observed) Want {
 	obj.SetName(ref.Name)
 	obj.SetLabels(map[string]string{templates.Deprecated: "true"})
 	obj.SetAnnotations(map[string]string{templates.Deprecated: "true"})
-	stampHome(obj)
+	ownership.MarkOriginal(obj)
 
 	searchLabels := slices.DeleteFunc(slices.Sorted(maps.Keys(observed[ref].GetLabels())), func(key string) bool { return !templates.IsSearchLabel(key) })
 	return Want{Kind: Template, Intent: apply.Intent{Object: obj, Guest: true, RemovedLabels: searchLabels, IfVersion: observed.version(ref)}}

@@ -3,8 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -15,13 +20,29 @@ import (
 
 // demo takes the stack through its life.
 func demo(ctx context.Context, s *stack) error {
-	for _, step := range []func(context.Context) error{s.install, s.tamper, s.uninstall} {
+	for _, step := range []func(context.Context) error{s.install, s.explain, s.tamper, s.uninstall} {
 		if err := step(ctx); err != nil {
 			return err
 		}
 	}
 	s.out.printf("\nInstalled, repaired and removed. To explore it yourself: make run\n")
 	return nil
+}
+
+func (s *stack) explain(ctx context.Context) error {
+	s.out.heading("kubectl hco status")
+	status := exec.CommandContext(ctx, filepath.Join(s.opts.Root, "bin", "kubectl-hco"), "status", "--kubeconfig", s.sandbox.Kubeconfig)
+	status.Stdout, status.Stderr = os.Stdout, os.Stderr
+	err := s.await(ctx, "the golden images to report", func(hco *hcov1.HyperConverged) (bool, error) {
+		return !slices.ContainsFunc(hco.Status.DataImportCronTemplates, func(image hcov1.DataImportCronTemplateStatus) bool {
+			c := meta.FindStatusCondition(image.Status.Conditions, hcov1.ConditionUpToDate)
+			return c == nil || c.Reason != "NoDigest" // As far as they get, since the stub asks no registry.
+		}), nil
+	})
+	if err != nil {
+		return err
+	}
+	return status.Run()
 }
 
 func (s *stack) tamper(ctx context.Context) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -11,8 +12,9 @@ const suggestions = `
 The stack is up. In another terminal, try:
 
   export KUBECONFIG=%s
-  export PATH=%s:$PATH
+  export PATH=%s:%s:$PATH
 
+  kubectl hco status
   kubectl get hco,ssp,cdi
   kubectl get datasources,dataimportcrons -n kubevirt-os-images
   kubectl explain hco.spec
@@ -27,7 +29,7 @@ func run(ctx context.Context, s *stack) error {
 	if err := s.install(ctx); err != nil {
 		return err
 	}
-	s.out.printf(suggestions, s.sandbox.Kubeconfig, s.opts.Binaries, s.opts.LogDir)
+	s.out.printf(suggestions, s.sandbox.Kubeconfig, s.opts.Binaries, filepath.Join(s.opts.Root, "bin"), s.opts.LogDir)
 
 	err := wait.PollUntilContextCancel(ctx, time.Second, false, func(ctx context.Context) (bool, error) {
 		_, err := s.observe(ctx)

@@ -1,0 +1,89 @@
+package plugin
+
+import (
+	"bufio"
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"keelson.dev/e2e/internal/harness"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+)
+
+func hyperConverged() *hcov1.HyperConverged {
+	return &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: hcov1.Name}}
+}
+
+// expect runs the plugin, and returns all that it printed.
+func expect(t *testing.T, c *harness.Cluster, status int, stdin string, args ...string) string {
+	t.Helper()
+	output := c.Plugin(stdin, args...)
+	require.Equal(t, status, output.Status, "%v:\n%s%s", args, output.Stdout, output.Stderr)
+	return output.Stdout + output.Stderr
+}
+
+func install(t *testing.T, c *harness.Cluster) {
+	t.Helper()
+	c.Create(hyperConverged())
+	assert.Contains(t, expect(t, c, 0, "", "wait", "--timeout=1m"), "Available")
+}
+
+func TestStatusWaitRenderAndDiff(t *testing.T) {
+	harness.NeedsSandbox(t, "render knows no Nodes, so it is compared with a cluster that has none")
+	c := harness.New(t)
+	assert.Contains(t, expect(t, c, 1, "", "status"), "there is no HyperConverged")
+	assert.Contains(t, expect(t, c, 2, "", "status", "--server=https://127.0.0.1:1"), "cannot ask the cluster")
+	assert.Contains(t, expect(t, c, 3, "", "status", "-o", "xml"), "json or yaml")
+	assert.Contains(t, expect(t, c, 0, "", "__complete", "un"), "uninstall")
+
+	install(t, c)
+	var report struct{ Healthy bool }
+	require.NoError(t, json.Unmarshal([]byte(expect(t, c, 0, "", "status", "-o", "json")), &report))
+	assert.True(t, report.Healthy)
+
+	t.Log("render gives what HCO has made, and diff finds just an edit")
+	c.Settle()
+	live := harness.StandIn{GroupVersionKind: hcov1.GroupVersion.WithKind("HyperConverged")}.Object(harness.OperatorNamespace, hcov1.Name)
+	c.Get(live)
+	saved, err := yaml.Marshal(live.Object)
+	require.NoError(t, err)
+	rendered := c.Decode(c.Plugin(string(saved), "render", "-f", "-", "--kubeconfig=missing").Stdout)
+	require.Len(t, rendered, 4)
+	for _, want := range rendered {
+		if got := want.DeepCopy(); got.GetKind() == "SSP" || got.GetKind() == "CDI" {
+			c.Get(got)
+			assert.Equal(t, want.Object["spec"], got.Object["spec"])
+			c.Patch(got, `{metadata: {labels: {team: ours}}}`)
+		}
+	}
+	assert.NotContains(t, expect(t, c, 0, string(saved), "diff", "-f", "-"), "@@")
+	edited := strings.Replace(string(saved), "\nspec:\n", "\nspec:\n  scratchSpaceStorageClass: fast\n", 1)
+	diff := expect(t, c, 1, edited, "diff", "-f", "-")
+	assert.Contains(t, diff, "\n+    scratchSpaceStorageClass: fast\n")
+	assert.Equal(t, 1, strings.Count(diff, "\n+ ")+strings.Count(diff, "\n- "), diff)
+
+	t.Log("--watch follows a fault, whose text stays text, and wait gives up with the diagnosis")
+	watch := c.PluginCommand("status", "--watch")
+	stdout, err := watch.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, watch.Start())
+	defer func() { _, _ = watch.Process.Kill(), watch.Wait() }()
+	lines := bufio.NewScanner(stdout)
+	require.True(t, lines.Scan())
+	assert.Contains(t, lines.Text(), "Available")
+
+	c.Stop(harness.HCO)
+	c.PatchStatus(hyperConverged(), `{status: {components: [{name: SSP, state: Degraded, message: "\e[2Jgone"}]}}`)
+	timedOut := expect(t, c, 1, "", "wait", "--timeout=3s")
+	assert.Contains(t, timedOut, "hco-operator is not running")
+	assert.Contains(t, timedOut, `\x1b[2Jgone`)
+	assert.NotContains(t, timedOut, "\x1b")
+	for !strings.Contains(lines.Text(), "hco-operator is not running") {
+		require.True(t, lines.Scan())
+	}
+}

@@ -1,0 +1,112 @@
+package plugin
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+const usersData = `
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: own, namespace: kubevirt-os-images}
+spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: pull-secret, namespace: kubevirt-os-images}}`
+
+func dataVolume(name string) string {
+	return `{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataVolume, metadata: {name: ` + name + `, namespace: kubevirt-os-images},
+  spec: {source: {blank: {}}, pvc: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}}}`
+}
+
+func claim(name string) *corev1.PersistentVolumeClaim {
+	return &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: name}}
+}
+
+func TestUninstall(t *testing.T) {
+	harness.NeedsSandbox(t, "it deletes the operators' namespace")
+	c := harness.New(t)
+	install(t, c)
+	kept := c.CreateYAML(usersData)
+	addWorkloads := func() {
+		for _, name := range []string{"own", "made"} {
+			c.CreateYAML(dataVolume(name))
+			harness.WaitFor(c, claim(name), func(t *assert.CollectT, pvc *corev1.PersistentVolumeClaim) { assert.NotEmpty(t, pvc.OwnerReferences) })
+		}
+	}
+	assertOnlyUsersDataIsLeft := func() {
+		c.AssertNothingLeft()
+		c.WaitGone(claim("made"))
+		for _, obj := range kept {
+			c.Get(obj)
+			assert.Nil(t, obj.GetDeletionTimestamp())
+			assert.Empty(t, obj.GetOwnerReferences())
+		}
+	}
+
+	t.Log("a dry run, no answer and a refusal change nothing")
+	plan := expect(t, c, 0, "", "uninstall", "--dry-run")
+	assert.Contains(t, plan, "delete HyperConverged")
+	assert.Contains(t, plan, "It holds:\n  PersistentVolumeClaim kubevirt-os-images/own\n  Secret kubevirt-os-images/pull-secret\n")
+	assert.Contains(t, expect(t, c, 1, "", "uninstall"), "nothing was changed")
+	addWorkloads()
+	assert.Contains(t, expect(t, c, 1, "", "uninstall", "--yes"), "workloads exist: DataVolume kubevirt-os-images/made")
+	expect(t, c, 0, "", "status")
+
+	t.Log("running operators do the work")
+	assert.Contains(t, expect(t, c, 0, "yes\n", "uninstall", "--remove-workloads"), "DESTROYED")
+	assertOnlyUsersDataIsLeft()
+
+	t.Log("with the operators dead, their namespace and a CRD terminating, only another's finalizer holds it up")
+	install(t, c)
+	c.Serve(harness.VirtualMachine)
+	addWorkloads()
+	ssp := &sspv1.SSP{ObjectMeta: metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: hcov1.SSPName}}
+	c.Patch(ssp, `{metadata: {finalizers: [ssp.kubevirt.io/finalizer, example.com/hold]}}`)
+	c.Settle()
+	for _, op := range []harness.Operator{harness.HCO, harness.SSP, harness.CDI} {
+		c.Stop(op)
+	}
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: harness.OperatorNamespace}}
+	c.Delete(namespace)
+	c.Delete(&apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: cdiv1.CDICRDName}})
+	c.Eventually(func(collect *assert.CollectT) { // It may be cut short at any point.
+		output, _ := c.PluginCommand("uninstall", "--yes", "--remove-workloads", "--timeout=1s").CombinedOutput()
+		assert.Contains(collect, string(output), "Still to do:\n  wait for SSP kubevirt-hyperconverged/"+hcov1.SSPName+", held by the finalizers example.com/hold\n")
+	})
+	c.Get(ssp)
+	assert.Equal(t, []string{"example.com/hold"}, ssp.Finalizers)
+	c.Patch(ssp, `{metadata: {finalizers: null}}`)
+	expect(t, c, 0, "", "uninstall", "--yes")
+	c.WaitGone(namespace, harness.Webhooks(harness.HCO), harness.Webhooks(harness.SSP), harness.Webhooks(harness.CDI))
+	assertOnlyUsersDataIsLeft()
+
+	assert.Contains(t, expect(t, c, 0, "", "uninstall"), "Nothing of the stack is left")
+	assert.Contains(t, expect(t, c, 0, "", "uninstall", "--yes", "--delete-golden-namespace"), "Secret kubevirt-os-images/pull-secret")
+	c.WaitGone(kept[0], kept[1])
+}
+
+func TestUninstallLeavesAUsersOwnCDIUntilTheyDeleteIt(t *testing.T) {
+	harness.NeedsSandbox(t, "it needs the other operators never to have been installed")
+	c := harness.New(t, harness.Only(harness.CDI))
+	cdi := &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: "theirs"}}
+	volumes := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: cdiv1.DataVolumeCRDName}}
+	c.Create(cdi)
+	c.WaitExists(volumes)
+	assert.Contains(t, expect(t, c, 0, "", "uninstall", "--yes"), "left alone:\n  CDI theirs")
+	c.Get(volumes)
+	assert.Nil(t, volumes.DeletionTimestamp)
+
+	c.Stop(harness.CDI)
+	c.Delete(cdi)
+	expect(t, c, 0, "", "uninstall", "--yes")
+	c.AssertNothingLeft()
+}

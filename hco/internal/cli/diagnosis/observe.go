@@ -1,0 +1,57 @@
+// Package diagnosis says what is wrong with a stack, and what to do about it.
+package diagnosis
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/stored"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// Observation is all that a diagnosis rests on.
+type Observation struct {
+	Namespace  string
+	CRDMissing bool
+	// HyperConverged is nil if there is none.
+	HyperConverged *hcov1.HyperConverged
+	Operators      map[string]operators.Operator
+	// OperandsOff is what each component says that it has not deployed, by kind.
+	OperandsOff map[string]string
+}
+
+// Observe reads the stack in a namespace.
+func Observe(ctx context.Context, c client.Reader, namespace string) (seen Observation, err error) {
+	seen = Observation{Namespace: namespace, OperandsOff: map[string]string{}}
+	hc, err := stored.Get(ctx, c, stored.Key(namespace))
+	if err != nil && !apply.IsAbsent(err) {
+		return seen, err
+	}
+	seen.HyperConverged, seen.CRDMissing = hc.HyperConverged, meta.IsNoMatchError(err)
+	if seen.Operators, err = operators.Observe(ctx, c, namespace); err != nil || seen.HyperConverged == nil {
+		return seen, err
+	}
+
+	for _, ref := range hc.Status.RelatedObjects {
+		for _, each := range component.All {
+			if each.Kind != ref.Kind {
+				continue
+			}
+			obj := each.Empty()
+			if err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, obj); err == nil {
+				seen.OperandsOff[each.Kind] = conditions.Find(each.Report(obj).Conditions, sspv1.ConditionOperandsOff).Message
+			} else if !apply.IsAbsent(err) && !apierrors.IsForbidden(err) {
+				return seen, err
+			}
+		}
+	}
+	return seen, nil
+}

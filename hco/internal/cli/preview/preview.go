@@ -1,0 +1,120 @@
+// Package preview shows what HCO would do to a cluster for a HyperConverged. It writes nothing.
+package preview
+
+import (
+	"cmp"
+	"context"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/pmezard/go-difflib/difflib"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/stored"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/ownership"
+)
+
+// Cluster is what exists, and the input that HCO would render from there.
+type Cluster struct {
+	Input component.Input
+	// Skipped says which components HCO would not write, and why.
+	Skipped []string
+
+	managed []managed
+}
+
+type managed struct {
+	component.Component
+	live *unstructured.Unstructured // nil if there is none yet
+}
+
+// Observe reads the cluster. The version is for when no installed component tells HCO's own.
+func Observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConverged, version string) (Cluster, error) {
+	hc = hc.DeepCopy()
+	if applied, err := stored.Get(ctx, c, client.ObjectKeyFromObject(hc)); err == nil {
+		hc.UID, hc.Status = applied.UID, applied.Status
+	} else if !apply.IsAbsent(err) {
+		return Cluster{}, err
+	}
+
+	var cluster Cluster
+	var existing []*unstructured.Unstructured
+	for _, each := range component.All {
+		list := each.EmptyList()
+		err := c.List(ctx, list)
+		switch ours, foreign := each.Choose(list.Items, hc.Namespace); {
+		case apply.IsAbsent(err):
+			cluster.Skipped = append(cluster.Skipped, each.Kind+" is not installed")
+		case err != nil:
+			return Cluster{}, err
+		case foreign != nil:
+			cluster.Skipped = append(cluster.Skipped, apply.InTheWay(apply.Name(each.Kind, foreign)))
+		default:
+			if cluster.managed = append(cluster.managed, managed{each, ours}); ours != nil {
+				existing, version = append(existing, ours), cmp.Or(ours.GetLabels()[ownership.VersionLabel], version)
+			}
+		}
+	}
+	described, err := nodes.Describe(ctx, c, hc)
+	cluster.Input = component.Input{HyperConverged: hc, OperatorVersion: version, Cluster: described}.Recalling(existing)
+	return cluster, err
+}
+
+// Diff returns a unified diff of the components, which is empty if none would change.
+func (c Cluster) Diff() (string, error) {
+	var all string
+	for _, m := range c.managed {
+		wanted, err := m.RenderOver(m.live, c.Input)
+		if err != nil {
+			return "", err
+		}
+		before, after, err := beforeAndAfter(m.live, wanted)
+		if err != nil {
+			return "", err
+		}
+		name := apply.Name(m.Kind, wanted)
+		diff, err := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: before, B: after, FromFile: name, ToFile: name, Context: 3})
+		if err != nil {
+			return "", err
+		}
+		all += diff
+	}
+	return all, nil
+}
+
+func beforeAndAfter(live, wanted *unstructured.Unstructured) (before, after []string, err error) {
+	if live == nil {
+		text, err := yaml.Marshal(wanted.Object)
+		return nil, difflib.SplitLines(string(text)), err
+	}
+	patch, err := apply.Patch(component.Owner, component.Intent(wanted), live)
+	if err != nil {
+		return nil, nil, err
+	}
+	shown := live.DeepCopy()
+	shown.SetManagedFields(nil)
+	delete(shown.Object, "status")
+	current, err := shown.MarshalJSON()
+	if err != nil {
+		return nil, nil, err
+	}
+	patched, err := jsonpatch.MergePatch(current, patch)
+	if err != nil {
+		return nil, nil, err
+	}
+	if before, err = lines(current); err != nil {
+		return nil, nil, err
+	}
+	after, err = lines(patched)
+	return before, after, err
+}
+
+func lines(document []byte) ([]string, error) {
+	text, err := yaml.JSONToYAML(document)
+	return difflib.SplitLines(string(text)), err
+}

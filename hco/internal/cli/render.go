@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
+
+	"keelson.dev/hco/internal/cli/manifest"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/manager"
+)
+
+func renderCommand(p *plugin) *cobra.Command {
+	return p.fileCommand("render", "Print the components that a HyperConverged gives, with no cluster", func(_ *cobra.Command, file manifest.File) error {
+		in := component.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}.Recalling(nil)
+		if err := file.Mistakes(component.Validate(in)); err != nil {
+			return err
+		}
+		for _, c := range component.All {
+			rendered, err := c.Render(in)
+			if err != nil {
+				return err
+			}
+			text, err := yaml.Marshal(rendered.Object) // It escapes control characters.
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(p.Out, "---\n%s", text)
+		}
+		p.note("note: rendered as for a cluster with no Nodes")
+		return nil
+	})
+}

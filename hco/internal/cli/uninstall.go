@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/discovery"
+
+	"keelson.dev/hco/internal/cli/removal"
+	"keelson.dev/hco/internal/cli/terminal"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/workloads"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// stepInterval gives the API server and the operators time to act on what was just done.
+const stepInterval = 300 * time.Millisecond
+
+type uninstaller struct {
+	*plugin
+	removal.Options
+	cluster     removal.Cluster
+	dryRun, yes bool
+	timeout     time.Duration
+}
+
+func uninstallCommand(p *plugin) *cobra.Command {
+	u := &uninstaller{plugin: p}
+	cmd := &cobra.Command{
+		Use:   "uninstall",
+		Short: "Remove the stack, or finish a removal that is stuck, with or without its operators",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return u.run(cmd.Context()) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&u.dryRun, "dry-run", false, "Show the plan, and change nothing")
+	flags.BoolVarP(&u.yes, "yes", "y", false, "Do not ask")
+	flags.BoolVar(&u.RemoveWorkloads, "remove-workloads", false, "Destroy virtual machines and DataVolumes, with their disks")
+	flags.BoolVar(&u.DeleteGoldenNamespace, "delete-golden-namespace", false, "Also delete "+sspv1.GoldenImagesNamespace+", with all that is in it")
+	flags.DurationVar(&u.timeout, "timeout", 2*time.Minute, "How long to wait for what others hold")
+	return cmd
+}
+
+func (u *uninstaller) run(ctx context.Context) error {
+	if err := u.connect(); err != nil {
+		return err
+	}
+	state, err := u.cluster.Observe(ctx)
+	if err != nil {
+		return unreachable(err)
+	}
+	steps := removal.Plan(state, u.Options)
+	if err := u.show(ctx, state, steps); err != nil || len(steps) == 0 {
+		return err
+	}
+	if err := u.guard(ctx, state); err != nil || u.dryRun {
+		return err
+	}
+	if !u.yes && !u.confirmed(ctx) {
+		return exit{status: exitNo, cause: errors.New("nothing was changed")}
+	}
+	return u.carryOut(ctx)
+}
+
+func (u *uninstaller) connect() error {
+	c, err := u.plugin.connect()
+	if err != nil {
+		return err
+	}
+	config, err := u.config()
+	if err != nil {
+		return err
+	}
+	kinds, err := discovery.NewDiscoveryClientForConfig(config)
+	u.cluster = removal.Cluster{Client: c, Discovery: kinds, Namespace: u.namespace()}
+	return err
+}
+
+func (u *uninstaller) show(ctx context.Context, state removal.State, steps []removal.Step) error {
+	if state.Unlisted != nil {
+		u.note("warning: objects may be left in these kinds: " + state.Unlisted.Error())
+	}
+	if len(steps) == 0 {
+		fmt.Fprintln(u.Out, "Nothing of the stack is left.")
+	}
+	u.printList("The plan:", describe(steps))
+	var foreign []string
+	for _, obj := range state.Foreign {
+		foreign = append(foreign, apply.Name(obj.GetKind(), obj))
+	}
+	u.printList("Someone else's, and left alone:", foreign)
+
+	contents, err := u.cluster.GoldenContents(ctx)
+	if err != nil {
+		return unreachable(err)
+	}
+	if u.DeleteGoldenNamespace {
+		u.printList("DESTROYED with the namespace "+sspv1.GoldenImagesNamespace+":", contents)
+	} else {
+		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, unless you give --delete-golden-namespace. It holds:", contents)
+	}
+	if u.RemoveWorkloads && len(steps) > 0 {
+		found, err := workloads.Find(ctx, u.cluster.Client, workloads.All()...)
+		if err != nil {
+			return unreachable(err)
+		}
+		if len(found) > 0 {
+			u.printList("DESTROYED, with the disks that were made for them:", []string{found.String()})
+		}
+	}
+	return nil
+}
+
+// guard is asked before every step, since a workload may appear at any time. With all of ours gone, it has nothing to protect.
+func (u *uninstaller) guard(ctx context.Context, state removal.State) error {
+	if u.RemoveWorkloads || state.HyperConverged == nil && len(state.Components) == 0 && len(state.Labelled) == 0 {
+		return nil
+	}
+	found, err := workloads.Find(ctx, u.cluster.Client, workloads.All()...)
+	if err != nil {
+		return unreachable(err)
+	}
+	if len(found) > 0 {
+		return exit{status: exitNo, cause: fmt.Errorf("workloads exist: %s; delete them, or give --remove-workloads", found)}
+	}
+	return nil
+}
+
+func (u *uninstaller) confirmed(ctx context.Context) bool {
+	fmt.Fprint(u.Out, "Go ahead? [y/N] ")
+	answer := make(chan string, 1)
+	go func() { // A read cannot be interrupted.
+		line, _ := bufio.NewReader(u.In).ReadString('\n')
+		answer <- line
+	}()
+	select {
+	case <-ctx.Done():
+		return false
+	case line := <-answer:
+		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
+	}
+}
+
+// carryOut plans afresh before each round, so it does not matter who did what, or whether an earlier run was cut short.
+func (u *uninstaller) carryOut(ctx context.Context) error {
+	for deadline := time.Now().Add(u.timeout); ; time.Sleep(stepInterval) {
+		state, err := u.cluster.Observe(ctx)
+		if err != nil {
+			return unreachable(err)
+		}
+		steps := removal.Plan(state, u.Options)
+		if len(steps) == 0 {
+			fmt.Fprintln(u.Out, "The stack is removed. Its operators and their own CRDs go by the way that they were installed.")
+			return nil
+		}
+		if err := u.guard(ctx, state); err != nil {
+			return err
+		}
+		var errs []error
+		ready := slices.DeleteFunc(slices.Clone(steps), func(s removal.Step) bool { return !s.Ready })
+		for _, step := range ready {
+			errs = append(errs, step.Take(ctx, u.cluster.Client))
+		}
+		if failure := errors.Join(errs...); time.Now().After(deadline) && (len(ready) == 0 || failure != nil || time.Since(deadline) > u.timeout) {
+			u.printList("Still to do:", describe(steps))
+			return exit{status: exitNo, cause: errors.Join(fmt.Errorf("not finished after %s; run it again once those can go on", u.timeout), failure)}
+		}
+	}
+}
+
+func (u *uninstaller) printList(heading string, items []string) {
+	if len(items) > 0 {
+		fmt.Fprintln(u.Out, heading)
+	}
+	for _, item := range items {
+		fmt.Fprintln(u.Out, " ", terminal.Text(item))
+	}
+}
+
+func describe(steps []removal.Step) (lines []string) {
+	for _, step := range steps {
+		lines = append(lines, step.String())
+	}
+	return lines
+}
