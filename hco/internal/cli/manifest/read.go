@@ -44,6 +44,9 @@ func Read(from io.Reader) (File, error) {
 	if version := raw.GetAPIVersion(); version != hcov1.GroupVersion.String() {
 		return File{}, f.Mistakes(field.ErrorList{field.NotSupported(field.NewPath("apiVersion"), version, []string{hcov1.GroupVersion.String()})})
 	}
+	if name := raw.GetName(); name != hcov1.Name { // The schema's rule for this has no path.
+		return File{}, f.Mistakes(field.ErrorList{field.NotSupported(field.NewPath("metadata", "name"), name, []string{hcov1.Name})})
+	}
 
 	schedule, _, _ := unstructured.NestedString(raw.Object, "status", "dataImportSchedule")
 	delete(raw.Object, "status")

@@ -42,6 +42,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		head + "spec: [\n":            "line 4",
 		head + "spec: {}\nspec: {}\n": `line 5: mapping key "spec" already defined at line 4`,
 		strings.Replace(head, "v1beta1", "v1", 1): "line 1: apiVersion",
+		strings.Replace(head, "kubevirt-", "", 1): "line 3: metadata.name",
 
 		head + "spec:\n  infra:\n    nodePlacment: {}\n":                                   "line 6: spec.infra.nodePlacment: Forbidden: unknown field; did you mean nodePlacement?",
 		head + "spec:\n  infra:\n    nodePlacement:\n      tolerations:\n      - kye: a\n": "line 8: spec.infra.nodePlacement.tolerations[0].kye",
