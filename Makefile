@@ -79,6 +79,10 @@ test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a
 test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks tests
 	$(GO_TEST) -count=1 -p 1 -parallel 4 -timeout 25m -run '$(RUN)' ./e2e/...
 
+.PHONY: chaos
+chaos: build ## Run the whole search for bugs under faults; SEED and SEQUENCES steer its random part
+	$(GO_TEST) -count=1 -v -parallel 6 -timeout 1h -run '$(RUN)' ./e2e/chaos -all -rapid.seed=$(or $(SEED),1) -rapid.checks=$(or $(SEQUENCES),30)
+
 .PHONY: test-alerts
 test-alerts: ## Test the alerts with promtool, which must be on the PATH
 	promtool test rules hco/internal/monitoring/rules_test.yaml

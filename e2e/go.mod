@@ -32,6 +32,7 @@ require (
 	github.com/gofrs/flock v0.13.1
 	github.com/operator-framework/api v0.47.1
 	keelson.dev/tools v0.0.0
+	pgregory.net/rapid v1.3.0
 	sigs.k8s.io/yaml v1.6.0
 )
 

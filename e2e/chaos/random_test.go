@@ -1,0 +1,163 @@
+package chaos
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"pgregory.net/rapid"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/apply"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/tools/sandbox"
+)
+
+// TestMain gives rapid a fixed seed and a quick search, unless the command line says otherwise.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2", "rapid.shrinktime": "10m", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			fmt.Println(err)
+			os.Exit(2)
+		}
+	}
+	m.Run()
+}
+
+// specs each set every field that any of them does.
+var specs = map[string]string{
+	"plain":        `{scratchSpaceStorageClass: slow, enableCommonBootImageImport: true, dataImportCronTemplates: []}`,
+	"no imports":   `{scratchSpaceStorageClass: slow, enableCommonBootImageImport: false, dataImportCronTemplates: []}`,
+	"an own image": `{scratchSpaceStorageClass: fast, enableCommonBootImageImport: true, ` + withImage("@daily", "") + `}`,
+}
+
+// sequence is one random run. Its steps do not wait for the operators.
+type sequence struct {
+	*lab
+	spec string
+}
+
+func (s *sequence) steps() map[string]func() error {
+	golden := func(name string) metav1.ObjectMeta {
+		return metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: name}
+	}
+	ctx, steps := s.t.Context(), map[string]func() error{"recreate the HyperConverged": s.recreate}
+	for name := range specs {
+		steps["set the spec to "+name] = func() error { return s.setSpec(name) }
+	}
+	for _, op := range sandbox.Operators() {
+		steps["kill "+op.Name()] = func() error { s.restart(op); return nil }
+	}
+	for _, name := range []string{cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.DataVolumeCRDName} {
+		steps["remove the CRD "+name] = func() error {
+			return s.Client.Delete(ctx, &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: name}})
+		}
+	}
+	takeLabel := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"keelson.dev/owner": null, "app.kubernetes.io/managed-by": "rival"}}}`))
+	for name, obj := range map[string]client.Object{
+		"SSP":                   &sspv1.SSP{ObjectMeta: inOperatorNamespace(hcov1.SSPName)},
+		"CDI":                   &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: hcov1.CDIName}},
+		"a plain DataSource":    &cdiv1.DataSource{ObjectMeta: golden("win11")},
+		"an updated DataSource": &cdiv1.DataSource{ObjectMeta: golden("fedora")},
+		"a cron":                &cdiv1.DataImportCron{ObjectMeta: golden("fedora-image-cron")},
+		"a role":                &rbacv1.Role{ObjectMeta: golden("os-images.kubevirt.io:view")},
+	} {
+		steps["delete "+name] = func() error { return s.Client.Delete(ctx, obj) }
+		steps["take the labels of "+name] = func() error { return s.Client.Patch(ctx, obj, takeLabel, client.FieldOwner("rival")) }
+	}
+	return steps
+}
+
+func (s *sequence) setSpec(name string) error {
+	s.spec = name
+	s.Patch(hyperConverged(), `{spec: `+specs[name]+`}`)
+	return nil
+}
+
+func (s *sequence) recreate() error {
+	if err := client.IgnoreNotFound(s.Client.Delete(s.t.Context(), hyperConverged())); err != nil {
+		return err
+	}
+	if err := s.await(func() error { return s.gone(hyperConverged()) }); err != nil {
+		return err
+	}
+	s.CreateYAML(manifest(specs[s.spec]))
+	return nil
+}
+
+func (s *sequence) current() (state, error) {
+	version, err := s.healthy()
+	if err != nil {
+		return nil, err
+	}
+	return s.observe(version, withoutHistory)
+}
+
+// withoutHistory leaves out what SSP, by design, leaves as it is on a DataSource that it hands over.
+func withoutHistory(obj *unstructured.Unstructured) {
+	if labels := obj.GetLabels(); obj.GetKind() == "DataSource" && labels[cdiv1.LabelDataImportCron] != "" {
+		delete(labels, "app.kubernetes.io/name")
+		obj.SetLabels(labels)
+		delete(obj.Object, "spec")
+	}
+}
+
+func TestRandomSequences(t *testing.T) {
+	s := &sequence{lab: newLab(t)}
+	names := slices.Sorted(maps.Keys(specs))
+	freshInstall := map[string]state{}
+	for _, s.spec = range names {
+		require.NoError(t, s.recreate())
+		require.NoError(t, s.await(func() (err error) { _, err = s.current(); return err }))
+		s.Settle()
+		var err error
+		freshInstall[s.spec], err = s.current()
+		require.NoError(t, err)
+	}
+	converged := func() error {
+		got, err := s.current()
+		return cmp.Or(err, got.differenceFrom(freshInstall[s.spec]))
+	}
+
+	steps, taken := s.steps(), 0
+	rapid.Check(t, func(r *rapid.T) {
+		drawn := rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(steps))), 1, 15).Draw(r, "steps")
+		// The same start every time, or a failure could not be shrunk.
+		s.spec = "plain"
+		require.NoError(r, cmp.Or(s.recreate(), s.await(converged)))
+
+		for _, name := range drawn {
+			if err := steps[name](); !apply.IsAbsent(err) {
+				require.NoError(r, err, name)
+			}
+			taken++
+		}
+		var quietSince harness.Mark
+		require.NoError(r, s.await(func() error {
+			if err := converged(); err != nil {
+				return err
+			}
+			s.Settle()
+			quietSince = s.Mark()
+			return converged()
+		}))
+		s.Patch(hyperConverged(), `{metadata: {annotations: {example.com/nudge: "1"}}}`)
+		s.Settle()
+		require.Empty(r, s.WritesSince(quietSince))
+		require.NoError(r, s.intact(s.usersData...))
+	})
+	t.Logf("%d steps", taken)
+}

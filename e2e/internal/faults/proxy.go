@@ -1,0 +1,214 @@
+// Package faults is a proxy that stands between an operator and the real API server, and breaks things on request.
+package faults
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+)
+
+// Fault is what becomes of a write.
+type Fault string
+
+// The faults. The first three refuse a write, and all others let it through.
+const (
+	Conflict        Fault = "conflict"
+	TooManyRequests Fault = "429"
+	ServerError     Fault = "500"
+
+	None      Fault = ""
+	LostReply Fault = "lost reply"
+	// Crash lets nothing more through until Revive, so the operator ends exactly after this write.
+	Crash Fault = "crash"
+	// CutWatches ends all open watches first, so that they miss what the write causes.
+	CutWatches Fault = "cut watches"
+	// ExpireWatches also refuses to resume them, as after a compaction.
+	ExpireWatches Fault = "expired watches"
+)
+
+// Write is a request that would change something.
+type Write struct {
+	Method, Path string
+	Body         []byte
+}
+
+// Proxy serves one operator, over plain HTTP on loopback.
+type Proxy struct {
+	URL string
+
+	server   *httptest.Server
+	upstream *httputil.ReverseProxy
+	crashed  atomic.Bool
+	delay    atomic.Int64
+
+	mu      sync.Mutex
+	decide  func(Write) Fault
+	watches map[*http.Request]context.CancelFunc
+	expired map[string]bool // by watchKey
+}
+
+// Start returns a proxy that passes everything on, as the user of config.
+func Start(config *rest.Config) (*Proxy, error) {
+	target, err := url.Parse(config.Host)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := rest.TransportFor(config)
+	if err != nil {
+		return nil, err
+	}
+	p := &Proxy{watches: map[*http.Request]context.CancelFunc{}, expired: map[string]bool{}}
+	p.upstream = &httputil.ReverseProxy{
+		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, FlushInterval: -1,
+		ErrorLog: log.New(io.Discard, "", 0),
+		ModifyResponse: func(response *http.Response) error {
+			if isWatch(response.Request) {
+				response.Body = delayed{response.Body, &p.delay}
+			}
+			return nil
+		},
+	}
+	p.server = httptest.NewServer(http.HandlerFunc(p.serve))
+	p.URL = p.server.URL
+	return p, nil
+}
+
+// Close ends every connection.
+func (p *Proxy) Close() {
+	p.server.CloseClientConnections()
+	p.server.Close()
+}
+
+// OnWrite sets who decides on each write from now on. It is asked about one at a time.
+func (p *Proxy) OnWrite(decide func(Write) Fault) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.decide = decide
+}
+
+// DelayWatches holds back what each watch delivers.
+func (p *Proxy) DelayWatches(d time.Duration) { p.delay.Store(int64(d)) }
+
+// Crashed reports whether the operator is now to be killed.
+func (p *Proxy) Crashed() bool { return p.crashed.Load() }
+
+// Revive serves the killed operator's successor.
+func (p *Proxy) Revive() { p.crashed.Store(false) }
+
+func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
+	switch {
+	case p.Crashed():
+		panic(http.ErrAbortHandler)
+	case isWatch(req):
+		p.serveWatch(w, req)
+	case req.Method == http.MethodGet:
+		p.upstream.ServeHTTP(w, req)
+	default:
+		p.serveWrite(w, req)
+	}
+}
+
+func (p *Proxy) serveWrite(w http.ResponseWriter, req *http.Request) {
+	body, err := io.ReadAll(req.Body)
+	if err != nil {
+		panic(http.ErrAbortHandler)
+	}
+	req.Body = io.NopCloser(bytes.NewReader(body))
+
+	switch fault := p.faultFor(Write{Method: req.Method, Path: req.URL.Path, Body: body}); fault {
+	case Conflict:
+		refuse(w, apierrors.NewConflict(schema.GroupResource{}, "", injected{}))
+	case TooManyRequests:
+		refuse(w, apierrors.NewTooManyRequests(injected{}.Error(), 0)) // With a delay, the client would retry unseen.
+	case ServerError:
+		refuse(w, apierrors.NewInternalError(injected{}))
+	case LostReply, Crash:
+		p.upstream.ServeHTTP(httptest.NewRecorder(), req.WithContext(context.WithoutCancel(req.Context())))
+		panic(http.ErrAbortHandler)
+	default:
+		p.upstream.ServeHTTP(w, req)
+	}
+}
+
+func (p *Proxy) faultFor(write Write) Fault {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.decide == nil {
+		return None
+	}
+	fault := p.decide(write)
+	if fault == Crash {
+		p.crashed.Store(true)
+	}
+	if fault == CutWatches || fault == ExpireWatches {
+		for req, cut := range p.watches {
+			p.expired[watchKey(req)] = fault == ExpireWatches
+			cut()
+		}
+	}
+	return fault
+}
+
+func (p *Proxy) serveWatch(w http.ResponseWriter, req *http.Request) {
+	ctx, cut := context.WithCancel(req.Context())
+	defer cut()
+
+	p.mu.Lock()
+	expired := p.expired[watchKey(req)]
+	delete(p.expired, watchKey(req))
+	p.watches[req] = cut
+	p.mu.Unlock()
+	defer func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.watches, req)
+	}()
+
+	if expired {
+		refuse(w, apierrors.NewResourceExpired(injected{}.Error()))
+		return
+	}
+	p.upstream.ServeHTTP(w, req.WithContext(ctx))
+}
+
+func isWatch(req *http.Request) bool { return req.URL.Query().Get("watch") == "true" }
+
+func watchKey(req *http.Request) string {
+	return req.URL.Path + "?" + req.URL.Query().Get("fieldSelector")
+}
+
+func refuse(w http.ResponseWriter, err *apierrors.StatusError) {
+	status := err.Status()
+	status.APIVersion, status.Kind = "v1", "Status"
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(int(status.Code))
+	_ = json.NewEncoder(w).Encode(status) // The operator may have gone.
+}
+
+type injected struct{}
+
+func (injected) Error() string { return "an injected fault" }
+
+type delayed struct {
+	io.ReadCloser
+	delay *atomic.Int64
+}
+
+func (d delayed) Read(buffer []byte) (int, error) {
+	n, err := d.ReadCloser.Read(buffer)
+	time.Sleep(time.Duration(d.delay.Load()))
+	return n, err
+}
