@@ -83,6 +83,10 @@ test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks test
 chaos: build ## Run the whole search for bugs under faults; SEED and SEQUENCES steer its random part
 	$(GO_TEST) -count=1 -v -parallel 6 -timeout 1h -run '$(RUN)' ./e2e/chaos -all -rapid.seed=$(or $(SEED),1) -rapid.checks=$(or $(SEQUENCES),30)
 
+.PHONY: bench
+bench: build ## Measure memory, writes and times on the sandbox; RUN=regexp picks measurements
+	$(GO_TEST) -count=1 -v -parallel 1 -timeout 1h -run '$(RUN)' ./e2e/bench -measure
+
 .PHONY: test-alerts
 test-alerts: ## Test the alerts with promtool, which must be on the PATH
 	promtool test rules hco/internal/monitoring/rules_test.yaml

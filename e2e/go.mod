@@ -31,6 +31,7 @@ replace keelson.dev/hco => ../hco
 require (
 	github.com/gofrs/flock v0.13.1
 	github.com/operator-framework/api v0.47.1
+	golang.org/x/sync v0.24.0
 	keelson.dev/tools v0.0.0
 	pgregory.net/rapid v1.3.0
 	sigs.k8s.io/yaml v1.6.0
