@@ -168,6 +168,7 @@ func TestAQuickSliceOfFaults(t *testing.T) {
 	}
 	l := newLives(t)
 	require.Positive(t, l.live("a crash after write 2", atWrite(2, faults.Crash)))
+	require.Positive(t, l.live("the reply to write 1 lost", atWrite(1, faults.LostReply)))
 }
 
 func TestACrashAfterEveryWrite(t *testing.T) {

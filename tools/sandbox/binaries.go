@@ -32,14 +32,14 @@ var kubernetesPrograms = []string{apiServer, controllerManager, kubectl}
 // micromamba, mamba or conda is installed, else from the official release. Unless that folder has
 // an etcd, it is built from its pin in the repository at root.
 func Binaries(ctx context.Context, root string, progress io.Writer) (string, error) {
-	f, err := newFetcher(root, progress)
+	f, err := userFetcher(root, progress)
 	if err != nil {
 		return "", err
 	}
 	return f.binaries(ctx)
 }
 
-func newFetcher(root string, progress io.Writer) (fetcher, error) {
+func userFetcher(root string, progress io.Writer) (fetcher, error) {
 	userCache, err := os.UserCacheDir()
 	return fetcher{
 		root:       root,

@@ -21,7 +21,7 @@ func Program(ctx context.Context, name string, progress io.Writer) (string, erro
 	if path, err := exec.LookPath(name); err == nil {
 		return path, nil
 	}
-	f, err := newFetcher("", progress)
+	f, err := userFetcher("", progress)
 	if err != nil {
 		return "", err
 	}

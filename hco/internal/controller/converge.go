@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/api"
@@ -45,6 +47,7 @@ func (p *pass) apply(ctx context.Context, c *child) error {
 
 	result, err := p.applier.Apply(ctx, component.Intent(wanted))
 	if err != nil {
+		p.lookAgain(ctx, c)
 		return err
 	}
 	if result.Outcome == apply.Foreign {
@@ -58,6 +61,20 @@ func (p *pass) apply(ctx context.Context, c *child) error {
 		p.metrics.EditsUndone(c.Component).Inc()
 	}
 	return nil
+}
+
+// lookAgain follows a failed write, which may have been applied with only its reply lost. The status that was
+// read before it would then be about another spec.
+func (p *pass) lookAgain(ctx context.Context, c *child) {
+	if c.Object == nil {
+		return
+	}
+	before, now := c.Object, c.Empty()
+	if p.client.Get(ctx, client.ObjectKeyFromObject(before), now) != nil {
+		c.Object, c.unread = nil, true
+		return
+	}
+	c.Object, c.SpecChanged = now, !reflect.DeepEqual(before.Object["spec"], now.Object["spec"])
 }
 
 // record notes a fight, and when to look again. An object that is foreign or going has its watch.
