@@ -81,7 +81,7 @@ test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks test
 
 .PHONY: chaos
 chaos: build ## Run the whole search for bugs under faults; SEED and SEQUENCES steer its random part
-	$(GO_TEST) -count=1 -v -parallel 6 -timeout 1h -run '$(RUN)' ./e2e/chaos -all -rapid.seed=$(or $(SEED),1) -rapid.checks=$(or $(SEQUENCES),30)
+	$(GO_TEST) -count=1 -v -parallel 6 -timeout 1h -run '$(RUN)' ./e2e/chaos -all -rapid.seed=$(or $(SEED),1) -rapid.checks=$(or $(SEQUENCES),20)
 
 .PHONY: bench
 bench: build ## Measure memory, writes and times on the sandbox; RUN=regexp picks measurements

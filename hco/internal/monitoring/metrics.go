@@ -101,7 +101,9 @@ func (g gauges) flag(desc *prometheus.Desc, holds bool, labels ...string) {
 
 func (g gauges) ofSpec(hc *hcov1.HyperConverged) {
 	for _, c := range component.All {
-		g.set(patches, float64(c.PatchOperations(hc)), c.PatchAnnotation)
+		if c.PatchAnnotation != "" {
+			g.set(patches, float64(c.PatchOperations(hc)), c.PatchAnnotation)
+		}
 	}
 	if density := hc.Spec.HigherWorkloadDensity; density != nil && density.MemoryOvercommitPercentage != nil {
 		g.set(overcommit, float64(*density.MemoryOvercommitPercentage))
