@@ -171,7 +171,13 @@ func TestAQuickSliceOfFaults(t *testing.T) {
 	require.Positive(t, l.live("the reply to write 1 lost", atWrite(1, faults.LostReply)))
 }
 
-func TestACrashAfterEveryWrite(t *testing.T) {
+func TestACrashAfterEveryWrite(t *testing.T) { sweep(t, faults.Crash) }
+
+// When every write fails, a later failure can hide that an earlier one was mishandled.
+func TestEachWriteFailsAlone(t *testing.T) { sweep(t, faults.ServerError) }
+
+// sweep gives each write a life in which it alone is struck.
+func sweep(t *testing.T, fault faults.Fault) {
 	needsAll(t)
 	const shards = 3
 	for first := 1; first <= shards; first++ {
@@ -179,9 +185,9 @@ func TestACrashAfterEveryWrite(t *testing.T) {
 			l := newLives(t)
 			var total int64
 			for n := first; ; n += shards {
-				crashes := l.live(fmt.Sprint("a crash after write ", n), atWrite(n, faults.Crash))
-				if total += crashes; crashes == 0 {
-					t.Logf("%d crashes in %d lives; no operator made write %d", total, n/shards, n)
+				struck := l.live(fmt.Sprintf("a %s at write %d", fault, n), atWrite(n, fault))
+				if total += struck; struck == 0 {
+					t.Logf("%d faults in %d lives; no operator made write %d", total, n/shards, n)
 					break
 				}
 			}

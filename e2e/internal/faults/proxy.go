@@ -33,11 +33,14 @@ const (
 	LostReply Fault = "lost reply"
 	// Crash lets nothing more through until Revive, so the operator ends exactly after this write.
 	Crash Fault = "crash"
-	// CutWatches ends all open watches first, so that they miss what the write causes.
+	// CutWatches ends all open watches first, and lets none open for a while, so that they miss what the write causes.
 	CutWatches Fault = "cut watches"
 	// ExpireWatches also refuses to resume them, as after a compaction.
 	ExpireWatches Fault = "expired watches"
 )
+
+// outage is how long cut watches stay down.
+const outage = 2 * time.Second
 
 // Write is a request that would change something.
 type Write struct {
@@ -58,6 +61,7 @@ type Proxy struct {
 	decide  func(Write) Fault
 	watches map[*http.Request]context.CancelFunc
 	expired map[string]bool // by watchKey
+	cutAt   time.Time
 }
 
 // Start returns a proxy that passes everything on, as the user of config.
@@ -154,6 +158,7 @@ func (p *Proxy) faultFor(write Write) Fault {
 		p.crashed.Store(true)
 	}
 	if fault == CutWatches || fault == ExpireWatches {
+		p.cutAt = time.Now()
 		for req, cut := range p.watches {
 			p.expired[watchKey(req)] = fault == ExpireWatches
 			cut()
@@ -167,6 +172,11 @@ func (p *Proxy) serveWatch(w http.ResponseWriter, req *http.Request) {
 	defer cut()
 
 	p.mu.Lock()
+	if time.Since(p.cutAt) < outage {
+		p.mu.Unlock()
+		refuse(w, apierrors.NewServiceUnavailable(injected{}.Error()))
+		return
+	}
 	expired := p.expired[watchKey(req)]
 	delete(p.expired, watchKey(req))
 	p.watches[req] = cut
