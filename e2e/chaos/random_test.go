@@ -50,20 +50,29 @@ type sequence struct {
 	spec string
 }
 
-func (s *sequence) steps() map[string]func() error {
+// steps fail through r, so that rapid can shrink the sequence.
+func (s *sequence) steps(r *rapid.T) map[string]func() {
+	try := func(err error) {
+		if !apply.IsAbsent(err) { // An earlier step may have taken the object away.
+			require.NoError(r, err)
+		}
+	}
 	golden := func(name string) metav1.ObjectMeta {
 		return metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: name}
 	}
-	ctx, steps := s.t.Context(), map[string]func() error{"recreate the HyperConverged": s.recreate}
+	ctx, steps := s.t.Context(), map[string]func(){"recreate the HyperConverged": func() { try(s.recreate()) }}
 	for name := range specs {
-		steps["set the spec to "+name] = func() error { return s.setSpec(name) }
+		steps["set the spec to "+name] = func() {
+			s.spec = name
+			s.Patch(hyperConverged(), `{spec: `+specs[name]+`}`)
+		}
 	}
 	for _, op := range sandbox.Operators() {
-		steps["kill "+op.Name()] = func() error { s.restart(op); return nil }
+		steps["kill "+op.Name()] = func() { s.restart(op) }
 	}
 	for _, name := range []string{cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.DataVolumeCRDName} {
-		steps["remove the CRD "+name] = func() error {
-			return s.Client.Delete(ctx, &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: name}})
+		steps["remove the CRD "+name] = func() {
+			try(s.Client.Delete(ctx, &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: name}}))
 		}
 	}
 	takeLabel := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"keelson.dev/owner": null, "app.kubernetes.io/managed-by": "rival"}}}`))
@@ -75,16 +84,10 @@ func (s *sequence) steps() map[string]func() error {
 		"a cron":                &cdiv1.DataImportCron{ObjectMeta: golden("fedora-image-cron")},
 		"a role":                &rbacv1.Role{ObjectMeta: golden("os-images.kubevirt.io:view")},
 	} {
-		steps["delete "+name] = func() error { return s.Client.Delete(ctx, obj) }
-		steps["take the labels of "+name] = func() error { return s.Client.Patch(ctx, obj, takeLabel, client.FieldOwner("rival")) }
+		steps["delete "+name] = func() { try(s.Client.Delete(ctx, obj)) }
+		steps["take the labels of "+name] = func() { try(s.Client.Patch(ctx, obj, takeLabel, client.FieldOwner("rival"))) }
 	}
 	return steps
-}
-
-func (s *sequence) setSpec(name string) error {
-	s.spec = name
-	s.Patch(hyperConverged(), `{spec: `+specs[name]+`}`)
-	return nil
 }
 
 func (s *sequence) recreate() error {
@@ -132,17 +135,16 @@ func TestRandomSequences(t *testing.T) {
 		return cmp.Or(err, got.differenceFrom(freshInstall[s.spec]))
 	}
 
-	steps, taken := s.steps(), 0
+	taken := 0
 	rapid.Check(t, func(r *rapid.T) {
+		steps := s.steps(r)
 		drawn := rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(steps))), 1, 15).Draw(r, "steps")
 		// The same start every time, or a failure could not be shrunk.
 		s.spec = "plain"
 		require.NoError(r, cmp.Or(s.recreate(), s.await(converged)))
 
 		for _, name := range drawn {
-			if err := steps[name](); !apply.IsAbsent(err) {
-				require.NoError(r, err, name)
-			}
+			steps[name]()
 			taken++
 		}
 		var quietSince harness.Mark

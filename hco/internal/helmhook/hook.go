@@ -59,7 +59,7 @@ func run(namespace string, timeout time.Duration, args []string) error {
 	case len(args) > 1 && args[0] == "uninstall":
 		return h.uninstall(ctx, args[1:])
 	default:
-		return errors.New("usage: " + Command + " [flags] apply FILE | uninstall OPERATOR...")
+		return errors.New("usage: " + Command + " [flags] apply FILE | uninstall OPERATORS")
 	}
 }
 
