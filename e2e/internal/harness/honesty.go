@@ -111,7 +111,8 @@ func findLies(versions []client.Object) []string {
 
 		switch obj := obj.(type) {
 		case *sspv1.SSP:
-			changed := before == nil || before.GetGeneration() != obj.Generation
+			// Someone's deletion raises the generation too, and may fall between HCO's read and its write.
+			changed := before == nil || before.GetGeneration() != obj.Generation && obj.DeletionTimestamp == nil
 			ready := obj.Status.ObservedGeneration == obj.Generation && conditions.IsTrue(obj.Status.Conditions, conditions.Available)
 			owesReadiness["SSP"] = !ready && (changed && specIsHCOs(obj) || before != nil && owesReadiness["SSP"])
 		case *cdiv1.CDI:

@@ -27,6 +27,9 @@ func TestFindLies(t *testing.T) {
 			Status:     sspv1.SSPStatus{ObservedGeneration: observed, Conditions: []api.Condition{{Type: "Available", Status: "True"}}},
 		}
 	}
+	deleted, stillAvailable := ssp(2, 1), hco("True", 1)
+	deleted.SetDeletionTimestamp(new(metav1.Unix(1, 0)))
+	stillAvailable.(*hcov1.HyperConverged).Status.DataImportSchedule = "another write"
 	for name, tc := range map[string]struct {
 		history []client.Object
 		want    []string
@@ -36,6 +39,7 @@ func TestFindLies(t *testing.T) {
 			history: []client.Object{ssp(1, 1), hco("False", 1), ssp(2, 1), hco("True", 2), ssp(2, 2)},
 			want:    []string{"version 9 says Available while SSP is unready"},
 		},
+		"a deletion that HCO has yet to see": {history: []client.Object{ssp(1, 1), hco("True", 1), deleted, stillAvailable}},
 		"a time that moves by itself": {
 			history: []client.Object{hco("False", 1), hco("False", 2)},
 			want:    []string{"version 9 moves the transition time of Available, which stays False"},
