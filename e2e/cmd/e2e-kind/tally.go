@@ -33,6 +33,22 @@ func (t *tally) leaves() []result {
 	return results
 }
 
+// firstWordsOf returns the start of what a test printed. That is the cause, and the operators' logs bury it.
+func (t *tally) firstWordsOf(test string) string {
+	const lines, width = 20, 300
+	_, printed, _ := strings.Cut(t.output.String(), "=== RUN   "+test+"\n")
+	var words []string
+	for line := range strings.Lines(printed) {
+		if len(words) == lines || strings.HasPrefix(line, "--- ") {
+			break
+		}
+		if !strings.HasPrefix(line, "=== ") {
+			words = append(words, fmt.Sprintf("\n%.*s", width, strings.TrimSuffix(line, "\n")))
+		}
+	}
+	return strings.Join(words, "")
+}
+
 func (t *tally) String() string {
 	counts := map[string]int{}
 	var exceptions strings.Builder
@@ -40,6 +56,9 @@ func (t *tally) String() string {
 		counts[r.outcome]++
 		if r.outcome != "PASS" {
 			fmt.Fprintf(&exceptions, "\n  %s %s", r.outcome, r.test)
+		}
+		if r.outcome == "FAIL" {
+			exceptions.WriteString(t.firstWordsOf(r.test))
 		}
 	}
 	return fmt.Sprintf("%d passed, %d failed, %d skipped%s", counts["PASS"], counts["FAIL"], counts["SKIP"], &exceptions)

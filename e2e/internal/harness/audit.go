@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	settleTime = 1500 * time.Millisecond
-	quietTime  = 2 * time.Second
+	// settleProbes, a tick apart, outlast the delays that operators add on purpose.
+	settleProbes = 14
+	quietTime    = 2 * time.Second
 
 	nudgeAnnotation = "e2e.keelson.dev/nudge"
 )
@@ -82,20 +83,28 @@ func (c *Cluster) WritesSince(mark Mark) Entries {
 	return c.RequestsSince(mark).Where(Entry.IsWrite)
 }
 
-// Settle waits until no operator has written for a moment.
+// Settle waits until the operators have no work left.
+//
+// A pause between writes does not show that: on a busy machine a pass may read for seconds, or get no
+// CPU at all. So reads count as work, and the pause is counted in probes that every operator has answered.
 func (c *Cluster) Settle() {
 	c.t.Helper()
 	mark, start := c.Mark(), time.Now()
-	for seen, lastWrite := 0, start; time.Since(lastWrite) < settleTime; {
+	for seen, idleProbes := 0, 0; idleProbes < settleProbes; idleProbes++ {
 		time.Sleep(tick)
-		if writes := c.WritesSince(mark); len(writes) > seen {
-			seen, lastWrite = len(writes), time.Now()
+		for op := range c.deployments {
+			c.Ready(op) // Any answer will do.
+		}
+		if work := c.RequestsSince(mark).Where(isWork); len(work) > seen {
+			seen, idleProbes = len(work), 0
 			if time.Since(start) > Timeout {
-				c.t.Fatalf("the operators keep writing; the last of %d writes:%s", seen, writes[max(0, seen-20):])
+				c.t.Fatalf("the operators do not come to rest; the last of %d requests:%s", seen, work[max(0, seen-20):])
 			}
 		}
 	}
 }
+
+func isWork(e Entry) bool { return e.Verb != "watch" && e.Resource != "leases" }
 
 // AssertQuiet asserts that the operators come to rest, and then write nothing even in another
 // pass, which it provokes by annotating the given objects.

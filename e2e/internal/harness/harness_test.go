@@ -1,13 +1,17 @@
 package harness_test
 
 import (
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 )
 
@@ -35,4 +39,18 @@ func TestHelpersOnABareCluster(t *testing.T) {
 	c.Delete(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
 	c.WaitGone(configMap)
 	c.AssertNothingLeft()
+}
+
+func TestSettleWaitsForAnOperatorThatGetsNoCPU(t *testing.T) {
+	harness.NeedsSandbox(t, "it freezes a process")
+	c := harness.New(t, harness.Only(harness.CDI), harness.NoWebhooks())
+	pid := c.Sandbox("it freezes a process").Replicas(harness.CDI)[0].PID()
+	require.NoError(t, syscall.Kill(pid, syscall.SIGSTOP))
+	cdi := &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: "cdi"}}
+	time.AfterFunc(4*time.Second, func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
+	c.Create(cdi)
+
+	c.Settle()
+	c.Get(cdi)
+	assert.EqualValues(t, "Deployed", cdi.Status.Phase)
 }

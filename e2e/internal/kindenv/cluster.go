@@ -12,7 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
@@ -80,8 +82,23 @@ func (c Cluster) Create(ctx context.Context, nodeImage string) error {
 	if nodeImage != "" {
 		args = append(args, "--image", nodeImage)
 	}
-	_, err = run(c.kind(ctx, args...))
-	return err
+	if _, err := run(c.kind(ctx, args...)); err != nil {
+		return err
+	}
+	return c.waitServicesRouted(ctx)
+}
+
+// waitServicesRouted waits for kube-proxy, which a Ready node does not imply. A pod that dials the
+// API server before it has its rules hangs for 30 seconds, and then exits.
+func (c Cluster) waitServicesRouted(ctx context.Context) error {
+	err := wait.PollUntilContextTimeout(ctx, 500*time.Millisecond, 3*time.Minute, true, func(ctx context.Context) (bool, error) {
+		rules, err := run(c.onNode(ctx, "iptables-save", "--table=nat"))
+		return strings.Contains(rules, "default/kubernetes:https"), err
+	})
+	if err != nil {
+		return fmt.Errorf("wait for kube-proxy: %w", err)
+	}
+	return nil
 }
 
 // Delete removes the cluster and its files, if there are any.
