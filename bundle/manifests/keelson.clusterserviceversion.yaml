@@ -504,6 +504,7 @@ spec:
           resources:
           - ssps
           verbs:
+          - get
           - list
           - patch
           - watch

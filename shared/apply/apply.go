@@ -35,8 +35,11 @@ type Applier struct {
 	fights *fights
 }
 
-// New returns an Applier. The client must read from the API server; the cache may be that client too.
-func New(live client.Client, cache client.Reader, owner ownership.Owner) *Applier {
+// New returns an Applier that reads each object from the API server, as its client must.
+func New(live client.Client, owner ownership.Owner) *Applier { return NewCached(live, nil, owner) }
+
+// NewCached returns an Applier that makes no request for an object that the cache shows as wanted.
+func NewCached(live client.Client, cache client.Reader, owner ownership.Owner) *Applier {
 	return &Applier{live: live, cache: cache, owner: owner, fights: newFights()}
 }
 
@@ -51,7 +54,7 @@ func (a *Applier) Apply(ctx context.Context, intent Intent) (Result, error) {
 	}
 
 	cached := t.blank()
-	if a.cache.Get(ctx, t.key, cached) == nil && a.mayWrite(t, cached) {
+	if a.cache != nil && a.cache.Get(ctx, t.key, cached) == nil && a.mayWrite(t, cached) {
 		if changes, err := t.changes(cached); err == nil && len(changes) == 0 {
 			return a.unchanged(t, cached), nil
 		}
@@ -75,14 +78,6 @@ func Patch(owner ownership.Owner, intent Intent, live client.Object) ([]byte, er
 		return nil, err
 	}
 	return json.Marshal(changes.mergePatch(live.GetResourceVersion()))
-}
-
-// Read gets an object from the cache, and asks the API server before it believes that there is none.
-func (a *Applier) Read(ctx context.Context, key client.ObjectKey, obj client.Object) error {
-	if a.cache.Get(ctx, key, obj) == nil {
-		return nil
-	}
-	return a.live.Get(ctx, key, obj)
 }
 
 // Delete requests the deletion of this very object, not of a later one with its name. It sends nothing

@@ -42,7 +42,7 @@ func newFixture(t *testing.T) *fixture {
 	user.Install(widget)
 	config, traffic := apitest.Observe(t)
 	live := apitest.Client(t, config)
-	return &fixture{Applier: apply.New(live, live, owner), t: t, traffic: traffic, user: user, kind: widget, name: apitest.Name()}
+	return &fixture{Applier: apply.New(live, owner), t: t, traffic: traffic, user: user, kind: widget, name: apitest.Name()}
 }
 
 func (f *fixture) object(document string) *unstructured.Unstructured {
@@ -108,7 +108,7 @@ func TestTheCacheSavesReadsAndIsNotBelievedAboutAbsence(t *testing.T) {
 	require.NoError(t, err)
 	apitest.Run(t, owned)
 	config, traffic := apitest.Observe(t)
-	f.Applier, f.traffic = apply.New(apitest.Client(t, config), owned, owner), traffic
+	f.Applier, f.traffic = apply.NewCached(apitest.Client(t, config), owned, owner), traffic
 	intent := f.intent(`metadata: {labels: {keelson.dev/owner: op}}`)
 	key := client.ObjectKeyFromObject(intent.Object)
 	cached := func() bool { return owned.Get(t.Context(), key, f.object(`{}`)) == nil }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -32,11 +33,22 @@ func (k *Kind) appear(ctx context.Context, uid types.UID) (*appearance, error) {
 	if k.opts.Uncached {
 		return a, nil
 	}
+	k.awaitStorage(ctx)
 	if err := k.startCache(a); err != nil {
 		a.end()
 		return nil, fmt.Errorf("start a cache: %w", err)
 	}
 	return a, nil
+}
+
+// awaitStorage gives the API server a moment to fill its own cache of a new kind. Until then it answers
+// a watch with 429, and client-go would sleep for a whole second. Any trouble is left to that watch.
+func (k *Kind) awaitStorage(ctx context.Context) {
+	_ = wait.PollUntilContextTimeout(ctx, firstRetry, time.Second, true, func(ctx context.Context) (bool, error) {
+		err := k.discovery.RESTClient().Get().AbsPath("apis", k.resource.Group, k.resource.Version, k.resource.Resource).
+			Param("resourceVersion", "0").Param("fieldSelector", "metadata.name=-").MaxRetries(0).Do(ctx).Error()
+		return !apierrors.IsTooManyRequests(err), nil
+	})
 }
 
 func (k *Kind) startCache(a *appearance) (err error) {

@@ -47,7 +47,7 @@ type Kind struct {
 	opts      Options
 	gvk       schema.GroupVersionKind
 	resource  schema.GroupVersionResource
-	discovery discovery.ServerResourcesInterface
+	discovery discovery.DiscoveryInterface
 	definers  []definer
 
 	known     chan struct{} // Closed once state rests on an observation.
@@ -135,10 +135,13 @@ func (k *Kind) refresh(ctx context.Context) error {
 		return k.moveTo(ctx, Absent, "")
 	}
 
-	if err := k.checkServed(); errors.Is(err, errNotServed) && !k.isCurrent(crd.UID) {
-		return errors.Join(k.moveTo(ctx, Absent, ""), err)
-	} else if err != nil {
-		return err // Also for a CRD that was served before: discovery is empty while an API server starts.
+	// A CRD that has been served is not asked about again: discovery is empty while an API server starts.
+	if !k.isCurrent(crd.UID) {
+		if err := k.checkServed(); errors.Is(err, errNotServed) {
+			return errors.Join(k.moveTo(ctx, Absent, ""), err)
+		} else if err != nil {
+			return err
+		}
 	}
 	if crd.DeletionTimestamp != nil {
 		return k.moveTo(ctx, Terminating, crd.UID)

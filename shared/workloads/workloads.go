@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/listing"
 )
 
 // named is how many workloads a message names. The search stops just past it, however many there are.
@@ -68,38 +68,19 @@ func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error)
 	var found Found
 	for _, kind := range kinds {
 		for _, selector := range kind.selectors {
-			if len(found) > named {
-				return found, nil
+			parsed, err := labels.Parse(selector)
+			if err != nil {
+				return nil, err
 			}
-			names, err := list(ctx, live, kind, selector)
-			if err != nil && !apply.IsAbsent(err) {
-				return nil, fmt.Errorf("look for %ss: %w", kind.Kind, err)
+			for obj, err := range listing.Each(ctx, live, kind.GroupVersionKind, client.MatchingLabelsSelector{Selector: parsed}, client.Limit(named+1)) {
+				if err != nil {
+					return nil, err
+				}
+				if found = append(found, apply.Name(kind.Kind, obj)); len(found) > named {
+					return found, nil
+				}
 			}
-			found = append(found, names...)
 		}
 	}
 	return found, nil
-}
-
-func list(ctx context.Context, live client.Reader, kind Kind, selector string) ([]string, error) {
-	parsed, err := labels.Parse(selector)
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	// A filtered page may be short, or even empty, although more follows.
-	for next := ""; ; {
-		page := &metav1.PartialObjectMetadataList{}
-		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		err := live.List(ctx, page, client.MatchingLabelsSelector{Selector: parsed}, client.Limit(named+1), client.Continue(next))
-		if err != nil {
-			return nil, err
-		}
-		for i := range page.Items {
-			names = append(names, apply.Name(kind.Kind, &page.Items[i]))
-		}
-		if next = page.Continue; next == "" || len(names) > named {
-			return names, nil
-		}
-	}
 }

@@ -79,5 +79,5 @@ func waitsOnFormerDefault(seen observation) bool {
 }
 
 func ownedBy(volume *cdiv1.DataVolume) []metav1.OwnerReference {
-	return []metav1.OwnerReference{*metav1.NewControllerRef(volume, cdiv1.GroupVersion.WithKind("DataVolume"))}
+	return []metav1.OwnerReference{*metav1.NewControllerRef(volume, stub.DataVolumeKind)}
 }

@@ -2,7 +2,6 @@ package importcron
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,13 +11,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
-	"keelson.dev/shared/apply"
-)
-
-var (
-	dataSourceList = cdiv1.GroupVersion.WithKind("DataSourceList")
-	dataVolumeList = cdiv1.GroupVersion.WithKind("DataVolumeList")
-	claimList      = corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaimList")
+	"keelson.dev/shared/listing"
 )
 
 // observation is what one pass has read. Absent objects are nil.
@@ -56,7 +49,7 @@ func (r *reconciler) observe(ctx context.Context, cron *cdiv1.DataImportCron) (s
 
 // readImages returns the images that are labelled for a cron, and the named ones that exist.
 func readImages(ctx context.Context, live client.Reader, cron client.ObjectKey, names ...string) ([]image, error) {
-	labelled, err := listMetadata(ctx, live, []schema.GroupVersionKind{dataVolumeList, claimList},
+	labelled, err := listMetadata(ctx, live, []schema.GroupVersionKind{stub.DataVolumeKind, stub.ClaimKind},
 		client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name})
 	if err != nil {
 		return nil, err
@@ -83,16 +76,14 @@ func readImages(ctx context.Context, live client.Reader, cron client.ObjectKey, 
 }
 
 func listMetadata(
-	ctx context.Context, live client.Reader, lists []schema.GroupVersionKind, opts ...client.ListOption,
-) ([]metav1.PartialObjectMetadata, error) {
-	var all []metav1.PartialObjectMetadata
-	for _, kind := range lists {
-		list := &metav1.PartialObjectMetadataList{}
-		list.SetGroupVersionKind(kind)
-		if err := live.List(ctx, list, opts...); err != nil && !apply.IsAbsent(err) {
-			return nil, fmt.Errorf("read the %s: %w", kind.Kind, err)
+	ctx context.Context, live client.Reader, kinds []schema.GroupVersionKind, opts ...client.ListOption,
+) (all []*metav1.PartialObjectMetadata, err error) {
+	for _, kind := range kinds {
+		found, err := listing.All(ctx, live, kind, opts...)
+		if err != nil {
+			return nil, err
 		}
-		all = append(all, list.Items...)
+		all = append(all, found...)
 	}
 	return all, nil
 }

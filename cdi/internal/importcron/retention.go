@@ -15,6 +15,7 @@ import (
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/listing"
 	"keelson.dev/shared/manager"
 )
 
@@ -62,15 +63,15 @@ func (s *sweeper) sweepIfOrphaned(ctx context.Context, obj client.Object) []ctrl
 }
 
 func (s *sweeper) reconcile(ctx context.Context, _ ctrl.Request, _ stub.Installation) (ctrl.Result, error) {
-	labelled, err := listMetadata(ctx, s.live, []schema.GroupVersionKind{dataSourceList, dataVolumeList, claimList},
+	labelled, err := listMetadata(ctx, s.live, []schema.GroupVersionKind{stub.DataSourceKind, stub.DataVolumeKind, stub.ClaimKind},
 		client.HasLabels{cdiv1.LabelDataImportCron}, client.MatchingLabels{cdiv1.LabelDataImportCronCleanup: "true"})
 	if err != nil {
 		return manager.Retry(err)
 	}
 	crons := map[client.ObjectKey]bool{}
 	for _, obj := range labelled {
-		if provenance.GoesWithCron(&obj) {
-			crons[beside(&obj, stub.CronOf(&obj))] = true
+		if provenance.GoesWithCron(obj) {
+			crons[beside(obj, stub.CronOf(obj))] = true
 		}
 	}
 
@@ -85,7 +86,7 @@ func (s *sweeper) reconcile(ctx context.Context, _ ctrl.Request, _ stub.Installa
 // in the meantime changes its version, and the deletion fails.
 func (s *sweeper) cleanUpAfter(ctx context.Context, cron client.ObjectKey, requeue *manager.Requeue) {
 	images, imagesErr := readImages(ctx, s.live, cron)
-	sources, sourcesErr := listMetadata(ctx, s.live, []schema.GroupVersionKind{dataSourceList},
+	sources, sourcesErr := listing.All(ctx, s.live, stub.DataSourceKind,
 		client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name})
 	alive, cronErr := stub.Find[cdiv1.DataImportCron](ctx, s.live, cron)
 	if err := errors.Join(imagesErr, sourcesErr, cronErr); err != nil || alive != nil {
@@ -97,8 +98,8 @@ func (s *sweeper) cleanUpAfter(ctx context.Context, cron client.ObjectKey, reque
 		return provenance.GoesWithCron(obj) && stub.CronOf(obj) == cron.Name && !stub.Restored(obj)
 	}
 	for _, source := range sources {
-		if disposable(&source) {
-			requeue.OnError(stub.Delete(ctx, s.live, &source, metav1.DeletePropagationBackground))
+		if disposable(source) {
+			requeue.OnError(stub.Delete(ctx, s.live, source, metav1.DeletePropagationBackground))
 		}
 	}
 	for _, image := range images {

@@ -25,7 +25,7 @@ var neededCRDs = []string{cdiv1.DataImportCronCRDName, cdiv1.DataSourceCRDName, 
 func Setup(mgr ctrl.Manager, cluster *stub.Cluster) error {
 	r := &reconciler{
 		live:    cluster.Live,
-		applier: apply.New(cluster.Live, cluster.Cache, ownership.Owner{Operator: stub.Operator, FieldManager: stub.Controller}),
+		applier: apply.NewCached(cluster.Live, cluster.Cache, ownership.Owner{Operator: stub.Operator, FieldManager: stub.Controller}),
 		events:  mgr.GetEventRecorder(stub.Controller),
 	}
 	if err := r.applier.RegisterMetrics("cdi"); err != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -15,27 +14,21 @@ import (
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/listing"
 )
 
 // +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=list;patch;delete
 
 // settleClaims looks at every claim in the cluster, since an adopted one carries no label of ours.
 func (r *reconciler) settleClaims(ctx context.Context, strategy api.UninstallStrategy) error {
-	const pageSize = 500
 	var errs []error
-	for next := ""; ; {
-		page := &metav1.PartialObjectMetadataList{}
-		page.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaimList"))
-		if err := r.live.List(ctx, page, client.Limit(pageSize), client.Continue(next)); err != nil {
-			return fmt.Errorf("list PVCs: %w", err)
+	for pvc, err := range listing.Each(ctx, r.live, stub.ClaimKind) {
+		if err == nil {
+			err = r.settleClaim(ctx, pvc, strategy)
 		}
-		for _, pvc := range page.Items {
-			errs = append(errs, r.settleClaim(ctx, &pvc, strategy))
-		}
-		if next = page.Continue; next == "" {
-			return errors.Join(errs...)
-		}
+		errs = append(errs, err)
 	}
+	return errors.Join(errs...)
 }
 
 func (r *reconciler) settleClaim(ctx context.Context, pvc *metav1.PartialObjectMetadata, strategy api.UninstallStrategy) error {
@@ -57,7 +50,7 @@ func (r *reconciler) settleClaim(ctx context.Context, pvc *metav1.PartialObjectM
 }
 
 func (r *reconciler) releaseClaim(ctx context.Context, pvc *metav1.PartialObjectMetadata) error {
-	name := apply.Name("PersistentVolumeClaim", pvc)
+	name := apply.Name(pvc.Kind, pvc)
 	updated := pvc.DeepCopy()
 	updated.OwnerReferences = provenance.OtherOwners(pvc)
 	if err := r.live.Patch(ctx, updated, stub.PatchFrom(pvc)); client.IgnoreNotFound(err) != nil {

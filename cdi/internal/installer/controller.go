@@ -38,7 +38,7 @@ type reconciler struct {
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
-	all, err := listResources(ctx, r.live)
+	all, err := r.listResources(ctx)
 	if err != nil {
 		return manager.Retry(err)
 	}

@@ -3,7 +3,6 @@ package installer
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,6 +12,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/decode"
+	"keelson.dev/shared/listing"
 )
 
 var cdiKind = cdiv1.GroupVersion.WithKind("CDI")
@@ -25,17 +25,24 @@ type resource struct {
 	undecodable error
 }
 
-func listResources(ctx context.Context, reader client.Reader) ([]resource, error) {
+func listCached(ctx context.Context, cache client.Reader) (*unstructured.UnstructuredList, error) {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(cdiv1.GroupVersion.WithKind("CDIList"))
-	if err := reader.List(ctx, list); err != nil {
-		return nil, fmt.Errorf("list CDI resources: %w", err)
+	return list, cache.List(ctx, list)
+}
+
+// listResources takes only the names from the cache, whose copy would often lack our last status write.
+// It knows every resource that is older than the one of this pass, and no newer one can be elected.
+func (r *reconciler) listResources(ctx context.Context) (all []resource, err error) {
+	cached, err := listCached(ctx, r.cluster.Cache)
+	if err != nil {
+		return nil, err
 	}
-	var all []resource
-	for _, item := range list.Items {
-		all = append(all, newResource(item.Object))
+	current, err := listing.Refresh(ctx, r.live, cdiKind, cached)
+	for _, obj := range current {
+		all = append(all, newResource(obj.Object))
 	}
-	return all, nil
+	return all, err
 }
 
 func newResource(content map[string]any) resource {

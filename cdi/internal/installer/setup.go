@@ -29,7 +29,7 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster, webhooks *admission.Server, 
 	}
 	live := mgr.GetClient()
 	r := &reconciler{
-		live: live, cluster: cluster, applier: apply.New(live, live, crdOwner),
+		live: live, cluster: cluster, applier: apply.New(live, crdOwner),
 		events: mgr.GetEventRecorder(stub.Operator), webhooks: webhooks, crds: definitions, version: version,
 	}
 
@@ -83,10 +83,10 @@ func (w watches) reportingOn(kind *crdwatch.Kind) handler.MapFunc {
 
 // where fails only while the cache is starting. Each resource then gets an event of its own.
 func (w watches) where(ctx context.Context, concerned func(resource) bool) []ctrl.Request {
-	all, _ := listResources(ctx, w.cache)
+	cached, _ := listCached(ctx, w.cache)
 	var requests []ctrl.Request
-	for _, cdi := range all {
-		if concerned(cdi) {
+	for _, item := range cached.Items {
+		if cdi := newResource(item.Object); concerned(cdi) {
 			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(cdi)})
 		}
 	}

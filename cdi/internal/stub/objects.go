@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -12,6 +13,13 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
+)
+
+// The kinds that are listed by their metadata alone.
+var (
+	DataSourceKind = cdiv1.GroupVersion.WithKind("DataSource")
+	DataVolumeKind = cdiv1.GroupVersion.WithKind("DataVolume")
+	ClaimKind      = corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim")
 )
 
 // Find reads an object, and returns nil if it or its kind does not exist.

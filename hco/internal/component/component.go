@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
@@ -95,6 +96,14 @@ func (in Input) Recalling(existing []*unstructured.Unstructured) Input {
 	return in
 }
 
+// Key returns the usual place of the component's resource, for a HyperConverged in the given namespace.
+func (c Component) Key(namespace string) types.NamespacedName {
+	if !c.Namespaced {
+		namespace = ""
+	}
+	return types.NamespacedName{Namespace: namespace, Name: c.Name}
+}
+
 // Empty returns an object of the component's kind, to read into or to watch.
 func (c Component) Empty() *unstructured.Unstructured {
 	obj := &unstructured.Unstructured{}
@@ -118,9 +127,7 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 	obj := c.Empty()
 	obj.Object["spec"] = spec
 	obj.SetName(c.Name)
-	if c.Namespaced {
-		obj.SetNamespace(in.Namespace)
-	}
+	obj.SetNamespace(c.Key(in.Namespace).Namespace)
 	if c.Annotations != nil {
 		obj.SetAnnotations(c.Annotations(in))
 	}

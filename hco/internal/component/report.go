@@ -42,7 +42,7 @@ func (c Component) Report(obj *unstructured.Unstructured) Report {
 // only one, so if none is ours it returns the one that is in the way instead. Both may be nil.
 func (c Component) Choose(all []unstructured.Unstructured, namespace string) (ours, foreign *unstructured.Unstructured) {
 	hasOurName := func(obj unstructured.Unstructured) bool {
-		return obj.GetName() == c.Name && (!c.Namespaced || obj.GetNamespace() == namespace)
+		return obj.GetName() == c.Name && obj.GetNamespace() == c.Key(namespace).Namespace
 	}
 	isOurs := func(obj unstructured.Unstructured) bool { return Owner.Recognizes(&obj) }
 

@@ -33,8 +33,7 @@ func (r *reconciler) observe(ctx context.Context, hc stored.HyperConverged) (*pa
 	return p, nil
 }
 
-// observeChild reads the component's kind in full, since someone else's resource may have any name.
-// During an uninstall it also asks for a kind that the watch calls absent, which may have just arrived.
+// observeChild also asks, during an uninstall, for a kind that the watch calls absent: it may have just arrived.
 func (p *pass) observeChild(ctx context.Context, w watchedComponent) *child {
 	state := w.kind.State()
 	c := &child{Observation: health.Observation{Component: w.Component, Served: state == crdwatch.Served, ExpectedVersion: w.expectedVersion}}
@@ -42,14 +41,24 @@ func (p *pass) observeChild(ctx context.Context, w watchedComponent) *child {
 		return c
 	}
 
-	list := w.EmptyList()
-	if err := p.client.List(ctx, list); err != nil && !apply.IsAbsent(err) {
+	candidates, err := p.readCandidates(ctx, w.Component)
+	if err != nil && !apply.IsAbsent(err) {
 		c.unread, c.Err = true, fmt.Errorf("read %s: %w", w.CRD, err)
 		return c
 	}
-	ours, foreign := w.Choose(list.Items, p.env.Namespace)
+	ours, foreign := w.Choose(candidates, p.env.Namespace)
 	if c.Object = ours; foreign != nil {
 		c.inTheWay = apply.Name(w.Kind, foreign)
 	}
 	return c
+}
+
+// readCandidates lists the whole kind, which is slower, only if ours is not under its usual name.
+func (p *pass) readCandidates(ctx context.Context, c component.Component) ([]unstructured.Unstructured, error) {
+	if usual := c.Empty(); p.client.Get(ctx, c.Key(p.env.Namespace), usual) == nil && component.Owner.Recognizes(usual) {
+		return []unstructured.Unstructured{*usual}, nil
+	}
+	list := c.EmptyList()
+	err := p.client.List(ctx, list)
+	return list.Items, err
 }

@@ -40,7 +40,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 		webhooks: webhooks,
 		client:   mgr.GetClient(),
 		cache:    mgr.GetCache(),
-		applier:  apply.New(mgr.GetClient(), mgr.GetClient(), component.Owner),
+		applier:  apply.New(mgr.GetClient(), component.Owner),
 		recorder: mgr.GetEventRecorder(component.Owner.Operator),
 		env:      env,
 		limits:   limits,

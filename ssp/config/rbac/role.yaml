@@ -194,6 +194,7 @@ rules:
   resources:
   - ssps
   verbs:
+  - get
   - list
   - patch
   - watch

@@ -121,16 +121,6 @@ func (r *reconciler) readMetadata(ctx context.Context, ref operand.Ref) (client.
 	return obj, nil
 }
 
-// listMetadata asks the API server for objects. A kind that is gone has none.
-func (r *reconciler) listMetadata(ctx context.Context, kind *operand.Kind, opts ...client.ListOption) ([]metav1.PartialObjectMetadata, error) {
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(kind.ListGVK())
-	if err := r.live.List(ctx, list, opts...); err != nil && !apply.IsAbsent(err) {
-		return nil, fmt.Errorf("list %s: %w", kind.Plural, err)
-	}
-	return list.Items, nil
-}
-
 func newMetadata(ref operand.Ref) *metav1.PartialObjectMetadata {
 	obj := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name}}
 	obj.SetGroupVersionKind(ref.Kind.GVK())

@@ -19,7 +19,7 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
-// +kubebuilder:rbac:groups=ssp.kubevirt.io,resources=ssps,verbs=list;watch;patch
+// +kubebuilder:rbac:groups=ssp.kubevirt.io,resources=ssps,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ssp.kubevirt.io,resources=ssps/status,verbs=patch
 
 type reconciler struct {

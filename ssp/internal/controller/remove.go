@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"keelson.dev/shared/listing"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
@@ -21,7 +22,7 @@ func (p *pass) tearDown(ctx context.Context, operands []operand.Operand) bool {
 
 	return p.sweep(ctx, func(kind *operand.Kind) ([]operand.Ref, error) {
 		refs := slices.DeleteFunc(slices.Clone(footprint), func(ref operand.Ref) bool { return ref.Kind != kind })
-		labelled, err := p.listMetadata(ctx, kind, ours)
+		labelled, err := listing.All(ctx, p.live, kind.GVK(), ours)
 		for _, obj := range labelled {
 			refs = append(refs, kind.Ref(obj.Namespace, obj.Name))
 		}

@@ -11,6 +11,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/listing"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
@@ -110,13 +111,13 @@ func (p *pass) keepImage(ctx context.Context, cron *cdiv1.DataImportCron, succes
 }
 
 // listDoomed returns the objects of one kind that CDI would delete with the cron.
-func (p *pass) listDoomed(ctx context.Context, cron *cdiv1.DataImportCron, kind *operand.Kind) ([]metav1.PartialObjectMetadata, bool) {
-	labelled, err := p.listMetadata(ctx, kind, client.InNamespace(cron.Namespace),
+func (p *pass) listDoomed(ctx context.Context, cron *cdiv1.DataImportCron, kind *operand.Kind) ([]*metav1.PartialObjectMetadata, bool) {
+	labelled, err := listing.All(ctx, p.live, kind.GVK(), client.InNamespace(cron.Namespace),
 		client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name, cdiv1.LabelDataImportCronCleanup: "true"})
 	if err != nil {
 		p.failed(health.RequestFailed, err)
 	}
-	return slices.DeleteFunc(labelled, func(obj metav1.PartialObjectMetadata) bool { return !obj.DeletionTimestamp.IsZero() }), err == nil
+	return slices.DeleteFunc(labelled, func(obj *metav1.PartialObjectMetadata) bool { return !obj.DeletionTimestamp.IsZero() }), err == nil
 }
 
 // bequeathImports serves an image that moves to another DataSource. Imports are named after that, so the
@@ -127,7 +128,7 @@ func (p *pass) bequeathImports(ctx context.Context, cron *cdiv1.DataImportCron, 
 		return true
 	}
 	for _, kind := range []*operand.Kind{operand.DataVolume, operand.PVC, operand.VolumeSnapshot} {
-		imports, err := p.listMetadata(ctx, kind, client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name})
+		imports, err := listing.All(ctx, p.live, kind.GVK(), client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name})
 		if err != nil {
 			p.failed(health.RequestFailed, err)
 			return false

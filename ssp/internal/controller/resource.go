@@ -10,16 +10,16 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/decode"
+	"keelson.dev/shared/listing"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/health"
 )
-
-var sspListKind = sspv1.GroupVersion.WithKind("SSPList")
 
 // resource is an SSP resource as it was read. The schema admits values that Go cannot decode, such as
 // the quantity 1e1.5, and such a resource must still get a status and be deletable.
@@ -31,16 +31,26 @@ type resource struct {
 	stored *unstructured.Unstructured
 }
 
-// listResources reads from the API server: a cached copy would often lack our last status write.
+func (r *reconciler) listCached(ctx context.Context) (*metav1.PartialObjectMetadataList, error) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(sspv1.GroupVersion.WithKind("SSPList"))
+	return list, r.cache.List(ctx, list)
+}
+
+// listResources takes only the names from the cache, whose copy would often lack our last status write.
+// It knows every resource that is older than the one of this pass, and no newer one can be elected.
 func (r *reconciler) listResources(ctx context.Context) ([]*resource, error) {
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(sspListKind)
-	if err := r.live.List(ctx, list); client.IgnoreNotFound(err) != nil {
-		return nil, fmt.Errorf("list the SSP resources: %w", err)
+	cached, err := r.listCached(ctx)
+	if err != nil {
+		return nil, err
+	}
+	current, err := listing.Refresh(ctx, r.live, sspv1.GroupVersion.WithKind("SSP"), cached)
+	if err != nil {
+		return nil, err
 	}
 	var all []*resource
-	for i := range list.Items {
-		res, err := newResource(&list.Items[i])
+	for _, obj := range current {
+		res, err := newResource(obj)
 		if err != nil {
 			return nil, err
 		}

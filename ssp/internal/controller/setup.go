@@ -44,8 +44,8 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings)
 		webhooks: webhooks,
 		live:     live,
 		cache:    cache,
-		applier:  apply.New(live, cache, operand.Owner),
-		guest:    apply.New(live, live, operand.Owner),
+		applier:  apply.NewCached(live, cache, operand.Owner),
+		guest:    apply.New(live, operand.Owner),
 		optional: map[*operand.Kind]*crdwatch.Kind{},
 		version:  env.Version,
 		settings: settings,
@@ -127,9 +127,8 @@ func (r *reconciler) wakeAll() handler.EventHandler {
 
 // allSSPs asks for a pass over every SSP resource. A child's marks cannot be trusted to name its parent.
 func (r *reconciler) allSSPs(ctx context.Context) []reconcile.Request {
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(sspListKind)
-	if err := r.cache.List(ctx, list); err != nil {
+	list, err := r.listCached(ctx)
+	if err != nil {
 		// The informer is not up yet, and will announce them all when it is.
 		log.FromContext(ctx).V(1).Info("Cannot list the SSP resources", "error", err)
 	}

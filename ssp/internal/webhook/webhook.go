@@ -6,13 +6,13 @@ import (
 	"context"
 	"fmt"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/decode"
+	"keelson.dev/shared/listing"
 	"keelson.dev/shared/schedule"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/health"
@@ -64,13 +64,11 @@ func warn(raw *unstructured.Unstructured) []string {
 
 // mayCreate does not count a resource on its way out, so that a replacement need not wait.
 func mayCreate(ctx context.Context, live client.Reader, ssp *unstructured.Unstructured) error {
-	existing := &metav1.PartialObjectMetadataList{}
-	existing.SetGroupVersionKind(sspv1.GroupVersion.WithKind("SSPList"))
-	if err := live.List(ctx, existing); err != nil {
-		return err
-	}
-	for _, other := range existing.Items {
-		if key := client.ObjectKeyFromObject(&other); other.DeletionTimestamp == nil && key != client.ObjectKeyFromObject(ssp) {
+	for other, err := range listing.Each(ctx, live, sspv1.GroupVersion.WithKind("SSP")) {
+		if err != nil {
+			return err
+		}
+		if key := client.ObjectKeyFromObject(other); other.DeletionTimestamp == nil && key != client.ObjectKeyFromObject(ssp) {
 			detail := fmt.Sprintf("a cluster has only one SSP resource, and that is %s", key)
 			return admission.Refusal(field.Forbidden(field.NewPath("metadata", "name"), detail).Error())
 		}

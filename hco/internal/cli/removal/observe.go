@@ -3,14 +3,11 @@ package removal
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,11 +18,10 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/listing"
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
-
-const pageSize = 500
 
 var (
 	crdKind       = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
@@ -182,21 +178,11 @@ func (c Cluster) kinds(discover func() ([]*metav1.APIResourceList, error)) (kind
 }
 
 func (c Cluster) list(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) (all []client.Object, err error) {
-	for next := ""; ; {
-		page := &metav1.PartialObjectMetadataList{}
-		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if err := c.Client.List(ctx, page, append(opts, client.Limit(pageSize), client.Continue(next))...); err != nil && !apply.IsAbsent(err) {
-			return nil, fmt.Errorf("list the objects of kind %s: %w", kind.Kind, err)
-		}
-		_ = meta.EachListItem(page, func(item runtime.Object) error { // Only the callback could fail.
-			item.GetObjectKind().SetGroupVersionKind(kind)
-			all = append(all, item.(client.Object))
-			return nil
-		})
-		if next = page.Continue; next == "" {
-			return all, nil
-		}
+	found, err := listing.All(ctx, c.Client, kind, opts...)
+	for _, obj := range found {
+		all = append(all, obj)
 	}
+	return all, err
 }
 
 func (c Cluster) get(ctx context.Context, kind schema.GroupVersionKind, name string) (client.Object, error) {
