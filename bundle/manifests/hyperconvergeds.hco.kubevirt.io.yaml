@@ -399,8 +399,8 @@ spec:
                           description: Annotations are set on the object.
                           type: object
                         finalizers:
-                          description: Finalizers are those that the template asks
-                            for on the object.
+                          description: Finalizers are accepted, and not set on the
+                            object.
                           items:
                             type: string
                           type: array
@@ -476,8 +476,8 @@ spec:
                                   description: Annotations are set on the object.
                                   type: object
                                 finalizers:
-                                  description: Finalizers are those that the template
-                                    asks for on the object.
+                                  description: Finalizers are accepted, and not set
+                                    on the object.
                                   items:
                                     type: string
                                   type: array
@@ -4292,8 +4292,8 @@ spec:
                           description: Annotations are set on the object.
                           type: object
                         finalizers:
-                          description: Finalizers are those that the template asks
-                            for on the object.
+                          description: Finalizers are accepted, and not set on the
+                            object.
                           items:
                             type: string
                           type: array
@@ -4369,8 +4369,8 @@ spec:
                                   description: Annotations are set on the object.
                                   type: object
                                 finalizers:
-                                  description: Finalizers are those that the template
-                                    asks for on the object.
+                                  description: Finalizers are accepted, and not set
+                                    on the object.
                                   items:
                                     type: string
                                   type: array

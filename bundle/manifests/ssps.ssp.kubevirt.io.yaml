@@ -96,8 +96,8 @@ spec:
                               description: Annotations are set on the object.
                               type: object
                             finalizers:
-                              description: Finalizers are those that the template
-                                asks for on the object.
+                              description: Finalizers are accepted, and not set on
+                                the object.
                               items:
                                 type: string
                               type: array
@@ -176,8 +176,8 @@ spec:
                                       description: Annotations are set on the object.
                                       type: object
                                     finalizers:
-                                      description: Finalizers are those that the template
-                                        asks for on the object.
+                                      description: Finalizers are accepted, and not
+                                        set on the object.
                                       items:
                                         type: string
                                       type: array
@@ -1943,7 +1943,7 @@ spec:
                 type: object
               tlsSecurityProfile:
                 description: TLSSecurityProfile chooses the TLS versions and ciphers
-                  of SSP's servers.
+                  of the template validator's webhooks.
                 properties:
                   custom:
                     description: Custom holds the settings for type Custom.
@@ -2160,8 +2160,8 @@ spec:
                               description: Annotations are set on the object.
                               type: object
                             finalizers:
-                              description: Finalizers are those that the template
-                                asks for on the object.
+                              description: Finalizers are accepted, and not set on
+                                the object.
                               items:
                                 type: string
                               type: array
@@ -2240,8 +2240,8 @@ spec:
                                       description: Annotations are set on the object.
                                       type: object
                                     finalizers:
-                                      description: Finalizers are those that the template
-                                        asks for on the object.
+                                      description: Finalizers are accepted, and not
+                                        set on the object.
                                       items:
                                         type: string
                                       type: array
@@ -4007,7 +4007,7 @@ spec:
                 type: object
               tlsSecurityProfile:
                 description: TLSSecurityProfile chooses the TLS versions and ciphers
-                  of SSP's servers.
+                  of the template validator's webhooks.
                 properties:
                   custom:
                     description: Custom holds the settings for type Custom.

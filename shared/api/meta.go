@@ -18,7 +18,7 @@ type ObjectMeta struct {
 	// +optional
 	Annotations map[string]string `json:"annotations,omitempty"`
 
-	// Finalizers are those that the template asks for on the object.
+	// Finalizers are accepted, and not set on the object.
 	// +optional
 	Finalizers []string `json:"finalizers,omitempty"`
 }

@@ -142,7 +142,7 @@ func (a *Applier) create(ctx context.Context, t target) (Result, error) {
 
 	created, err := a.patch(ctx, t, types.ApplyPatchType, wanted.Object)
 	if err != nil {
-		return Result{Name: t.name}, fmt.Errorf("create %s: %w", t.name, err)
+		return Result{Outcome: Missing, Name: t.name}, fmt.Errorf("create %s: %w", t.name, err)
 	}
 	log.FromContext(ctx).Info("Created", "object", t.name)
 	return Result{Outcome: Created, Name: t.name, Object: created}, nil

@@ -121,7 +121,8 @@ func TestTheCacheSavesReadsAndIsNotBelievedAboutAbsence(t *testing.T) {
 
 	f.edit(`metadata: {labels: null}`)
 	apitest.Eventually(t, "the cache loses it", func() bool { return !cached() })
-	require.NoError(t, f.Read(t.Context(), key, f.object(`{}`)))
+	intent.Adopt = true
+	f.settle(apply.Updated, intent) // Not Created.
 }
 
 func TestCreateNeverOverwritesWhatAppearedMeanwhile(t *testing.T) {

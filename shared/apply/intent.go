@@ -59,6 +59,8 @@ const (
 	Foreign Outcome = "Foreign"
 	// Terminating means that the object is being deleted, and can be made again once it is gone.
 	Terminating Outcome = "Terminating"
+	// Missing comes with the error of a creation. After any other error the outcome is empty.
+	Missing Outcome = "Missing"
 	// Stale means that the object changed after it was read. The next pass decides again.
 	Stale Outcome = "Stale"
 )

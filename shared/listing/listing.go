@@ -33,7 +33,8 @@ func Each(ctx context.Context, live client.Reader, kind schema.GroupVersionKind,
 				return
 			}
 			for _, obj := range page.Items {
-				if obj.SetGroupVersionKind(kind); !yield(&obj, nil) {
+				obj.SetGroupVersionKind(kind)
+				if !yield(&obj, nil) {
 					return
 				}
 			}

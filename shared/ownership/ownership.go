@@ -105,12 +105,7 @@ func (o Owner) SafeReferences(obj metav1.Object) []metav1.OwnerReference {
 	})
 }
 
-// IsChildOf reports whether child was marked for a parent with this one's namespace and name.
-func IsChildOf(child, parent metav1.Object) bool {
-	return child.GetAnnotations()[parentAnnotation] == fullName(parent)
-}
-
-// MarkOriginal records the object's own name on it. It is for those that users copy, marks and all, to make their own.
+// MarkOriginal records the object's own name on it, since users copy objects, marks and all, to make their own.
 func MarkOriginal(obj metav1.Object) {
 	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{homeAnnotation: fullName(obj)}))
 }

@@ -56,8 +56,6 @@ func TestMarkTiesAChildToANameNotAUID(t *testing.T) {
 	assert.Len(t, shared, 1, "the caller's maps are not written to")
 	assert.True(t, ownership.Selector("op").Matches(labels.Set(child.Labels)))
 	assert.False(t, ownership.Selector("other").Matches(labels.Set(child.Labels)))
-	assert.True(t, ownership.IsChildOf(child, &metav1.ObjectMeta{Namespace: "ns", Name: "p", UID: "2"}))
-	assert.False(t, ownership.IsChildOf(child, &metav1.ObjectMeta{Namespace: "other", Name: "p", UID: "1"}))
 }
 
 func TestOnlyPartOfAndVersionAreInherited(t *testing.T) {

@@ -76,7 +76,8 @@ func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error)
 				if err != nil {
 					return nil, err
 				}
-				if found = append(found, apply.Name(kind.Kind, obj)); len(found) > named {
+				found = append(found, apply.Name(kind.Kind, obj))
+				if len(found) > named {
 					return found, nil
 				}
 			}

@@ -56,7 +56,7 @@ func TestFind(t *testing.T) {
 		return nil
 	})
 	_, err := workloads.Find(t.Context(), live, all...)
-	require.ErrorContains(t, err, "look for DataVolumes", "a failed look is not an empty one")
+	require.ErrorContains(t, err, "list the objects of kind DataVolume", "a failed look is not an empty one")
 
 	// The server fills its pages when it can, but need not. These hold one item each.
 	traffic.Before(func(req *http.Request) error {

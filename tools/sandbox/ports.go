@@ -26,6 +26,9 @@ type portSet struct {
 	locks []net.PacketConn
 }
 
+// ReserveAddress returns a loopback address for a server of the caller's, which no other sandbox will take.
+func (s *Sandbox) ReserveAddress() (string, error) { return s.ports.reserve() }
+
 // reserve returns a free loopback address as host:port.
 func (s *portSet) reserve() (string, error) {
 	var err error

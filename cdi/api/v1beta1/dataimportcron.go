@@ -118,11 +118,8 @@ const DefaultImportsToKeep = 3
 // SourceFormat is the kind of object that a cron keeps its imports in.
 type SourceFormat string
 
-// The values of SourceFormat.
-const (
-	SourceFormatPVC      SourceFormat = "pvc"
-	SourceFormatSnapshot SourceFormat = "snapshot"
-)
+// SourceFormatPVC is the only format that the stub makes.
+const SourceFormatPVC SourceFormat = "pvc"
 
 // DataImportCronStatus is the state of a cron's imports.
 type DataImportCronStatus struct {

@@ -63,9 +63,7 @@ const (
 
 // Condition types, each with the kinds that report it.
 const (
-	ConditionAvailable   = "Available"   // CDI
-	ConditionDegraded    = "Degraded"    // CDI
-	ConditionProgressing = "Progressing" // CDI, DataImportCron
+	ConditionProgressing = "Progressing" // DataImportCron
 	ConditionUpToDate    = "UpToDate"    // DataImportCron
 	ConditionReady       = "Ready"       // DataSource, DataVolume
 	ConditionBound       = "Bound"       // DataVolume
@@ -78,7 +76,6 @@ const (
 	DataVolumeWaitForFirstConsumer DataVolumePhase = "WaitForFirstConsumer"
 	DataVolumePVCBound             DataVolumePhase = "PVCBound"
 	DataVolumeImportScheduled      DataVolumePhase = "ImportScheduled"
-	DataVolumeImportInProgress     DataVolumePhase = "ImportInProgress"
 	DataVolumeSucceeded            DataVolumePhase = "Succeeded"
 	DataVolumeFailed               DataVolumePhase = "Failed"
 )

@@ -121,8 +121,7 @@ spec:
                         description: Annotations are set on the object.
                         type: object
                       finalizers:
-                        description: Finalizers are those that the template asks for
-                          on the object.
+                        description: Finalizers are accepted, and not set on the object.
                         items:
                           type: string
                         type: array

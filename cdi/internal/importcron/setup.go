@@ -16,9 +16,6 @@ import (
 	"keelson.dev/shared/ownership"
 )
 
-// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
-// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
-
 var neededCRDs = []string{cdiv1.DataImportCronCRDName, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName}
 
 // Setup adds the DataImportCron controller.

@@ -32,6 +32,9 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster, webhooks *admission.Server, 
 		live: live, cluster: cluster, applier: apply.New(live, crdOwner),
 		events: mgr.GetEventRecorder(stub.Operator), webhooks: webhooks, crds: definitions, version: version,
 	}
+	if err := r.applier.RegisterMetrics("cdi-crds"); err != nil {
+		return err
+	}
 
 	w := watches{cache: mgr.GetCache()}
 	untyped := &unstructured.Unstructured{}

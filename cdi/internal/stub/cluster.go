@@ -18,6 +18,8 @@ import (
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=cdi-operator,verbs=get;update,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
 const (
 	// Operator is the program's name.

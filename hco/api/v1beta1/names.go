@@ -69,6 +69,9 @@ const (
 	ConditionUpgradeable       = "Upgradeable"
 )
 
+// ReasonUninstallBlocked says that a requested uninstall has not begun.
+const ReasonUninstallBlocked = "UninstallBlocked"
+
 // The condition types of a golden image.
 const (
 	// ConditionUpToDate says whether the latest version is imported, for every architecture.

@@ -397,8 +397,8 @@ spec:
                           description: Annotations are set on the object.
                           type: object
                         finalizers:
-                          description: Finalizers are those that the template asks
-                            for on the object.
+                          description: Finalizers are accepted, and not set on the
+                            object.
                           items:
                             type: string
                           type: array
@@ -474,8 +474,8 @@ spec:
                                   description: Annotations are set on the object.
                                   type: object
                                 finalizers:
-                                  description: Finalizers are those that the template
-                                    asks for on the object.
+                                  description: Finalizers are accepted, and not set
+                                    on the object.
                                   items:
                                     type: string
                                   type: array
@@ -4290,8 +4290,8 @@ spec:
                           description: Annotations are set on the object.
                           type: object
                         finalizers:
-                          description: Finalizers are those that the template asks
-                            for on the object.
+                          description: Finalizers are accepted, and not set on the
+                            object.
                           items:
                             type: string
                           type: array
@@ -4367,8 +4367,8 @@ spec:
                                   description: Annotations are set on the object.
                                   type: object
                                 finalizers:
-                                  description: Finalizers are those that the template
-                                    asks for on the object.
+                                  description: Finalizers are accepted, and not set
+                                    on the object.
                                   items:
                                     type: string
                                   type: array

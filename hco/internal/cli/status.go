@@ -79,7 +79,8 @@ func (p *plugin) follow(ctx context.Context, patient bool, done func(diagnosis.N
 		case ctx.Err() != nil:
 			return verdict
 		case err == nil:
-			if verdict, reported = verdictOf(root), ""; done(root) {
+			verdict, reported = verdictOf(root), ""
+			if done(root) {
 				return verdict
 			}
 		case !patient:

@@ -51,6 +51,11 @@ func (u *uninstaller) run(ctx context.Context) error {
 	if err := u.connect(); err != nil {
 		return err
 	}
+	if namespace, err := u.cluster.InstalledElsewhere(ctx); err != nil {
+		return unreachable(err)
+	} else if namespace != "" {
+		return exit{status: exitNo, cause: fmt.Errorf("the stack is not installed in the namespace %s: give -n %s", u.cluster.Namespace, namespace)}
+	}
 	state, err := u.cluster.Observe(ctx)
 	if err != nil {
 		return unreachable(err)
@@ -167,7 +172,9 @@ func (u *uninstaller) carryOut(ctx context.Context) error {
 		for _, step := range ready {
 			errs = append(errs, step.Take(ctx, u.cluster.Client))
 		}
-		if failure := errors.Join(errs...); time.Now().After(deadline) && (len(ready) == 0 || failure != nil || time.Since(deadline) > u.timeout) {
+		failure, late := errors.Join(errs...), time.Since(deadline)
+		// Steps that succeed may go on past the deadline, but only for as long again: something may be undoing them.
+		if progressing := len(ready) > 0 && failure == nil; late > 0 && !progressing || late > u.timeout {
 			u.printList("Still to do:", describe(steps))
 			return exit{status: exitNo, cause: errors.Join(fmt.Errorf("not finished after %s; run it again once those can go on", u.timeout), failure)}
 		}

@@ -31,7 +31,7 @@ func LastArchitectures(existing []*unstructured.Unstructured) (last sspv1.Cluste
 // had, and with no workload Node any Node may be one: many clusters label no workers.
 func sspCluster(in Input) *sspv1.Cluster {
 	controlPlane, workloads := in.Cluster.ControlPlaneArchitectures, in.Cluster.WorkloadArchitectures
-	if orZero(in.Spec.FeatureGates.EnableMultiArchBootImageImport) {
+	if AsksForMultiArch(in.HyperConverged) {
 		if len(controlPlane) == 0 {
 			controlPlane = in.LastArchitectures.ControlPlaneArchitectures
 		}
@@ -46,9 +46,14 @@ func sspCluster(in Input) *sspv1.Cluster {
 	return &sspv1.Cluster{ControlPlaneArchitectures: controlPlane, WorkloadArchitectures: workloads}
 }
 
+// AsksForMultiArch reports whether golden images are wanted in every architecture.
+func AsksForMultiArch(hc *hcov1.HyperConverged) bool {
+	return orZero(hc.Spec.FeatureGates.EnableMultiArchBootImageImport)
+}
+
 // isMultiArch is false until an architecture is known, since SSP refuses the mode without one.
 func isMultiArch(in Input) bool {
-	return orZero(in.Spec.FeatureGates.EnableMultiArchBootImageImport) && sspCluster(in) != nil
+	return AsksForMultiArch(in.HyperConverged) && sspCluster(in) != nil
 }
 
 // narrow leaves in an image's annotation the architectures to import it for. Outside multi-architecture
@@ -65,7 +70,7 @@ func narrow(image *hcov1.DataImportCronTemplateStatus, in Input) {
 
 // ArchitecturesOf returns those in an image's annotation. An image in force has a cron for each.
 func ArchitecturesOf(image hcov1.DataImportCronTemplateStatus) []string {
-	return strings.Fields(strings.ReplaceAll(image.Annotations[sspv1.AnnotationArchitectures], ",", " "))
+	return sspv1.ParseArchitectures(image.Annotations[sspv1.AnnotationArchitectures])
 }
 
 // IsWithheld reports whether an image is kept from SSP, because no workload could boot it.

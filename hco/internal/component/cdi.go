@@ -12,18 +12,18 @@ import (
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=cdis,verbs=get;list;watch;create;patch;delete
 
 var cdi = Component{
-	GroupVersionKind: cdiv1.GroupVersion.WithKind("CDI"),
-	CRD:              cdiv1.CDICRDName,
-	Name:             hcov1.CDIName,
-	Role:             "storage",
-	Required:         true,
-	GuardsWorkloads:  true,
-	VersionField:     "observedVersion",
-	VersionEnv:       "CDI_VERSION",
-	PatchAnnotation:  hcov1.AnnotationCDIPatch,
-	AlwaysPatchable:  []string{"customizeComponents", "infra", "workload"},
-	Quantities:       []string{"resourceRequirements"},
-	Spec:             cdiSpec,
+	GroupVersionKind:     cdiv1.GroupVersion.WithKind("CDI"),
+	CRD:                  cdiv1.CDICRDName,
+	Name:                 hcov1.CDIName,
+	Role:                 "storage",
+	Required:             true,
+	GuardsWorkloads:      true,
+	VersionField:         "observedVersion",
+	VersionEnv:           "CDI_VERSION",
+	PatchAnnotation:      hcov1.AnnotationCDIPatch,
+	AlwaysPatchable:      []string{"customizeComponents", "infra", "workload"},
+	FieldsWithQuantities: []string{"resourceRequirements"},
+	Spec:                 cdiSpec,
 	Annotations: func(Input) map[string]string {
 		return map[string]string{cdiv1.AnnotationConfigAuthority: ""}
 	},

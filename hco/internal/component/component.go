@@ -64,9 +64,9 @@ type Component struct {
 	PatchAnnotation string
 	AlwaysPatchable []string
 
-	// Quantities names the fields of the HyperConverged's spec that feed it and hold quantities, of which the
+	// FieldsWithQuantities names the fields of the HyperConverged's spec that feed it and hold quantities, of which the
 	// schema admits some that cannot be decoded. A bad field that no component names holds them all back.
-	Quantities []string
+	FieldsWithQuantities []string
 
 	// Spec returns a pointer to the wanted spec, which is of no use if anything is wrong with the input.
 	Spec func(Input) (any, field.ErrorList)
@@ -124,6 +124,9 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 	if len(problems) > 0 {
 		return nil, problems.ToAggregate()
 	}
+	if c.GuardsWorkloads && in.DeletionTimestamp != nil {
+		spec["uninstallStrategy"] = string(UninstallStrategy(in.Spec)) // An uninstall passes it on, whatever a patch says.
+	}
 	obj := c.Empty()
 	obj.Object["spec"] = spec
 	obj.SetName(c.Name)
@@ -154,7 +157,8 @@ func (c Component) RenderPriorityClass(in Input) *schedulingv1.PriorityClass {
 
 func (c Component) renderSpec(in Input) (map[string]any, field.ErrorList) {
 	spec, problems := c.Spec(in)
-	if problems = slices.Concat(c.undecodable(in), problems); len(problems) > 0 {
+	problems = slices.Concat(c.undecodable(in), problems)
+	if len(problems) > 0 {
 		return nil, problems
 	}
 	return c.patched(spec, in)
@@ -163,7 +167,7 @@ func (c Component) renderSpec(in Input) (map[string]any, field.ErrorList) {
 func (c Component) undecodable(in Input) field.ErrorList {
 	return slices.DeleteFunc(slices.Clone(in.Undecodable), func(problem *field.Error) bool {
 		feeds := func(c Component) bool {
-			return slices.Contains(c.Quantities, strings.TrimPrefix(problem.Field, "spec."))
+			return slices.Contains(c.FieldsWithQuantities, strings.TrimPrefix(problem.Field, "spec."))
 		}
 		return !feeds(c) && slices.ContainsFunc(All, feeds)
 	})
@@ -223,4 +227,24 @@ func dropMeaningless(value any) {
 			dropMeaningless(item)
 		}
 	}
+}
+
+// Choose picks, from all resources of the component's kind, the one that HCO manages. A cluster can run
+// only one, so if none is ours it returns the one that is in the way instead. Both may be nil.
+func (c Component) Choose(all []unstructured.Unstructured, namespace string) (ours, foreign *unstructured.Unstructured) {
+	hasOurName := func(obj unstructured.Unstructured) bool {
+		return obj.GetName() == c.Name && obj.GetNamespace() == c.Key(namespace).Namespace
+	}
+	isOurs := func(obj unstructured.Unstructured) bool { return Owner.Recognizes(&obj) }
+
+	if i := slices.IndexFunc(all, hasOurName); i >= 0 && isOurs(all[i]) {
+		return &all[i], nil
+	}
+	if i := slices.IndexFunc(all, isOurs); i >= 0 {
+		return &all[i], nil
+	}
+	if len(all) > 0 {
+		return nil, &all[0]
+	}
+	return nil, nil
 }

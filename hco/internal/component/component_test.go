@@ -186,3 +186,21 @@ func TestChoose(t *testing.T) {
 		})
 	}
 }
+
+func TestAnUninstallOverridesAPatchOfItsStrategy(t *testing.T) {
+	in := input(t, `{uninstallStrategy: BlockUninstallIfWorkloadsExist}`)
+	in.Annotations = map[string]string{cdi.PatchAnnotation: `[{"op": "replace", "path": "/spec/uninstallStrategy", "value": "RemoveWorkloads"}]`}
+	for want, deleted := range map[api.UninstallStrategy]*metav1.Time{api.RemoveWorkloads: nil, api.BlockUninstallIfWorkloadsExist: {}} {
+		in.DeletionTimestamp = deleted
+		obj, err := cdi.Render(in)
+		require.NoError(t, err)
+		got, _, _ := unstructured.NestedString(obj.Object, "spec", "uninstallStrategy")
+		assert.EqualValues(t, want, got)
+	}
+}
+
+func TestACustomProfileUnderAnotherTypeDrawsAWarning(t *testing.T) {
+	const custom = `custom: {minTLSVersion: VersionTLS13}`
+	assert.Empty(t, Warnings(input(t, `{tlsSecurityProfile: {type: Custom, `+custom+`}}`).HyperConverged))
+	assert.Len(t, Warnings(input(t, `{tlsSecurityProfile: {type: Old, `+custom+`}}`).HyperConverged), 1)
+}

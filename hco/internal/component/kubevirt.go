@@ -19,19 +19,19 @@ import (
 const kubeVirtRole = "compute"
 
 var kubeVirt = Component{
-	GroupVersionKind:  schema.GroupVersionKind{Group: "kubevirt.io", Version: "v1", Kind: "KubeVirt"},
-	CRD:               "kubevirts.kubevirt.io",
-	Name:              hcov1.KubeVirtName,
-	Namespaced:        true,
-	Role:              kubeVirtRole,
-	GuardsWorkloads:   true,
-	ReportsGeneration: true,
-	VersionField:      "observedKubeVirtVersion",
-	VersionEnv:        "KUBEVIRT_VERSION",
-	PatchAnnotation:   hcov1.AnnotationKubeVirtPatch,
-	AlwaysPatchable:   []string{"customizeComponents"},
-	Quantities:        []string{"resourceRequirements", "liveUpdateConfiguration", "networkBinding"},
-	Spec:              kubeVirtSpec,
+	GroupVersionKind:     schema.GroupVersionKind{Group: "kubevirt.io", Version: "v1", Kind: "KubeVirt"},
+	CRD:                  "kubevirts.kubevirt.io",
+	Name:                 hcov1.KubeVirtName,
+	Namespaced:           true,
+	Role:                 kubeVirtRole,
+	GuardsWorkloads:      true,
+	ReportsGeneration:    true,
+	VersionField:         "observedKubeVirtVersion",
+	VersionEnv:           "KUBEVIRT_VERSION",
+	PatchAnnotation:      hcov1.AnnotationKubeVirtPatch,
+	AlwaysPatchable:      []string{"customizeComponents"},
+	FieldsWithQuantities: []string{"resourceRequirements", "liveUpdateConfiguration", "networkBinding"},
+	Spec:                 kubeVirtSpec,
 	Annotations: func(in Input) map[string]string {
 		if orZero(in.Spec.FeatureGates.AlignCPUs) {
 			return map[string]string{"alpha.kubevirt.io/EmulatorThreadCompleteToEvenParity": ""}

@@ -1,8 +1,6 @@
 package component
 
 import (
-	"slices"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -36,24 +34,4 @@ func (c Component) Report(obj *unstructured.Unstructured) Report {
 		})
 	}
 	return report
-}
-
-// Choose picks, from all resources of the component's kind, the one that HCO manages. A cluster can run
-// only one, so if none is ours it returns the one that is in the way instead. Both may be nil.
-func (c Component) Choose(all []unstructured.Unstructured, namespace string) (ours, foreign *unstructured.Unstructured) {
-	hasOurName := func(obj unstructured.Unstructured) bool {
-		return obj.GetName() == c.Name && obj.GetNamespace() == c.Key(namespace).Namespace
-	}
-	isOurs := func(obj unstructured.Unstructured) bool { return Owner.Recognizes(&obj) }
-
-	if i := slices.IndexFunc(all, hasOurName); i >= 0 && isOurs(all[i]) {
-		return &all[i], nil
-	}
-	if i := slices.IndexFunc(all, isOurs); i >= 0 {
-		return &all[i], nil
-	}
-	if len(all) > 0 {
-		return nil, &all[0]
-	}
-	return nil, nil
 }

@@ -23,6 +23,11 @@ func UninstallStrategy(spec hcov1.HyperConvergedSpec) api.UninstallStrategy {
 	return api.BlockUninstallIfWorkloadsExist
 }
 
+// WorkloadsBlockDeletion reports whether a request to delete the HyperConverged must be refused while there are any.
+func WorkloadsBlockDeletion(hc *hcov1.HyperConverged) bool {
+	return UninstallStrategy(hc.Spec) != api.RemoveWorkloads && hc.Annotations[hcov1.AnnotationAbandonUninstall] != "true"
+}
+
 // certConfig returns the certificate lifetimes in canonical form.
 func certConfig(spec hcov1.HyperConvergedSpec) (hcov1.CertConfig, field.ErrorList) {
 	c, path := spec.CertConfig, specPath.Child("certConfig")

@@ -18,18 +18,18 @@ const (
 // +kubebuilder:rbac:groups=ssp.kubevirt.io,resources=ssps,verbs=get;list;watch;create;patch;delete
 
 var ssp = Component{
-	GroupVersionKind:  sspv1.GroupVersion.WithKind("SSP"),
-	CRD:               sspv1.CRDName,
-	Name:              hcov1.SSPName,
-	Namespaced:        true,
-	Role:              "schedule",
-	Required:          true,
-	ReportsGeneration: true,
-	VersionField:      "observedVersion",
-	VersionEnv:        "SSP_VERSION",
-	PatchAnnotation:   hcov1.AnnotationSSPPatch,
-	Quantities:        []string{"dataImportCronTemplates"},
-	Spec:              sspSpec,
+	GroupVersionKind:     sspv1.GroupVersion.WithKind("SSP"),
+	CRD:                  sspv1.CRDName,
+	Name:                 hcov1.SSPName,
+	Namespaced:           true,
+	Role:                 "schedule",
+	Required:             true,
+	ReportsGeneration:    true,
+	VersionField:         "observedVersion",
+	VersionEnv:           "SSP_VERSION",
+	PatchAnnotation:      hcov1.AnnotationSSPPatch,
+	FieldsWithQuantities: []string{"dataImportCronTemplates"},
+	Spec:                 sspSpec,
 }
 
 func sspSpec(in Input) (any, field.ErrorList) {

@@ -8,38 +8,8 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/foreign"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/ciphers"
 )
-
-// cipher is a suite under both of its names. Profiles use OpenSSL's, and KubeVirt IANA's.
-type cipher struct{ openSSL, iana string }
-
-var intermediateCiphers = []cipher{
-	{"TLS_AES_128_GCM_SHA256", "TLS_AES_128_GCM_SHA256"},
-	{"TLS_AES_256_GCM_SHA384", "TLS_AES_256_GCM_SHA384"},
-	{"TLS_CHACHA20_POLY1305_SHA256", "TLS_CHACHA20_POLY1305_SHA256"},
-	{"ECDHE-ECDSA-AES128-GCM-SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256"},
-	{"ECDHE-RSA-AES128-GCM-SHA256", "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"},
-	{"ECDHE-ECDSA-AES256-GCM-SHA384", "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384"},
-	{"ECDHE-RSA-AES256-GCM-SHA384", "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384"},
-	{"ECDHE-ECDSA-CHACHA20-POLY1305", "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256"},
-	{"ECDHE-RSA-CHACHA20-POLY1305", "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256"},
-}
-
-// oldCiphers are all that KubeVirt knows.
-var oldCiphers = slices.Concat(intermediateCiphers, []cipher{
-	{"ECDHE-ECDSA-AES128-SHA256", "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA256"},
-	{"ECDHE-RSA-AES128-SHA256", "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256"},
-	{"ECDHE-ECDSA-AES128-SHA", "TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA"},
-	{"ECDHE-RSA-AES128-SHA", "TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA"},
-	{"ECDHE-ECDSA-AES256-SHA", "TLS_ECDHE_ECDSA_WITH_AES_256_CBC_SHA"},
-	{"ECDHE-RSA-AES256-SHA", "TLS_ECDHE_RSA_WITH_AES_256_CBC_SHA"},
-	{"AES128-GCM-SHA256", "TLS_RSA_WITH_AES_128_GCM_SHA256"},
-	{"AES256-GCM-SHA384", "TLS_RSA_WITH_AES_256_GCM_SHA384"},
-	{"AES128-SHA256", "TLS_RSA_WITH_AES_128_CBC_SHA256"},
-	{"AES128-SHA", "TLS_RSA_WITH_AES_128_CBC_SHA"},
-	{"AES256-SHA", "TLS_RSA_WITH_AES_256_CBC_SHA"},
-	{"DES-CBC3-SHA", "TLS_RSA_WITH_3DES_EDE_CBC_SHA"},
-})
 
 var customTLSPath = specPath.Child("tlsSecurityProfile", "custom")
 
@@ -75,33 +45,21 @@ func checkTLS(spec hcov1.HyperConvergedSpec) field.ErrorList {
 	return nil
 }
 
+// kubeVirtTLS lets custom settings win over the type, as upstream does.
 func kubeVirtTLS(profile *api.TLSSecurityProfile) foreign.TLS {
-	version, ciphers := api.VersionTLS12, intermediateCiphers
 	switch {
 	case profile.Custom != nil:
-		version, ciphers = profile.Custom.MinTLSVersion, nil
+		tls := foreign.TLS{MinVersion: profile.Custom.MinTLSVersion}
 		for _, name := range profile.Custom.Ciphers {
-			if c, known := findCipher(name); known {
-				ciphers = append(ciphers, c)
+			if iana, known := ciphers.IANA(name); known {
+				tls.Ciphers = append(tls.Ciphers, iana)
 			}
 		}
+		return tls
 	case profile.Type == api.TLSProfileOld:
-		version, ciphers = api.VersionTLS10, oldCiphers
+		return foreign.TLS{MinVersion: api.VersionTLS10, Ciphers: ciphers.Old()}
 	case profile.Type == api.TLSProfileModern:
-		version, ciphers = api.VersionTLS13, nil
+		return foreign.TLS{MinVersion: api.VersionTLS13}
 	}
-
-	tls := foreign.TLS{MinVersion: version}
-	for _, c := range ciphers {
-		tls.Ciphers = append(tls.Ciphers, c.iana)
-	}
-	return tls
-}
-
-func findCipher(openSSL string) (cipher, bool) {
-	i := slices.IndexFunc(oldCiphers, func(c cipher) bool { return c.openSSL == openSSL })
-	if i < 0 {
-		return cipher{}, false
-	}
-	return oldCiphers[i], true
+	return foreign.TLS{MinVersion: api.VersionTLS12, Ciphers: ciphers.Intermediate()}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/ciphers"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -17,7 +19,7 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		noQuota  = "has no effect: Keelson does not deploy the application-aware quota"
 	)
 	spec, gates := hc.Spec, hc.Spec.FeatureGates
-	mediated := orZero(spec.MediatedDevicesConfiguration)
+	mediated, tls := orZero(spec.MediatedDevicesConfiguration), orZero(spec.TLSSecurityProfile)
 	_, ownsBuiltInBinding := spec.NetworkBinding[builtInBinding]
 	_, hasTuning := hc.Annotations[hcov1.AnnotationTuningPolicy]
 
@@ -53,6 +55,8 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		{ownsBuiltInBinding, "spec.networkBinding." + builtInBinding, "has no effect: that binding is built in"},
 		{spec.KubeSecondaryDNSNameServerIP != "" && !orZero(gates.DeployKubeSecondaryDNS),
 			"spec.kubeSecondaryDNSNameServerIP", "has no effect without spec.featureGates.deployKubeSecondaryDNS"},
+		{tls.Custom != nil && tls.Type != "" && tls.Type != api.TLSProfileCustom,
+			"spec.tlsSecurityProfile.custom", "contradicts the type " + string(tls.Type) + ": KubeVirt follows the first, and others the second"},
 		{narrowsAffinity(spec.Infra.NodePlacement), "spec.infra.nodePlacement.affinity", narrowed},
 		{narrowsAffinity(spec.Workloads.NodePlacement), "spec.workloads.nodePlacement.affinity", narrowed},
 		{hasTuning && spec.TuningPolicy != tuningByAnnotation, "the annotation " + hcov1.AnnotationTuningPolicy, "has no effect unless spec.tuningPolicy is annotation"},
@@ -64,8 +68,8 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		}
 	}
 
-	for _, name := range orZero(orZero(spec.TLSSecurityProfile).Custom).Ciphers {
-		if _, known := findCipher(name); !known {
+	for _, name := range orZero(tls.Custom).Ciphers {
+		if _, known := ciphers.IANA(name); !known {
 			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", customTLSPath.Child("ciphers"), name))
 		}
 	}

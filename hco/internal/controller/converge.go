@@ -57,7 +57,8 @@ func (p *pass) apply(ctx context.Context, c *child) error {
 	c.Object, _ = result.Object.(*unstructured.Unstructured)
 	c.SpecChanged = slices.ContainsFunc(result.Fields, func(field string) bool { return strings.HasPrefix(field, "spec") })
 	c.record(result)
-	if p.announce(result); len(result.Rivals) > 0 {
+	p.announce(result)
+	if len(result.Rivals) > 0 {
 		p.metrics.EditsUndone(c.Component).Inc()
 	}
 	return nil
@@ -102,3 +103,18 @@ func (p *pass) announce(result apply.Result) {
 
 // usersFault is a failure that only an edit can mend. The edit is an event, so retrying is of no use.
 type usersFault struct{ error }
+
+// removeIfOurs reads into obj, and deletes it unless it is someone else's.
+func (p *pass) removeIfOurs(ctx context.Context, obj client.Object) error {
+	obj.SetLabels(nil)
+	obj.SetAnnotations(nil)
+	switch err := p.client.Get(ctx, client.ObjectKeyFromObject(obj), obj); {
+	case apply.IsAbsent(err):
+		return nil
+	case err != nil:
+		return fmt.Errorf("read %s: %w", obj.GetName(), err)
+	case !component.Owner.Recognizes(obj):
+		return nil
+	}
+	return p.applier.Delete(ctx, obj)
+}

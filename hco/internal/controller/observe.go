@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/component"
-	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/apply"
@@ -23,7 +22,8 @@ func (r *reconciler) observe(ctx context.Context, hc stored.HyperConverged) (*pa
 	var existing []*unstructured.Unstructured
 	for _, w := range r.watched {
 		c := p.observeChild(ctx, w)
-		if p.children = append(p.children, c); c.Object != nil {
+		p.children = append(p.children, c)
+		if c.Object != nil {
 			existing = append(existing, c.Object)
 		}
 	}
@@ -36,7 +36,8 @@ func (r *reconciler) observe(ctx context.Context, hc stored.HyperConverged) (*pa
 // observeChild also asks, during an uninstall, for a kind that the watch calls absent: it may have just arrived.
 func (p *pass) observeChild(ctx context.Context, w watchedComponent) *child {
 	state := w.kind.State()
-	c := &child{Observation: health.Observation{Component: w.Component, Served: state == crdwatch.Served, ExpectedVersion: w.expectedVersion}}
+	c := &child{kind: w.kind}
+	c.Component, c.Served, c.ExpectedVersion = w.Component, state == crdwatch.Served, w.expectedVersion
 	if state == crdwatch.Absent && p.hc.DeletionTimestamp == nil {
 		return c
 	}
@@ -47,7 +48,8 @@ func (p *pass) observeChild(ctx context.Context, w watchedComponent) *child {
 		return c
 	}
 	ours, foreign := w.Choose(candidates, p.env.Namespace)
-	if c.Object = ours; foreign != nil {
+	c.Object = ours
+	if foreign != nil {
 		c.inTheWay = apply.Name(w.Kind, foreign)
 	}
 	return c

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
 )
 
 // providePriorityClass is content with a foreign class: the component's own installer may ship one.
@@ -12,7 +13,8 @@ func (p *pass) providePriorityClass(ctx context.Context, c *child) error {
 		return nil
 	}
 	result, err := p.applier.Apply(ctx, apply.Intent{Object: c.RenderPriorityClass(p.input)})
-	if c.record(result); result.Object != nil && result.Outcome != apply.Foreign {
+	c.record(result)
+	if result.Object != nil && result.Outcome != apply.Foreign {
 		c.OwnPriorityClass = result.Object
 	}
 	return err
@@ -22,6 +24,12 @@ func (p *pass) providePriorityClass(ctx context.Context, c *child) error {
 func (p *pass) removePriorityClass(ctx context.Context, c *child) error {
 	if c.PriorityClass == nil || c.Object != nil || c.unread {
 		return nil
+	}
+	// A kind also looks absent while a starting API server has not listed it yet.
+	if c.kind.State() == crdwatch.Absent {
+		if definition, err := c.kind.Definition(ctx); definition != nil || err != nil {
+			return err
+		}
 	}
 	return p.removeIfOurs(ctx, c.PriorityClass.DeepCopy())
 }

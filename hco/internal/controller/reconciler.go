@@ -54,6 +54,7 @@ type watchedComponent struct {
 // child is one component in one pass.
 type child struct {
 	health.Observation
+	kind *crdwatch.Kind
 	// unread is set if the component could not be read, so that its absence means nothing.
 	unread bool
 	// inTheWay names someone else's resource of its kind, if we have none.

@@ -21,27 +21,27 @@ const maxEventBytes = 1024
 
 // reportRunning stores the status of a stack that is being managed.
 func (p *pass) reportRunning(ctx context.Context, blocker string) {
-	findings := p.findings()
+	input := p.healthInput()
 	crons, cronsRecheck := p.crons.Describe(ctx)
 	p.requeue.After(cronsRecheck)
-	findings.Blocker, findings.Crons = blocker, crons
-	status, recheck := health.Running(findings)
+	input.Blocker, input.Crons = blocker, crons
+	status, recheck := health.Running(input)
 	p.requeue.After(recheck)
 	p.report(ctx, status)
 }
 
-func (p *pass) findings() health.Pass {
-	findings := health.Pass{
+func (p *pass) healthInput() health.Pass {
+	input := health.Pass{
 		Input: p.input, Notices: slices.Concat(p.webhooks.Conditions(), p.notices), Limits: p.limits, Now: time.Now(),
 	}
 	for _, c := range p.children {
-		findings.Components = append(findings.Components, c.Observation)
+		input.Components = append(input.Components, c.Observation)
 	}
 	// A schedule that was chosen without seeing the SSP resource must not replace the one in use.
 	if slices.ContainsFunc(p.children, func(c *child) bool { return c.unread }) {
-		findings.Schedule = p.hc.Status.DataImportSchedule
+		input.Schedule = p.hc.Status.DataImportSchedule
 	}
-	return findings
+	return input
 }
 
 // report ends a pass: it stores the status, and asks for another pass if any component needs one.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -43,11 +42,11 @@ func (p *pass) uninstall(ctx context.Context) {
 		}
 		c.Err = cmp.Or(c.Err, p.removePriorityClass(ctx, c))
 	})
-	switch deletion := health.Deleting(p.findings()); {
+	switch deletion := health.Deleting(p.healthInput()); {
 	case deletion.Release && len(deletion.Orphans) > 0:
 		p.letGo(ctx, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
 	case deletion.Release:
-		p.requeue.OnError(p.release(ctx))
+		p.finish(ctx, deletion)
 	default:
 		p.requeue.After(deletion.Recheck)
 		p.report(ctx, deletion.Status)
@@ -128,22 +127,31 @@ func (p *pass) passStrategyOn(ctx context.Context, c *child) error {
 	return nil
 }
 
-// release ends the uninstall. The alerts go last, since one of them is about an uninstall that hangs,
+// finish ends the uninstall. The alerts go last, since one of them is about an uninstall that hangs,
 // and they are left behind rather than hold it up for long.
-func (p *pass) release(ctx context.Context) error {
-	if err := p.stopMonitoring(ctx); err != nil {
-		if time.Since(p.hc.DeletionTimestamp.Time) < p.limits.DeletionTimeout {
-			return err
-		}
-		p.event(nil, corev1.EventTypeWarning, "MonitoringOrphaned", err.Error())
+func (p *pass) finish(ctx context.Context, deletion health.Deletion) {
+	err := p.stopMonitoring(ctx)
+	if err != nil && !deletion.Overdue {
+		p.noteMonitoringTrouble(err)
+		p.report(ctx, health.Deleting(p.healthInput()).Status)
+		return
 	}
-	return finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer)
+	p.release(ctx, err)
 }
 
 // letGo releases the HyperConverged while components remain, and says so.
 func (p *pass) letGo(ctx context.Context, reason, note string) {
-	err := p.release(ctx)
-	if p.requeue.OnError(err); err == nil {
+	if p.release(ctx, p.stopMonitoring(ctx)) {
 		p.event(nil, corev1.EventTypeWarning, reason, note)
 	}
+}
+
+// release removes the finalizer, and reports whether it did. monitoringErr says why alerts are left behind, if they are.
+func (p *pass) release(ctx context.Context, monitoringErr error) bool {
+	err := finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer)
+	p.requeue.OnError(err)
+	if err == nil && monitoringErr != nil {
+		p.event(nil, corev1.EventTypeWarning, "MonitoringOrphaned", monitoringErr.Error())
+	}
+	return err == nil
 }

@@ -28,7 +28,7 @@ import (
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=dataimportcrons,verbs=list;watch
 
 const (
-	// wakeDelay lets crons that change together cost one write of the status. The e2e harness's Settle must outlast it.
+	// wakeDelay lets crons that change together cost one write of the status. Tests wait a little longer for rest.
 	wakeDelay = 700 * time.Millisecond
 	// impatience is how long to wait for a cache that has failed to fill before.
 	impatience = 20 * time.Millisecond
@@ -92,7 +92,8 @@ func (w *Watch) Describe(ctx context.Context) (crons *health.Crons, recheck time
 	if wait := time.Until(w.due); wait > 0 && w.last != nil {
 		return w.last, wait
 	}
-	if w.last = w.read(ctx, w.last != nil && w.last.Unreadable); w.last.Unreadable {
+	w.last = w.read(ctx, w.last != nil && w.last.Unreadable)
+	if w.last.Unreadable {
 		return w.last, unreadableRetry
 	}
 	return w.last, 0

@@ -32,13 +32,16 @@ type Deletion struct {
 	// Release is set when the finalizer can go, leaving the Orphans behind.
 	Release bool
 	Orphans []string
+	// Overdue is set once the uninstall as a whole has outlasted the deletion timeout.
+	Overdue bool
 }
 
 // Deleting decides how far an uninstall has come. The observations must be uncached.
 func Deleting(p Pass) Deletion {
 	d := Deletion{Status: p.baseStatus(), Release: true}
+	d.Overdue = timeLeft(p.uninstallBegan(), p.Limits.DeletionTimeout, p.Now) == 0
 	uninstalling := finding{reasonDeleting, "the stack is being uninstalled"}
-	s := summary{unavailable: []finding{uninstalling}, progressing: []finding{uninstalling}}
+	s := summary{unavailable: []finding{uninstalling}, progressing: []finding{uninstalling}, notices: p.Notices}
 	mayOrphan := p.Annotations[hcov1.AnnotationOnDeletionTimeout] == hcov1.OnDeletionTimeoutOrphan
 
 	for _, o := range p.Components {

@@ -103,7 +103,7 @@ func (c Crons) stateOfImage(image hcov1.DataImportCronTemplateStatus) CronState 
 	var reason string
 	var messages []string
 	for _, arch := range architectures {
-		if state := c.stateOf(image.Namespace, image.Name+"-"+arch); state != (CronState{}) {
+		if state := c.stateOf(image.Namespace, sspv1.VariantName(image.Name, arch)); state != (CronState{}) {
 			reason, messages = cmp.Or(reason, state.Reason), append(messages, fmt.Sprintf("%s: %s", arch, state.Message))
 		}
 	}

@@ -42,7 +42,8 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 		if v.awaited {
 			line.UnavailableSince = new(p.unavailableSince(o.Kind))
 			left := timeLeft(*line.UnavailableSince, p.Limits.ComponentDeadline, p.Now)
-			if recheck = earliest(recheck, left); left == 0 {
+			recheck = earliest(recheck, left)
+			if left == 0 {
 				v.overdue(o, p.Limits.ComponentDeadline)
 			}
 		}
@@ -63,7 +64,7 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	status.Versions = []hcov1.Version{{Name: hcov1.OperatorVersionName, Version: version}}
 
 	if p.Blocker != "" {
-		blocked := finding{reasonUninstallBlocked, p.Blocker}
+		blocked := finding{hcov1.ReasonUninstallBlocked, p.Blocker}
 		s.failed = slices.Insert(s.failed, 0, blocked)
 		s.progressing = slices.Insert(s.progressing, 0, blocked)
 	}

@@ -19,7 +19,6 @@ const (
 	reasonDegraded         = "HCODegraded"
 	reasonUpgrading        = "HCOUpgrading"
 	reasonContested        = "FieldContested"
-	reasonUninstallBlocked = "UninstallBlocked"
 	reasonDeleting         = "Deleting"
 	reasonDeletionTimedOut = "DeletionTimedOut"
 )

@@ -13,7 +13,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/api"
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/workloads"
 )
@@ -36,7 +36,7 @@ func (h hook) removeStack(ctx context.Context) error {
 		return err
 	}
 	// The webhook may be down, and a deletion that was accepted cannot be taken back.
-	if component.UninstallStrategy(hc.Spec) != api.RemoveWorkloads {
+	if component.WorkloadsBlockDeletion(hc.HyperConverged) {
 		found, err := workloads.Find(ctx, h.client, workloads.All()...)
 		if err != nil {
 			return err
@@ -80,7 +80,7 @@ func (h hook) removeOperators(ctx context.Context, operators []string) error {
 		}
 		err = errors.Join(
 			h.delete(ctx, h.object("coordination.k8s.io/v1", "Lease", name)),
-			h.delete(ctx, h.object("v1", "Secret", name+"-self-issued")))
+			h.delete(ctx, h.object("v1", "Secret", admission.SecretName(name))))
 		if err != nil {
 			return err
 		}

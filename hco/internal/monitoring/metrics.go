@@ -96,7 +96,11 @@ func (g gauges) set(desc *prometheus.Desc, value float64, labels ...string) {
 }
 
 func (g gauges) flag(desc *prometheus.Desc, holds bool, labels ...string) {
-	g.set(desc, map[bool]float64{true: 1}[holds], labels...)
+	if holds {
+		g.set(desc, 1, labels...)
+	} else {
+		g.set(desc, 0, labels...)
+	}
 }
 
 func (g gauges) ofSpec(hc *hcov1.HyperConverged) {
@@ -108,7 +112,7 @@ func (g gauges) ofSpec(hc *hcov1.HyperConverged) {
 	if density := hc.Spec.HigherWorkloadDensity; density != nil && density.MemoryOvercommitPercentage != nil {
 		g.set(overcommit, float64(*density.MemoryOvercommitPercentage))
 	}
-	g.flag(multiArch, asksForMultiArch(hc))
+	g.flag(multiArch, component.AsksForMultiArch(hc))
 }
 
 func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
@@ -139,14 +143,9 @@ func (g gauges) ofImages(hc *hcov1.HyperConverged) {
 		}
 		labels := []string{image.Name, image.Spec.ManagedDataSource}
 		g.flag(upToDate, meta.IsStatusConditionTrue(image.Status.Conditions, hcov1.ConditionUpToDate), labels...)
-		if asksForMultiArch(hc) {
+		if component.AsksForMultiArch(hc) {
 			g.flag(bootable, !component.IsWithheld(image), labels...)
 			g.flag(annotated, image.Status.OriginalSupportedArchitectures != "", labels...)
 		}
 	}
-}
-
-func asksForMultiArch(hc *hcov1.HyperConverged) bool {
-	gate := hc.Spec.FeatureGates.EnableMultiArchBootImageImport
-	return gate != nil && *gate
 }

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
@@ -63,6 +62,8 @@ func (k Kind) Empty() *unstructured.Unstructured {
 type Object struct {
 	apply.Intent
 	Needs Kind
+	// Outlasts means that it is of another kind, so it must be deleted once it is not wanted.
+	Outlasts bool
 }
 
 // Objects returns what monitors the stack of a HyperConverged.
@@ -75,18 +76,20 @@ func Objects(hc *hcov1.HyperConverged) []Object {
 		// An operator is unready just when its metrics matter most.
 		PublishNotReadyAddresses: true,
 	}}
-	want := func(obj client.Object, needs Kind, whole ...string) Object {
-		obj.SetNamespace(hc.Namespace)
-		obj.SetName(Name)
-		component.Owner.Mark(obj, hc)
-		return Object{Intent: apply.Intent{Object: obj, Whole: whole}, Needs: needs}
+	all := []Object{
+		{Intent: apply.Intent{Object: service, Whole: []string{"spec.selector"}}, Needs: ServiceMonitor, Outlasts: true},
+		{Intent: apply.Intent{Object: serviceMonitor.DeepCopy()}, Needs: ServiceMonitor},
+		{Intent: apply.Intent{Object: prometheusRule.DeepCopy()}, Needs: PrometheusRule},
 	}
-	return []Object{
-		want(service, ServiceMonitor, "spec.selector"),
-		want(ServiceMonitor.withSpec(monitor), ServiceMonitor),
-		want(PrometheusRule.withSpec(rules), PrometheusRule),
+	for _, wanted := range all {
+		wanted.Object.SetNamespace(hc.Namespace)
+		wanted.Object.SetName(Name)
+		component.Owner.Mark(wanted.Object, hc)
 	}
+	return all
 }
+
+var serviceMonitor, prometheusRule = ServiceMonitor.withSpec(monitor), PrometheusRule.withSpec(rules)
 
 func (k Kind) withSpec(text string) *unstructured.Unstructured {
 	var spec map[string]any

@@ -8,12 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/api"
 	"keelson.dev/shared/workloads"
 )
 
@@ -68,7 +66,7 @@ func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstru
 	if err != nil {
 		return err
 	}
-	if component.UninstallStrategy(hc.Spec) == api.RemoveWorkloads || hc.Annotations[hcov1.AnnotationAbandonUninstall] == "true" {
+	if !component.WorkloadsBlockDeletion(hc.HyperConverged) {
 		return nil
 	}
 	found, err := workloads.Find(ctx, live, workloads.All()...)

@@ -1,5 +1,7 @@
 package v1beta3
 
+import "strings"
+
 // CRDName is the name of the SSP CustomResourceDefinition.
 const CRDName = "ssps.ssp.kubevirt.io"
 
@@ -27,12 +29,13 @@ const (
 	AnnotationArchitectures = "ssp.kubevirt.io/dict.architectures"
 )
 
-// Condition types.
-const (
-	ConditionAvailable   = "Available"
-	ConditionProgressing = "Progressing"
-	ConditionDegraded    = "Degraded"
+// ConditionOperandsOff lists the parts of SSP that are not deployed, and why. It is present only then.
+const ConditionOperandsOff = "OperandsOff"
 
-	// ConditionOperandsOff lists the parts of SSP that are not deployed, and why. It is present only then.
-	ConditionOperandsOff = "OperandsOff"
-)
+// ParseArchitectures reads the value of AnnotationArchitectures.
+func ParseArchitectures(list string) []string {
+	return strings.Fields(strings.ReplaceAll(list, ",", " "))
+}
+
+// VariantName names the cron or DataSource that holds one architecture of an image.
+func VariantName(name, architecture string) string { return name + "-" + architecture }

@@ -50,7 +50,7 @@ type SSPSpec struct {
 	// TemplateValidator configures the webhook that checks virtual machines against their template's rules.
 	TemplateValidator *TemplateValidator `json:"templateValidator,omitempty"`
 
-	// TLSSecurityProfile chooses the TLS versions and ciphers of SSP's servers.
+	// TLSSecurityProfile chooses the TLS versions and ciphers of the template validator's webhooks.
 	TLSSecurityProfile *api.TLSSecurityProfile `json:"tlsSecurityProfile,omitempty"`
 
 	// TokenGenerationService configures the service that issues tokens for VNC consoles.

@@ -94,8 +94,8 @@ spec:
                               description: Annotations are set on the object.
                               type: object
                             finalizers:
-                              description: Finalizers are those that the template
-                                asks for on the object.
+                              description: Finalizers are accepted, and not set on
+                                the object.
                               items:
                                 type: string
                               type: array
@@ -174,8 +174,8 @@ spec:
                                       description: Annotations are set on the object.
                                       type: object
                                     finalizers:
-                                      description: Finalizers are those that the template
-                                        asks for on the object.
+                                      description: Finalizers are accepted, and not
+                                        set on the object.
                                       items:
                                         type: string
                                       type: array
@@ -1941,7 +1941,7 @@ spec:
                 type: object
               tlsSecurityProfile:
                 description: TLSSecurityProfile chooses the TLS versions and ciphers
-                  of SSP's servers.
+                  of the template validator's webhooks.
                 properties:
                   custom:
                     description: Custom holds the settings for type Custom.
@@ -2158,8 +2158,8 @@ spec:
                               description: Annotations are set on the object.
                               type: object
                             finalizers:
-                              description: Finalizers are those that the template
-                                asks for on the object.
+                              description: Finalizers are accepted, and not set on
+                                the object.
                               items:
                                 type: string
                               type: array
@@ -2238,8 +2238,8 @@ spec:
                                       description: Annotations are set on the object.
                                       type: object
                                     finalizers:
-                                      description: Finalizers are those that the template
-                                        asks for on the object.
+                                      description: Finalizers are accepted, and not
+                                        set on the object.
                                       items:
                                         type: string
                                       type: array
@@ -4005,7 +4005,7 @@ spec:
                 type: object
               tlsSecurityProfile:
                 description: TLSSecurityProfile chooses the TLS versions and ciphers
-                  of SSP's servers.
+                  of the template validator's webhooks.
                 properties:
                   custom:
                     description: Custom holds the settings for type Custom.

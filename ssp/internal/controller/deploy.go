@@ -84,7 +84,7 @@ func (p *pass) apply(ctx context.Context, want operand.Want) {
 		if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {
 			p.report.Add(want.Judge(result.Object)...)
 		}
-	case result.Object == nil:
+	case result.Outcome == apply.Missing:
 		p.failed(blame(want, err, health.DeployFailed), err)
 	default:
 		p.failed(blame(want, err, health.RequestFailed), err)

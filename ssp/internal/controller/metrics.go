@@ -31,7 +31,11 @@ func (r *reconciler) registerMetrics() error {
 }
 
 func countPass(err error) {
-	reconcileSucceeded.WithLabelValues().Set(map[bool]float64{true: 1}[err == nil])
+	if err == nil {
+		reconcileSucceeded.WithLabelValues().Set(1)
+	} else {
+		reconcileSucceeded.WithLabelValues().Set(0)
+	}
 }
 
 func countWrite(want operand.Want, result apply.Result) {

@@ -79,7 +79,7 @@ func (p *pass) record(result apply.Result) {
 		p.awaitDeletion(health.Waiting, result.Name, result.Object)
 	case apply.Stale:
 		p.overtaken()
-	case apply.Unchanged, apply.Created, apply.Updated, apply.Held:
+	default:
 		// Repairs and fights do not move health.
 	}
 }

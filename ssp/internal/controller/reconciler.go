@@ -51,8 +51,10 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ re
 	case p.ssp.isReleased():
 		p.found(health.Deleting, "Nothing is left to clean up. Waiting for finalizers %s", strings.Join(p.ssp.Finalizers, ", "))
 	case p.ssp.isDeleting():
-		// What is deployed belongs to the served resource alone.
-		if (p.ssp != served || p.uninstall(ctx)) && p.release(ctx) {
+		if p.ssp == served && !p.uninstall(ctx) { // What is deployed belongs to the served resource alone.
+			break
+		}
+		if p.release(ctx) {
 			return reconcile.Result{}, nil
 		}
 	case p.ssp != served:

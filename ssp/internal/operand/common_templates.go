@@ -128,7 +128,6 @@ func originOf(obj client.Object) templateOrigin {
 }
 
 func wantBundled(obj *unstructured.Unstructured, observed Observed) Want {
-	ownership.MarkOriginal(obj)
 	// A Template's top-level labels go on the objects that are made from it.
 	intent := apply.Intent{Object: obj, Whole: []string{"objects", "parameters", "labels"}}
 	for _, key := range []string{templates.LabelDefault, templates.Deprecated} {
@@ -151,7 +150,6 @@ func wantDeprecated(ref Ref, observed Observed) Want {
 	obj.SetName(ref.Name)
 	obj.SetLabels(map[string]string{templates.Deprecated: "true"})
 	obj.SetAnnotations(map[string]string{templates.Deprecated: "true"})
-	ownership.MarkOriginal(obj)
 
 	searchLabels := slices.DeleteFunc(slices.Sorted(maps.Keys(observed[ref].GetLabels())), func(key string) bool { return !templates.IsSearchLabel(key) })
 	return Want{Kind: Template, Intent: apply.Intent{Object: obj, Guest: true, RemovedLabels: searchLabels, IfVersion: observed.version(ref)}}

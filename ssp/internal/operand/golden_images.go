@@ -7,6 +7,7 @@ import (
 	"keelson.dev/shared/apply"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/health"
+	"keelson.dev/ssp/internal/templates"
 )
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datasources;dataimportcrons,verbs=get;list;watch;create;patch;delete
@@ -24,14 +25,7 @@ var goldenImages = Operand{
 }
 
 // wellKnownImages are the names that the common templates boot from, by architecture.
-var wellKnownImages = map[string][]string{
-	"amd64": {
-		"centos-stream9", "centos6", "fedora", "opensuse", "rhel7", "rhel8", "rhel9", "ubuntu",
-		"win10", "win11", "win2k16", "win2k19", "win2k22", "win2k25",
-	},
-	"arm64": {"centos-stream9", "fedora", "rhel9", "ubuntu"},
-	"s390x": {"centos-stream9", "fedora", "rhel8", "rhel9", "ubuntu"},
-}
+var wellKnownImages = templates.Images()
 
 func readGoldenImages(in Input) []Ref {
 	images := newImageSet(in, nil)
@@ -140,14 +134,4 @@ func (p *Plan) addCron(img *image, observed Observed) {
 
 func (p *Plan) addInTheWay(ref Ref) {
 	p.Findings = append(p.Findings, health.Finding{Reason: health.InTheWay, Message: apply.InTheWay(ref.String())})
-}
-
-// architecture returns the cluster's default: the control plane's, if that is known.
-func architecture(in Input) string {
-	if cluster := in.SSP.Spec.Cluster; cluster != nil {
-		if all := slices.Concat(cluster.ControlPlaneArchitectures, cluster.WorkloadArchitectures); len(all) > 0 {
-			return all[0]
-		}
-	}
-	return in.Architecture
 }

@@ -3,7 +3,6 @@ package operand
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -45,6 +44,16 @@ func wantsImagesPerArchitecture(spec sspv1.SSPSpec) bool {
 	return spec.EnableMultipleArchitectures != nil && *spec.EnableMultipleArchitectures
 }
 
+// architecture returns the cluster's default: the control plane's, if that is known.
+func architecture(in Input) string {
+	if cluster := in.SSP.Spec.Cluster; cluster != nil {
+		if all := slices.Concat(cluster.ControlPlaneArchitectures, cluster.WorkloadArchitectures); len(all) > 0 {
+			return all[0]
+		}
+	}
+	return in.Architecture
+}
+
 // imageArchitectures returns those that have images of their own, the default first.
 // There are none outside multi-architecture mode.
 func imageArchitectures(in Input) []string {
@@ -63,13 +72,13 @@ func imageArchitectures(in Input) []string {
 
 // variantOf names the DataSource that holds one architecture of an image.
 func variantOf(dataSource Ref, arch string) Ref {
-	return DataSource.Ref(dataSource.Namespace, dataSource.Name+"-"+arch)
+	return DataSource.Ref(dataSource.Namespace, sspv1.VariantName(dataSource.Name, arch))
 }
 
 // cronVariants returns the crons that stand for a template's in multi-architecture mode, the default architecture's
 // first. listed is the template's annotation.
 func cronVariants(cron *cdiv1.DataImportCron, listed string, architectures []string) []*cdiv1.DataImportCron {
-	supported := strings.Fields(strings.ReplaceAll(listed, ",", " "))
+	supported := sspv1.ParseArchitectures(listed)
 	if len(supported) == 0 {
 		return []*cdiv1.DataImportCron{redirected(cron, architectures)}
 	}
@@ -84,7 +93,7 @@ func cronVariants(cron *cdiv1.DataImportCron, listed string, architectures []str
 
 func cronVariant(cron *cdiv1.DataImportCron, arch string) *cdiv1.DataImportCron {
 	variant := cron.DeepCopy()
-	variant.Name += "-" + arch
+	variant.Name = sspv1.VariantName(cron.Name, arch)
 	variant.Spec.ManagedDataSource = variantOf(dataSourceOf(cron), arch).Name
 	metav1.SetMetaDataLabel(&variant.ObjectMeta, sspv1.LabelArchitecture, arch)
 	metav1.SetMetaDataLabel(&variant.ObjectMeta, aliasLabel, cron.Spec.ManagedDataSource)

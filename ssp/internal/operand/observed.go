@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/ownership"
 )
 
 // Ref names an object.
@@ -35,9 +36,12 @@ type Observed map[Ref]client.Object
 // Add records an object.
 func (o Observed) Add(kind *Kind, obj client.Object) { o[kind.refTo(obj)] = obj }
 
-// Ours names our objects of a kind. The order is fixed, so that messages do not change between passes.
+// Ours names our objects of a kind, without users' copies of them. The order is fixed, so that messages
+// do not change between passes.
 func (o Observed) Ours(kind *Kind) []Ref {
-	refs := slices.DeleteFunc(slices.Collect(maps.Keys(o)), func(ref Ref) bool { return ref.Kind != kind || !o.isOurs(ref) })
+	refs := slices.DeleteFunc(slices.Collect(maps.Keys(o)), func(ref Ref) bool {
+		return ref.Kind != kind || !o.isOurs(ref) || ownership.IsCopy(o[ref])
+	})
 	slices.SortFunc(refs, Ref.Compare)
 	return refs
 }

@@ -161,6 +161,7 @@ func (o Operand) Plan(in Input, observed Observed) Plan {
 	for _, want := range plan.Wants {
 		want.Object.SetLabels(labels.Merge(want.Object.GetLabels(), appLabels))
 		Owner.Mark(want.Object, in.SSP)
+		ownership.MarkOriginal(want.Object)
 	}
 	return plan
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -28,7 +29,7 @@ var guardedVMs = []admissionv1.MatchCondition{
 	{Name: "has-rules-or-a-template", Expression: `['vm.kubevirt.io/validations', 'vm.kubevirt.io/template'].exists(key,
   object.metadata.?annotations[?key].hasValue() || object.metadata.?labels[?key].hasValue())`},
 	{Name: "machine-or-rules-change", Expression: `oldObject == null || object.?spec.?template != oldObject.?spec.?template ||
-  ['validations', 'skip-validations', 'template', 'template.namespace', 'template-namespace'].map(name, 'vm.kubevirt.io/' + name).exists(key,
+  ['` + strings.Join(server.Keys(), "', '") + `'].exists(key,
     object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key] ||
     object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])`},
 }

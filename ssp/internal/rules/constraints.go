@@ -167,7 +167,8 @@ func parsePattern(text string) (p pattern, err error) {
 	if err != nil {
 		return p, errors.New(printable(err.Error()))
 	}
-	if p.size = expandedSize(tree); p.size > maxRegexSize {
+	p.size = expandedSize(tree)
+	if p.size > maxRegexSize {
 		return p, fmt.Errorf("the regex %s repeats too much", quote(text))
 	}
 	p.regex, err = regexp.Compile(text)

@@ -50,7 +50,8 @@ func withTopology(object map[string]any, keys []string) map[string]any {
 }
 
 func (s *subject) spend(work int) error {
-	if s.work += work; s.work > workLimit {
+	s.work += work
+	if s.work > workLimit {
 		return errTooCostly
 	}
 	return nil

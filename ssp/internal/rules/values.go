@@ -61,7 +61,8 @@ func show(value any) string {
 func shorten(text string) string {
 	runes := 0
 	for offset := range text {
-		if runes++; runes > maxShownRunes {
+		runes++
+		if runes > maxShownRunes {
 			return text[:offset] + "..."
 		}
 	}

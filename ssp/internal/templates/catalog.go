@@ -59,6 +59,17 @@ var (
 	anyWorkload = []workload{server, desktop, highPerformance}
 )
 
+// Images returns the DataSources that the templates boot from, by architecture.
+func Images() map[string][]string {
+	images := map[string][]string{}
+	for _, s := range catalog {
+		for _, architecture := range s.architectures {
+			images[architecture] = append(images[architecture], s.image)
+		}
+	}
+	return images
+}
+
 var catalog = []system{
 	{
 		name: "centos-stream9", title: "CentOS Stream 9", icon: "centos", image: "centos-stream9", user: "centos",

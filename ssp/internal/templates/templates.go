@@ -21,10 +21,12 @@ const Version = "v0.35.0"
 // The labels of a template.
 const (
 	// LabelType is TypeBase on the templates of any bundle.
-	LabelType    = "template.kubevirt.io/type"
-	TypeBase     = "base"
-	LabelVersion = "template.kubevirt.io/version"
-	LabelDefault = "template.kubevirt.io/default-os-variant"
+	LabelType = "template.kubevirt.io/type"
+	TypeBase  = "base"
+	// AnnotationRules holds a template's validation rules.
+	AnnotationRules = "validations"
+	LabelVersion    = "template.kubevirt.io/version"
+	LabelDefault    = "template.kubevirt.io/default-os-variant"
 	// Deprecated is both a label and an annotation.
 	Deprecated = "template.kubevirt.io/deprecated"
 
@@ -133,7 +135,7 @@ func (v variant) annotations() map[string]string {
 		"name." + osPrefix + v.system.image:  v.system.title,
 		"defaults.template.kubevirt.io/disk": rootDisk,
 		"template.kubevirt.io/editable":      editable,
-		"validations":                        v.system.rules(),
+		AnnotationRules:                      v.system.rules(),
 	}
 	if v.system.containerDisk != "" {
 		annotations["template.kubevirt.io/containerdisks"] = v.system.containerDisk
@@ -144,7 +146,7 @@ func (v variant) annotations() map[string]string {
 func (v variant) parameters(options Options) []parameter {
 	image := v.system.image
 	if options.ImagePerArchitecture {
-		image += "-" + v.architecture
+		image = sspv1.VariantName(image, v.architecture)
 	}
 	parameters := []parameter{
 		{Name: "NAME", Description: "Name of the virtual machine", Generate: "expression", From: v.system.name + "-[a-z0-9]{16}"},

@@ -9,13 +9,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/metadata"
+
+	"keelson.dev/ssp/internal/templates"
 )
 
 const pageSize = 250
 
 var (
-	templates       = schema.GroupVersionResource{Group: "template.openshift.io", Version: "v1", Resource: "templates"}
-	virtualMachines = schema.GroupVersionResource{Group: "kubevirt.io", Version: "v1", Resource: "virtualmachines"}
+	templateResource = schema.GroupVersionResource{Group: "template.openshift.io", Version: "v1", Resource: "templates"}
+	machineResource  = schema.GroupVersionResource{Group: "kubevirt.io", Version: "v1", Resource: "virtualmachines"}
 )
 
 // cluster reads metadata, with no cache and no discovery. So a kind that is not served
@@ -27,21 +29,21 @@ func (c cluster) rulesFrom(ctx context.Context, s source) (string, error) {
 	if s.template.Name == "" {
 		return s.inline, nil
 	}
-	template, err := c.client.Resource(templates).Namespace(s.template.Namespace).Get(ctx, s.template.Name, metav1.GetOptions{})
+	template, err := c.client.Resource(templateResource).Namespace(s.template.Namespace).Get(ctx, s.template.Name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return "", nil
 	}
 	if err != nil {
 		return "", fmt.Errorf("read the template %q: %w", s.template, err)
 	}
-	return template.Annotations[templateRulesAnnotation], nil
+	return template.Annotations[templates.AnnotationRules], nil
 }
 
 // dependents names the first VMs whose rules come from the template, up to the limit.
 func (c cluster) dependents(ctx context.Context, template types.NamespacedName, limit int) (names []string, err error) {
 	options := metav1.ListOptions{Limit: pageSize}
 	for {
-		page, err := c.client.Resource(virtualMachines).List(ctx, options)
+		page, err := c.client.Resource(machineResource).List(ctx, options)
 		if apierrors.IsNotFound(err) {
 			return nil, nil
 		}
@@ -52,7 +54,8 @@ func (c cluster) dependents(ctx context.Context, template types.NamespacedName, 
 			if vm.DeletionTimestamp != nil || sourceOf(&vm).template != template {
 				continue
 			}
-			if names = append(names, vm.Namespace+"/"+vm.Name); len(names) == limit {
+			names = append(names, vm.Namespace+"/"+vm.Name)
+			if len(names) == limit {
 				return names, nil
 			}
 		}

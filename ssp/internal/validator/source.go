@@ -19,6 +19,11 @@ const (
 	legacyNamespaceKey = "vm.kubevirt.io/template-namespace"
 )
 
+// Keys returns all the labels and annotations that bear on where a VM's rules come from.
+func Keys() []string {
+	return []string{rulesAnnotation, skipAnnotation, templateNameKey, namespaceKey, legacyNamespaceKey}
+}
+
 // source is where a VM's rules come from. At most one field is set, and none if it has no rules.
 type source struct {
 	inline   string

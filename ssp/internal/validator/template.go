@@ -11,14 +11,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"keelson.dev/ssp/internal/templates"
 )
 
-const (
-	templateRulesAnnotation = "validations"
-	templateTypeLabel       = "template.kubevirt.io/type"
-
-	maxDependentsShown = 5
-)
+const maxDependentsShown = 5
 
 func (c cluster) admitTemplate(ctx context.Context, req admission.Request) admission.Response {
 	if req.Operation != admissionv1.Delete {
@@ -41,7 +38,7 @@ func (c cluster) admitTemplate(ctx context.Context, req admission.Request) admis
 }
 
 func isProtected(template metav1.Object) bool {
-	return template.GetLabels()[templateTypeLabel] == "base" && template.GetAnnotations()[templateRulesAnnotation] != ""
+	return template.GetLabels()[templates.LabelType] == templates.TypeBase && template.GetAnnotations()[templates.AnnotationRules] != ""
 }
 
 func templateVerdict(template types.NamespacedName, dependents []string) admission.Response {

@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"keelson.dev/ssp/internal/templates"
 )
 
 type keys = map[string]string
@@ -103,10 +105,10 @@ func TestAdmitVMAnswersAndCounts(t *testing.T) {
 }
 
 func TestIsProtected(t *testing.T) {
-	base, withRules := keys{templateTypeLabel: "base"}, keys{templateRulesAnnotation: twoCores}
+	base, withRules := keys{templates.LabelType: "base"}, keys{templates.AnnotationRules: twoCores}
 	assert.True(t, isProtected(&metav1.ObjectMeta{Labels: base, Annotations: withRules}))
 	assert.False(t, isProtected(&metav1.ObjectMeta{Labels: base}))
-	assert.False(t, isProtected(&metav1.ObjectMeta{Labels: keys{templateTypeLabel: "vm"}, Annotations: withRules}))
+	assert.False(t, isProtected(&metav1.ObjectMeta{Labels: keys{templates.LabelType: "vm"}, Annotations: withRules}))
 }
 
 func TestTemplateVerdict(t *testing.T) {

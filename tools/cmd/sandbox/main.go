@@ -29,7 +29,7 @@ var commands = map[string]func(context.Context) error{
 	"demo":     func(ctx context.Context) error { return withStack(ctx, demo) },
 	"run":      func(ctx context.Context) error { return withStack(ctx, run) },
 	"binaries": printBinaries,
-	"helm":     printProgram("helm"),
+	"helm":     printHelm,
 }
 
 func main() {
@@ -48,14 +48,12 @@ func main() {
 	}
 }
 
-func printProgram(name string) func(context.Context) error {
-	return func(ctx context.Context) error {
-		path, err := sandbox.Program(ctx, name, os.Stderr)
-		if err == nil {
-			fmt.Println(path)
-		}
-		return err
+func printHelm(ctx context.Context) error {
+	path, err := sandbox.Helm(ctx, os.Stderr)
+	if err == nil {
+		fmt.Println(path)
 	}
+	return err
 }
 
 func printBinaries(ctx context.Context) error {

@@ -112,7 +112,7 @@ func ownCauses(hc *hcov1.HyperConverged) []string {
 		{hcov1.ConditionProgressing, metav1.ConditionTrue},
 	} {
 		c := meta.FindStatusCondition(hc.Status.Conditions, fault.conditionType)
-		if c != nil && c.Status == fault.status && (!told || c.Reason == "UninstallBlocked") {
+		if c != nil && c.Status == fault.status && (!told || c.Reason == hcov1.ReasonUninstallBlocked) {
 			causes = append(causes, c.Message)
 			break
 		}
@@ -176,7 +176,8 @@ func goldenImages(hc *hcov1.HyperConverged) []Node {
 		case c.Status == metav1.ConditionTrue:
 			current++
 		default:
-			if names[c.Reason] = append(names[c.Reason], image.Name); len(names[c.Reason]) == 1 {
+			names[c.Reason] = append(names[c.Reason], image.Name)
+			if len(names[c.Reason]) == 1 {
 				lagging = append(lagging, *c)
 			}
 		}

@@ -74,7 +74,8 @@ func suggestion(s *schema.Structural, path string) string {
 	for _, name := range names[:len(names)-1] {
 		name, _, _ = strings.Cut(name, "[")
 		next := s.Properties[name]
-		if s = &next; s.Items != nil {
+		s = &next
+		if s.Items != nil {
 			s = s.Items
 		}
 	}

@@ -55,7 +55,8 @@ func Observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConverged, ver
 		case foreign != nil:
 			cluster.Skipped = append(cluster.Skipped, apply.InTheWay(apply.Name(each.Kind, foreign)))
 		default:
-			if cluster.managed = append(cluster.managed, managed{each, ours}); ours != nil {
+			cluster.managed = append(cluster.managed, managed{each, ours})
+			if ours != nil {
 				existing, version = append(existing, ours), cmp.Or(ours.GetLabels()[ownership.VersionLabel], version)
 			}
 		}

@@ -104,7 +104,8 @@ func (s *State) isServedByUs(c component.Component, obj *unstructured.Unstructur
 
 func (c Cluster) observeLabelled(ctx context.Context, s *State) error {
 	kinds, unlisted := c.kinds(c.Discovery.ServerPreferredResources)
-	if s.Unlisted = unlisted; unlisted != nil && !discovery.IsGroupDiscoveryFailedError(unlisted) {
+	s.Unlisted = unlisted
+	if unlisted != nil && !discovery.IsGroupDiscoveryFailedError(unlisted) {
 		return unlisted
 	}
 	for _, kind := range kinds {

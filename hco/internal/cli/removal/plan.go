@@ -48,7 +48,7 @@ type planner struct {
 func (p planner) stack() []Step {
 	var components []Step
 	for _, c := range p.Components {
-		components = append(components, p.unless(operators.HCO, p.request(c))...)
+		components = append(components, p.leaveTo(operators.HCO, p.request(c))...)
 	}
 	cleanUps := slices.Concat(p.ssp(), p.cdi())
 	for _, c := range p.Components {
@@ -58,7 +58,7 @@ func (p planner) stack() []Step {
 	hco := inTurn(p.deleteLabelled(operators.HCO), release(p.HyperConverged, hcov1.Finalizer))
 
 	return inTurn(
-		p.request(p.HyperConverged), components, cleanUps, p.unless(operators.HCO, hco), waitForOthers(p.HyperConverged, hcov1.Finalizer),
+		p.request(p.HyperConverged), components, cleanUps, p.leaveTo(operators.HCO, hco), waitForOthers(p.HyperConverged, hcov1.Finalizer),
 	)
 }
 
@@ -126,7 +126,7 @@ func (p planner) byOperatorOf(kind, operator string, stages ...[]Step) []Step {
 	if len(releases) == 0 {
 		return inTurn(stages...)
 	}
-	return p.unless(operator, inTurn(append(stages, releases)...))
+	return p.leaveTo(operator, inTurn(append(stages, releases)...))
 }
 
 // finalizersOn returns those whose clean-up we can do.
@@ -149,8 +149,8 @@ func (p planner) deleteLabelled(operator string) (steps []Step) {
 	return steps
 }
 
-// unless leaves the steps to an operator that is running and has a resource to act on.
-func (p planner) unless(operator string, steps []Step) []Step {
+// leaveTo gives the steps to an operator, if that is running and has a resource to act on.
+func (p planner) leaveTo(operator string, steps []Step) []Step {
 	if p.isRunning(operator) && (operator != operators.HCO || len(release(p.HyperConverged, hcov1.Finalizer)) > 0) {
 		for i := range steps {
 			steps[i].Ready, steps[i].By = false, operator
