@@ -17,16 +17,16 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 func TestInstall(t *testing.T) {
 	m := newMeter(t)
 	m.Settle()
 	mark := m.Mark()
-	installs, uninstalls := []time.Duration{m.install(hyperConverged())}, []time.Duration{}
+	installs, uninstalls := []time.Duration{m.install(the.HyperConverged())}, []time.Duration{}
 	m.report("Writes to install", "%s", m.writesSince(mark))
 
 	mark = m.Mark()
@@ -36,17 +36,17 @@ func TestInstall(t *testing.T) {
 	m.report("Writes after a restart", "%s", m.writesSince(mark))
 
 	mark = m.Mark()
-	m.Patch(&cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: hcov1.CDIName}}, `{spec: {priorityClass: by-hand}}`)
+	m.Patch(the.CDI(), `{spec: {priorityClass: by-hand}}`)
 	m.report("Writes to repair an edit of CDI's spec", "%s", m.writesSince(mark))
 	mark = m.Mark()
-	m.Patch(&cdiv1.DataSource{ObjectMeta: metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: "rhel9"}},
+	m.Patch(the.DataSource("rhel9"),
 		`{metadata: {labels: {app.kubernetes.io/component: by-hand}}}`)
 	m.report("Writes to repair a DataSource's label", "%s", m.writesSince(mark))
 
 	for range 5 {
 		uninstalls = append(uninstalls, m.uninstall())
 		m.Settle()
-		installs = append(installs, m.install(hyperConverged()))
+		installs = append(installs, m.install(the.HyperConverged()))
 		m.Settle()
 	}
 	m.report("Create to Available, the first time", "%s", installs[0])
@@ -56,7 +56,7 @@ func TestInstall(t *testing.T) {
 
 func TestForeignObjects(t *testing.T) {
 	m := newMeter(t)
-	m.install(hyperConverged())
+	m.install(the.HyperConverged())
 	m.restart()
 	m.report("Memory after a restart", "%s", m.memory())
 	namespace, made := m.Namespace(), 0
@@ -66,7 +66,10 @@ func TestForeignObjects(t *testing.T) {
 			return []client.Object{
 				&rbacv1.Role{ObjectMeta: named}, &networkingv1.NetworkPolicy{ObjectMeta: named}, &corev1.Secret{ObjectMeta: named},
 				&rbacv1.RoleBinding{ObjectMeta: named, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: name}},
-			}[i%4]
+				&corev1.PersistentVolumeClaim{ObjectMeta: named, Spec: corev1.PersistentVolumeClaimSpec{
+					AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}, Resources: oneGi,
+				}},
+			}[i%5]
 		})
 		made = count
 		m.restart()
@@ -77,7 +80,7 @@ func TestForeignObjects(t *testing.T) {
 func TestGoldenImages(t *testing.T) {
 	m := newMeter(t)
 	for _, count := range []int{100, 1000} {
-		hc := hyperConverged()
+		hc := the.HyperConverged()
 		for i := range count {
 			name := fmt.Sprint("image-", i)
 			hc.Spec.DataImportCronTemplates = append(hc.Spec.DataImportCronTemplates, hcov1.DataImportCronTemplate{
@@ -99,7 +102,7 @@ func TestGoldenImages(t *testing.T) {
 
 func TestTheUninstallGuard(t *testing.T) {
 	m := newMeter(t, harness.NoWebhooks())
-	m.install(hyperConverged())
+	m.install(the.HyperConverged())
 	m.Stop(harness.CDI) // Or the time would go into making their claims.
 	namespace, made := m.Namespace(), 0
 	for _, count := range []int{1_000, 10_000} {
@@ -109,13 +112,13 @@ func TestTheUninstallGuard(t *testing.T) {
 			}
 		})
 		made = count
-		took := m.timeUntil(func() { m.Delete(hyperConverged()) }, func(hc *hcov1.HyperConverged) bool {
+		took := m.timeUntil(func() { m.Delete(the.HyperConverged()) }, func(hc *hcov1.HyperConverged) bool {
 			return hc != nil && meta.IsStatusConditionFalse(hc.Status.Conditions, hcov1.ConditionReconcileComplete)
 		})
 		m.report(fmt.Sprintf("%d DataVolumes", count), "the guard answers in %s; %s", took, m.memory(harness.HCO))
-		m.Patch(hyperConverged(), `{metadata: {annotations: {`+hcov1.AnnotationAbandonUninstall+`: "true"}}}`)
-		m.WaitGone(hyperConverged())
-		m.install(hyperConverged())
+		m.Patch(the.HyperConverged(), `{metadata: {annotations: {`+hcov1.AnnotationAbandonUninstall+`: "true"}}}`)
+		m.WaitGone(the.HyperConverged())
+		m.install(the.HyperConverged())
 	}
 }
 
@@ -133,15 +136,15 @@ func TestNodes(t *testing.T) {
 		})
 		made = count
 		m.Start(harness.HCO)
-		took := m.install(hyperConverged())
+		took := m.install(the.HyperConverged())
 		m.report(fmt.Sprintf("%d Nodes", count), "Available in %s; %s", took, m.memory(harness.HCO))
 		m.uninstall()
 		m.Stop(harness.HCO)
 	}
 }
 
+var oneGi = corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}}
+
 func volumeOf(source cdiv1.DataVolumeSource) cdiv1.DataVolumeSpec {
-	return cdiv1.DataVolumeSpec{Source: &source, Storage: &cdiv1.StorageSpec{Resources: corev1.VolumeResourceRequirements{
-		Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")},
-	}}}
+	return cdiv1.DataVolumeSpec{Source: &source, Storage: &cdiv1.StorageSpec{Resources: oneGi}}
 }

@@ -14,11 +14,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/tools/sandbox"
 )
@@ -83,10 +83,6 @@ func (m meter) writesSince(mark harness.Mark) string {
 	return fmt.Sprintf("%d / %d / %d", len(writes.By(harness.HCO)), len(writes.By(harness.SSP)), len(writes.By(harness.CDI)))
 }
 
-func hyperConverged() *hcov1.HyperConverged {
-	return &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: hcov1.Name}}
-}
-
 // timeUntil does something, and returns how long the HyperConverged then takes to be as wanted. It is nil once it is gone.
 func (m meter) timeUntil(do func(), wanted func(*hcov1.HyperConverged) bool) time.Duration {
 	ctx, cancel := context.WithTimeout(m.t.Context(), patience)
@@ -117,7 +113,7 @@ func (m meter) install(hc *hcov1.HyperConverged) time.Duration {
 }
 
 func (m meter) uninstall() time.Duration {
-	return m.timeUntil(func() { m.Delete(hyperConverged()) }, func(hc *hcov1.HyperConverged) bool { return hc == nil })
+	return m.timeUntil(func() { m.Delete(the.HyperConverged()) }, func(hc *hcov1.HyperConverged) bool { return hc == nil })
 }
 
 // waitIdle outlasts work that is too long for Settle.

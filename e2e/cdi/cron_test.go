@@ -36,7 +36,7 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 	waitCondition(c, cron, "UpToDate", "False", "NoImporter", cdiv1.AnnotationPopulatedFor)
 	c.DefaultStorageClass("later")
 	c.Settle()
-	assertIntact(t, c, first)
+	c.AssertUntouched(first)
 
 	t.Log("the DataSource moves when an import is complete")
 	c.Populate(first)
@@ -66,7 +66,7 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 	c.StartImport(cron, harness.Digest(3))
 	c.WaitGone(overtaken, volume(overtaken.Name))
 	waitServes(c, source, first)
-	assertIntact(t, c, first)
+	c.AssertUntouched(first)
 
 	third := c.Import(cron, harness.Digest(3))
 	waitServes(c, source, third)
@@ -86,7 +86,7 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 	mark := c.Mark()
 	c.Restart(harness.CDI)
 	c.AssertQuietSince(mark, cdi, cron, source, third)
-	assertIntact(t, c, third)
+	c.AssertUntouched(third)
 }
 
 func TestRetention(t *testing.T) {
@@ -100,14 +100,16 @@ func TestRetention(t *testing.T) {
 	c.WaitExists(keptSource)
 
 	t.Log("the clean-up label stays off once it is removed, so a cron can be replaced")
+	c.Settle()
+	mark := c.Mark()
 	for _, part := range parts {
 		c.Patch(part, noClean)
 	}
-	c.AssertQuietSince(c.Mark(), cron)
+	c.AssertQuietSince(mark, cron)
 	c.Delete(cron)
 	c.Delete(keeper)
 	c.Settle()
-	assertIntact(t, c, parts...)
+	c.AssertUntouched(parts...)
 
 	t.Log("the successor picks the image up before it knows a digest")
 	cron, _ = newCron("fedora", cdiv1.RetainNone)
@@ -137,7 +139,7 @@ func TestRetention(t *testing.T) {
 	c.WaitGone(image, volume(image.Name))
 
 	c.AssertQuiet(keptSource)
-	assertIntact(t, c, source, keptSource, keptImage)
+	c.AssertUntouched(source, keptSource, keptImage)
 	assert.Equal(t, ref("mine"), source.Spec.Source.PVC)
 }
 

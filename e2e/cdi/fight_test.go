@@ -2,13 +2,12 @@ package cdi_test
 
 import (
 	"context"
-	"sync"
+	"net/http"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -28,40 +27,21 @@ func TestAFightOverALabelIsDampedAndNamed(t *testing.T) {
 	c.Settle()
 
 	mark := c.Mark()
-	stop := keepRelabelling(t, c, source.Name)
+	fight, stop := context.WithCancel(t.Context())
+	over := make(chan error, 1)
+	go func() { over <- c.TakeLabelBack(fight, source) }()
 	for _, reporter := range []client.Object{cron, cdi} {
 		waitCondition(c, reporter, "OwnershipContested", "True", "FieldContested", "outsider", managedBy, "DataSource default/fedora")
 	}
 	c.Consistently(8*time.Second, func(t require.TestingT) {
-		writes := c.WritesSince(mark)
-		assert.LessOrEqual(t, len(writes), 10, "%s", writes)
+		repairs := c.WritesSince(mark).Where(func(e harness.Entry) bool { return e.Resource == "datasources" && e.Code == http.StatusOK })
+		assert.LessOrEqual(t, len(repairs), 10, "%s", repairs)
 	})
 	stop()
+	require.NoError(t, <-over)
 
 	waitCondition(c, cdi, "OwnershipContested", "False", "Uncontested")
 	assert.Equal(t, available, conditions.Find(cdi.Status.Conditions, "Available"))
 	c.AssertQuiet(cdi, cron, source)
 	assert.Equal(t, "cdi-controller", source.Labels[managedBy])
-}
-
-// keepRelabelling takes the DataSource's label back after every change, until it is stopped.
-func keepRelabelling(t *testing.T, c *harness.Cluster, name string) (stop func()) {
-	t.Helper()
-	ctx, cancel := context.WithCancel(t.Context())
-	watcher, err := c.Client.Watch(ctx, &cdiv1.DataSourceList{}, client.InNamespace(namespace), client.MatchingFields{"metadata.name": name})
-	require.NoError(t, err)
-
-	relabel := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"`+managedBy+`": "outsider"}}}`))
-	var running sync.WaitGroup
-	running.Go(func() {
-		for event := range watcher.ResultChan() {
-			if source, ok := event.Object.(*cdiv1.DataSource); ok && source.Labels[managedBy] != "outsider" {
-				_ = c.Client.Patch(ctx, source, relabel, client.FieldOwner("outsider")) // Fails when it is stopped.
-			}
-		}
-	})
-	return func() {
-		cancel()
-		running.Wait()
-	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,14 +40,6 @@ func install(c *harness.Cluster) *cdiv1.CDI {
 
 func newCDI(name string) *cdiv1.CDI {
 	return &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{"app.kubernetes.io/part-of": "e2e"}}}
-}
-
-func crd(name string) *apiextensionsv1.CustomResourceDefinition {
-	return &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: name}}
-}
-
-func stubCRDs() []client.Object {
-	return []client.Object{crd(cdiv1.DataVolumeCRDName), crd(cdiv1.DataSourceCRDName), crd(cdiv1.DataImportCronCRDName)}
 }
 
 func named(name string) metav1.ObjectMeta {
@@ -131,15 +122,4 @@ func waitServes(c *harness.Cluster, source *cdiv1.DataSource, pvc *corev1.Persis
 		assert.Equal(t, ref(pvc.Name), source.Status.Source.PVC)
 		assert.True(t, conditions.IsTrue(source.Status.Conditions, "Ready"))
 	})
-}
-
-// assertIntact asserts that these very objects still exist, and that nobody has asked for their deletion.
-func assertIntact(t *testing.T, c *harness.Cluster, objects ...client.Object) {
-	t.Helper()
-	for _, obj := range objects {
-		uid := obj.GetUID()
-		c.Get(obj)
-		assert.Equal(t, uid, obj.GetUID(), "%T %s was replaced", obj, obj.GetName())
-		assert.Nil(t, obj.GetDeletionTimestamp(), "%T %s is being deleted", obj, obj.GetName())
-	}
 }

@@ -12,15 +12,17 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/api"
 )
 
 func TestInstallRepairRemoveAndReinstall(t *testing.T) {
 	c, cdi := installed(t)
 	assert.Equal(t, api.PhaseDeployed, cdi.Status.Phase)
+	c.Settle()
 	writes := c.WritesSince(0).PastStartUp()
-	assert.LessOrEqual(t, len(writes), 9, "a finalizer, three CRDs, a status before and after each, and an event:%s", writes)
-	crds := stubCRDs()
+	assert.LessOrEqual(t, len(writes), 7, "a finalizer, three CRDs, a status before and after, and an event:%s", writes)
+	crds := the.StubCRDs()
 	for _, crd := range crds {
 		c.Get(crd)
 		assert.Empty(t, crd.GetOwnerReferences())
@@ -40,10 +42,10 @@ func TestInstallRepairRemoveAndReinstall(t *testing.T) {
 	c.Delete(second)
 	c.Delete(garbled)
 	c.WaitGone(second, garbled)
-	assertIntact(t, c, crds...)
+	c.AssertUntouched(crds...)
 
 	t.Log("an edited CRD is repaired")
-	sources := crd(cdiv1.DataSourceCRDName)
+	sources := the.CRD(cdiv1.DataSourceCRDName)
 	c.Patch(sources, `{spec: {names: {shortNames: [other]}}}`)
 	harness.WaitFor(c, sources, func(t *assert.CollectT, crd *apiextensionsv1.CustomResourceDefinition) {
 		assert.Equal(t, []string{"das"}, crd.Spec.Names.ShortNames)
@@ -115,8 +117,8 @@ spec:
 	c.AssertQuiet(cdi, theirVolume)
 
 	c.Delete(cdi)
-	c.WaitGone(cdi, crd(cdiv1.DataSourceCRDName), crd(cdiv1.DataImportCronCRDName))
-	assertIntact(t, c, theirs, theirVolume, theirClaim)
+	c.WaitGone(cdi, the.CRD(cdiv1.DataSourceCRDName), the.CRD(cdiv1.DataImportCronCRDName))
+	c.AssertUntouched(theirs, theirVolume, theirClaim)
 	assert.Empty(t, c.WritesSince(harness.Mark(0)).Where(func(e harness.Entry) bool {
 		return e.Name == theirs.GetName() || e.Name == theirVolume.Name
 	}))

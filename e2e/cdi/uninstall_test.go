@@ -11,6 +11,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/api"
 )
 
@@ -23,7 +24,7 @@ func TestUninstallLosesNoData(t *testing.T) {
 	cron, _ := newCron("fedora", cdiv1.RetainNone)
 	c.Create(cron)
 	image := c.Import(cron, harness.Digest(1))
-	crds := stubCRDs()
+	crds := the.StubCRDs()
 	c.WaitExists(crds...)
 	everything := append([]client.Object{disk, diskClaim, cron, image}, crds...)
 
@@ -32,7 +33,7 @@ func TestUninstallLosesNoData(t *testing.T) {
 	waitCondition(c, cdi, "Degraded", "True", "UninstallBlocked", "waits for DataVolume default/disk.")
 	assert.Equal(t, api.PhaseDeleting, cdi.Status.Phase)
 	c.AssertQuiet(cdi)
-	assertIntact(t, c, everything...)
+	c.AssertUntouched(everything...)
 
 	t.Log("the stub keeps working meanwhile")
 	waitCondition(c, cdi, "Available", "True", "DeployCompleted")
@@ -44,7 +45,7 @@ func TestUninstallLosesNoData(t *testing.T) {
 	c.Patch(cdi, `{metadata: {annotations: {cdi.kubevirt.io/abandon-uninstall: "true"}}}`)
 	c.WaitGone(cdi)
 	cdi = install(c)
-	assertIntact(t, c, everything...)
+	c.AssertUntouched(everything...)
 
 	t.Log("a blocked uninstall goes on when the last workload is gone; golden images do not count")
 	c.Patch(cdi, `{spec: {uninstallStrategy: BlockUninstallIfWorkloadsExist}}`)
@@ -89,7 +90,7 @@ func TestRemoveWorkloadsSparesTheUsersOwnClaims(t *testing.T) {
 	}))
 
 	c.AssertQuiet()
-	assertIntact(t, c, own, unrelated)
+	c.AssertUntouched(own, unrelated)
 	assert.Empty(t, own.OwnerReferences)
 	var left corev1.PersistentVolumeClaimList
 	c.List(&left)

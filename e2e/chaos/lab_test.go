@@ -11,14 +11,13 @@ import (
 	"github.com/stretchr/testify/require"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/faults"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/tools/sandbox"
 )
 
@@ -45,7 +44,7 @@ func newLab(t *testing.T) *lab {
 	}
 
 	c.DefaultStorageClass("standard")
-	c.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: sspv1.GoldenImagesNamespace}})
+	c.Create(the.GoldenNamespace())
 	for _, obj := range c.CreateYAML(`
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -60,7 +59,7 @@ spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
 
 // proxyFor starts a proxy that acts as the operator's ServiceAccount, and returns a kubeconfig for it.
 func (l *lab) proxyFor(op harness.Operator) string {
-	account, request := &corev1.ServiceAccount{ObjectMeta: inOperatorNamespace(op.Name())}, &authenticationv1.TokenRequest{}
+	account, request := &corev1.ServiceAccount{ObjectMeta: the.OperatorObject(op.Name())}, &authenticationv1.TokenRequest{}
 	require.NoError(l.t, l.Client.SubResource("token").Create(l.t.Context(), account, request))
 	config := rest.AnonymousClientConfig(l.Config)
 	config.BearerToken = request.Status.Token
@@ -110,14 +109,6 @@ func (l *lab) intact(objects ...client.Object) error {
 		}
 	}
 	return nil
-}
-
-func inOperatorNamespace(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: name}
-}
-
-func hyperConverged() *hcov1.HyperConverged {
-	return &hcov1.HyperConverged{ObjectMeta: inOperatorNamespace(hcov1.Name)}
 }
 
 func manifest(spec string) string {

@@ -10,12 +10,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/faults"
 	"keelson.dev/e2e/internal/harness"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/e2e/internal/the"
 )
 
 // disturbance is what goes wrong in each scenario of a life. Every part is optional.
@@ -48,7 +47,7 @@ func (l *lives) live(what string, d disturbance) int64 {
 	l.t.Helper()
 	l.injected.Store(0)
 	pinned, version := "@"+harness.Digest(1), ""
-	image := &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: "own-010101010101"}}
+	image := &corev1.PersistentVolumeClaim{ObjectMeta: the.GoldenObject("own-010101010101")}
 	serves := func() (err error) {
 		version, err = l.healthy()
 		if err == nil && l.upgraded != (version == harness.NextVersion) {
@@ -67,10 +66,10 @@ func (l *lives) live(what string, d disturbance) int64 {
 			l.Populate(image)
 		}},
 		{name: "spec change", done: serves, begin: func() {
-			l.Patch(hyperConverged(), `{spec: {scratchSpaceStorageClass: fast, `+withImage("@hourly", pinned)+`}}`)
+			l.Patch(the.HyperConverged(), `{spec: {scratchSpaceStorageClass: fast, `+withImage("@hourly", pinned)+`}}`)
 		}},
 		{name: "upgrade", done: serves, begin: l.switchBuild},
-		{name: "uninstall", done: func() error { return l.gone(hyperConverged()) }, begin: func() { l.Delete(hyperConverged()) }},
+		{name: "uninstall", done: func() error { return cmp.Or(l.gone(the.HyperConverged()), l.gone(image)) }, begin: func() { l.Delete(the.HyperConverged()) }},
 	} {
 		l.disturb(d)
 		scenario.begin()
@@ -108,8 +107,12 @@ func (l *lives) compare(scenario, version string) error {
 
 func (l *lives) switchBuild() {
 	l.upgraded = !l.upgraded
+	build := harness.Version("")
+	if l.upgraded {
+		build = harness.Version(harness.NextVersion)
+	}
 	for op := range l.proxies {
-		l.restart(op, harness.Version(map[bool]string{true: harness.NextVersion}[l.upgraded]))
+		l.restart(op, build)
 	}
 }
 
@@ -218,7 +221,9 @@ func TestWatchesFail(t *testing.T) {
 
 func survives(t *testing.T, d disturbance) {
 	l := newLives(t)
-	t.Logf("%d faults", l.live(t.Name(), d))
+	struck := l.live(t.Name(), d)
+	t.Logf("%d faults", struck)
+	require.True(t, struck > 0 || d.delay > 0, "nothing was injected")
 	l.AssertNothingLeft()
 	l.AssertQuiet()
 }

@@ -11,8 +11,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 	rbacv1 "k8s.io/api/rbac/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
@@ -20,9 +18,8 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
-	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/apply"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/tools/sandbox"
 )
 
@@ -57,14 +54,11 @@ func (s *sequence) steps(r *rapid.T) map[string]func() {
 			require.NoError(r, err)
 		}
 	}
-	golden := func(name string) metav1.ObjectMeta {
-		return metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: name}
-	}
 	ctx, steps := s.t.Context(), map[string]func(){"recreate the HyperConverged": func() { try(s.recreate()) }}
 	for name := range specs {
 		steps["set the spec to "+name] = func() {
 			s.spec = name
-			s.Patch(hyperConverged(), `{spec: `+specs[name]+`}`)
+			s.Patch(the.HyperConverged(), `{spec: `+specs[name]+`}`)
 		}
 	}
 	for _, op := range sandbox.Operators() {
@@ -72,17 +66,17 @@ func (s *sequence) steps(r *rapid.T) map[string]func() {
 	}
 	for _, name := range []string{cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.DataVolumeCRDName} {
 		steps["remove the CRD "+name] = func() {
-			try(s.Client.Delete(ctx, &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+			try(s.Client.Delete(ctx, the.CRD(name)))
 		}
 	}
 	takeLabel := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"labels": {"keelson.dev/owner": null, "app.kubernetes.io/managed-by": "rival"}}}`))
 	for name, obj := range map[string]client.Object{
-		"SSP":                   &sspv1.SSP{ObjectMeta: inOperatorNamespace(hcov1.SSPName)},
-		"CDI":                   &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: hcov1.CDIName}},
-		"a plain DataSource":    &cdiv1.DataSource{ObjectMeta: golden("win11")},
-		"an updated DataSource": &cdiv1.DataSource{ObjectMeta: golden("fedora")},
-		"a cron":                &cdiv1.DataImportCron{ObjectMeta: golden("fedora-image-cron")},
-		"a role":                &rbacv1.Role{ObjectMeta: golden("os-images.kubevirt.io:view")},
+		"SSP":                   the.SSP(),
+		"CDI":                   the.CDI(),
+		"a plain DataSource":    the.DataSource("win11"),
+		"an updated DataSource": the.DataSource("fedora"),
+		"a cron":                the.Cron("fedora-image-cron"),
+		"a role":                &rbacv1.Role{ObjectMeta: the.GoldenObject("os-images.kubevirt.io:view")},
 	} {
 		steps["delete "+name] = func() { try(s.Client.Delete(ctx, obj)) }
 		steps["take the labels of "+name] = func() { try(s.Client.Patch(ctx, obj, takeLabel, client.FieldOwner("rival"))) }
@@ -91,10 +85,10 @@ func (s *sequence) steps(r *rapid.T) map[string]func() {
 }
 
 func (s *sequence) recreate() error {
-	if err := client.IgnoreNotFound(s.Client.Delete(s.t.Context(), hyperConverged())); err != nil {
+	if err := client.IgnoreNotFound(s.Client.Delete(s.t.Context(), the.HyperConverged())); err != nil {
 		return err
 	}
-	if err := s.await(func() error { return s.gone(hyperConverged()) }); err != nil {
+	if err := s.await(func() error { return s.gone(the.HyperConverged()) }); err != nil {
 		return err
 	}
 	s.CreateYAML(manifest(specs[s.spec]))
@@ -156,7 +150,7 @@ func TestRandomSequences(t *testing.T) {
 			quietSince = s.Mark()
 			return converged()
 		}))
-		s.Patch(hyperConverged(), `{metadata: {annotations: {example.com/nudge: "1"}}}`)
+		s.Patch(the.HyperConverged(), `{metadata: {annotations: {example.com/nudge: "1"}}}`)
 		s.Settle()
 		require.Empty(r, s.WritesSince(quietSince))
 		require.NoError(r, s.intact(s.usersData...))

@@ -14,6 +14,8 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/apply"
+
+	"keelson.dev/e2e/internal/the"
 )
 
 // state describes each object by its name, without what differs between two good runs.
@@ -97,7 +99,7 @@ func (s state) differenceFrom(want state) error {
 
 // healthy returns the installed version.
 func (l *lab) healthy() (string, error) {
-	hc := hyperConverged()
+	hc := the.HyperConverged()
 	if err := l.Client.Get(l.t.Context(), client.ObjectKeyFromObject(hc), hc); err != nil {
 		return "", err
 	}

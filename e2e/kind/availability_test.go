@@ -1,7 +1,6 @@
 package kind
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 )
 
 func TestKindDeploymentGoesUnavailableUnderALastingFailure(t *testing.T) {
@@ -17,22 +17,11 @@ func TestKindDeploymentGoesUnavailableUnderALastingFailure(t *testing.T) {
 	waitDeployment(k, harness.HCO, corev1.ConditionTrue)
 	pod := k.Pods(harness.HCO)[0]
 
-	webhook := k.CreateYAML(fmt.Sprintf(`
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingWebhookConfiguration
-metadata: {name: broken}
-webhooks:
-  - name: broken.example.com
-    clientConfig: {url: %q}
-    rules: [{apiGroups: [cdi.kubevirt.io], apiVersions: ["*"], resources: [cdis], operations: [CREATE]}]
-    failurePolicy: Fail
-    sideEffects: None
-    admissionReviewVersions: [v1]`, k.UntrustedURL()))[0]
-	k.Eventually(func(c *assert.CollectT) {
-		assert.ErrorContains(c, k.Client.Create(t.Context(), cdi(), client.DryRunAll), "broken.example.com")
+	webhook := k.BrokenWebhook(`{apiGroups: [cdi.kubevirt.io], apiVersions: ["*"], resources: [cdis], operations: [CREATE]}`, func() error {
+		return k.Client.Create(t.Context(), the.CDI(), client.DryRunAll)
 	})
 
-	k.Create(hyperConverged())
+	k.Create(the.HyperConverged())
 	waitUnavailable(k, "x509")
 	waitDeployment(k, harness.HCO, corev1.ConditionFalse)
 

@@ -9,6 +9,7 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 )
 
 func TestKindServesTheUsersCertificate(t *testing.T) {
@@ -30,7 +31,7 @@ func tlsSecret(t *testing.T, name, service string) *corev1.Secret {
 	certificate, key, err := cert.GenerateSelfSignedCertKey(service+"."+harness.OperatorNamespace+".svc", nil, nil)
 	require.NoError(t, err)
 	return &corev1.Secret{
-		ObjectMeta: inOperatorNamespace(name),
+		ObjectMeta: the.OperatorObject(name),
 		Type:       corev1.SecretTypeTLS,
 		Data:       map[string][]byte{corev1.TLSCertKey: certificate, corev1.TLSPrivateKeyKey: key},
 	}

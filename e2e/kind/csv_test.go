@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 )
 
 // The test does OLM's part, so it shows that the CSV asks for enough, and not that OLM accepts it.
@@ -31,28 +32,28 @@ func TestKindInstallFromTheCSV(t *testing.T) {
 	strategy := csv.Spec.InstallStrategy.StrategySpec
 	k.Create(permissionsOf(strategy)...)
 	for _, spec := range strategy.DeploymentSpecs {
-		deployment := &appsv1.Deployment{ObjectMeta: inOperatorNamespace(spec.Name), Spec: spec.Spec}
+		deployment := &appsv1.Deployment{ObjectMeta: the.OperatorObject(spec.Name), Spec: spec.Spec}
 		deployment.Spec.Template.Spec.Containers[0].Image = k.Image(operatorNamed(t, spec.Name))
 		k.Create(addWebhooks(t, deployment, csv.Spec.WebhookDefinitions)...)
 		k.Create(deployment)
 	}
-	k.WaitStarted(operators...)
+	k.WaitStarted(harness.Operators...)
 	waitWebhookAnswers(t.Context(), k)
 
 	k.CreateYAML(csv.Annotations["operatorframework.io/initialization-resource"])
 	waitHealthy(k)
-	for _, op := range operators {
+	for _, op := range harness.Operators {
 		waitDeployment(k, op, corev1.ConditionTrue)
 	}
-	k.AssertQuiet(hyperConverged(), ssp(), cdi(), fedora())
+	k.AssertQuiet(the.HyperConverged(), the.SSP(), the.CDI(), the.DataSource("fedora"))
 	uninstall(k)
 }
 
 func operatorNamed(t *testing.T, name string) harness.Operator {
 	t.Helper()
-	i := slices.IndexFunc(operators, func(op harness.Operator) bool { return op.Name() == name })
+	i := slices.IndexFunc(harness.Operators, func(op harness.Operator) bool { return op.Name() == name })
 	require.NotEqual(t, -1, i, "no operator is named %s", name)
-	return operators[i]
+	return harness.Operators[i]
 }
 
 // permissionsOf returns the ServiceAccounts, roles and bindings that OLM would create.
@@ -62,10 +63,10 @@ func permissionsOf(strategy olmv1alpha1.StrategyDetailsDeployment) []client.Obje
 		return []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: harness.OperatorNamespace, Name: account}}
 	}
 	for _, deployment := range strategy.DeploymentSpecs {
-		objects = append(objects, &corev1.ServiceAccount{ObjectMeta: inOperatorNamespace(deployment.Spec.Template.Spec.ServiceAccountName)})
+		objects = append(objects, &corev1.ServiceAccount{ObjectMeta: the.OperatorObject(deployment.Spec.Template.Spec.ServiceAccountName)})
 	}
 	for _, p := range strategy.Permissions {
-		name := inOperatorNamespace("csv-" + p.ServiceAccountName)
+		name := the.OperatorObject("csv-" + p.ServiceAccountName)
 		objects = append(objects,
 			&rbacv1.Role{ObjectMeta: name, Rules: p.Rules},
 			&rbacv1.RoleBinding{ObjectMeta: name, Subjects: subjects(p.ServiceAccountName), RoleRef: rbacv1.RoleRef{Kind: "Role", Name: name.Name}})
@@ -83,7 +84,7 @@ func permissionsOf(strategy olmv1alpha1.StrategyDetailsDeployment) []client.Obje
 func addWebhooks(t *testing.T, deployment *appsv1.Deployment, all []olmv1alpha1.WebhookDescription) []client.Object {
 	t.Helper()
 	service := &corev1.Service{
-		ObjectMeta: inOperatorNamespace(deployment.Name + "-service"),
+		ObjectMeta: the.OperatorObject(deployment.Name + "-service"),
 		Spec:       corev1.ServiceSpec{Selector: deployment.Spec.Selector.MatchLabels},
 	}
 	secret := tlsSecret(t, service.Name+"-cert", service.Name)

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
@@ -49,7 +50,7 @@ func TestKindHelm(t *testing.T) {
 	assert.Equal(t, harness.NextVersion, hc.Status.Versions[0].Version)
 	assert.NotContains(t, hc.Annotations, "note")
 	assert.Empty(t, hc.Spec.ScratchSpaceStorageClass)
-	storage := cdi()
+	storage := the.CDI()
 	k.Get(storage)
 	assert.Equal(t, []string{"mirror.example"}, storage.Spec.Config.InsecureRegistries)
 	var secrets corev1.SecretList
@@ -69,10 +70,10 @@ func TestKindHelm(t *testing.T) {
 	k.WaitGone(volume)
 	helm(t, k, "", "uninstall", "keelson")
 	k.AssertNothingLeft()
-	k.WaitGone(&batchv1.Job{ObjectMeta: inOperatorNamespace(hookName)})
-	for _, op := range operators {
-		k.WaitGone(&coordinationv1.Lease{ObjectMeta: inOperatorNamespace(op.Name())},
-			&corev1.Secret{ObjectMeta: inOperatorNamespace(op.Name() + "-self-issued")})
+	k.WaitGone(&batchv1.Job{ObjectMeta: the.OperatorObject(hookName)})
+	for _, op := range harness.Operators {
+		k.WaitGone(&coordinationv1.Lease{ObjectMeta: the.OperatorObject(op.Name())},
+			&corev1.Secret{ObjectMeta: the.OperatorObject(op.Name() + "-self-issued")})
 	}
 	for _, obj := range k.Decode(helm(t, k, "", "template", k.Chart())) {
 		if obj.GetKind() == crdKind {
@@ -94,7 +95,7 @@ func helm(t *testing.T, k harness.Kind, values string, args ...string) string {
 // availableNow does not wait: that is Helm's part.
 func availableNow(t *testing.T, k harness.Kind) *hcov1.HyperConverged {
 	t.Helper()
-	hc := hyperConverged()
+	hc := the.HyperConverged()
 	k.Get(hc)
 	assert.Equal(t, hc.Generation, hc.Status.ObservedGeneration)
 	assert.True(t, meta.IsStatusConditionTrue(hc.Status.Conditions, hcov1.ConditionAvailable), "%+v", hc.Status.Conditions)

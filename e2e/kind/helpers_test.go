@@ -11,44 +11,23 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-var operators = []harness.Operator{harness.HCO, harness.SSP, harness.CDI}
-
-func inOperatorNamespace(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: name}
-}
-
-func inGoldenNamespace(name string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: name}
-}
-
-func hyperConverged() *hcov1.HyperConverged {
-	return &hcov1.HyperConverged{ObjectMeta: inOperatorNamespace(hcov1.Name)}
-}
-
-func ssp() *sspv1.SSP { return &sspv1.SSP{ObjectMeta: inOperatorNamespace(hcov1.SSPName)} }
-
-func cdi() *cdiv1.CDI { return &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: hcov1.CDIName}} }
-
-func fedora() *cdiv1.DataSource { return &cdiv1.DataSource{ObjectMeta: inGoldenNamespace("fedora")} }
-
 func install(k harness.Kind) *hcov1.HyperConverged {
-	k.Create(hyperConverged())
+	k.Create(the.HyperConverged())
 	return waitHealthy(k)
 }
 
 func uninstall(k harness.Kind) {
-	k.Delete(hyperConverged())
+	k.Delete(the.HyperConverged())
 	k.AssertNothingLeft()
 }
 
 func waitHealthy(k harness.Kind) *hcov1.HyperConverged {
-	return harness.WaitFor(k.Cluster, hyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+	return harness.WaitFor(k.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
 		for conditionType, want := range map[string]metav1.ConditionStatus{
 			hcov1.ConditionAvailable:         metav1.ConditionTrue,
 			hcov1.ConditionReconcileComplete: metav1.ConditionTrue,
@@ -63,7 +42,7 @@ func waitHealthy(k harness.Kind) *hcov1.HyperConverged {
 
 // waitUnavailable waits until the HyperConverged names the cause.
 func waitUnavailable(k harness.Kind, cause string) {
-	harness.WaitFor(k.Cluster, hyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+	harness.WaitFor(k.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
 		available := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionAvailable)
 		if assert.NotNil(t, available) {
 			assert.Equal(t, metav1.ConditionFalse, available.Status)

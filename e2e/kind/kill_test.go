@@ -5,10 +5,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -19,34 +19,34 @@ func TestKindPodsKilledHalfway(t *testing.T) {
 	k := harness.NewKind(t, "it kills pods")
 
 	t.Log("in mid-install")
-	golden := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: sspv1.GoldenImagesNamespace}}
-	holder := &corev1.ConfigMap{ObjectMeta: inGoldenNamespace("holder")}
+	golden := the.GoldenNamespace()
+	holder := &corev1.ConfigMap{ObjectMeta: the.GoldenObject("holder")}
 	k.Create(golden, holder)
 	k.Patch(holder, hold)
 	k.Delete(golden)
-	k.Create(hyperConverged())
+	k.Create(the.HyperConverged())
 	waitUnavailable(k, sspv1.GoldenImagesNamespace)
-	components := uids(k, ssp(), cdi())
+	components := uids(k, the.SSP(), the.CDI())
 
-	k.Kill(operators...)
+	k.Kill(harness.Operators...)
 	k.Patch(holder, release)
-	k.WaitStarted(operators...)
+	k.WaitStarted(harness.Operators...)
 	waitHealthy(k)
-	assert.Equal(t, components, uids(k, ssp(), cdi()))
-	k.AssertQuiet(hyperConverged(), ssp(), cdi(), fedora())
+	assert.Equal(t, components, uids(k, the.SSP(), the.CDI()))
+	k.AssertQuiet(the.HyperConverged(), the.SSP(), the.CDI(), the.DataSource("fedora"))
 
 	t.Log("in mid-uninstall")
-	usersSecret := &corev1.Secret{ObjectMeta: inGoldenNamespace("pull-secret")}
+	usersSecret := &corev1.Secret{ObjectMeta: the.GoldenObject("pull-secret")}
 	k.Create(usersSecret)
-	cron := &cdiv1.DataImportCron{ObjectMeta: inGoldenNamespace("fedora-image-cron")}
+	cron := the.Cron("fedora-image-cron")
 	k.Patch(cron, hold) // both SSP and CDI wait for it
-	k.Delete(hyperConverged())
+	k.Delete(the.HyperConverged())
 	waitUnavailable(k, "Deleting")
 	harness.WaitFor(k.Cluster, cron, func(t *assert.CollectT, cron *cdiv1.DataImportCron) { assert.NotNil(t, cron.DeletionTimestamp) })
 
-	k.Kill(operators...)
+	k.Kill(harness.Operators...)
 	k.Patch(cron, release)
-	k.WaitStarted(operators...)
+	k.WaitStarted(harness.Operators...)
 	k.AssertNothingLeft()
 	k.Get(usersSecret)
 }

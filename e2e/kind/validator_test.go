@@ -8,13 +8,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 )
 
 func TestKindValidatorPodsJudgeMachines(t *testing.T) {
 	k := harness.NewKind(t, "only a kubelet runs the validator's pods")
 	k.Serve(harness.VirtualMachine, harness.Template)
 	namespace := k.Namespace()
-	hc := hyperConverged()
+	hc := the.HyperConverged()
 	hc.Spec.CommonTemplatesNamespace = namespace
 	k.Create(hc)
 	waitHealthy(k)
@@ -38,7 +39,7 @@ spec: {template: {spec: {domain: {memory: {guest: ` + memory + `}}}}}`)[0]
 	good := machine("4Gi")
 	k.Create(good)
 	assert.ErrorContains(t, k.Client.Delete(t.Context(), template), namespace+"/machine")
-	k.AssertQuiet(ssp())
+	k.AssertQuiet(the.SSP())
 
 	t.Log("a template in use does not block SSP's own clean-up")
 	k.Patch(hc, `{spec: {commonTemplatesNamespace: missing}}`)

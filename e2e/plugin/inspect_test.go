@@ -8,16 +8,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
-
-func hyperConverged() *hcov1.HyperConverged {
-	return &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: hcov1.Name}}
-}
 
 // expect runs the plugin, and returns all that it printed.
 func expect(t *testing.T, c *harness.Cluster, status int, stdin string, args ...string) string {
@@ -29,7 +25,7 @@ func expect(t *testing.T, c *harness.Cluster, status int, stdin string, args ...
 
 func install(t *testing.T, c *harness.Cluster) {
 	t.Helper()
-	c.Create(hyperConverged())
+	c.Create(the.HyperConverged())
 	assert.Contains(t, expect(t, c, 0, "", "wait", "--timeout=1m"), "Available")
 }
 
@@ -78,8 +74,14 @@ func TestStatusWaitRenderAndDiff(t *testing.T) {
 	assert.Contains(t, lines.Text(), "Available")
 
 	c.Stop(harness.HCO)
-	c.PatchStatus(hyperConverged(), `{status: {components: [{name: SSP, state: Degraded, message: "\e[2Jgone"}]}}`)
-	timedOut := expect(t, c, 1, "", "wait", "--timeout=3s")
+	c.PatchStatus(the.HyperConverged(), `{status: {components: [{name: SSP, state: Degraded, message: "\e[2Jgone"}]}}`)
+	var waited harness.Output
+	c.Poll("a wait that has time for one look", func() bool {
+		waited = c.Plugin("", "wait", "--timeout=2s")
+		return waited.Stdout != ""
+	})
+	timedOut := waited.Stdout + waited.Stderr
+	assert.Equal(t, 1, waited.Status)
 	assert.Contains(t, timedOut, "hco-operator is not running")
 	assert.Contains(t, timedOut, `\x1b[2Jgone`)
 	assert.NotContains(t, timedOut, "\x1b")

@@ -57,6 +57,7 @@ func TestUninstall(t *testing.T) {
 	assert.Contains(t, plan, "delete HyperConverged")
 	assert.Contains(t, plan, "It holds:\n  PersistentVolumeClaim kubevirt-os-images/own\n  Secret kubevirt-os-images/pull-secret\n")
 	assert.Contains(t, expect(t, c, 1, "", "uninstall"), "nothing was changed")
+	assert.Contains(t, expect(t, c, 1, "", "uninstall", "--yes", "-n", "default"), "give -n "+harness.OperatorNamespace)
 	addWorkloads()
 	assert.Contains(t, expect(t, c, 1, "", "uninstall", "--yes"), "workloads exist: DataVolume kubevirt-os-images/made")
 	expect(t, c, 0, "", "status")
@@ -72,7 +73,7 @@ func TestUninstall(t *testing.T) {
 	ssp := &sspv1.SSP{ObjectMeta: metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: hcov1.SSPName}}
 	c.Patch(ssp, `{metadata: {finalizers: [ssp.kubevirt.io/finalizer, example.com/hold]}}`)
 	c.Settle()
-	for _, op := range []harness.Operator{harness.HCO, harness.SSP, harness.CDI} {
+	for _, op := range harness.Operators {
 		c.Stop(op)
 	}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: harness.OperatorNamespace}}

@@ -17,6 +17,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -146,44 +147,23 @@ func owned(c *harness.Cluster) []metav1.PartialObjectMetadata {
 	return all
 }
 
-// assertSame asserts that the objects have not been deleted since they were read.
-func assertSame(t *testing.T, c *harness.Cluster, objects ...client.Object) {
-	t.Helper()
-	for _, obj := range objects {
-		uid := obj.GetUID()
-		c.Get(obj)
-		assert.Equal(t, uid, obj.GetUID(), "%T %s was made again", obj, obj.GetName())
-		assert.Nil(t, obj.GetDeletionTimestamp(), "%T %s is being deleted", obj, obj.GetName())
-	}
-}
-
 func waitReplaced(c *harness.Cluster, obj client.Object) {
 	uid := obj.GetUID()
 	harness.WaitFor(c, obj, func(t *assert.CollectT, obj client.Object) { assert.NotEqual(t, uid, obj.GetUID()) })
 }
 
-func inGolden(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: golden, Name: name} }
-
-func goldenNamespace() *corev1.Namespace {
-	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: golden}}
+func viewRole() *rbacv1.Role {
+	return &rbacv1.Role{ObjectMeta: the.GoldenObject("os-images.kubevirt.io:view")}
 }
-
-func dataSource(name string) *cdiv1.DataSource { return &cdiv1.DataSource{ObjectMeta: inGolden(name)} }
-
-func cron(name string) *cdiv1.DataImportCron {
-	return &cdiv1.DataImportCron{ObjectMeta: inGolden(name)}
-}
-
-func viewRole() *rbacv1.Role { return &rbacv1.Role{ObjectMeta: inGolden("os-images.kubevirt.io:view")} }
 
 func viewBinding() *rbacv1.RoleBinding { return &rbacv1.RoleBinding{ObjectMeta: viewRole().ObjectMeta} }
 
 func metricsPolicy() *networkingv1.NetworkPolicy {
-	return &networkingv1.NetworkPolicy{ObjectMeta: inGolden("ssp-operator-allow-ingress-to-importer-metrics")}
+	return &networkingv1.NetworkPolicy{ObjectMeta: the.GoldenObject("ssp-operator-allow-ingress-to-importer-metrics")}
 }
 
 func newPVC(name string) *corev1.PersistentVolumeClaim {
-	return &corev1.PersistentVolumeClaim{ObjectMeta: inGolden(name), Spec: corev1.PersistentVolumeClaimSpec{
+	return &corev1.PersistentVolumeClaim{ObjectMeta: the.GoldenObject(name), Spec: corev1.PersistentVolumeClaimSpec{
 		AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 		Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},
 	}}

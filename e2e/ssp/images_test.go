@@ -15,6 +15,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -24,7 +25,7 @@ var digest = harness.Digest(1)
 func TestHandOverAndPruning(t *testing.T) {
 	c := newCluster(t)
 	ssp := deploy(c, newTemplate("fedora"), newTemplate("custom"))
-	fedora, fedoraCron := dataSource("fedora"), cron("fedora-cron")
+	fedora, fedoraCron := the.DataSource("fedora"), the.Cron("fedora-cron")
 	waitHandedOver(c, fedora, fedoraCron.Name)
 	uid := fedora.UID
 	importImage(c, "fedora")
@@ -41,7 +42,7 @@ func TestHandOverAndPruning(t *testing.T) {
 	c.Patch(fedora, `metadata: {labels: {cdi.kubevirt.io/dataImportCron: please}}`)
 	waitHandedOver(c, fedora, fedoraCron.Name)
 	c.AssertQuiet(ssp, fedora)
-	assertSame(t, c, pvc)
+	c.AssertUntouched(pvc)
 
 	t.Log("Updates also resume when their PVC goes.")
 	c.Patch(fedora, `metadata: {labels: {cdi.kubevirt.io/dataImportCron: null}}`)
@@ -53,7 +54,7 @@ func TestHandOverAndPruning(t *testing.T) {
 	importImage(c, "fedora")
 	setTemplates(t, c, ssp)
 	c.Patch(ssp, `spec: {cluster: {controlPlaneArchitectures: [arm64]}}`)
-	c.WaitGone(fedoraCron, cron("custom-cron"), dataSource("custom"), dataSource("win11"))
+	c.WaitGone(fedoraCron, the.Cron("custom-cron"), the.DataSource("custom"), the.DataSource("win11"))
 	waitTakenBack(c, fedora)
 	waitHealthy(c, ssp)
 	c.AssertQuiet(ssp, fedora)
@@ -76,9 +77,9 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 	}
 	assertImagesKept := func() {
 		c.AssertQuiet(ssp)
-		assertSame(t, c, images...)
+		c.AssertUntouched(images...)
 		for _, template := range templates {
-			replacement, source := cron(template.Name), dataSource(template.Spec.ManagedDataSource)
+			replacement, source := the.Cron(template.Name), the.DataSource(template.Spec.ManagedDataSource)
 			c.WaitExists(replacement, source)
 			assert.Equal(t, template.Spec.Schedule, replacement.Spec.Schedule)
 			assert.Equal(t, digest, replacement.Annotations[cdiv1.AnnotationSourceDesiredDigest])
@@ -100,11 +101,11 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 
 	t.Log("A new name.")
 	editAll(func(t *template) { t.Name += "-renamed" })
-	c.WaitGone(cron("fedora-cron"), cron("custom-cron"))
+	c.WaitGone(the.Cron("fedora-cron"), the.Cron("custom-cron"))
 	assertImagesKept()
 
 	t.Log("A restart between the deletion and the creation.")
-	held := cron(templates[0].Name)
+	held := the.Cron(templates[0].Name)
 	c.Patch(held, `metadata: {finalizers: [example.com/hold]}`)
 	templates[0].Spec.Schedule = "@daily"
 	setTemplates(t, c, ssp, templates...)
@@ -116,8 +117,8 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 	waitReplaced(c, held)
 	waitHealthy(c, ssp)
 	c.AssertQuiet(ssp)
-	assertSame(t, c, images...)
-	fedora := dataSource("fedora")
+	c.AssertUntouched(images...)
+	fedora := the.DataSource("fedora")
 	waitHandedOver(c, fedora, held.Name)
 	assert.Equal(t, images[0].GetName(), fedora.Spec.Source.PVC.Name)
 }
@@ -125,7 +126,7 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 	c := newCluster(t, harness.NoWebhooks())
 	ssp := deploy(c, newTemplate("fedora"))
-	lastGood, fedora := cron("fedora-cron"), dataSource("fedora")
+	lastGood, fedora := the.Cron("fedora-cron"), the.DataSource("fedora")
 	c.Get(lastGood)
 
 	t.Log("A bad schedule, and a namespace that does not exist.")
@@ -134,7 +135,7 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 	setTemplates(t, c, ssp, badSchedule, homeless, newTemplate("ubuntu"))
 	waitReason(c, ssp, conditions.Degraded, "InvalidTemplate", `schedule "often"`, "namespace later does not exist")
 	assert.True(t, isAvailable(ssp))
-	c.WaitExists(cron("ubuntu-cron"))
+	c.WaitExists(the.Cron("ubuntu-cron"))
 	c.AssertQuiet(ssp)
 
 	t.Log("A spec that only the API server can judge.")
@@ -143,7 +144,7 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 	setTemplates(t, c, ssp, refused, homeless)
 	waitReason(c, ssp, conditions.Degraded, "InvalidTemplate", "exactly one of pvc and storage")
 	assert.True(t, isAvailable(ssp))
-	assertSame(t, c, lastGood)
+	c.AssertUntouched(lastGood)
 	waitHandedOver(c, fedora, lastGood.Name)
 
 	t.Log("Each heals when its cause is gone.")
@@ -168,7 +169,7 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 		assert.Contains(t, string(status), `The spec cannot be read: cron template \"odd\"`)
 	})
 	c.AssertQuiet(unreadable)
-	assertSame(t, c, lastGood)
+	c.AssertUntouched(lastGood)
 	c.Delete(unreadable)
 	c.WaitGone(unreadable)
 	assert.Empty(t, owned(c))
@@ -177,11 +178,11 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 
 // importImage finishes an import, and returns all that CDI would delete with the cron, the PVC first.
 func importImage(c *harness.Cluster, name string) []client.Object {
-	pvc := c.Import(cron(name+"-cron"), digest)
-	source := harness.WaitFor(c, dataSource(name), func(t *assert.CollectT, source *cdiv1.DataSource) {
+	pvc := c.Import(the.Cron(name+"-cron"), digest)
+	source := harness.WaitFor(c, the.DataSource(name), func(t *assert.CollectT, source *cdiv1.DataSource) {
 		assert.Equal(t, &cdiv1.Reference{Namespace: golden, Name: pvc.Name}, source.Spec.Source.PVC)
 	})
-	objects := []client.Object{pvc, &cdiv1.DataVolume{ObjectMeta: inGolden(pvc.Name)}, source}
+	objects := []client.Object{pvc, &cdiv1.DataVolume{ObjectMeta: the.GoldenObject(pvc.Name)}, source}
 	for _, obj := range objects {
 		harness.WaitFor(c, obj, func(t *assert.CollectT, obj client.Object) { assert.Contains(t, obj.GetLabels(), cleanupLabel) })
 	}

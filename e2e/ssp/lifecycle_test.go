@@ -1,12 +1,14 @@
 package ssp_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -36,14 +38,17 @@ func TestInstallAndCleanUp(t *testing.T) {
 	}
 	var start harness.Mark
 	writes := c.WritesSince(start).By(harness.SSP).PastStartUp()
-	assert.LessOrEqual(t, len(writes), len(children)+1+5, "one for each object and the namespace, and five more:%s", writes)
+	// How often the status changes, and who loses a race for a DataSource, depend on the order of events.
+	stored := writes.Where(func(e harness.Entry) bool { return e.Subresource != "status" && e.Code != http.StatusConflict })
+	assert.Len(t, stored, len(children)+2, "one for each object, the namespace and the finalizer")
+	assert.LessOrEqual(t, len(writes)-len(stored), 8, "%s", writes)
 
 	mark := c.Mark()
 	c.Restart(harness.SSP)
 	c.AssertQuietSince(mark, ssp)
 
 	t.Log("It waits out the deletion of its namespace.")
-	namespace, holder := goldenNamespace(), &corev1.ConfigMap{ObjectMeta: inGolden("holder")}
+	namespace, holder := the.GoldenNamespace(), &corev1.ConfigMap{ObjectMeta: the.GoldenObject("holder")}
 	holder.Finalizers = []string{"example.com/hold"}
 	c.Create(holder)
 	c.Delete(namespace)
@@ -52,9 +57,9 @@ func TestInstallAndCleanUp(t *testing.T) {
 	waitHealthy(c, ssp)
 
 	t.Log("Its clean-up names what holds it, and spares the user's data.")
-	pvc, secret := newPVC("win11"), &corev1.Secret{ObjectMeta: inGolden("pull-secret")}
+	pvc, secret := newPVC("win11"), &corev1.Secret{ObjectMeta: the.GoldenObject("pull-secret")}
 	c.Create(pvc, secret)
-	blocker := cron("fedora-cron")
+	blocker := the.Cron("fedora-cron")
 	c.Patch(blocker, `metadata: {finalizers: [example.com/hold]}`)
 	c.Delete(ssp)
 	waitReason(c, ssp, conditions.Available, "Deleting", "DataImportCron kubevirt-os-images/fedora-cron", "example.com/hold")
@@ -65,7 +70,7 @@ func TestInstallAndCleanUp(t *testing.T) {
 	c.WaitGone(ssp)
 	assert.Empty(t, owned(c))
 	c.AssertQuiet()
-	assertSame(t, c, pvc, secret)
+	c.AssertUntouched(pvc, secret)
 }
 
 func TestPause(t *testing.T) {
@@ -121,7 +126,7 @@ func TestOnlyTheOldestIsServed(t *testing.T) {
 	waitReason(c, third, conditions.Degraded, "Duplicate")
 	c.Delete(first)
 	waitHealthy(c, third)
-	c.WaitGone(first, cron("fedora-cron"))
-	c.WaitExists(cron("ubuntu-cron"))
+	c.WaitGone(first, the.Cron("fedora-cron"))
+	c.WaitExists(the.Cron("ubuntu-cron"))
 	c.AssertQuiet(third)
 }

@@ -74,6 +74,7 @@ func TestTheOperandsForMachinesComeAndGo(t *testing.T) {
 	waitHealthy(c, ssp)
 
 	t.Log("Defaults, and a cloud's additions, cause no write at rest or after a restart.")
+	c.Settle()
 	c.Get(m.webhooks)
 	m.webhooks.Webhooks[0].NamespaceSelector.MatchExpressions = []metav1.LabelSelectorRequirement{{Key: "control-plane", Operator: "DoesNotExist"}}
 	mark := c.Mark()
@@ -115,7 +116,7 @@ func TestTheOperandsForMachinesComeAndGo(t *testing.T) {
 	c.Delete(&apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: cdiv1.DataSourceCRDName}})
 	waitReason(c, ssp, conditions.Available, "CRDsMissing")
 	c.WaitGone(m.webhooks, m.deployment)
-	assertSame(t, c, m.protection)
+	c.AssertUntouched(m.protection)
 	c.Start(harness.CDI)
 	m.reportRollout(c, 1, "")
 	waitHealthy(c, ssp)

@@ -12,6 +12,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/conditions"
 )
 
@@ -22,7 +23,7 @@ func TestRepairsDoNotMoveTheStatus(t *testing.T) {
 	mark := c.Mark()
 
 	t.Log("Ours is put back, and what others added stays.")
-	role, policy, win11 := viewRole(), metricsPolicy(), dataSource("win11")
+	role, policy, win11 := viewRole(), metricsPolicy(), the.DataSource("win11")
 	c.WaitExists(role, policy)
 	rules, policySpec := role.DeepCopy().Rules, policy.DeepCopy().Spec
 	const metadata = `metadata: {labels: {team: blue, app.kubernetes.io/managed-by: me}, annotations: {note: mine}}`
@@ -41,7 +42,7 @@ func TestRepairsDoNotMoveTheStatus(t *testing.T) {
 	}
 
 	t.Log("What is deleted comes back, whether SSP or CDI is quicker.")
-	fedora := dataSource("fedora")
+	fedora := the.DataSource("fedora")
 	c.Get(fedora)
 	for _, obj := range []client.Object{policy, fedora} {
 		c.Delete(obj)
@@ -82,12 +83,12 @@ func TestRepairsDoNotMoveTheStatus(t *testing.T) {
 
 func TestObjectsOfOthersAreLeftAloneUntilAdopted(t *testing.T) {
 	c := newCluster(t)
-	namespace, theirSource, theirCron, upstreamRole := goldenNamespace(), dataSource("fedora"), cron("custom-cron"), viewRole()
+	namespace, theirSource, theirCron, upstreamRole := the.GoldenNamespace(), the.DataSource("fedora"), the.Cron("custom-cron"), viewRole()
 	theirSource.Spec.Source.PVC = &cdiv1.Reference{Namespace: golden, Name: "mine"}
 	theirCron.Spec = newTemplate("custom").Spec
 	theirCron.Spec.Schedule = "@weekly"
 	upstreamRole.Labels = map[string]string{managedByLabel: "ssp-operator"}
-	kept := dataSource("win10")
+	kept := the.DataSource("win10")
 	c.Create(namespace, theirSource, theirCron, upstreamRole, kept)
 
 	ssp := newSSP(newTemplate("fedora"), newTemplate("custom"), newTemplate("ubuntu"))
@@ -95,14 +96,14 @@ func TestObjectsOfOthersAreLeftAloneUntilAdopted(t *testing.T) {
 	waitReason(c, ssp, conditions.Degraded, "InTheWay",
 		"DataSource kubevirt-os-images/fedora", "DataImportCron kubevirt-os-images/custom-cron", "keelson.dev/adopt")
 	assert.True(t, isAvailable(ssp))
-	c.WaitExists(cron("ubuntu-cron"))
+	c.WaitExists(the.Cron("ubuntu-cron"))
 	c.AssertQuiet(ssp)
 
 	var start harness.Mark
 	for _, name := range []string{golden, "fedora", "fedora-cron", "custom-cron"} {
 		assert.Empty(t, c.WritesSince(start).By(harness.SSP).Where(func(e harness.Entry) bool { return e.Name == name }))
 	}
-	assertSame(t, c, upstreamRole)
+	c.AssertUntouched(upstreamRole)
 	assert.NotEmpty(t, upstreamRole.Rules, "what the upstream operator made needs no annotation")
 
 	t.Log("The annotation hands them over.")
@@ -117,5 +118,25 @@ func TestObjectsOfOthersAreLeftAloneUntilAdopted(t *testing.T) {
 	c.Delete(ssp)
 	c.WaitGone(ssp, theirSource, theirCron)
 	c.AssertQuiet()
-	assertSame(t, c, kept, namespace)
+	c.AssertUntouched(kept, namespace)
+}
+
+func TestAUsersCopiesAreNeverDeleted(t *testing.T) {
+	c := newCluster(t)
+	ssp := deploy(c, newTemplate("fedora"))
+	cron := the.Cron("fedora-cron")
+	copies := []client.Object{cron, the.DataSource("win11"), viewRole(), metricsPolicy()}
+	c.WaitExists(copies...)
+	for _, obj := range copies {
+		obj.SetName(obj.GetName() + "-copy")
+		obj.SetResourceVersion("")
+		obj.SetManagedFields(nil)
+	}
+	c.Create(copies...)
+	c.AssertQuiet(ssp)
+	c.AssertUntouched(copies...)
+
+	c.Delete(ssp)
+	c.WaitGone(ssp)
+	c.AssertUntouched(copies...)
 }

@@ -95,7 +95,7 @@ func TestCommonTemplates(t *testing.T) {
 	c.Delete(ssp)
 	c.WaitGone(ssp)
 	waitOurTemplates(t, c, map[string]int{home: 1})
-	assertSame(t, c, own, copied)
+	c.AssertUntouched(own, copied)
 }
 
 func vmTemplate(namespace, name, templateType, version string) *unstructured.Unstructured {

@@ -143,10 +143,13 @@ func issueValidatorCertificate(t *testing.T, dir string) (bundle []byte) {
 func startValidator(t *testing.T, c *harness.Cluster, certDir string) string {
 	root, err := sandbox.FindRoot()
 	require.NoError(t, err)
-	address, probes := freeValidatorAddress(t), freeValidatorAddress(t)
+	box := c.Sandbox("it runs the validator as a process")
+	address, probes := box.ReserveAddress(), box.ReserveAddress()
+	host, port, err := net.SplitHostPort(address)
+	require.NoError(t, err)
 	cmd := exec.Command(filepath.Join(root, "bin", harness.SSP.Name()), "template-validator",
 		"--kubeconfig="+validatorKubeconfig(t, c), "--webhook-cert-dir="+certDir, "--tls-min-version=VersionTLS13",
-		"--metrics-bind-address=0", "--webhook-host=127.0.0.1", fmt.Sprint("--webhook-port=", address.Port), "--health-probe-bind-address="+probes.String())
+		"--metrics-bind-address=0", "--webhook-host="+host, "--webhook-port="+port, "--health-probe-bind-address="+probes)
 	cmd.Stderr = t.Output()
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() {
@@ -154,19 +157,12 @@ func startValidator(t *testing.T, c *harness.Cluster, certDir string) string {
 		assert.NoError(t, cmd.Wait())
 	})
 	c.Eventually(func(t *assert.CollectT) {
-		response, err := http.Get("http://" + probes.String() + "/readyz")
+		response, err := http.Get("http://" + probes + "/readyz")
 		require.NoError(t, err)
 		assert.NoError(t, response.Body.Close())
 		assert.Equal(t, http.StatusOK, response.StatusCode)
 	})
-	return address.String()
-}
-
-func freeValidatorAddress(t *testing.T) *net.TCPAddr {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, listener.Close())
-	return listener.Addr().(*net.TCPAddr)
+	return address
 }
 
 // validatorKubeconfig acts as a user who has only the two permissions that the validator may count on.

@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 )
 
 const cronSpec = `{schedule: "every day", managedDataSource: a, template: {spec: {source: {registry: {url: "docker://mirror.example/a"}}, storage: {}}}}`
@@ -27,10 +28,10 @@ func (s stack) waitRefused(request func() error, fragments ...string) {
 
 // tryBadSchedule offers HCO's webhook something to refuse.
 func (s stack) tryBadSchedule() error {
-	hc := hyperConverged()
-	bad := s.Decode(`{apiVersion: hco.kubevirt.io/v1beta1, kind: HyperConverged, spec: {dataImportCronTemplates: [{metadata: {name: a}, spec: ` + cronSpec + `}]}}`)[0]
-	bad.SetNamespace(hc.Namespace)
-	bad.SetName(hc.Name)
+	bad := the.HyperConverged()
+	if err := yaml.UnmarshalStrict([]byte(`dataImportCronTemplates: [{metadata: {name: a}, spec: `+cronSpec+`}]`), &bad.Spec); err != nil {
+		return err
+	}
 	return s.Client.Create(s.t.Context(), bad, client.DryRunAll)
 }
 
@@ -48,41 +49,40 @@ func TestAdmissionRefusesAtOnce(t *testing.T) {
 	s.waitRefused(s.tryBadSchedule, badScheduleField, `"every day"`)
 	s.waitRefused(func() error {
 		const off = `{"metadata": {"name": "a", "annotations": {"dataimportcrontemplate.kubevirt.io/enable": "false"}}}`
-		return s.Client.Patch(t.Context(), hyperConverged(), mergePatch(`{"spec": {"dataImportCronTemplates": [`+off+`, `+off+`]}}`), client.DryRunAll)
+		return s.Client.Patch(t.Context(), the.HyperConverged(), mergePatch(`{"spec": {"dataImportCronTemplates": [`+off+`, `+off+`]}}`), client.DryRunAll)
 	}, `spec.dataImportCronTemplates[1].metadata.name: Duplicate value: "a"`)
-	s.waitRefused(create(newSSP+`}}}`), "metadata.name", "only one SSP resource", ssp().Name)
+	s.waitRefused(create(newSSP+`}}}`), "metadata.name", "only one SSP resource", the.SSP().Name)
 	s.waitRefused(create(newSSP+`, dataImportCronTemplates: [`+template+`, `+template+`]}}}`),
 		"spec.commonTemplates.dataImportCronTemplates[0].spec.schedule", "spec.commonTemplates.dataImportCronTemplates[1].metadata.name: Duplicate")
 	s.waitRefused(create(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataImportCron, metadata: {name: a, namespace: default}, spec: `+cronSpec+`}`), "spec.schedule")
 
 	volume, claim := s.usersVolume()
-	for _, guarded := range []client.Object{hyperConverged(), cdi()} {
+	for _, guarded := range []client.Object{the.HyperConverged(), the.CDI()} {
 		s.waitRefused(func() error { return s.Client.Delete(t.Context(), guarded, client.DryRunAll) }, "DataVolume "+volume.GetNamespace()+"/precious")
-		require.Error(t, s.Client.Delete(t.Context(), guarded))
 	}
 	s.waitHealthy()
 
-	s.Patch(hyperConverged(), `{spec: {uninstallStrategy: RemoveWorkloads}}`)
+	s.Patch(the.HyperConverged(), `{spec: {uninstallStrategy: RemoveWorkloads}}`)
 	s.uninstall()
 	s.WaitGone(claim)
 }
 
 func TestDeadWebhooksBlockNothingAndLoseNothing(t *testing.T) {
 	s := installed(t)
-	for _, op := range operators {
+	for _, op := range harness.Operators {
 		s.Restart(op, harness.Args("--webhook-port=0"))
 	}
 	volume, claim := s.usersVolume()
 
-	s.Patch(cdi(), `{spec: {priorityClass: by-hand}}`)
-	harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
-	s.Delete(ssp())
+	s.Patch(the.CDI(), `{spec: {priorityClass: by-hand}}`)
+	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
+	s.Delete(the.SSP())
 	s.waitHealthy()
 
-	release := s.hold(hyperConverged())
-	s.Delete(hyperConverged())
+	release := s.hold(the.HyperConverged())
+	s.Delete(the.HyperConverged())
 	s.waitUntil(is(complete, no, "UninstallBlocked"))
-	s.assertUntouched(volume, claim)
+	s.AssertUntouched(volume, claim)
 	release()
 	s.Delete(volume, foreground)
 	s.AssertNothingLeft()

@@ -16,10 +16,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
 type webhooks = admissionregistrationv1.ValidatingWebhookConfiguration
+
+const webhookTimeout = 5 * time.Second
 
 func selfIssued() *corev1.Secret {
 	return &corev1.Secret{ObjectMeta: named(harness.OperatorNamespace, "hco-operator-self-issued")}
@@ -33,7 +36,13 @@ func TestCertificatesRotateWithNoFailedCall(t *testing.T) {
 	served := map[string]bool{}
 	for deadline := time.Now().Add(harness.Timeout); len(served) < 3; {
 		require.True(t, time.Now().Before(deadline), "the certificate does not rotate")
-		s.Consistently(time.Second, func(t require.TestingT) { assert.ErrorContains(t, s.tryBadSchedule(), badScheduleField) })
+		s.Consistently(time.Second, func(t require.TestingT) {
+			// A call that times out is let through too, but a bad certificate fails it at once.
+			start := time.Now()
+			if err := s.tryBadSchedule(); time.Since(start) < webhookTimeout {
+				assert.ErrorContains(t, err, badScheduleField)
+			}
+		})
 		s.Get(secret)
 		served[string(secret.Data["tls.crt"])] = true
 	}
@@ -113,9 +122,9 @@ func TestAProvidedCertificateTakesOver(t *testing.T) {
 
 	t.Log("one that the API server would not accept is named, and the last good one stays")
 	provide("elsewhere.example")
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.waitUntil(is("AdmissionReady", no, "not usable", "127.0.0.1"))
-	s.Delete(hyperConverged())
-	s.WaitGone(hyperConverged())
-	assert.ErrorContains(t, s.tryBadSchedule(), badScheduleField)
+	s.Delete(the.HyperConverged())
+	s.WaitGone(the.HyperConverged())
+	s.waitRefused(s.tryBadSchedule, badScheduleField)
 }

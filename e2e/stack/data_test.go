@@ -9,6 +9,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
@@ -18,30 +19,30 @@ func TestWorkloadsBlockAnUninstall(t *testing.T) {
 	s := installed(t, harness.NoWebhooks())
 	usersData := s.usersGoldenData()
 	volume, claim := s.usersVolume()
-	everything := append(cdiCRDs(), cdi(), ssp(), dataSource("fedora"), volume, claim)
+	everything := append(the.StubCRDs(), the.CDI(), the.SSP(), the.DataSource("fedora"), volume, claim)
 	s.WaitExists(everything...)
 	blocked := is(complete, no, "UninstallBlocked", "DataVolume "+volume.GetNamespace()+"/precious")
 
 	t.Log("a foreground deletion removes nothing, and the stack stays managed")
-	s.Delete(hyperConverged(), foreground)
-	harness.WaitFor(s.Cluster, hyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+	s.Delete(the.HyperConverged(), foreground)
+	harness.WaitFor(s.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
 		assert.Equal(t, []string{hcov1.Finalizer}, hc.Finalizers, "the garbage collector has had its turn")
 	})
 	s.waitUntil(blocked, is(available, yes))
 	s.waitDiagnosed("/precious", "--remove-workloads")
-	s.Patch(cdi(), `{spec: {priorityClass: by-hand}}`)
-	harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
+	s.Patch(the.CDI(), `{spec: {priorityClass: by-hand}}`)
+	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
 	s.assertQuiet()
-	s.assertUntouched(everything...)
+	s.AssertUntouched(everything...)
 
 	t.Log("it can be called off, and the next HyperConverged adopts the components")
-	s.annotate(hyperConverged(), hcov1.AnnotationAbandonUninstall, "true")
-	s.WaitGone(hyperConverged())
+	s.annotate(the.HyperConverged(), hcov1.AnnotationAbandonUninstall, "true")
+	s.WaitGone(the.HyperConverged())
 	s.install()
-	s.assertUntouched(everything...)
+	s.AssertUntouched(everything...)
 
 	t.Log("it goes on by itself when the workload is gone")
-	s.Delete(hyperConverged())
+	s.Delete(the.HyperConverged())
 	s.waitUntil(blocked)
 	s.Delete(volume, foreground)
 	s.AssertNothingLeft()
@@ -49,24 +50,24 @@ func TestWorkloadsBlockAnUninstall(t *testing.T) {
 	t.Log("or when the strategy changes")
 	s.install()
 	_, claim = s.usersVolume()
-	s.Delete(hyperConverged())
+	s.Delete(the.HyperConverged())
 	s.waitUntil(is(complete, no, "UninstallBlocked"))
-	s.Patch(hyperConverged(), `{spec: {uninstallStrategy: RemoveWorkloads}}`)
+	s.Patch(the.HyperConverged(), `{spec: {uninstallStrategy: RemoveWorkloads}}`)
 	s.AssertNothingLeft()
 	s.WaitGone(claim)
-	s.assertUntouched(usersData...)
+	s.AssertUntouched(usersData...)
 }
 
 func TestWorkloadsBlockTheDeletionOfCDI(t *testing.T) {
 	s := installed(t, harness.NoWebhooks())
 	volume, claim := s.usersVolume()
-	definitions := cdiCRDs()
+	definitions := the.StubCRDs()
 	s.WaitExists(definitions...)
 
-	s.Delete(cdi(), foreground)
+	s.Delete(the.CDI(), foreground)
 	s.waitUntil(is(progressing, yes, "CDI is being deleted", "DataVolume "+volume.GetNamespace()+"/precious"))
 	s.assertQuiet()
-	s.assertUntouched(append(definitions, volume, claim)...)
+	s.AssertUntouched(append(definitions, volume, claim)...)
 
 	s.edit(`{spec: {uninstallStrategy: RemoveWorkloads}}`)
 	s.WaitGone(volume, claim)
@@ -78,14 +79,14 @@ func TestSomeoneElsesCDIIsLeftAlone(t *testing.T) {
 	s.Create(theirs)
 	mark := s.Mark()
 
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.waitUntil(is(available, no, "CDI cdi was made by someone else", "keelson.dev/adopt"), componentIs("SSP", hcov1.ComponentHealthy))
-	s.Delete(hyperConverged())
-	s.WaitGone(hyperConverged(), ssp())
-	s.assertUntouched(theirs)
+	s.Delete(the.HyperConverged())
+	s.WaitGone(the.HyperConverged(), the.SSP())
+	s.AssertUntouched(theirs)
 	assert.Empty(t, s.WritesSince(mark).By(harness.HCO).Where(func(e harness.Entry) bool { return e.Resource == "cdis" }))
 
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.annotate(theirs, "keelson.dev/adopt", "true")
 	s.waitHealthy()
 	var all cdiv1.CDIList

@@ -11,6 +11,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -25,7 +26,7 @@ func TestDeletionHangs(t *testing.T) {
 		role := &rbacv1.Role{ObjectMeta: named(sspv1.GoldenImagesNamespace, "os-images.kubevirt.io:view")}
 		for range 3 {
 			s.removeCDICRDs()
-			harness.WaitFor(s.Cluster, ssp(), func(t *assert.CollectT, ssp *sspv1.SSP) {
+			harness.WaitFor(s.Cluster, the.SSP(), func(t *assert.CollectT, ssp *sspv1.SSP) {
 				condition := conditions.Find(ssp.Status.Conditions, conditions.Available)
 				assert.Equal(t, no, condition.Status)
 				assert.Contains(t, condition.Message, cdiv1.DataSourceCRDName)
@@ -37,12 +38,12 @@ func TestDeletionHangs(t *testing.T) {
 
 			s.Start(harness.CDI)
 			s.waitHealthy()
-			for _, child := range []client.Object{dataSource("rhel9"), cron("fedora-image-cron"), role} {
+			for _, child := range []client.Object{the.DataSource("rhel9"), the.Cron("fedora-image-cron"), role} {
 				s.Delete(child)
 				s.WaitExists(child)
 			}
 		}
-		s.assertUntouched(usersData...)
+		s.AssertUntouched(usersData...)
 		s.assertQuiet()
 	})
 
@@ -52,8 +53,8 @@ func TestDeletionHangs(t *testing.T) {
 
 		t.Log("CDI goes first")
 		s.Stop(harness.SSP)
-		s.Delete(hyperConverged())
-		s.WaitGone(append(cdiCRDs(), cdi())...)
+		s.Delete(the.HyperConverged())
+		s.WaitGone(append(the.StubCRDs(), the.CDI())...)
 		s.waitUntil(is(available, no, "Deleting"), componentIs("CDI", hcov1.ComponentDeleted), componentIs("SSP", hcov1.ComponentDeleting))
 		s.Start(harness.SSP)
 		s.AssertNothingLeft()
@@ -61,26 +62,26 @@ func TestDeletionHangs(t *testing.T) {
 		t.Log("SSP goes first")
 		s.install()
 		s.Stop(harness.CDI)
-		s.Delete(hyperConverged())
-		s.WaitGone(ssp())
+		s.Delete(the.HyperConverged())
+		s.WaitGone(the.SSP())
 		s.Start(harness.CDI)
 		s.AssertNothingLeft()
 
 		t.Log("the CRDs are already gone")
 		s.install()
 		s.removeCDICRDs()
-		s.Delete(hyperConverged())
-		s.WaitGone(ssp())
+		s.Delete(the.HyperConverged())
+		s.WaitGone(the.SSP())
 		s.Start(harness.CDI)
 		s.AssertNothingLeft()
-		s.assertUntouched(usersData...)
+		s.AssertUntouched(usersData...)
 	})
 
 	t.Run("a foreign finalizer is named and can be left behind", func(t *testing.T) {
 		s := installed(t, harness.With(harness.HCO, harness.Args("--deletion-timeout=2s", "--failure-grace=1s", "--component-deadline=30s")))
-		release := s.hold(ssp())
-		s.Delete(hyperConverged())
-		s.WaitGone(cdi())
+		release := s.hold(the.SSP())
+		s.Delete(the.HyperConverged())
+		s.WaitGone(the.CDI())
 		s.waitUntil(is(available, no), is(degraded, yes, "DeletionTimedOut", "SSP", foreignFinalizer, hcov1.AnnotationOnDeletionTimeout))
 		s.waitDiagnosed("start whatever serves "+foreignFinalizer, hcov1.AnnotationOnDeletionTimeout)
 
@@ -91,10 +92,10 @@ func TestDeletionHangs(t *testing.T) {
 		})
 		s.WaitReady(harness.HCO)
 
-		s.annotate(hyperConverged(), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)
-		s.WaitGone(hyperConverged())
+		s.annotate(the.HyperConverged(), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)
+		s.WaitGone(the.HyperConverged())
 		s.waitEvent("ComponentsOrphaned", foreignFinalizer)
-		held := ssp()
+		held := the.SSP()
 		s.Get(held)
 		assert.Equal(t, []string{foreignFinalizer}, held.Finalizers)
 		release()
@@ -103,14 +104,14 @@ func TestDeletionHangs(t *testing.T) {
 
 	t.Run("a refused deletion deletes nothing and names the webhook", func(t *testing.T) {
 		s := installed(t)
-		storage, schedule := cdi(), ssp()
+		storage, schedule := the.CDI(), the.SSP()
 		s.WaitExists(storage, schedule)
-		webhook := s.brokenWebhook(rule("ssp.kubevirt.io", "ssps", "DELETE"), func() error {
-			return s.Client.Delete(t.Context(), ssp(), client.DryRunAll)
+		webhook := s.BrokenWebhook(rule("ssp.kubevirt.io", "ssps", "DELETE"), func() error {
+			return s.Client.Delete(t.Context(), the.SSP(), client.DryRunAll)
 		})
-		s.Delete(hyperConverged())
+		s.Delete(the.HyperConverged())
 		s.waitUntil(is(complete, no, "UninstallBlocked", "broken.example.com"), is(available, yes))
-		s.assertUntouched(storage, schedule)
+		s.AssertUntouched(storage, schedule)
 
 		s.Delete(webhook)
 		s.AssertNothingLeft()
@@ -121,8 +122,8 @@ func TestDeletionHangs(t *testing.T) {
 func (s stack) removeCDICRDs() {
 	s.t.Helper()
 	s.Stop(harness.CDI)
-	for _, definition := range cdiCRDs() {
+	for _, definition := range the.StubCRDs() {
 		s.Delete(definition)
 	}
-	s.WaitGone(cdiCRDs()...)
+	s.WaitGone(the.StubCRDs()...)
 }

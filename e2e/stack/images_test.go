@@ -12,6 +12,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
@@ -26,31 +27,31 @@ func TestGoldenImagesForSeveralArchitectures(t *testing.T) {
 	s.install()
 
 	// One image that is well known, one that is not, and one that a user provides.
-	fedora := s.Import(cron("fedora-image-cron"), harness.Digest(1))
-	stream10 := s.Import(cron("centos-stream10-image-cron"), harness.Digest(2))
+	fedora := s.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
+	stream10 := s.Import(the.Cron("centos-stream10-image-cron"), harness.Digest(2))
 	own := s.CreateYAML(`
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: centos-stream9, namespace: kubevirt-os-images}
 spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}`)[0]
 	s.Bind(&corev1.PersistentVolumeClaim{ObjectMeta: named(own.GetNamespace(), own.GetName())})
-	s.Patch(dataSource("centos-stream9"), `metadata: {labels: {`+cdiv1.LabelDataImportCron+`: null}}`)
-	s.WaitGone(cron("centos-stream9-image-cron"))
+	s.Patch(the.DataSource("centos-stream9"), `metadata: {labels: {`+cdiv1.LabelDataImportCron+`: null}}`)
+	s.WaitGone(the.Cron("centos-stream9-image-cron"))
 
 	s.edit(`spec: {featureGates: {enableMultiArchBootImageImport: true}}`)
 	for name, claim := range map[string]string{"fedora": fedora.Name, "centos-stream10": stream10.Name, "centos-stream9": own.GetName()} {
 		s.waitServes(name, name+"-amd64", claim)
 	}
-	s.WaitGone(cron("fedora-image-cron"), cron("centos-stream9-image-cron-amd64"))
-	s.AssertQuiet(hyperConverged(), ssp(), dataSource("fedora"), dataSource("fedora-amd64"))
-	s.assertUntouched(fedora, stream10, own)
+	s.WaitGone(the.Cron("fedora-image-cron"), the.Cron("centos-stream9-image-cron-amd64"))
+	s.AssertQuiet(the.HyperConverged(), the.SSP(), the.DataSource("fedora"), the.DataSource("fedora-amd64"))
+	s.AssertUntouched(fedora, stream10, own)
 
 	// The next import reaches the alias, and the one from before the switch is collected.
-	newer := s.Import(cron("fedora-image-cron-amd64"), harness.Digest(3))
+	newer := s.Import(the.Cron("fedora-image-cron-amd64"), harness.Digest(3))
 	s.waitServes("fedora", "fedora-amd64", newer.Name)
 	s.WaitGone(fedora)
 	s.waitUntil(imageIs("fedora-image-cron", no, "NoDigest: arm64: "))
-	arm := s.Import(cron("fedora-image-cron-arm64"), harness.Digest(4))
+	arm := s.Import(the.Cron("fedora-image-cron-arm64"), harness.Digest(4))
 	s.waitUntil(imageIs("fedora-image-cron", yes, "UpToDate"))
 
 	for _, node := range []*corev1.Node{nodes[2], nodes[1]} {
@@ -58,20 +59,20 @@ spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests:
 	}
 	s.WaitGone(arm)
 	s.Delete(nodes[0])
-	s.AssertQuiet(hyperConverged(), ssp())
+	s.AssertQuiet(the.HyperConverged(), the.SSP())
 	s.waitServes("fedora", "fedora-amd64", newer.Name) // With no Node at all, nothing is concluded.
 
 	s.Create(worker("amd64"))
 	s.edit(`spec: {featureGates: {enableMultiArchBootImageImport: false}}`)
 	for name, claim := range map[string]string{"fedora": newer.Name, "centos-stream10": stream10.Name, "centos-stream9": own.GetName()} {
 		s.waitServes(name, "", claim)
-		s.WaitGone(dataSource(name+"-amd64"), dataSource(name+"-arm64"), cron(name+"-image-cron-amd64"))
+		s.WaitGone(the.DataSource(name+"-amd64"), the.DataSource(name+"-arm64"), the.Cron(name+"-image-cron-amd64"))
 	}
 	s.assertQuiet()
-	s.assertUntouched(newer, stream10, own)
+	s.AssertUntouched(newer, stream10, own)
 	s.waitUntil(is(contested, no), imageIs("centos-stream9-image-cron", no, "NoCron"))
 	s.uninstall()
-	s.assertUntouched(own)
+	s.AssertUntouched(own)
 }
 
 func TestAGoldenImageReportsOnItself(t *testing.T) {
@@ -80,7 +81,7 @@ func TestAGoldenImageReportsOnItself(t *testing.T) {
 	s := installed(t)
 	before := s.waitUntil(imageIs(name, no, "NoDigest"), imageIs("centos-stream10-image-cron", no, "NoDigest")).Status
 
-	claim := s.StartImport(cron(name), harness.Digest(1))
+	claim := s.StartImport(the.Cron(name), harness.Digest(1))
 	s.waitUntil(imageIs(name, no, "names no storage class"))
 	s.DefaultStorageClass("standard")
 	s.Bind(claim)
@@ -119,7 +120,7 @@ func imageIs(name string, status metav1.ConditionStatus, fragment string) expect
 func (s stack) waitServes(name, target, claim string) {
 	s.t.Helper()
 	s.Eventually(func(t *assert.CollectT) {
-		source := dataSource(name)
+		source := the.DataSource(name)
 		require.NoError(t, s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(source), source))
 		var aliased string
 		if alias := source.Spec.Source.DataSource; alias != nil {

@@ -13,6 +13,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -22,15 +23,15 @@ func TestEveryStartOrderConverges(t *testing.T) {
 	s := newStack(t, harness.AllStopped())
 	for _, order := range [][]harness.Operator{{a, b, c}, {a, c, b}, {b, a, c}, {b, c, a}, {c, a, b}, {c, b, a}} {
 		t.Log(order)
-		s.Create(hyperConverged())
+		s.Create(the.HyperConverged())
 		for _, op := range order {
 			s.Start(op)
 			if op == harness.HCO { // Those that start later then find their resource waiting.
-				s.WaitExists(ssp(), cdi())
+				s.WaitExists(the.SSP(), the.CDI())
 			}
 		}
 		s.waitHealthy()
-		s.WaitExists(dataSource("win11"), cron("fedora-image-cron"))
+		s.WaitExists(the.DataSource("win11"), the.Cron("fedora-image-cron"))
 		s.uninstall()
 		for _, op := range order {
 			s.Stop(op)
@@ -43,22 +44,20 @@ func TestNoWritesAtRestOrAfterARestart(t *testing.T) {
 	s.assertQuiet()
 
 	mark := s.Mark()
-	for _, op := range operators {
+	for _, op := range harness.Operators {
 		s.Restart(op)
 	}
-	s.AssertQuietSince(mark, hyperConverged(), ssp(), cdi(), dataSource("fedora"), cron("fedora-image-cron"))
+	s.AssertQuietSince(mark, the.HyperConverged(), the.SSP(), the.CDI(), the.DataSource("fedora"), the.Cron("fedora-image-cron"))
 }
 
 // Memory stays flat in a large cluster only if no operator lists or caches the objects of others.
 func TestBuiltInKindsAreCachedOnlyByLabel(t *testing.T) {
 	s := newStack(t, harness.AllStopped()) // On kind, they could have filled their caches before the test.
-	for _, op := range operators {
+	for _, op := range harness.Operators {
 		s.Start(op)
 	}
 	s.install()
-	for _, op := range operators { // A watch reaches the audit log when it ends.
-		s.Stop(op)
-	}
+	s.Settle()
 	opened := s.RequestsSince(0).Where(func(e harness.Entry) bool {
 		uri, err := url.Parse(e.URI)
 		require.NoError(t, err)
@@ -90,7 +89,7 @@ spec:
         managedDataSource: fedora
         template: {spec: {source: {registry: {url: "docker://mirror.example/fedora:latest"}}, storage: {resources: {requests: {storage: 5Gi}}}}}`)
 
-	storage, schedule := cdi(), ssp()
+	storage, schedule := the.CDI(), the.SSP()
 	s.Get(storage)
 	s.Get(schedule)
 	assert.Equal(t, "fast", storage.Spec.Config.ScratchSpaceStorageClass)
@@ -99,9 +98,9 @@ spec:
 	assert.Equal(t, map[string]string{"role": "infra"}, storage.Spec.Infra.NodeSelector)
 	assert.Equal(t, map[string]string{"role": "infra"}, schedule.Spec.TemplateValidator.Placement.NodeSelector)
 
-	s.WaitGone(cron("centos-stream9-image-cron"))
-	s.WaitExists(cron("debian"), dataSource("debian"))
-	mirrored := cron("fedora-image-cron")
+	s.WaitGone(the.Cron("centos-stream9-image-cron"))
+	s.WaitExists(the.Cron("debian"), the.DataSource("debian"))
+	mirrored := the.Cron("fedora-image-cron")
 	s.Get(mirrored)
 	assert.Equal(t, "docker://mirror.example/fedora:latest", mirrored.Spec.Template.Spec.Source.Registry.URL)
 	s.assertQuiet()
@@ -110,11 +109,11 @@ spec:
 
 func TestDriftIsRepairedAndForeignMetadataSurvives(t *testing.T) {
 	s := installed(t)
-	s.Patch(cdi(), `
+	s.Patch(the.CDI(), `
 metadata: {labels: {team: storage, app.kubernetes.io/component: wrong}, annotations: {note: mine}}
 spec: {priorityClass: by-hand, uninstallStrategy: RemoveWorkloads}`, client.FieldOwner("admin"))
 
-	repaired := harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
+	repaired := harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
 		assert.Empty(t, cdi.Spec.PriorityClass)
 		assert.EqualValues(t, "BlockUninstallIfWorkloadsExist", cdi.Spec.UninstallStrategy)
 		assert.Equal(t, "storage", cdi.Labels["app.kubernetes.io/component"])
@@ -124,12 +123,12 @@ spec: {priorityClass: by-hand, uninstallStrategy: RemoveWorkloads}`, client.Fiel
 	s.waitEvent("Overwritten", "spec.priorityClass of CDI cdi-kubevirt-hyperconverged, which admin had set")
 
 	hc := s.waitHealthy()
-	s.Patch(ssp(), fmt.Sprintf(`
+	s.Patch(the.SSP(), fmt.Sprintf(`
 metadata:
   labels: null
   annotations: null
   ownerReferences: [{apiVersion: hco.kubevirt.io/v1beta1, kind: HyperConverged, name: %s, uid: %s}]`, hc.Name, hc.UID))
-	harness.WaitFor(s.Cluster, ssp(), func(t *assert.CollectT, ssp *sspv1.SSP) {
+	harness.WaitFor(s.Cluster, the.SSP(), func(t *assert.CollectT, ssp *sspv1.SSP) {
 		assert.Equal(t, "hco-operator", ssp.Labels["app.kubernetes.io/managed-by"])
 		assert.Empty(t, ssp.OwnerReferences)
 	})
@@ -139,10 +138,11 @@ metadata:
 func TestOnlyOneHyperConvergedIsServed(t *testing.T) {
 	s := newStack(t)
 
-	misnamed := hyperConverged()
+	misnamed := the.HyperConverged()
 	misnamed.Name += "-2"
 	require.ErrorContains(t, s.Client.Create(t.Context(), misnamed), hcov1.Name)
 
+	s.Settle()
 	mark := s.Mark()
 	misplaced := &hcov1.HyperConverged{ObjectMeta: named(s.Namespace(), hcov1.Name)}
 	s.Create(misplaced)
@@ -159,17 +159,17 @@ func TestOnlyOneHyperConvergedIsServed(t *testing.T) {
 
 func TestAMissingCRDIsNamed(t *testing.T) {
 	s := installed(t)
-	definition := crd(sspv1.CRDName)
+	definition := the.CRD(sspv1.CRDName)
 	s.Get(definition)
 	s.Stop(harness.SSP) // Its own CRD is part of its install.
-	s.Patch(ssp(), `{metadata: {finalizers: null}}`)
+	s.Patch(the.SSP(), `{metadata: {finalizers: null}}`)
 	s.Delete(definition)
 	s.waitUntil(is(available, no, sspv1.CRDName), is(complete, no), componentIs("CDI", hcov1.ComponentHealthy))
 
 	s.WaitGone(definition)
 	definition.ObjectMeta = metav1.ObjectMeta{Name: definition.Name}
 	s.Create(definition)
-	s.WaitExists(ssp())
+	s.WaitExists(the.SSP())
 	s.Start(harness.SSP)
 	s.waitHealthy()
 }
@@ -180,9 +180,9 @@ func TestARefusedOperandShowsTheRealErrorAndHeals(t *testing.T) {
 	lift := s.refuse(rule("networking.k8s.io", "networkpolicies", "CREATE"), "true", "no policies here", func() error {
 		return s.Client.Create(t.Context(), probe.DeepCopy(), client.DryRunAll)
 	})
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.waitUntil(is(available, no, "SSP", "no policies here"))
-	s.WaitExists(dataSource("fedora"))
+	s.WaitExists(the.DataSource("fedora"))
 
 	lift()
 	s.waitHealthy()

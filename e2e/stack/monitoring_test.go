@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"context"
 	"crypto/tls"
 	"encoding/json"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -15,8 +17,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
@@ -45,7 +47,7 @@ func TestMonitoring(t *testing.T) {
 	s.Create(account)
 	require.NoError(t, s.Client.SubResource("token").Create(t.Context(), account, request))
 	for token, want := range map[string]int{"": http.StatusUnauthorized, "made-up": http.StatusUnauthorized, request.Status.Token: http.StatusForbidden} {
-		for _, op := range operators {
+		for _, op := range harness.Operators {
 			status, _ := scrape(t, box.Replicas(op)[0], token)
 			assert.Equal(t, want, status, op)
 		}
@@ -60,7 +62,7 @@ subjects: [{kind: ServiceAccount, namespace: default, name: prometheus}]`)
 		t.Helper()
 		s.Eventually(func(t *assert.CollectT) {
 			var all string
-			for _, op := range operators {
+			for _, op := range harness.Operators {
 				status, body := scrape(t, box.Replicas(op)[0], request.Status.Token)
 				require.Equal(t, http.StatusOK, status)
 				all += body
@@ -93,7 +95,7 @@ subjects: [{kind: ServiceAccount, namespace: default, name: prometheus}]`)
 
 	t.Log("at rest nothing is written or logged")
 	logs := func() (all string) {
-		for _, op := range operators {
+		for _, op := range harness.Operators {
 			log, err := os.ReadFile(box.Replicas(op)[0].LogPath())
 			require.NoError(t, err)
 			all += string(log)
@@ -102,24 +104,46 @@ subjects: [{kind: ServiceAccount, namespace: default, name: prometheus}]`)
 	}
 	s.Settle()
 	before := logs()
-	s.AssertQuietSince(s.Mark(), hyperConverged(), ssp(), cdi(), rules, monitor, service)
+	s.AssertQuietSince(s.Mark(), the.HyperConverged(), the.SSP(), the.CDI(), rules, monitor, service)
 	assert.Equal(t, before, logs())
 
 	t.Log("the metrics follow faults")
-	for range 4 {
-		s.Patch(cdi(), `{metadata: {labels: {app: taken}}}`, client.FieldOwner("rival"))
-		harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Equal(t, hcov1.Name, cdi.Labels["app"]) })
-	}
-	waitMetrics(`keelson_contested_fields{writer="hco"} 1`, `kubevirt_hco_out_of_band_modifications_total{component_name="cdi/`+hcov1.CDIName+`"} 4`)
+	fight, stop := context.WithCancel(t.Context())
+	over := make(chan error, 1)
+	go func() { over <- s.TakeLabelBack(fight, the.CDI()) }()
+	waitMetrics(`keelson_contested_fields{writer="hco"} 1`, `kubevirt_hco_out_of_band_modifications_total{component_name="cdi/`+hcov1.CDIName+`"} ([3-9]|\d\d)`,
+		`keelson_contested_fields{writer="cdi-crds"} 0`, `keelson_contested_fields{writer="certificate"} 0`)
+	stop()
+	require.NoError(t, <-over)
 	s.Withdraw(harness.ServiceMonitor)
 	s.WaitGone(service)
 
 	t.Log("the alerts last as long as the uninstall")
-	release := s.hold(ssp())
-	s.Delete(hyperConverged())
+	release := s.hold(the.SSP())
+	s.Delete(the.HyperConverged())
 	waitMetrics(`keelson_pending_deletion_seconds [1-9]`, `keelson_component_healthy{component="SSP"} 0`, `kubevirt_hco_system_health_status 2`)
-	s.assertUntouched(rules)
+	s.AssertUntouched(rules)
 	release()
 	s.AssertNothingLeft()
 	waitMetrics(`kubevirt_hco_hyperconverged_cr_exists 0`)
+}
+
+func TestTheAlertsGoEvenAfterALongBlockAndAPassingFault(t *testing.T) {
+	s := installed(t, harness.NoWebhooks(), harness.With(harness.HCO, harness.Args("--deletion-timeout=20s")))
+	s.Serve(harness.PrometheusRule)
+	rules := harness.PrometheusRule.Object(harness.OperatorNamespace, monitoringName)
+	s.WaitExists(rules)
+	volume, _ := s.usersVolume()
+	s.Delete(the.HyperConverged())
+	lift := s.refuse(rule("monitoring.coreos.com", "prometheusrules", "DELETE"), "true", "not now", func() error {
+		return s.Client.Delete(t.Context(), rules, client.DryRunAll)
+	})
+	s.waitUntil(is(complete, no, "UninstallBlocked"), func(t assert.TestingT, hc *hcov1.HyperConverged) {
+		assert.Greater(t, time.Since(hc.DeletionTimestamp.Time), 22*time.Second)
+	})
+
+	s.Delete(volume)
+	s.waitUntil(is(hcov1.ConditionMonitoringReady, no, "not now"))
+	lift()
+	s.AssertNothingLeft()
 }

@@ -3,53 +3,21 @@ package stack
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/e2e/internal/harness"
-	hcov1 "keelson.dev/hco/api/v1beta1"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 const foreignFinalizer = "example.com/hold"
 
 func named(namespace, name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: namespace, Name: name}
-}
-
-func hyperConverged() *hcov1.HyperConverged {
-	return &hcov1.HyperConverged{ObjectMeta: named(harness.OperatorNamespace, hcov1.Name)}
-}
-
-func ssp() *sspv1.SSP { return &sspv1.SSP{ObjectMeta: named(harness.OperatorNamespace, hcov1.SSPName)} }
-
-func cdi() *cdiv1.CDI { return &cdiv1.CDI{ObjectMeta: named("", hcov1.CDIName)} }
-
-func goldenNamespace() *corev1.Namespace {
-	return &corev1.Namespace{ObjectMeta: named("", sspv1.GoldenImagesNamespace)}
-}
-
-func dataSource(name string) *cdiv1.DataSource {
-	return &cdiv1.DataSource{ObjectMeta: named(sspv1.GoldenImagesNamespace, name)}
-}
-
-func cron(name string) *cdiv1.DataImportCron {
-	return &cdiv1.DataImportCron{ObjectMeta: named(sspv1.GoldenImagesNamespace, name)}
-}
-
-func crd(name string) *apiextensionsv1.CustomResourceDefinition {
-	return &apiextensionsv1.CustomResourceDefinition{ObjectMeta: named("", name)}
-}
-
-func cdiCRDs() []client.Object {
-	return []client.Object{crd(cdiv1.DataVolumeCRDName), crd(cdiv1.DataSourceCRDName), crd(cdiv1.DataImportCronCRDName)}
 }
 
 // usersVolume creates a DataVolume in a namespace of its own, and returns it with its PVC.
@@ -88,7 +56,7 @@ func (s stack) hold(obj client.Object) (release func()) {
 	s.t.Helper()
 	change := func(edit func([]string) []string) {
 		s.t.Helper()
-		require.NoError(s.t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		require.NoError(s.t, retry.RetryOnConflict(wait.Backoff{Steps: 100, Duration: 50 * time.Millisecond}, func() error {
 			s.Get(obj)
 			before := obj.DeepCopyObject().(client.Object)
 			obj.SetFinalizers(edit(obj.GetFinalizers()))
@@ -126,24 +94,6 @@ spec: {policyName: refusal, validationActions: [Deny]}`, rule, "!("+when+")", me
 		s.Delete(created[1])
 		s.Delete(created[0])
 	}
-}
-
-// brokenWebhook registers a webhook that fails closed with a certificate error, and waits until the probe meets it.
-func (s stack) brokenWebhook(rule string, probe func() error) client.Object {
-	s.t.Helper()
-	webhook := s.CreateYAML(fmt.Sprintf(`
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingWebhookConfiguration
-metadata: {name: broken}
-webhooks:
-  - name: broken.example.com
-    clientConfig: {url: %q}
-    rules: [%s]
-    failurePolicy: Fail
-    sideEffects: None
-    admissionReviewVersions: [v1]`, s.UntrustedURL(), rule))[0]
-	s.Eventually(func(t *assert.CollectT) { assert.ErrorContains(t, probe(), "broken.example.com") })
-	return webhook
 }
 
 // rule matches requests in an admission policy or webhook.

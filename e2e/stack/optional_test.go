@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -74,11 +75,11 @@ func TestOptionalComponentsComeAndGo(t *testing.T) {
 	vm, instance := harness.VirtualMachine.Object("default", "vm"), harness.VirtualMachineInstance.Object("default", "instance")
 	s.Create(vm, instance)
 	release := s.hold(kubeVirt())
-	s.Delete(hyperConverged())
+	s.Delete(the.HyperConverged())
 	s.waitUntil(is(complete, no, "VirtualMachine default/vm", "VirtualMachineInstance default/instance"))
 	s.Delete(vm)
 	s.Delete(instance)
-	s.WaitGone(ssp(), cdi(), networkAddons())
+	s.WaitGone(the.SSP(), the.CDI(), networkAddons())
 	s.Get(priorityClass())
 	release()
 	s.AssertNothingLeft()
@@ -89,21 +90,21 @@ func TestKubeVirtsOwnInstallIsLeftAlone(t *testing.T) {
 	s.Serve(harness.KubeVirt)
 	theirs, theirClass := harness.KubeVirt.Object("default", "kubevirt"), priorityClass()
 	s.Create(theirs, theirClass)
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.waitUntil(is(available, no, "KubeVirt default/kubevirt was made by someone else"), componentIs("SSP", hcov1.ComponentHealthy))
 
 	s.Delete(theirs)
 	s.reportDeployed(kubeVirt(), "v1")
 	s.waitHealthy()
 	s.uninstall()
-	s.assertUntouched(theirClass)
+	s.AssertUntouched(theirClass)
 }
 
 func TestNodesShapeTheComponents(t *testing.T) {
 	harness.NeedsSandbox(t, "it makes up the Nodes")
 	s := newStack(t)
 	s.Serve(harness.KubeVirt)
-	hc := hyperConverged()
+	hc := the.HyperConverged()
 	s.Create(hc)
 	s.waitSpec(kubeVirt(), 1, "infra", "replicas")
 
@@ -119,7 +120,7 @@ func TestNodesShapeTheComponents(t *testing.T) {
 	s.waitSpec(kubeVirt(), "LiveMigrate", "configuration", "evictionStrategy")
 	s.waitSpec(kubeVirt(), nil, "infra")
 	s.waitSpec(kubeVirt(), "arm64", "configuration", "architectureConfiguration", "defaultArchitecture")
-	harness.WaitFor(s.Cluster, ssp(), func(t *assert.CollectT, ssp *sspv1.SSP) {
+	harness.WaitFor(s.Cluster, the.SSP(), func(t *assert.CollectT, ssp *sspv1.SSP) {
 		assert.Equal(t, &sspv1.Cluster{ControlPlaneArchitectures: []string{"amd64"}, WorkloadArchitectures: []string{"arm64"}}, ssp.Spec.Cluster)
 	})
 	s.reportDeployed(kubeVirt(), "v1")
@@ -128,8 +129,11 @@ func TestNodesShapeTheComponents(t *testing.T) {
 	assert.Equal(t, hcov1.NodeInfo{ControlPlaneArchitectures: []string{"amd64"}, WorkloadsArchitectures: []string{"arm64"}}, healthy.Status.NodeInfo)
 	assert.Equal(t, hc.Generation, healthy.Generation, "HCO never writes the spec")
 
-	assert.NoError(t, s.Client.Patch(t.Context(), hyperConverged(), mergePatch(`{"metadata": {"annotations": {"`+hcov1.AnnotationKubeVirtPatch+
-		`": "[{\"op\": \"remove\", \"path\": \"/spec/configuration/evictionStrategy\"}]"}}}`), client.DryRunAll), "the webhook knows the Nodes too")
+	t.Log("the webhook knows the Nodes too: with these, there is no infra to remove")
+	s.waitRefused(func() error {
+		return s.Client.Patch(t.Context(), the.HyperConverged(), mergePatch(`{"metadata": {"annotations": {"`+hcov1.AnnotationKubeVirtPatch+
+			`": "[{\"op\": \"remove\", \"path\": \"/spec/infra\"}]"}}}`), client.DryRunAll)
+	}, hcov1.AnnotationKubeVirtPatch)
 
 	s.Settle()
 	mark := s.Mark()
@@ -160,23 +164,40 @@ spec: {workloadUpdateStrategy: {workloadUpdateMethods: []}}`)
 	s.waitUntil(is(hcov1.ConditionTaintedConfiguration, yes, "UnsupportedFeatureAnnotation", hcov1.AnnotationCDIPatch))
 
 	s.Restart(harness.HCO)
+	s.assertQuiet()
 	hc := s.waitHealthy()
 	assert.Equal(t, []string{}, hc.Spec.WorkloadUpdateStrategy.WorkloadUpdateMethods)
 	s.waitSpec(kubeVirt(), nil, "workloadUpdateStrategy", "workloadUpdateMethods")
 
 	mark := s.Mark()
-	s.Patch(hyperConverged(), `
+	s.Patch(the.HyperConverged(), `
 metadata: {annotations: {containerizeddataimporter.kubevirt.io/jsonpatch: '[{"op": "remove", "path": "/metadata/labels"}]'}}
 spec: {liveMigrationConfig: {bandwidthPerMigration: "1e1.5"}, kubeSecondaryDNSNameServerIP: nowhere, commonTemplatesNamespace: moved}`)
 	s.waitUntil(is(available, yes), is(complete, no, "spec.liveMigrationConfig.bandwidthPerMigration", "spec.kubeSecondaryDNSNameServerIP", hcov1.AnnotationCDIPatch))
-	harness.WaitFor(s.Cluster, ssp(), func(t *assert.CollectT, ssp *sspv1.SSP) { assert.Equal(t, "moved", ssp.Spec.CommonTemplates.Namespace) })
+	harness.WaitFor(s.Cluster, the.SSP(), func(t *assert.CollectT, ssp *sspv1.SSP) { assert.Equal(t, "moved", ssp.Spec.CommonTemplates.Namespace) })
 	s.assertQuiet()
 	assert.Empty(t, s.WritesSince(mark).By(harness.HCO).Where(func(e harness.Entry) bool {
 		return e.Resource == "kubevirts" || e.Resource == "cdis" || e.Resource == "networkaddonsconfigs"
 	}))
 
 	t.Log("a misspelt field in a patch is the API server's to name")
-	s.annotate(hyperConverged(), hcov1.AnnotationCDIPatch, `[{\"op\": \"add\", \"path\": \"/spec/priorityClas\", \"value\": \"x\"}]`)
+	s.annotate(the.HyperConverged(), hcov1.AnnotationCDIPatch, `[{\"op\": \"add\", \"path\": \"/spec/priorityClas\", \"value\": \"x\"}]`)
 	s.waitUntil(is(complete, no, `unknown field "spec.priorityClas"`))
 	s.uninstall()
+}
+
+func TestThePriorityClassStaysWhileKubeVirtsKindDoesNotAnswer(t *testing.T) {
+	harness.NeedsSandbox(t, "it leaves a CRD that serves nothing")
+	s := newStack(t)
+	s.Serve(harness.KubeVirt)
+	s.Create(the.HyperConverged())
+	class := priorityClass()
+	s.WaitExists(class)
+
+	// To an operator that starts, this looks like an API server whose discovery is still empty.
+	s.Stop(harness.HCO)
+	s.Patch(harness.KubeVirt.CRD(), `{spec: {versions: [{name: v1, served: false, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`)
+	s.Start(harness.HCO)
+	s.waitUntil(componentIs("KubeVirt", hcov1.ComponentNotInstalled))
+	s.AssertUntouched(class)
 }

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"context"
+	"net/http"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -27,12 +29,12 @@ func TestReadyWhileFailing(t *testing.T) {
 	s.Start(harness.HCO, harness.Args(shortGrace), harness.Env("OPERATOR_CONDITION_NAME", "keelson.v1"))
 	toldOLM("True")
 
-	webhook := s.brokenWebhook(rule("ssp.kubevirt.io", "ssps", "CREATE, UPDATE"), func() error {
-		probe := ssp()
+	webhook := s.BrokenWebhook(rule("ssp.kubevirt.io", "ssps", "CREATE, UPDATE"), func() error {
+		probe := the.SSP()
 		probe.Spec.CommonTemplates = sspv1.CommonTemplates{Namespace: "default"}
 		return s.Client.Create(t.Context(), probe, client.DryRunAll)
 	})
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.waitUntil(
 		is(complete, no, "ReconcileFailed", "broken.example.com", "x509"),
 		is(available, no, "SSP", "x509"),
@@ -43,24 +45,26 @@ func TestReadyWhileFailing(t *testing.T) {
 	toldOLM("False")
 	s.waitDiagnosed("x509", "certificate of webhook broken.example.com")
 
-	s.annotate(hyperConverged(), hcov1.AnnotationAllowUpgrade, "true")
+	s.annotate(the.HyperConverged(), hcov1.AnnotationAllowUpgrade, "true")
 	s.WaitReady(harness.HCO)
 	toldOLM("True")
 	s.waitUntil(is(complete, no), is(upgradeable, no))
 
-	s.annotate(hyperConverged(), hcov1.AnnotationAllowUpgrade, "false")
+	s.annotate(the.HyperConverged(), hcov1.AnnotationAllowUpgrade, "false")
 	s.waitUnready("x509")
 	toldOLM("False")
 
 	// From here on only HCO's own retry can notice, and by now its back-off is at the cap.
-	s.Eventually(func(t *assert.CollectT) {
-		attempts := s.WritesSince(0).By(harness.HCO).Where(func(e harness.Entry) bool { return e.Resource == "ssps" })
-		assert.GreaterOrEqual(t, len(attempts), 8)
-	})
+	attempts := func() harness.Entries {
+		return s.WritesSince(0).By(harness.HCO).Where(func(e harness.Entry) bool { return e.Resource == "ssps" })
+	}
+	s.Poll("eight attempts", func() bool { return len(attempts()) >= 8 })
 	s.Delete(webhook)
 	removed := time.Now()
 	s.waitHealthy()
-	assert.Less(t, time.Since(removed), 15*time.Second)
+	created := attempts().Where(func(e harness.Entry) bool { return e.Code == http.StatusCreated })
+	require.Len(t, created, 1)
+	assert.Less(t, created[0].Time.Sub(removed), 15*time.Second)
 	s.WaitReady(harness.HCO)
 	toldOLM("True")
 	s.assertQuiet()
@@ -90,9 +94,9 @@ func (s stack) installOperatorCondition(name string) (waitFor func(status string
 func TestAStatusThatCannotBeStoredFailsReadiness(t *testing.T) {
 	s := installed(t, harness.With(harness.HCO, harness.Args(shortGrace)))
 	lift := s.refuse(rule("hco.kubevirt.io", "hyperconvergeds/status", "UPDATE"), "true", "status is frozen", func() error {
-		return s.Client.Status().Patch(t.Context(), hyperConverged(), mergePatch(`{"status": {"observedGeneration": 99}}`), client.DryRunAll)
+		return s.Client.Status().Patch(t.Context(), the.HyperConverged(), mergePatch(`{"status": {"observedGeneration": 99}}`), client.DryRunAll)
 	})
-	s.Patch(hyperConverged(), `{spec: {scratchSpaceStorageClass: fast}}`)
+	s.Patch(the.HyperConverged(), `{spec: {scratchSpaceStorageClass: fast}}`)
 	s.waitUnready("status is frozen")
 	lift()
 	s.waitHealthy()
@@ -111,10 +115,10 @@ func TestStuckInstalling(t *testing.T) {
 		go func() { failure <- s.firstUnreadiness(ctx) }()
 
 		for range 20 {
-			old := ssp()
+			old := the.SSP()
 			s.Get(old)
 			s.Delete(old)
-			harness.WaitFor(s.Cluster, ssp(), func(t *assert.CollectT, ssp *sspv1.SSP) { assert.NotEqual(t, old.UID, ssp.UID) })
+			harness.WaitFor(s.Cluster, the.SSP(), func(t *assert.CollectT, ssp *sspv1.SSP) { assert.NotEqual(t, old.UID, ssp.UID) })
 			s.waitHealthy()
 		}
 		stop()
@@ -126,13 +130,13 @@ func TestStuckInstalling(t *testing.T) {
 		s := installed(t, harness.With(harness.HCO, harness.Args(shortGrace)))
 		const edit = `{spec: {scratchSpaceStorageClass: forbidden}}`
 		lift := s.refuse(rule("cdi.kubevirt.io", "cdis", "UPDATE"), "has(object.spec.config.scratchSpaceStorageClass)", "no such class", func() error {
-			return s.Client.Patch(t.Context(), cdi(), mergePatch(`{"spec": {"config": {"scratchSpaceStorageClass": "x"}}}`), client.DryRunAll)
+			return s.Client.Patch(t.Context(), the.CDI(), mergePatch(`{"spec": {"config": {"scratchSpaceStorageClass": "x"}}}`), client.DryRunAll)
 		})
 		for _, heal := range []func(){
-			func() { s.Patch(hyperConverged(), `{spec: {scratchSpaceStorageClass: null}}`) },
+			func() { s.Patch(the.HyperConverged(), `{spec: {scratchSpaceStorageClass: null}}`) },
 			lift,
 		} {
-			s.Patch(hyperConverged(), edit)
+			s.Patch(the.HyperConverged(), edit)
 			s.waitUntil(is(complete, no, "CDI", "no such class"), is(available, yes))
 			s.waitUnready("no such class")
 			s.waitDiagnosed("no such class", "that policy refusal objects to")
@@ -140,7 +144,7 @@ func TestStuckInstalling(t *testing.T) {
 			s.waitHealthy()
 			s.WaitReady(harness.HCO)
 		}
-		harness.WaitFor(s.Cluster, cdi(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
+		harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
 			assert.Equal(t, "forbidden", cdi.Spec.Config.ScratchSpaceStorageClass)
 		})
 	})

@@ -10,6 +10,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
 )
@@ -21,12 +22,12 @@ func TestSilentAfterRedeploy(t *testing.T) {
 		s := installed(t)
 		for round := range 10 {
 			if round == 5 {
-				s.Delete(goldenNamespace())
+				s.Delete(the.GoldenNamespace())
 			}
-			s.Delete(hyperConverged())
-			s.WaitGone(hyperConverged())
+			s.Delete(the.HyperConverged())
+			s.WaitGone(the.HyperConverged())
 			s.install()
-			s.Get(dataSource("fedora"))
+			s.Get(the.DataSource("fedora"))
 		}
 		s.assertQuiet()
 	})
@@ -35,11 +36,11 @@ func TestSilentAfterRedeploy(t *testing.T) {
 		s := installed(t, harness.With(harness.HCO, harness.Args("--deletion-timeout=1s")))
 		straggler := s.CreateYAML(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataSource, metadata: {name: slow, namespace: ` + s.Namespace() + `}, spec: {source: {}}}`)[0]
 		release := s.hold(straggler)
-		s.annotate(hyperConverged(), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)
-		s.Delete(hyperConverged())
-		s.WaitGone(hyperConverged())
+		s.annotate(the.HyperConverged(), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)
+		s.Delete(the.HyperConverged())
+		s.WaitGone(the.HyperConverged())
 
-		s.Create(hyperConverged())
+		s.Create(the.HyperConverged())
 		s.waitUntil(is(available, no), is(progressing, yes, "CDI is being deleted", cdiv1.DataSourceCRDName))
 		release()
 		s.waitHealthy()
@@ -63,13 +64,13 @@ func TestSilentAfterRedeploy(t *testing.T) {
 			s.WaitReady(harness.HCO)
 		}
 
-		s.Create(hyperConverged())
+		s.Create(the.HyperConverged())
 		assertDegradedOnTime("SSP has no conditions")
 
 		s.Stop(harness.SSP)
-		s.Patch(hyperConverged(), `{spec: {commonTemplatesNamespace: elsewhere}}`)
+		s.Patch(the.HyperConverged(), `{spec: {commonTemplatesNamespace: elsewhere}}`)
 		s.waitUntil(is(available, no))
-		stale := ssp()
+		stale := the.SSP()
 		s.Get(stale)
 		require.True(t, conditions.IsTrue(stale.Status.Conditions, conditions.Available), "the old status still says Available")
 		assertDegradedOnTime("SSP has not reported on its current spec")

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 )
 
 func TestAStandbyIsReadyAndTakesOver(t *testing.T) {
@@ -20,7 +21,7 @@ func TestAStandbyIsReadyAndTakesOver(t *testing.T) {
 			s := newStack(t)
 			box := s.Sandbox("it signals single processes")
 			leaders, standbys := map[harness.Operator]*harness.Replica{}, map[harness.Operator]*harness.Replica{}
-			for _, op := range operators {
+			for _, op := range harness.Operators {
 				leaders[op], standbys[op] = box.Replicas(op)[0], box.AddReplica(op)
 				s.WaitReady(op)
 			}
@@ -33,6 +34,7 @@ func TestAStandbyIsReadyAndTakesOver(t *testing.T) {
 			}
 
 			s.install()
+			s.Settle()
 			assertOnlyWriters(0, leaders)
 
 			for _, leader := range leaders {
@@ -48,7 +50,7 @@ func TestAStandbyIsReadyAndTakesOver(t *testing.T) {
 func TestAStandbyAgreesOnReadiness(t *testing.T) {
 	s := newStack(t, harness.Stopped(harness.SSP), harness.With(harness.HCO, harness.Args("--component-deadline=1s")))
 	standby := s.Sandbox("it probes a single process").AddReplica(harness.HCO)
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.Eventually(func(c *assert.CollectT) { assert.ErrorContains(c, standby.Ready(t.Context()), "SSP has no conditions") })
 	assert.NoError(t, standby.Healthy(t.Context()))
 	s.Start(harness.SSP)
@@ -65,15 +67,15 @@ func TestOperatorsRideOutTheAPIServer(t *testing.T) {
 
 	box.PauseAPIServer()
 	s.Consistently(30*time.Second, func(t require.TestingT) {
-		for _, op := range operators {
+		for _, op := range harness.Operators {
 			assert.Len(t, box.Replicas(op), 1, "%s has exited", op.Name())
 		}
 	})
 	box.ResumeAPIServer()
 	box.RestartAPIServer()
-	s.AssertQuietSince(mark, hyperConverged(), ssp(), cdi())
+	s.AssertQuietSince(mark, the.HyperConverged(), the.SSP(), the.CDI())
 
-	s.Delete(dataSource("rhel9"))
-	s.WaitExists(dataSource("rhel9"))
+	s.Delete(the.DataSource("rhel9"))
+	s.WaitExists(the.DataSource("rhel9"))
 	s.uninstall()
 }

@@ -12,6 +12,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -31,7 +32,7 @@ func TestARestoreIsAdopted(t *testing.T) {
 
 	for _, backup := range [][]*unstructured.Unstructured{slices.Concat(parent, children), slices.Concat(children, parent)} {
 		s.uninstall()
-		for _, op := range operators {
+		for _, op := range harness.Operators {
 			s.Stop(op)
 		}
 		var restored []client.Object
@@ -40,27 +41,27 @@ func TestARestoreIsAdopted(t *testing.T) {
 			s.Eventually(func(t *assert.CollectT) { assert.NoError(t, s.Client.Create(s.t.Context(), obj)) }) // Its CRD is new.
 			restored = append(restored, obj)
 		}
-		for _, op := range operators {
+		for _, op := range harness.Operators {
 			s.Start(op)
 		}
 
 		hc := s.waitHealthy()
 		assert.Equal(t, schedule, hc.Status.DataImportSchedule)
 		s.Settle()
-		s.assertUntouched(restored...)
-		for _, obj := range []client.Object{hc, ssp(), cdi()} {
+		s.AssertUntouched(restored...)
+		for _, obj := range []client.Object{hc, the.SSP(), the.CDI()} {
 			s.Get(obj)
 			assert.Len(t, obj.GetFinalizers(), 1, obj.GetName())
 		}
 	}
-	s.AssertQuiet(ssp())
+	s.AssertQuiet(the.SSP())
 	s.WaitReady(harness.HCO)
 }
 
 func TestARestoredImageWaitsForItsCron(t *testing.T) {
 	s := installed(t)
 	s.DefaultStorageClass("standard")
-	image := s.Import(cron("fedora-image-cron"), harness.Digest(1))
+	image := s.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
 	s.Settle()
 	restored := s.backUp(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), client.InNamespace(image.Namespace))[0]
 	restored.SetOwnerReferences(nil)
@@ -69,12 +70,12 @@ func TestARestoredImageWaitsForItsCron(t *testing.T) {
 
 	s.Create(restored)
 	s.Settle()
-	s.assertUntouched(restored)
+	s.AssertUntouched(restored)
 
 	t.Log("once it has met its cron, it goes with it again")
 	s.edit(`{spec: {enableCommonBootImageImport: true}}`)
 	s.Settle()
-	s.assertUntouched(restored)
+	s.AssertUntouched(restored)
 	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
 	s.WaitGone(image)
 }

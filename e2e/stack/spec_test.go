@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -71,7 +72,7 @@ func TestNothingIsIgnoredInSilence(t *testing.T) {
 	const edit = `{"spec": {"vddkInitImage": "a", "enableApplicationAwareQuota": true}}`
 	s.Eventually(func(c *assert.CollectT) {
 		warned, err := s.warningsOf(func(c client.Client) error {
-			return c.Patch(t.Context(), hyperConverged(), mergePatch(edit), client.DryRunAll)
+			return c.Patch(t.Context(), the.HyperConverged(), mergePatch(edit), client.DryRunAll)
 		})
 		assert.NoError(c, err)
 		assert.Contains(c, warned, "spec.vddkInitImage is deprecated")
@@ -80,17 +81,20 @@ func TestNothingIsIgnoredInSilence(t *testing.T) {
 	s.edit(edit)
 	s.waitUntil(is(conditions.SpecWarnings, yes, "spec.vddkInitImage", "spec.enableApplicationAwareQuota"))
 	s.waitRefused(func() error {
-		return s.Client.Patch(t.Context(), hyperConverged(), mergePatch(`{"metadata": {"annotations": {"`+hcov1.AnnotationSSPPatch+`": "no"}}}`), client.DryRunAll)
+		return s.Client.Patch(t.Context(), the.HyperConverged(), mergePatch(`{"metadata": {"annotations": {"`+hcov1.AnnotationSSPPatch+`": "no"}}}`), client.DryRunAll)
 	}, hcov1.AnnotationSSPPatch, "not a JSON patch")
 
 	t.Log("SSP's older version keeps its retired fields, and says that they do nothing")
 	s.uninstall()
 	old := s.Decode(`{apiVersion: ssp.kubevirt.io/v1beta2, kind: SSP, metadata: {name: old, namespace: default},
   spec: {commonTemplates: {namespace: default}, tektonTasks: {namespace: ci}}}`)[0]
-	warned, err := s.warningsOf(func(c client.Client) error { return c.Create(t.Context(), old) })
-	require.NoError(t, err)
-	assert.Contains(t, warned, "use v1beta3")
-	assert.Contains(t, warned, "spec.tektonTasks is deprecated")
+	s.Eventually(func(t *assert.CollectT) {
+		warned, err := s.warningsOf(func(c client.Client) error { return c.Create(s.t.Context(), old.DeepCopy(), client.DryRunAll) })
+		require.NoError(t, err)
+		assert.Contains(t, warned, "use v1beta3")
+		assert.Contains(t, warned, "spec.tektonTasks is deprecated")
+	})
+	s.Create(old)
 	harness.WaitFor(s.Cluster, &sspv1.SSP{ObjectMeta: named("default", "old")}, func(t *assert.CollectT, ssp *sspv1.SSP) {
 		assert.Equal(t, &sspv1.RetiredTarget{Namespace: "ci"}, ssp.Spec.TektonTasks)
 		assert.Contains(t, conditions.Find(ssp.Status.Conditions, conditions.SpecWarnings).Message, "spec.tektonTasks")
@@ -112,7 +116,7 @@ func TestTheDocumentedExamplesWork(t *testing.T) {
 		status := s.waitHealthy().Status
 		assert.Equal(t, hcov1.SystemHealthHealthy, status.SystemHealthStatus)
 		for _, image := range status.DataImportCronTemplates {
-			s.Get(cron(image.Name))
+			s.Get(the.Cron(image.Name))
 		}
 		s.uninstall()
 	}

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
 )
@@ -26,8 +27,6 @@ const (
 	upgradeable = hcov1.ConditionUpgradeable
 	contested   = conditions.OwnershipContested
 )
-
-var operators = []harness.Operator{harness.HCO, harness.SSP, harness.CDI}
 
 // stack is a cluster, with the steps that most tests of the whole stack take.
 type stack struct {
@@ -50,20 +49,20 @@ func installed(t *testing.T, options ...harness.Option) stack {
 
 func (s stack) install() {
 	s.t.Helper()
-	s.Create(hyperConverged())
+	s.Create(the.HyperConverged())
 	s.waitHealthy()
 }
 
 func (s stack) uninstall() {
 	s.t.Helper()
-	s.Delete(hyperConverged())
+	s.Delete(the.HyperConverged())
 	s.AssertNothingLeft()
 }
 
 // edit patches the HyperConverged, and waits until the stack is healthy with the new spec.
 func (s stack) edit(patch string) {
 	s.t.Helper()
-	s.Patch(hyperConverged(), patch)
+	s.Patch(the.HyperConverged(), patch)
 	s.waitHealthy()
 }
 
@@ -102,7 +101,7 @@ func componentIs(name string, state hcov1.ComponentState) expectation {
 
 func (s stack) waitUntil(expectations ...expectation) *hcov1.HyperConverged {
 	s.t.Helper()
-	return harness.WaitFor(s.Cluster, hyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+	return harness.WaitFor(s.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
 		for _, expect := range expectations {
 			expect(t, hc)
 		}
@@ -161,17 +160,5 @@ func (s stack) waitEvent(reason, fragment string) {
 // assertQuiet provokes a pass in every operator, and expects no write.
 func (s stack) assertQuiet() {
 	s.t.Helper()
-	s.AssertQuiet(hyperConverged(), ssp(), cdi(), dataSource("fedora"), cron("fedora-image-cron"))
-}
-
-// assertUntouched expects the objects to be the same ones as when they were read, and not on their way out.
-func (s stack) assertUntouched(objects ...client.Object) {
-	s.t.Helper()
-	for _, obj := range objects {
-		uid := obj.GetUID()
-		require.NotEmpty(s.t, uid, "read %s first", obj.GetName())
-		s.Get(obj)
-		assert.Equal(s.t, uid, obj.GetUID(), "%s was replaced", obj.GetName())
-		assert.Nil(s.t, obj.GetDeletionTimestamp(), "%s is being deleted", obj.GetName())
-	}
+	s.AssertQuiet(the.HyperConverged(), the.SSP(), the.CDI(), the.DataSource("fedora"), the.Cron("fedora-image-cron"))
 }

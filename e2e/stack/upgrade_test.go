@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
@@ -31,7 +32,7 @@ func TestUpgradeAndDowngradeWaitForTheLaggard(t *testing.T) {
 			is(progressing, yes, "HCOUpgrading", step.laggardKind+" is at version "+step.from+", not yet "+step.to),
 			is(available, yes), is(upgradeable, no), shows(step.from),
 		)
-		s.AssertQuiet(hyperConverged())
+		s.AssertQuiet(the.HyperConverged())
 		s.waitUntil(shows(step.from))
 
 		s.Restart(step.laggard, harness.Version(step.build))
@@ -40,7 +41,7 @@ func TestUpgradeAndDowngradeWaitForTheLaggard(t *testing.T) {
 		s.assertQuiet()
 	}
 
-	s.Delete(dataSource("rhel9"))
-	s.WaitExists(dataSource("rhel9"))
+	s.Delete(the.DataSource("rhel9"))
+	s.WaitExists(the.DataSource("rhel9"))
 	s.uninstall()
 }

@@ -59,6 +59,7 @@ type Proxy struct {
 
 	mu      sync.Mutex
 	decide  func(Write) Fault
+	unread  string // a path
 	watches map[*http.Request]context.CancelFunc
 	expired map[string]bool // by watchKey
 	cutAt   time.Time
@@ -103,6 +104,19 @@ func (p *Proxy) OnWrite(decide func(Write) Fault) {
 	p.decide = decide
 }
 
+// FailReads answers each read of a path with a server error, until it is given another.
+func (p *Proxy) FailReads(path string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unread = path
+}
+
+func (p *Proxy) refusesRead(req *http.Request) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return req.URL.Path == p.unread
+}
+
 // DelayWatches holds back what each watch delivers.
 func (p *Proxy) DelayWatches(d time.Duration) { p.delay.Store(int64(d)) }
 
@@ -118,6 +132,8 @@ func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
 		panic(http.ErrAbortHandler)
 	case isWatch(req):
 		p.serveWatch(w, req)
+	case req.Method == http.MethodGet && p.refusesRead(req):
+		refuse(w, apierrors.NewInternalError(injected{}))
 	case req.Method == http.MethodGet:
 		p.upstream.ServeHTTP(w, req)
 	default:

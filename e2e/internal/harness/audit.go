@@ -7,16 +7,17 @@ import (
 	"strings"
 	"time"
 
-	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/admission"
 	"keelson.dev/tools/sandbox"
 )
 
 const (
-	// settleProbes, a tick apart, outlast the delays that operators add on purpose.
+	// settleProbes, a tick apart, outlast an operator's first retries, and the time that HCO gathers changes for.
 	settleProbes = 14
-	quietTime    = 2 * time.Second
 
 	nudgeAnnotation = "e2e.keelson.dev/nudge"
 )
@@ -43,7 +44,9 @@ func (es Entries) By(op Operator) Entries {
 
 // PastStartUp leaves out the writes by which an operator gives its own webhooks a certificate.
 func (es Entries) PastStartUp() Entries {
-	return es.Where(func(e Entry) bool { return e.Name != e.Operator.Name() && e.Name != e.Operator.Name()+"-self-issued" })
+	return es.Where(func(e Entry) bool {
+		return e.Name != e.Operator.Name() && e.Name != admission.SecretName(e.Operator.Name())
+	})
 }
 
 func (es Entries) String() string {
@@ -86,7 +89,8 @@ func (c *Cluster) WritesSince(mark Mark) Entries {
 // Settle waits until the operators have no work left.
 //
 // A pause between writes does not show that: on a busy machine a pass may read for seconds, or get no
-// CPU at all. So reads count as work, and the pause is counted in probes that every operator has answered.
+// CPU at all. So reads count as work, and the pause is counted in probes that every operator, and etcd,
+// has answered.
 func (c *Cluster) Settle() {
 	c.t.Helper()
 	mark, start := c.Mark(), time.Now()
@@ -95,6 +99,7 @@ func (c *Cluster) Settle() {
 		for op := range c.deployments {
 			c.Ready(op) // Any answer will do.
 		}
+		c.Get(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceDefault}})
 		if work := c.RequestsSince(mark).Where(isWork); len(work) > seen {
 			seen, idleProbes = len(work), 0
 			if time.Since(start) > Timeout {
@@ -119,12 +124,26 @@ func (c *Cluster) AssertQuiet(nudge ...client.Object) {
 func (c *Cluster) AssertQuietSince(mark Mark, nudge ...client.Object) {
 	c.t.Helper()
 	for _, obj := range nudge {
-		c.Patch(obj, fmt.Sprintf(`{"metadata": {"annotations": {%q: "%d"}}}`, nudgeAnnotation, time.Now().UnixNano()))
+		c.provoke(obj)
 	}
-	c.Consistently(quietTime, func(t require.TestingT) {
-		c.t.Helper()
-		if writes := c.WritesSince(mark); len(writes) > 0 {
-			t.Errorf("operators wrote at rest:%s", writes)
-		}
-	})
+	c.Settle()
+	if writes := c.WritesSince(mark); len(writes) > 0 {
+		c.t.Fatalf("operators wrote at rest:%s", writes)
+	}
 }
+
+// provoke annotates an object. If it is a running operator's own resource, it waits for that operator's pass:
+// one that is still starting would write nothing either.
+func (c *Cluster) provoke(obj client.Object) {
+	c.t.Helper()
+	mark := c.Mark()
+	c.Patch(obj, fmt.Sprintf(`{"metadata": {"annotations": {%q: "%d"}}}`, nudgeAnnotation, time.Now().UnixNano()))
+	gvk, _ := c.Client.GroupVersionKindFor(obj) // Patch has reported an unknown type.
+	if op, served := servedBy[gvk.Kind]; served && c.backend.isRunning(op) {
+		c.Poll(op.Name()+" to read "+c.describe(obj), func() bool {
+			return slices.ContainsFunc(c.RequestsSince(mark).By(op), func(e Entry) bool { return e.Verb == "get" && e.Name == obj.GetName() })
+		})
+	}
+}
+
+var servedBy = map[string]Operator{"HyperConverged": HCO, "SSP": SSP, "CDI": CDI}

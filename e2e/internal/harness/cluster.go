@@ -131,9 +131,3 @@ func (c *Cluster) must(what string, step func(context.Context) error) {
 func (c *Cluster) stepContext() (context.Context, context.CancelFunc) {
 	return context.WithTimeout(c.ctx, Timeout)
 }
-
-// UntrustedURL is an HTTPS address that the API server can reach but whose certificate it does not
-// trust as a webhook's: its own.
-func (c *Cluster) UntrustedURL() string {
-	return c.backend.apiServerURL() + "/untrusted"
-}

@@ -43,12 +43,13 @@ func TestHelpersOnABareCluster(t *testing.T) {
 
 func TestSettleWaitsForAnOperatorThatGetsNoCPU(t *testing.T) {
 	harness.NeedsSandbox(t, "it freezes a process")
-	c := harness.New(t, harness.Only(harness.CDI), harness.NoWebhooks())
+	c := harness.New(t, harness.Only(harness.CDI), harness.NoWebhooks(), harness.With(harness.CDI, harness.Args("--leader-elect=false")))
+	c.Settle()
 	pid := c.Sandbox("it freezes a process").Replicas(harness.CDI)[0].PID()
 	require.NoError(t, syscall.Kill(pid, syscall.SIGSTOP))
 	cdi := &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: "cdi"}}
-	time.AfterFunc(4*time.Second, func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
 	c.Create(cdi)
+	time.AfterFunc(3*time.Second, func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
 
 	c.Settle()
 	c.Get(cdi)

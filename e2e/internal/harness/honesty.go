@@ -52,6 +52,9 @@ func (c *Cluster) watchHonesty(installed []Operator) {
 		defer cancel()
 		// A lie stays in the history. The wait is only for one watch to catch up with another.
 		assert.EventuallyWithT(c.t, func(t *assert.CollectT) { assert.Empty(t, h.lies()) }, 5*time.Second, tick)
+		if h.hasGap() {
+			c.t.Log("a watch lost events, so the honesty of what followed was not judged")
+		}
 	})
 }
 
@@ -84,6 +87,12 @@ func (h *history) record(ctx context.Context, watcher watch.Interface, last int6
 func revision(resourceVersion string) int64 {
 	n, _ := strconv.ParseInt(resourceVersion, 10, 64)
 	return n
+}
+
+func (h *history) hasGap() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.gapAt != 0
 }
 
 func (h *history) lies() []string {

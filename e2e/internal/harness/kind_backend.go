@@ -14,6 +14,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -100,7 +101,7 @@ func (b *kindBackend) stop(op Operator) {
 func (b *kindBackend) edit(op Operator, change func(*appsv1.Deployment)) {
 	b.c.t.Helper()
 	b.c.must("edit the Deployment "+op.Name(), func(ctx context.Context) error {
-		return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		return retry.RetryOnConflict(wait.Backoff{Steps: 100, Duration: tick}, func() error {
 			d := Deployment(op)
 			b.c.Get(d)
 			change(d)
@@ -143,7 +144,7 @@ func (b *kindBackend) leaders(t require.TestingT) []string {
 
 func (b *kindBackend) waitNoPods(op Operator) {
 	b.c.t.Helper()
-	b.c.poll("the pods of "+op.Name()+" to go", func() bool { return !b.isRunning(op) })
+	b.c.Poll("the pods of "+op.Name()+" to go", func() bool { return !b.isRunning(op) })
 }
 
 func (b *kindBackend) podsOf(ctx context.Context, op Operator) ([]corev1.Pod, error) {

@@ -39,7 +39,7 @@ func (k Kind) chartOf(release kindenv.Release) string {
 // Helm runs helm to its end as the cluster's administrator, by default in [OperatorNamespace].
 func (k Kind) Helm(stdin string, args ...string) Output {
 	k.t.Helper()
-	helm, err := sandbox.Program(k.ctx, "helm", io.Discard)
+	helm, err := sandbox.Helm(k.ctx, io.Discard)
 	require.NoError(k.t, err, "run 'make e2e-build'")
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(k.ctx, helm, args...)

@@ -17,6 +17,9 @@ const (
 	CDI = sandbox.CDI
 )
 
+// Operators are all of them.
+var Operators = sandbox.Operators()
+
 // Start starts a stopped operator, and waits until it is the leader.
 func (c *Cluster) Start(op Operator, settings ...Setting) {
 	c.t.Helper()

@@ -51,6 +51,14 @@ func (s Sandbox) Kill(op Operator) {
 	}
 }
 
+// ReserveAddress returns a free loopback address for a server that the test starts.
+func (s Sandbox) ReserveAddress() string {
+	s.c.t.Helper()
+	address, err := s.backend.box.ReserveAddress()
+	require.NoError(s.c.t, err)
+	return address
+}
+
 // PauseAPIServer makes every request hang. An operator exits if that lasts past its
 // --leader-elect-renew-deadline.
 func (s Sandbox) PauseAPIServer() {

@@ -88,7 +88,7 @@ func (b *sandboxBackend) waitLeader(replica *Replica, since Mark) {
 	tookLease := func(e Entry) bool {
 		return e.Replica == replica.Name() && e.Resource == "leases" && e.Verb != "get" && e.Code < http.StatusMultipleChoices
 	}
-	b.c.poll(replica.Name()+" to become the leader", func() bool {
+	b.c.Poll(replica.Name()+" to become the leader", func() bool {
 		b.c.t.Helper()
 		require.NoError(b.c.t, replica.Err())
 		return slices.ContainsFunc(b.c.RequestsSince(since), tookLease)

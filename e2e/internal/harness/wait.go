@@ -68,6 +68,18 @@ func (c *Cluster) WaitGone(objects ...client.Object) {
 	})
 }
 
+// AssertUntouched expects the objects to be the same ones as when they were read, and not on their way out.
+func (c *Cluster) AssertUntouched(objects ...client.Object) {
+	c.t.Helper()
+	for _, obj := range objects {
+		uid := obj.GetUID()
+		require.NotEmpty(c.t, uid, "read %s first", c.describe(obj))
+		c.Get(obj)
+		assert.Equal(c.t, uid, obj.GetUID(), "%s was replaced", c.describe(obj))
+		assert.Nil(c.t, obj.GetDeletionTimestamp(), "%s is being deleted", c.describe(obj))
+	}
+}
+
 // AssertNothingLeft waits until all that an uninstall should remove is gone.
 func (c *Cluster) AssertNothingLeft() {
 	c.t.Helper()
@@ -78,8 +90,8 @@ func (c *Cluster) AssertNothingLeft() {
 	}, Timeout, time.Second) // each look lists every kind
 }
 
-// poll waits for a condition on the test's goroutine, where it may use helpers that fail the test.
-func (c *Cluster) poll(what string, done func() bool) {
+// Poll waits for a condition on the test's goroutine, where it may use helpers that fail the test.
+func (c *Cluster) Poll(what string, done func() bool) {
 	c.t.Helper()
 	for deadline := time.Now().Add(Timeout); !done(); time.Sleep(tick) {
 		if time.Now().After(deadline) {

@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"fmt"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
@@ -24,4 +26,23 @@ func (c *Cluster) waitWebhooksTrusted(op Operator) {
 			assert.NotEmpty(t, hook.ClientConfig.CABundle, hook.Name)
 		}
 	})
+}
+
+// BrokenWebhook registers a webhook that fails closed with a certificate error, and waits until the probe meets it.
+func (c *Cluster) BrokenWebhook(rule string, probe func() error) client.Object {
+	c.t.Helper()
+	// The API server can reach itself, but does not trust its own certificate as a webhook's.
+	webhook := c.CreateYAML(fmt.Sprintf(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: broken}
+webhooks:
+  - name: broken.example.com
+    clientConfig: {url: %q}
+    rules: [%s]
+    failurePolicy: Fail
+    sideEffects: None
+    admissionReviewVersions: [v1]`, c.backend.apiServerURL()+"/untrusted", rule))[0]
+	c.Eventually(func(t *assert.CollectT) { assert.ErrorContains(t, probe(), "broken.example.com") })
+	return webhook
 }
