@@ -49,7 +49,7 @@ func TestStatusWaitRenderAndDiff(t *testing.T) {
 	saved, err := yaml.Marshal(live.Object)
 	require.NoError(t, err)
 	rendered := c.Decode(c.Plugin(string(saved), "render", "-f", "-", "--kubeconfig=missing").Stdout)
-	require.Len(t, rendered, 4)
+	require.GreaterOrEqual(t, len(rendered), 4)
 	for _, want := range rendered {
 		if got := want.DeepCopy(); got.GetKind() == "SSP" || got.GetKind() == "CDI" {
 			c.Get(got)

@@ -176,11 +176,15 @@ func TestValidateNamesTheFieldOnce(t *testing.T) {
 }
 
 func TestAnUndecodableFieldHoldsBackOnlyWhatItFeeds(t *testing.T) {
+	var every []string
+	for _, c := range All {
+		every = append(every, c.Kind)
+	}
 	for name, want := range map[string][]string{
 		"liveUpdateConfiguration": {"KubeVirt"},
 		"resourceRequirements":    {"KubeVirt", "CDI"},
 		"dataImportCronTemplates": {"SSP"},
-		"infra":                   {"KubeVirt", "CDI", "NetworkAddonsConfig", "SSP"},
+		"infra":                   every,
 	} {
 		in := input(t, `{}`)
 		in.Undecodable = field.ErrorList{field.Invalid(specPath.Child(name), "", "")}
