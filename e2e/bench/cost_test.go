@@ -43,7 +43,7 @@ func TestInstall(t *testing.T) {
 		`{metadata: {labels: {app.kubernetes.io/component: by-hand}}}`)
 	m.report("Writes to repair a DataSource's label", "%s", m.writesSince(mark))
 
-	for range 5 {
+	for range 11 {
 		uninstalls = append(uninstalls, m.uninstall())
 		m.Settle()
 		installs = append(installs, m.install(the.HyperConverged()))

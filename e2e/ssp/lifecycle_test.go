@@ -1,11 +1,16 @@
 package ssp_test
 
 import (
+	"net"
 	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
@@ -129,4 +134,38 @@ func TestOnlyTheOldestIsServed(t *testing.T) {
 	c.WaitGone(first, the.Cron("fedora-cron"))
 	c.WaitExists(the.Cron("ubuntu-cron"))
 	c.AssertQuiet(third)
+}
+
+func TestAnOperandThatHangsHoldsBackNoOther(t *testing.T) {
+	c := newCluster(t)
+	silent, err := net.Listen("tcp", c.Sandbox("it runs a server that never answers").ReserveAddress())
+	require.NoError(t, err)
+	defer silent.Close()
+	c.CreateYAML(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: hanging}
+webhooks:
+  - name: hanging.example.com
+    clientConfig: {url: "https://` + silent.Addr().String() + `"}
+    rules: [{apiGroups: [networking.k8s.io], apiVersions: ["*"], resources: [networkpolicies], operations: [CREATE]}]
+    timeoutSeconds: 30
+    sideEffects: None
+    admissionReviewVersions: [v1]`)
+	var called atomic.Bool
+	go func() {
+		if conn, err := silent.Accept(); err == nil { // Later calls stay in the backlog.
+			called.Store(true)
+			conn.Close()
+		}
+	}()
+	c.Poll("the API server to call the webhook", func() bool {
+		_ = c.Client.Create(t.Context(), &networkingv1.NetworkPolicy{ObjectMeta: the.OperatorObject("probe")}, client.DryRunAll)
+		return called.Load()
+	})
+
+	c.Create(newSSP())
+	c.WaitExists(the.DataSource("win11"))
+	answered := c.WritesSince(0).By(harness.SSP).Where(func(e harness.Entry) bool { return e.Resource == "networkpolicies" })
+	assert.Less(t, len(answered), 6, "it waited for every network policy:%s", answered)
 }

@@ -111,10 +111,12 @@ func Name(kind string, obj metav1.Object) string {
 }
 
 func (a *Applier) converge(ctx context.Context, t target) (Result, error) {
-	live := t.blank()
-	err := a.live.Get(ctx, t.key, live)
+	if t.IfVersion != nil && *t.IfVersion == "" {
+		return a.create(ctx, t) // The caller has looked, and a creation conflicts with anything that has come since.
+	}
+	live, err := a.read(ctx, t)
 	switch {
-	case apierrors.IsNotFound(err) && t.decidedOn(""):
+	case apierrors.IsNotFound(err) && t.IfVersion == nil:
 		return a.create(ctx, t)
 	case apierrors.IsNotFound(err):
 		return a.stale(t, nil), nil
@@ -128,6 +130,14 @@ func (a *Applier) converge(ctx context.Context, t target) (Result, error) {
 		return Result{Outcome: Foreign, Name: t.name, Object: live, RetryAfter: ForeignRetry}, nil
 	}
 	return a.update(ctx, t, live)
+}
+
+func (a *Applier) read(ctx context.Context, t target) (client.Object, error) {
+	if t.JustRead != nil {
+		return t.JustRead, nil
+	}
+	live := t.blank()
+	return live, a.live.Get(ctx, t.key, live)
 }
 
 func (a *Applier) mayWrite(t target, live client.Object) bool {

@@ -286,12 +286,25 @@ func TestIfVersionWritesOnlyOverWhatWasRead(t *testing.T) {
 		return apply.Intent{Object: f.object(document), IfVersion: &version}
 	}
 	first := f.expect(apply.Created, 1, at("", `spec: {size: 1}`)).Object
-	f.expect(apply.Stale, 0, at("", `spec: {size: 2}`))
+	f.expect(apply.Stale, 1, at("", `spec: {size: 2}`))
 	second := f.expect(apply.Updated, 1, at(first.GetResourceVersion(), `spec: {size: 2}`)).Object
 	f.expect(apply.Stale, 0, at(first.GetResourceVersion(), `spec: {size: 3}`))
 
 	f.user.Remove(second)
 	f.expect(apply.Stale, 0, at(second.GetResourceVersion(), `spec: {size: 3}`))
+}
+
+func TestWhatWasJustReadIsNotReadAgainNorOverwrittenIfOutdated(t *testing.T) {
+	f := newFixture(t)
+	intent := f.intent(`spec: {size: 1}`)
+	intent.JustRead = f.expect(apply.Created, 1, intent).Object
+	f.traffic.Reads.Store(0)
+	f.expect(apply.Unchanged, 0, intent)
+	assert.Zero(t, f.traffic.Reads.Load())
+
+	f.edit(`spec: {size: 2}`)
+	intent.Object = f.object(`spec: {size: 3}`)
+	f.expect(apply.Stale, 1, intent)
 }
 
 func TestATerminatingObjectIsLeftAloneAndMadeAgain(t *testing.T) {

@@ -56,6 +56,12 @@ func (r *Requeue) OnError(err error) {
 	}
 }
 
+// Merge adds the reasons that another has collected.
+func (r *Requeue) Merge(other Requeue) {
+	r.After(other.after)
+	r.errs = append(r.errs, other.errs...)
+}
+
 // onlyConflicts looks at each of several joined errors, where IsConflict would stop at the first.
 func onlyConflicts(err error) bool {
 	var joined interface{ Unwrap() []error }

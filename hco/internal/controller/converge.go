@@ -45,7 +45,11 @@ func (p *pass) apply(ctx context.Context, c *child) error {
 		return usersFault{err}
 	}
 
-	result, err := p.applier.Apply(ctx, component.Intent(wanted))
+	intent := component.Intent(wanted)
+	if c.Object != nil {
+		intent.JustRead = c.Object
+	}
+	result, err := p.applier.Apply(ctx, intent)
 	if err != nil {
 		p.lookAgain(ctx, c)
 		return err
@@ -104,17 +108,15 @@ func (p *pass) announce(result apply.Result) {
 // usersFault is a failure that only an edit can mend. The edit is an event, so retrying is of no use.
 type usersFault struct{ error }
 
-// removeIfOurs reads into obj, and deletes it unless it is someone else's.
-func (p *pass) removeIfOurs(ctx context.Context, obj client.Object) error {
+// readIfOurs reads into obj, and reports whether it exists and is HCO's.
+func (p *pass) readIfOurs(ctx context.Context, obj client.Object) (bool, error) {
 	obj.SetLabels(nil)
 	obj.SetAnnotations(nil)
 	switch err := p.client.Get(ctx, client.ObjectKeyFromObject(obj), obj); {
 	case apply.IsAbsent(err):
-		return nil
+		return false, nil
 	case err != nil:
-		return fmt.Errorf("read %s: %w", obj.GetName(), err)
-	case !component.Owner.Recognizes(obj):
-		return nil
+		return false, fmt.Errorf("read %s: %w", obj.GetName(), err)
 	}
-	return p.applier.Delete(ctx, obj)
+	return component.Owner.Recognizes(obj), nil
 }

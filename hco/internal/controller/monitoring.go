@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/shared/apply"
@@ -50,4 +52,11 @@ func (p *pass) stopMonitoring(ctx context.Context) error {
 		errs = append(errs, p.removeIfOurs(ctx, wanted.Object))
 	}
 	return errors.Join(errs...)
+}
+
+func (p *pass) removeIfOurs(ctx context.Context, obj client.Object) error {
+	if ours, err := p.readIfOurs(ctx, obj); !ours {
+		return err
+	}
+	return p.applier.Delete(ctx, obj)
 }

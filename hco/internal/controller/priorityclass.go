@@ -25,11 +25,15 @@ func (p *pass) removePriorityClass(ctx context.Context, c *child) error {
 	if c.PriorityClass == nil || c.Object != nil || c.unread {
 		return nil
 	}
+	class := c.PriorityClass.DeepCopy()
+	if ours, err := p.readIfOurs(ctx, class); !ours {
+		return err
+	}
 	// A kind also looks absent while a starting API server has not listed it yet.
 	if c.kind.State() == crdwatch.Absent {
 		if definition, err := c.kind.Definition(ctx); definition != nil || err != nil {
 			return err
 		}
 	}
-	return p.removeIfOurs(ctx, c.PriorityClass.DeepCopy())
+	return p.applier.Delete(ctx, class)
 }

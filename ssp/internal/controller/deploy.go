@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -13,32 +14,67 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
-// deploy applies those of the operands that are on, and prunes what none of them claims.
-func (p *pass) deploy(ctx context.Context, operands []operand.Operand) {
-	seen, claimed := operand.Observed{}, sets.New[operand.Ref]()
-	undecided := sets.New[*operand.Kind]() // Nobody has said which of their objects are wanted.
+// branch is one operand's share of a pass. It has a report of its own, so that operands can run side by side.
+type branch struct {
+	*pass
+	op operand.Operand
 
+	seen   operand.Observed
+	claims []operand.Ref
+	// undecided means that the operand has not said which of its objects are wanted.
+	undecided bool
+}
+
+// deploy applies those of the operands that are on, and prunes what none of them claims.
+// They run side by side, so that one whose requests are slow holds back no other.
+func (p *pass) deploy(ctx context.Context, operands []operand.Operand) {
+	var branches []*branch
+	var running sync.WaitGroup
 	for _, op := range operands {
-		switch p.presences.Switch(op) {
-		case operand.Off:
-			p.observeAbandoned(ctx, op, seen)
-		case operand.Hold:
-			undecided.Insert(op.Owns...)
-		case operand.On:
-			observed, err := p.observe(ctx, op)
-			if err != nil {
-				p.failed(health.RequestFailed, err)
-				undecided.Insert(op.Owns...)
-				continue
-			}
-			plan := op.Plan(p.input(), observed)
-			p.carryOut(ctx, op, plan)
-			maps.Copy(seen, observed)
-			claimed.Insert(plan.Claims()...)
+		b := &branch{pass: p.fork(), op: op, seen: operand.Observed{}}
+		branches = append(branches, b)
+		running.Go(func() { b.deployOperand(ctx) })
+		if op.Prerequisite {
+			running.Wait()
 		}
 	}
-	if p.report.Overtaken {
-		return // The plans rest on something that is no longer true.
+	running.Wait()
+
+	for _, b := range branches {
+		p.join(b.pass)
+	}
+	if !p.report.Overtaken { // Or the plans rest on something that is no longer true.
+		p.prune(ctx, operands, branches)
+	}
+}
+
+func (b *branch) deployOperand(ctx context.Context) {
+	switch b.presences.Switch(b.op) {
+	case operand.Off:
+		b.observeAbandoned(ctx, b.op, b.seen)
+	case operand.Hold:
+		b.undecided = true
+	case operand.On:
+		observed, err := b.observe(ctx, b.op)
+		if err != nil {
+			b.failed(health.RequestFailed, err)
+			b.undecided = true
+			return
+		}
+		plan := b.op.Plan(b.input(), observed)
+		b.carryOut(ctx, b.op, plan)
+		b.seen, b.claims = observed, plan.Claims()
+	}
+}
+
+func (p *pass) prune(ctx context.Context, operands []operand.Operand, branches []*branch) {
+	seen, claimed, undecided := operand.Observed{}, sets.New[operand.Ref](), sets.New[*operand.Kind]()
+	for _, b := range branches {
+		maps.Copy(seen, b.seen)
+		claimed.Insert(b.claims...)
+		if b.undecided {
+			undecided.Insert(b.op.Owns...)
+		}
 	}
 
 	p.removeNamed(ctx, operands, func(ref operand.Ref) bool { return seen[ref] != nil && !claimed.Has(ref) })

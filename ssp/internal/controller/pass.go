@@ -33,6 +33,19 @@ func (r *reconciler) newPass(ssp *resource) *pass {
 	return &pass{reconciler: r, ssp: ssp, presences: operand.Presences{}, namespaces: map[string]client.Object{}}
 }
 
+// fork returns a pass over the same resource with nothing to report yet, for another goroutine.
+func (p *pass) fork() *pass {
+	forked := p.newPass(p.ssp)
+	forked.presences = p.presences
+	return forked
+}
+
+// join takes over what a forked pass has to report.
+func (p *pass) join(forked *pass) {
+	p.report.Merge(forked.report)
+	p.requeue.Merge(forked.requeue)
+}
+
 func (p *pass) input() operand.Input {
 	return operand.Input{Settings: p.settings, SSP: p.ssp.SSP, Now: time.Now()}
 }

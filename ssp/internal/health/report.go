@@ -76,6 +76,14 @@ func (r *Report) Add(findings ...Finding) {
 	}
 }
 
+// Merge adds what another report says of its operands.
+func (r *Report) Merge(other Report) {
+	r.Add(other.Findings...)
+	r.Off = append(r.Off, other.Off...)
+	r.Contests = append(r.Contests, other.Contests...)
+	r.Overtaken = r.Overtaken || other.Overtaken
+}
+
 // AddOff records that an operand is off, unless why is empty.
 func (r *Report) AddOff(operand, why string) {
 	if why != "" {

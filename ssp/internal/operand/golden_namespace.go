@@ -13,10 +13,11 @@ import (
 // goldenNamespace is where the golden images live. Users keep volumes and pull secrets there, so the
 // operand does not own the kind, and nothing ever deletes the namespace.
 var goldenNamespace = Operand{
-	Follows: []Subscription{{Kind: Namespace}},
-	app:     dataSourcesApp,
-	reads:   func(Input) []Ref { return []Ref{goldenNamespaceRef} },
-	decide:  planGoldenNamespace,
+	Follows:      []Subscription{{Kind: Namespace}},
+	Prerequisite: true,
+	app:          dataSourcesApp,
+	reads:        func(Input) []Ref { return []Ref{goldenNamespaceRef} },
+	decide:       planGoldenNamespace,
 }
 
 var (

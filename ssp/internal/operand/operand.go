@@ -17,11 +17,11 @@ import (
 	"keelson.dev/ssp/internal/health"
 )
 
-// All drives watching, applying, pruning, health and teardown. Operands are applied in this order.
+// All drives watching, applying, pruning, health and teardown. Its order is that of the status.
 var All = []Operand{
+	goldenNamespace,
 	deleteProtection,
 	validator,
-	goldenNamespace,
 	goldenAccess,
 	goldenNetwork,
 	goldenImages,
@@ -48,6 +48,8 @@ type Operand struct {
 	Needs []*Kind
 	// Essential means that all of SSP is torn down while this operand is off.
 	Essential bool
+	// Prerequisite makes the operands after it wait. Otherwise they are applied side by side.
+	Prerequisite bool
 	// GuardsData keeps it through such a teardown. It still goes with the SSP resource.
 	GuardsData bool
 
