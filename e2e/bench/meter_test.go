@@ -28,7 +28,9 @@ var measure = flag.Bool("measure", false, "Take the measurements.")
 const (
 	// restTime is how long the operators idle before their memory is read.
 	restTime = 10 * time.Second
-	patience = 10 * time.Minute
+	// crdWarmUp is how long the API server counts a CRD as new, and holds each create for two seconds.
+	crdWarmUp = 5 * time.Second
+	patience  = 10 * time.Minute
 )
 
 // meter is a cluster to take figures from. They are reported and never asserted, as they depend on the machine.
@@ -44,6 +46,7 @@ func newMeter(t *testing.T, options ...harness.Option) meter {
 		t.Skip("only in 'make bench'")
 	}
 	c := harness.New(t, options...)
+	time.Sleep(crdWarmUp)
 	return meter{Cluster: c, t: t, box: c.Sandbox("it reads the processes' memory")}
 }
 

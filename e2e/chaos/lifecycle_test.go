@@ -190,7 +190,7 @@ func sweep(t *testing.T, fault faults.Fault) {
 			for n := first; ; n += shards {
 				struck := l.live(fmt.Sprintf("a %s at write %d", fault, n), atWrite(n, fault))
 				if total += struck; struck == 0 {
-					t.Logf("%d faults in %d lives; no operator made write %d", total, n/shards, n)
+					t.Logf("%d faults in %d lives; no operator made write %d", total, (n-first)/shards, n)
 					break
 				}
 			}
