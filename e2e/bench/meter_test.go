@@ -20,7 +20,6 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/tools/sandbox"
 )
 
 var measure = flag.Bool("measure", false, "Take the measurements.")
@@ -59,7 +58,7 @@ var rssAnon = regexp.MustCompile(`RssAnon:\s+(\d+) kB`)
 // memory returns the anonymous memory at rest of the operators, by default HCO, SSP and the stub.
 func (m meter) memory(ops ...harness.Operator) string {
 	if len(ops) == 0 {
-		ops = sandbox.Operators()
+		ops = harness.Operators
 	}
 	m.Settle()
 	time.Sleep(restTime)
@@ -75,7 +74,7 @@ func (m meter) memory(ops ...harness.Operator) string {
 }
 
 func (m meter) restart() {
-	for _, op := range sandbox.Operators() {
+	for _, op := range harness.Operators {
 		m.Restart(op)
 	}
 }

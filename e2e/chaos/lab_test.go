@@ -18,7 +18,6 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/tools/sandbox"
 )
 
 var all = flag.Bool("all", false, "Run the whole search, not only its quick slice.")
@@ -38,7 +37,7 @@ func newLab(t *testing.T) *lab {
 	harness.NeedsSandbox(t, "it puts a proxy in front of each operator")
 	c := harness.New(t, harness.AllStopped(), harness.NoWebhooks())
 	l := &lab{Cluster: c, t: t, box: c.Sandbox("it kills processes"), proxies: map[harness.Operator]*faults.Proxy{}}
-	for _, op := range sandbox.Operators() {
+	for _, op := range harness.Operators {
 		// With no election, a successor need not wait for a Lease.
 		c.Start(op, harness.Args("--leader-elect=false", "--kubeconfig="+l.proxyFor(op)))
 	}

@@ -20,7 +20,6 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/apply"
-	"keelson.dev/tools/sandbox"
 )
 
 // TestMain gives rapid a fixed seed and a quick search, unless the command line says otherwise.
@@ -61,7 +60,7 @@ func (s *sequence) steps(r *rapid.T) map[string]func() {
 			s.Patch(the.HyperConverged(), `{spec: `+specs[name]+`}`)
 		}
 	}
-	for _, op := range sandbox.Operators() {
+	for _, op := range harness.Operators {
 		steps["kill "+op.Name()] = func() { s.restart(op) }
 	}
 	for _, name := range []string{cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.DataVolumeCRDName} {

@@ -5,13 +5,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 const usersData = `
@@ -28,7 +27,7 @@ func dataVolume(name string) string {
 }
 
 func claim(name string) *corev1.PersistentVolumeClaim {
-	return &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: name}}
+	return &corev1.PersistentVolumeClaim{ObjectMeta: the.GoldenObject(name)}
 }
 
 func TestUninstall(t *testing.T) {
@@ -70,7 +69,7 @@ func TestUninstall(t *testing.T) {
 	install(t, c)
 	c.Serve(harness.VirtualMachine)
 	addWorkloads()
-	ssp := &sspv1.SSP{ObjectMeta: metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: hcov1.SSPName}}
+	ssp := the.SSP()
 	c.Patch(ssp, `{metadata: {finalizers: [ssp.kubevirt.io/finalizer, example.com/hold]}}`)
 	c.Settle()
 	for _, op := range harness.Operators {
@@ -78,7 +77,7 @@ func TestUninstall(t *testing.T) {
 	}
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: harness.OperatorNamespace}}
 	c.Delete(namespace)
-	c.Delete(&apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: cdiv1.CDICRDName}})
+	c.Delete(the.CRD(cdiv1.CDICRDName))
 	c.Eventually(func(collect *assert.CollectT) { // It may be cut short at any point.
 		output, _ := c.PluginCommand("uninstall", "--yes", "--remove-workloads", "--timeout=1s").CombinedOutput()
 		assert.Contains(collect, string(output), "Still to do:\n  wait for SSP kubevirt-hyperconverged/"+hcov1.SSPName+", held by the finalizers example.com/hold\n")
@@ -99,7 +98,7 @@ func TestUninstallLeavesAUsersOwnCDIUntilTheyDeleteIt(t *testing.T) {
 	harness.NeedsSandbox(t, "it needs the other operators never to have been installed")
 	c := harness.New(t, harness.Only(harness.CDI))
 	cdi := &cdiv1.CDI{ObjectMeta: metav1.ObjectMeta{Name: "theirs"}}
-	volumes := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: cdiv1.DataVolumeCRDName}}
+	volumes := the.CRD(cdiv1.DataVolumeCRDName)
 	c.Create(cdi)
 	c.WaitExists(volumes)
 	assert.Contains(t, expect(t, c, 0, "", "uninstall", "--yes"), "left alone:\n  CDI theirs")

@@ -88,7 +88,7 @@ func TestDeletionHangs(t *testing.T) {
 		s.Settle()
 		mark := s.Mark()
 		s.Consistently(12*time.Second, func(t require.TestingT) { // Longer than any back-off.
-			assert.Empty(t, s.RequestsSince(mark).Where(func(e harness.Entry) bool { return e.Resource != "leases" && e.Verb != "watch" }), "something polls")
+			assert.Empty(t, s.RequestsSince(mark).Where(harness.IsWork), "something polls")
 		})
 		s.WaitReady(harness.HCO)
 

@@ -100,7 +100,7 @@ func (c *Cluster) Settle() {
 			c.Ready(op) // Any answer will do.
 		}
 		c.Get(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: metav1.NamespaceDefault}})
-		if work := c.RequestsSince(mark).Where(isWork); len(work) > seen {
+		if work := c.RequestsSince(mark).Where(IsWork); len(work) > seen {
 			seen, idleProbes = len(work), 0
 			if time.Since(start) > Timeout {
 				c.t.Fatalf("the operators do not come to rest; the last of %d requests:%s", seen, work[max(0, seen-20):])
@@ -109,7 +109,8 @@ func (c *Cluster) Settle() {
 	}
 }
 
-func isWork(e Entry) bool { return e.Verb != "watch" && e.Resource != "leases" }
+// IsWork leaves out the requests that an operator makes even at rest.
+func IsWork(e Entry) bool { return e.Verb != "watch" && e.Resource != "leases" }
 
 // AssertQuiet asserts that the operators come to rest, and then write nothing even in another
 // pass, which it provokes by annotating the given objects.

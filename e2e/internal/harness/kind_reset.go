@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/admission"
 	"keelson.dev/tools/sandbox"
 )
 
@@ -72,7 +73,7 @@ func (b *kindBackend) remove(ops []Operator) {
 	for _, op := range ops {
 		b.waitNoPods(op)
 		b.c.deleteIfExists(Webhooks(op))
-		b.c.deleteIfExists(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: OperatorNamespace, Name: op.Name() + "-self-issued"}})
+		b.c.deleteIfExists(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: OperatorNamespace, Name: admission.SecretName(op.Name())}})
 	}
 }
 

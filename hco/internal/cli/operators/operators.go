@@ -24,6 +24,9 @@ const (
 	CDI = "cdi-operator"
 )
 
+// Names returns all three.
+func Names() []string { return []string{HCO, SSP, CDI} }
+
 // clockSkew is how far our clock may be ahead of the one that renews a Lease.
 const clockSkew = 5 * time.Second
 
@@ -51,7 +54,7 @@ type Operator struct {
 // Observe returns the three operators by name.
 func Observe(ctx context.Context, c client.Reader, namespace string) (map[string]Operator, error) {
 	all := map[string]Operator{}
-	for _, name := range []string{HCO, SSP, CDI} {
+	for _, name := range Names() {
 		key, lease, deployment, pods := client.ObjectKey{Namespace: namespace, Name: name}, &coordinationv1.Lease{}, &appsv1.Deployment{}, &corev1.PodList{}
 		err := errors.Join(client.IgnoreNotFound(c.Get(ctx, key, lease)), client.IgnoreNotFound(c.Get(ctx, key, deployment)))
 		if err == nil && deployment.UID != "" {

@@ -25,7 +25,7 @@ func (c Cluster) InstalledElsewhere(ctx context.Context) (string, error) {
 			namespaces = append(namespaces, hc.Namespace)
 		}
 	}
-	for _, name := range []string{operators.HCO, operators.SSP, operators.CDI} {
+	for _, name := range operators.Names() {
 		var registration admissionregistrationv1.ValidatingWebhookConfiguration
 		if err := c.Client.Get(ctx, client.ObjectKey{Name: name}, &registration); client.IgnoreNotFound(err) != nil {
 			return "", err

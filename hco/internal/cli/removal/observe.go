@@ -125,7 +125,7 @@ func (c Cluster) observeInstall(ctx context.Context, s *State) (err error) {
 	if s.Operators, err = operators.Observe(ctx, c.Client, c.Namespace); err != nil {
 		return err
 	}
-	for _, name := range []string{operators.HCO, operators.SSP, operators.CDI} {
+	for _, name := range operators.Names() {
 		if registration, err := c.get(ctx, webhooksKind, name); err != nil {
 			return err
 		} else if registration != nil {
