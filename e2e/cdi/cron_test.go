@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -99,33 +100,46 @@ func TestRetention(t *testing.T) {
 	parts := []client.Object{source, volume(image.Name), image}
 	c.WaitExists(keptSource)
 
-	t.Log("the clean-up label stays off once it is removed, so a cron can be replaced")
-	c.Settle()
-	mark := c.Mark()
-	for _, part := range parts {
+	t.Log("as with a full CDI, the clean-up label comes back, except on the DataVolume")
+	for _, part := range []client.Object{parts[1], source, image} {
 		c.Patch(part, noClean)
 	}
-	c.AssertQuietSince(mark, cron)
-	c.Delete(cron)
-	c.Delete(keeper)
-	c.Settle()
-	c.AssertUntouched(parts...)
-
-	t.Log("the successor picks the image up before it knows a digest")
-	cron, _ = newCron("fedora", cdiv1.RetainNone)
-	c.Create(cron)
-	for _, part := range parts {
+	for _, part := range []client.Object{source, image} {
 		harness.WaitFor(c, part, func(t *assert.CollectT, part client.Object) {
 			assert.Equal(t, "true", part.GetLabels()[cdiv1.LabelDataImportCronCleanup])
 		})
 	}
-	waitCondition(c, cron, "UpToDate", "False", "NoDigest")
-	assert.Equal(t, ref(image.Name), cron.Status.LastImportedPVC)
-	waitServes(c, source, image)
+	c.AssertQuiet(cron)
+	c.Get(parts[1])
+	assert.NotContains(t, parts[1].GetLabels(), cdiv1.LabelDataImportCronCleanup)
 
-	t.Log("everything goes with the cron")
+	t.Log("so the image goes with its cron all the same")
+	c.Delete(cron)
+	c.Delete(keeper)
+	c.WaitGone(source)
+	c.Eventually(func(t *assert.CollectT) {
+		current := &corev1.PersistentVolumeClaim{}
+		require.NoError(t, client.IgnoreNotFound(c.Client.Get(c.Context(), client.ObjectKeyFromObject(image), current)))
+		assert.NotEqual(t, image.UID, current.UID, "the DataVolume that is left can only make an empty claim")
+	})
+	c.Delete(parts[1])
+	c.WaitGone(parts...)
+
+	t.Log("a successor picks a retained image up before it knows a digest")
+	keeper, _ = newCron("kept", cdiv1.RetainAll)
+	c.Create(keeper)
+	waitCondition(c, keeper, "UpToDate", "False", "NoDigest")
+	assert.Equal(t, ref(keptImage.Name), keeper.Status.LastImportedPVC)
+	waitServes(c, keptSource, keptImage)
+
+	t.Log("everything goes as soon as the deletion of the cron begins")
+	cron, _ = newCron("fedora", cdiv1.RetainNone)
+	cron.Finalizers = []string{"example.com/hold"}
+	c.Create(cron)
+	c.Import(cron, harness.Digest(1))
 	c.Delete(cron)
 	c.WaitGone(parts...)
+	c.Patch(cron, `{metadata: {finalizers: null}}`)
 
 	t.Log("also when the operator misses the deletion, but not a DataSource that was taken back")
 	cron, _ = newCron("fedora", cdiv1.RetainNone)

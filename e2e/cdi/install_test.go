@@ -21,7 +21,7 @@ func TestInstallRepairRemoveAndReinstall(t *testing.T) {
 	assert.Equal(t, api.PhaseDeployed, cdi.Status.Phase)
 	c.Settle()
 	writes := c.WritesSince(0).PastStartUp()
-	assert.LessOrEqual(t, len(writes), 7, "a finalizer, three CRDs, a status before and after, and an event:%s", writes)
+	assert.LessOrEqual(t, len(writes), 11, "a finalizer, five CRDs, the CDIConfig and its status, a status before and after, and an event:%s", writes)
 	crds := the.StubCRDs()
 	for _, crd := range crds {
 		c.Get(crd)

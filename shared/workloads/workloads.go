@@ -17,6 +17,12 @@ import (
 // named is how many workloads a message names. The search stops just past it, however many there are.
 const named = 5
 
+var kubevirt = schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
+
+// RetentionLabel holds the retentionPolicy that a cron's template asked for. SSP sets it on the cron.
+// CDI copies it to the imports, which it does only for labels under kubevirt.io.
+const RetentionLabel = "ssp.kubevirt.io/retention-policy"
+
 // Kind is a kind whose objects may be workloads.
 type Kind struct {
 	schema.GroupVersionKind
@@ -32,18 +38,18 @@ func DataVolumes() Kind {
 		CRD:              "datavolumes.cdi.kubevirt.io",
 		selectors: []string{
 			"!cdi.kubevirt.io/dataImportCron",
-			"cdi.kubevirt.io/dataImportCron,cdi.kubevirt.io/dataImportCron.cleanup!=true",
+			"cdi.kubevirt.io/dataImportCron,cdi.kubevirt.io/dataImportCron.cleanup!=true," + RetentionLabel + "!=None",
 		},
 	}
 }
 
 // All returns every kind that blocks the uninstall of the whole stack.
 func All() []Kind {
-	kubevirt := schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
 	return []Kind{
 		{kubevirt.WithKind("VirtualMachine"), "virtualmachines.kubevirt.io", []string{""}},
 		{kubevirt.WithKind("VirtualMachineInstance"), "virtualmachineinstances.kubevirt.io", []string{""}},
 		DataVolumes(),
+		{kubevirt.WithKind("VirtualMachineInstanceReplicaSet"), "virtualmachineinstancereplicasets.kubevirt.io", []string{""}},
 	}
 }
 

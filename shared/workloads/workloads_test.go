@@ -38,9 +38,10 @@ func TestFind(t *testing.T) {
 	for i := range 20 {
 		labelled(fmt.Sprint("import", i), cron+", "+cleanup+`"true"`)
 	}
+	labelled("ssps-import", cron+", "+workloads.RetentionLabel+": None")
 	assert.Empty(t, find(), "imports that go with their cron do not count")
 
-	labelled("kept-import", cron)
+	labelled("kept-import", cron+", "+workloads.RetentionLabel+": All")
 	labelled("kept-on-purpose", cron+", "+cleanup+`"false"`)
 	labelled("no-import", cleanup+`"true"`)
 	crds = append(crds, user.Install(vm), user.Install(vmi))

@@ -81,7 +81,10 @@ func listableResources(config *rest.Config) ([]schema.GroupVersionResource, erro
 }
 
 // stubCRDs are those that the CDI stub installs by itself.
-var stubCRDs = []string{"datavolumes.cdi.kubevirt.io", "datasources.cdi.kubevirt.io", "dataimportcrons.cdi.kubevirt.io"}
+var stubCRDs = []string{
+	"datavolumes.cdi.kubevirt.io", "datasources.cdi.kubevirt.io", "dataimportcrons.cdi.kubevirt.io",
+	"cdiconfigs.cdi.kubevirt.io", "storageprofiles.cdi.kubevirt.io",
+}
 
 // isLeftover spells out its names and labels, so that it does not share a mistake with the operators.
 func isLeftover(resource schema.GroupResource, obj metav1.Object) bool {

@@ -10,6 +10,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/workloads"
 )
 
 // MadeByCDI reports whether the claim was made for a DataVolume. The stub deletes no other.
@@ -40,6 +41,12 @@ func GoesWithCron(obj metav1.Object) bool {
 	return obj.GetLabels()[cdiv1.LabelDataImportCron] != "" && obj.GetLabels()[cdiv1.LabelDataImportCronCleanup] == "true"
 }
 
+// IsDisposable reports whether obj is a cron's, and was not asked to outlive it.
+func IsDisposable(obj metav1.Object) bool {
+	labels := obj.GetLabels()
+	return GoesWithCron(obj) || labels[cdiv1.LabelDataImportCron] != "" && labels[workloads.RetentionLabel] == string(cdiv1.RetainNone)
+}
+
 // Fate is what an uninstall does to a claim.
 type Fate string
 
@@ -55,7 +62,7 @@ const (
 func FateOf(pvc metav1.Object, volumeExists bool, strategy api.UninstallStrategy) Fate {
 	otherOwners := OtherOwners(pvc)
 	switch {
-	case MadeByCDI(pvc) && GoesWithCron(pvc):
+	case MadeByCDI(pvc) && IsDisposable(pvc):
 		return Deleted
 	case MadeForOwner(pvc) && strategy == api.RemoveWorkloads:
 		return Deleted

@@ -6,7 +6,12 @@ const (
 	DataVolumeCRDName     = "datavolumes.cdi.kubevirt.io"
 	DataSourceCRDName     = "datasources.cdi.kubevirt.io"
 	DataImportCronCRDName = "dataimportcrons.cdi.kubevirt.io"
+	CDIConfigCRDName      = "cdiconfigs.cdi.kubevirt.io"
+	StorageProfileCRDName = "storageprofiles.cdi.kubevirt.io"
 )
+
+// CDIConfigName is the name of the one CDIConfig.
+const CDIConfigName = "config"
 
 // Finalizer holds a CDI resource until its operator has cleaned up.
 const Finalizer = "operator.cdi.kubevirt.io"

@@ -13,6 +13,8 @@ var GroupVersion = schema.GroupVersion{Group: "cdi.kubevirt.io", Version: "v1bet
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&CDI{}, &CDIList{},
+		&CDIConfig{}, &CDIConfigList{},
+		&StorageProfile{}, &StorageProfileList{},
 		&DataVolume{}, &DataVolumeList{},
 		&DataSource{}, &DataSourceList{},
 		&DataImportCron{}, &DataImportCronList{},

@@ -29,9 +29,11 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - cdiconfigs.cdi.kubevirt.io
   - dataimportcrons.cdi.kubevirt.io
   - datasources.cdi.kubevirt.io
   - datavolumes.cdi.kubevirt.io
+  - storageprofiles.cdi.kubevirt.io
   resources:
   - customresourcedefinitions
   verbs:
@@ -56,6 +58,16 @@ rules:
 - apiGroups:
   - cdi.kubevirt.io
   resources:
+  - cdiconfigs
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - cdi.kubevirt.io
+  resources:
   - cdis
   - dataimportcrons
   verbs:
@@ -68,6 +80,7 @@ rules:
   resources:
   - datasources
   - datavolumes
+  - storageprofiles
   verbs:
   - create
   - delete

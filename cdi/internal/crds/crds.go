@@ -24,7 +24,7 @@ const (
 	timestampPattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
 )
 
-// Load returns the definitions of DataImportCron, DataSource and DataVolume.
+// Load returns the definitions of every kind but CDI itself, sorted by name.
 func Load() ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	files, err := fs.Glob(manifests, "*.yaml")
 	if err != nil {

@@ -15,12 +15,12 @@ import (
 func TestSchemasAdmitOnlyQuantitiesThatDecode(t *testing.T) {
 	all, err := Load()
 	require.NoError(t, err)
-	require.Len(t, all, 3)
+	require.Len(t, all, 5)
 	encoded, err := json.Marshal(all)
 	require.NoError(t, err)
 	assert.NotContains(t, string(encoded), `[eE](\\+|-)?(([0-9]+`, "a generated pattern is left")
 
-	volumes := all[2]
+	volumes := all[3]
 	require.Equal(t, cdiv1.DataVolumeCRDName, volumes.Name)
 	storage := volumes.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["storage"]
 	pattern := regexp.MustCompile(storage.Properties["resources"].Properties["requests"].AdditionalProperties.Schema.Pattern)

@@ -15,6 +15,7 @@ import (
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/ownership"
 )
 
 // copiedLabelsAnnotation records the labels that a DataSource last took from its volume.
@@ -43,6 +44,7 @@ func decide(seen observation, now time.Time) *cdiv1.DataSource {
 		cause = stub.Because("Ready", "PVC %s is ready for use", key)
 		updated.Status.Source.PVC = &cdiv1.Reference{Namespace: key.Namespace, Name: key.Name}
 		copyLabels(updated, seen.imageLabels())
+		seen.copyCronLabels(updated)
 	}
 	next := []api.Condition{cause.Condition(cdiv1.ConditionReady, ready)}
 	updated.Status.Conditions = conditions.Settle(seen.source.Status.Conditions, next, now)
@@ -112,4 +114,23 @@ func copyLabels(source *cdiv1.DataSource, image labels.Set) {
 	}
 	source.Labels = labels.Merge(source.Labels, image)
 	metav1.SetMetaDataAnnotation(&source.ObjectMeta, copiedLabelsAnnotation, image.String())
+}
+
+// copyCronLabels overwrites a DataSource's cron labels with its volume's on every pass, as a full CDI does.
+// Unlike that, it hands no user's DataSource to a cron that would delete it: the DataSource must name
+// a cron already, or be an alias that an operator keeps.
+func (seen observation) copyCronLabels(source *cdiv1.DataSource) {
+	operatorsAlias := seen.aliased != nil && metav1.HasLabel(source.ObjectMeta, ownership.OwnerLabel)
+	if stub.CronOf(source) == "" && !operatorsAlias {
+		return
+	}
+	from := seen.claim.Labels
+	if seen.volume != nil {
+		from = labels.Merge(seen.volume.Labels, from)
+	}
+	for _, key := range []string{cdiv1.LabelDataImportCron, cdiv1.LabelDataImportCronCleanup} {
+		if value, found := from[key]; found {
+			metav1.SetMetaDataLabel(&source.ObjectMeta, key, value)
+		}
+	}
 }

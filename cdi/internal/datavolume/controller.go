@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -89,10 +90,28 @@ func (r *reconciler) observe(ctx context.Context, key client.ObjectKey) (seen ob
 		return seen, fmt.Errorf("list storage classes: %w", err)
 	}
 	seen.classes = classes.Items
-	if seen.claim == nil {
-		seen.original, err = r.findOriginal(ctx, seen.volume)
+	if seen.claim != nil {
+		return seen, nil
 	}
+	if seen.profile, err = r.findProfile(ctx, seen); err != nil {
+		return seen, err
+	}
+	seen.original, err = r.findOriginal(ctx, seen.volume)
 	return seen, err
+}
+
+// findProfile returns an empty spec if the volume's class has no profile yet, or if spec.pvc leaves no choice.
+func (r *reconciler) findProfile(ctx context.Context, seen observation) (cdiv1.StorageProfileSpec, error) {
+	spec := seen.volume.Spec
+	if spec.Storage == nil {
+		return cdiv1.StorageProfileSpec{}, nil
+	}
+	class := ptr.Deref(spec.Storage.StorageClassName, seen.classes.defaultFor(spec))
+	profile, err := stub.Find[cdiv1.StorageProfile](ctx, r.live, client.ObjectKey{Name: class})
+	if profile == nil {
+		return cdiv1.StorageProfileSpec{}, err
+	}
+	return profile.Spec, nil
 }
 
 // findOriginal returns the claim that the volume is a clone of, if there is one.

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/settings"
 	"keelson.dev/cdi/internal/stub"
 )
 
@@ -49,13 +50,12 @@ func newClaim(seen observation, installation stub.Installation) (*corev1.Persist
 	}, nil
 }
 
-// completeStorage fills the gaps in spec.storage. With no storage profiles to ask, it picks the modes
-// that nearly every class supports.
+// completeStorage fills the gaps in spec.storage from the default class, its profile and the source.
 func completeStorage(seen observation) (*corev1.PersistentVolumeClaimSpec, *stub.Cause) {
 	storage := seen.volume.Spec.Storage.DeepCopy()
 	spec := &corev1.PersistentVolumeClaimSpec{
 		AccessModes:      storage.AccessModes,
-		VolumeMode:       cmp.Or(storage.VolumeMode, new(corev1.PersistentVolumeFilesystem)),
+		VolumeMode:       storage.VolumeMode,
 		Resources:        storage.Resources,
 		StorageClassName: storage.StorageClassName,
 		Selector:         storage.Selector,
@@ -66,11 +66,13 @@ func completeStorage(seen observation) (*corev1.PersistentVolumeClaimSpec, *stub
 	if class := seen.classes.defaultFor(seen.volume.Spec); spec.StorageClassName == nil && class != "" {
 		spec.StorageClassName = &class
 	}
+	modes := settings.Modes(seen.profile, *spec)
+	spec.VolumeMode = cmp.Or(spec.VolumeMode, &modes.VolumeMode)
 	if len(spec.AccessModes) == 0 {
 		if class, missing := seen.classes.find(spec.StorageClassName); class == nil {
 			return nil, missing
 		}
-		spec.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce}
+		spec.AccessModes = modes.AccessModes
 	}
 	if spec.Resources.Requests.Storage().IsZero() {
 		if seen.original == nil {

@@ -18,6 +18,8 @@ type observation struct {
 	claim  *corev1.PersistentVolumeClaim
 	// classes are read only until the claim is bound.
 	classes storageClasses
+	// profile is that of the class which a claim would get. It is read only when a claim must be made.
+	profile cdiv1.StorageProfileSpec
 	// original is the claim that the volume clones. It is read only when a claim must be made.
 	original *corev1.PersistentVolumeClaim
 }

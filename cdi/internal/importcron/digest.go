@@ -34,6 +34,9 @@ func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeC
 	if digest := cron.Annotations[cdiv1.AnnotationSourceDesiredDigest]; digest != "" {
 		return digest, nil
 	}
+	if cron.Spec.Schedule == "" {
+		return "", stub.Because("NoDigest", "A cron with no schedule never looks at its source: set the annotation %s", cdiv1.AnnotationSourceDesiredDigest)
+	}
 	source := cron.Spec.Template.Spec.Source
 	if source.PVC != nil {
 		if original == nil {

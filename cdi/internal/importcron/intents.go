@@ -8,16 +8,11 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/apply"
 )
-
-// retentionAnnotation is the UID of the cron that has set or cleared an object's clean-up label.
-//
-// Each cron does so only once. Whoever replaces a cron takes the label off first, to save the images,
-// and it must not come back before the cron is deleted.
-const retentionAnnotation = "keelson.dev/retention-set-by"
 
 // writer turns an observation into the wanted state of the cron's objects.
 type writer struct {
@@ -59,7 +54,8 @@ func (w writer) imageIntents(wanted cdiv1.ImportStatus, now time.Time) []apply.I
 				volume.Annotations[cdiv1.AnnotationLastUseTime] = w.useTime(chosen, now)
 			}
 		}
-		if image.claim != nil && w.maintains(image.claim) {
+		// As with a full CDI, the current import gets its labels back, whoever has changed them.
+		if pvc := image.claim; pvc != nil && (w.maintains(pvc) || image.name == chosen.name && image.complete() && provenance.MadeByCDI(pvc)) {
 			intents = append(intents, w.maintain(&corev1.PersistentVolumeClaim{}, image.claim))
 		}
 	}
@@ -110,25 +106,24 @@ func (w writer) create(wanted client.Object, name string) apply.Intent {
 }
 
 // maintain gives wanted the name of stored and the cron's labels. The intent holds only for the version
-// that was read, so it never undoes a label's removal that it has not seen.
+// that was read, since the labels of that version made it the cron's.
 func (w writer) maintain(wanted client.Object, stored metav1.Object) apply.Intent {
 	intent := apply.Intent{Object: wanted, Guest: true, IfVersion: new(stored.GetResourceVersion())}
 
 	forced := labels.Merge(stub.ImageLabels(w.cron), w.installation.AppLabels())
 	forced[cdiv1.LabelDataImportCron] = w.cron.Name
-	switch {
-	case stored.GetAnnotations()[retentionAnnotation] == string(w.cron.UID):
-	case w.cron.Spec.RetentionPolicy == cdiv1.RetainNone:
+	// As with a full CDI, the clean-up label is never removed, and comes back on everything but a DataVolume.
+	_, isVolume := wanted.(*cdiv1.DataVolume)
+	retainsNone := w.cron.Spec.RetentionPolicy == cdiv1.RetainNone
+	if retainsNone && (!isVolume || stored.GetUID() == "") {
 		forced[cdiv1.LabelDataImportCronCleanup] = "true"
-	default:
-		intent.RemovedLabels = []string{cdiv1.LabelDataImportCronCleanup}
 	}
 
 	wanted.SetNamespace(w.cron.Namespace)
 	wanted.SetName(stored.GetName())
 	wanted.SetLabels(labels.Merge(wanted.GetLabels(), forced))
-	stamps := labels.Set{retentionAnnotation: string(w.cron.UID)}
-	if uid := stored.GetUID(); uid != "" && w.cron.Spec.RetentionPolicy == cdiv1.RetainNone {
+	stamps := labels.Set{}
+	if uid := stored.GetUID(); uid != "" && (retainsNone || stub.Restored(stored)) {
 		stamps[stub.SeenAsAnnotation] = string(uid)
 	}
 	wanted.SetAnnotations(labels.Merge(wanted.GetAnnotations(), stamps))

@@ -94,27 +94,17 @@ func TestGarbage(t *testing.T) {
 	}
 }
 
-func TestTheCleanupLabelIsSetOncePerCron(t *testing.T) {
-	for name, tt := range map[string]struct {
-		policy         cdiv1.RetentionPolicy
-		setBy          string
-		added, removed bool
-	}{
-		"a new object":                {policy: cdiv1.RetainNone, added: true},
-		"a predecessor's":             {policy: cdiv1.RetainNone, setBy: "old", added: true},
-		"already set by this cron":    {policy: cdiv1.RetainNone, setBy: "uid"},
-		"a successor that retains":    {policy: cdiv1.RetainAll, setBy: "old", removed: true},
-		"already cleared by this one": {policy: cdiv1.RetainAll, setBy: "uid"},
-	} {
+func TestTheCleanupLabelIsSetButNeverRemoved(t *testing.T) {
+	for policy, added := range map[cdiv1.RetentionPolicy]bool{cdiv1.RetainNone: true, cdiv1.RetainAll: false} {
 		seen := observation{cron: newCron(""), dataSource: publishing("")}
-		seen.cron.Spec.RetentionPolicy, seen.dataSource.Annotations[retentionAnnotation] = tt.policy, tt.setBy
+		seen.cron.Spec.RetentionPolicy = policy
 
 		intents := decide(seen, stub.Installation{}, now).intents
-		require.Len(t, intents, 1, name)
-		assert.Equal(t, tt.added, provenance.GoesWithCron(intents[0].Object), name)
-		assert.Equal(t, tt.removed, len(intents[0].RemovedLabels) > 0, name)
-		assert.Equal(t, "7", *intents[0].IfVersion, name)
-		assert.Empty(t, intents[0].Whole, "%s: with no image, the source is not ours", name)
+		require.Len(t, intents, 1, policy)
+		assert.Equal(t, added, provenance.GoesWithCron(intents[0].Object), policy)
+		assert.Empty(t, intents[0].RemovedLabels, policy)
+		assert.Equal(t, "7", *intents[0].IfVersion, policy)
+		assert.Empty(t, intents[0].Whole, "%s: with no image, the source is not ours", policy)
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 	"keelson.dev/shared/manager"
 )
 
-// sweeper deletes what was labelled to go with a cron that no longer exists. A cron has no finalizer
+// sweeper deletes what was labelled to go with a cron that is gone or being deleted. A cron has no finalizer
 // and may vanish while the operator is down, so a sweep starts from the labels, not from an event.
 type sweeper struct {
 	live  client.Client
@@ -32,7 +32,7 @@ func SetupRetention(mgr ctrl.Manager, cluster *stub.Cluster) error {
 	onCron := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request { return sweep(ctx) })
 	onlyDeletions := predicate.Funcs{
 		CreateFunc: func(event.CreateEvent) bool { return false },
-		UpdateFunc: func(event.UpdateEvent) bool { return false },
+		UpdateFunc: func(e event.UpdateEvent) bool { return stub.Deleting(e.ObjectNew) },
 	}
 	onClaim := func(ctx context.Context, pvc *metav1.PartialObjectMetadata) []ctrl.Request {
 		if pvc == nil {
@@ -56,7 +56,8 @@ func sweep(context.Context) []ctrl.Request {
 }
 
 func (s *sweeper) sweepIfOrphaned(ctx context.Context, obj client.Object) []ctrl.Request {
-	if !provenance.GoesWithCron(obj) || s.cache.Get(ctx, beside(obj, stub.CronOf(obj)), &cdiv1.DataImportCron{}) == nil {
+	var cron cdiv1.DataImportCron
+	if !provenance.GoesWithCron(obj) || s.cache.Get(ctx, beside(obj, stub.CronOf(obj)), &cron) == nil && !stub.Deleting(&cron) {
 		return nil
 	}
 	return sweep(ctx)
@@ -88,8 +89,8 @@ func (s *sweeper) cleanUpAfter(ctx context.Context, cron client.ObjectKey, reque
 	images, imagesErr := readImages(ctx, s.live, cron)
 	sources, sourcesErr := listing.All(ctx, s.live, stub.DataSourceKind,
 		client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name})
-	alive, cronErr := stub.Find[cdiv1.DataImportCron](ctx, s.live, cron)
-	if err := errors.Join(imagesErr, sourcesErr, cronErr); err != nil || alive != nil {
+	stored, cronErr := stub.Find[cdiv1.DataImportCron](ctx, s.live, cron)
+	if err := errors.Join(imagesErr, sourcesErr, cronErr); err != nil || stored != nil && !stub.Deleting(stored) {
 		requeue.OnError(err)
 		return
 	}
@@ -105,6 +106,9 @@ func (s *sweeper) cleanUpAfter(ctx context.Context, cron client.ObjectKey, reque
 	for _, image := range images {
 		if removal, ok := image.removal(disposable); ok {
 			requeue.OnError(removal.carryOut(ctx, s.live))
+		} else if pvc := image.claim; pvc != nil && provenance.MadeByCDI(pvc) && disposable(pvc) && stub.CronOf(image.volume) == cron.Name {
+			// As with a full CDI, a DataVolume that has lost the clean-up label does not save its claim.
+			requeue.OnError(stub.Delete(ctx, s.live, pvc, metav1.DeletePropagationBackground))
 		}
 	}
 }

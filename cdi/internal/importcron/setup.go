@@ -13,7 +13,6 @@ import (
 	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/manager"
-	"keelson.dev/shared/ownership"
 )
 
 var neededCRDs = []string{cdiv1.DataImportCronCRDName, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName}
@@ -22,7 +21,7 @@ var neededCRDs = []string{cdiv1.DataImportCronCRDName, cdiv1.DataSourceCRDName, 
 func Setup(mgr ctrl.Manager, cluster *stub.Cluster) error {
 	r := &reconciler{
 		live:    cluster.Live,
-		applier: apply.NewCached(cluster.Live, cluster.Cache, ownership.Owner{Operator: stub.Operator, FieldManager: stub.Controller}),
+		applier: apply.NewCached(cluster.Live, cluster.Cache, stub.ControllerOwner),
 		events:  mgr.GetEventRecorder(stub.Controller),
 	}
 	if err := r.applier.RegisterMetrics("cdi"); err != nil {

@@ -1,4 +1,4 @@
-// Package installer reconciles the CDI resource: it installs the stub's three CRDs, lets the
+// Package installer reconciles the CDI resource: it installs the stub's CRDs, lets the
 // controllers work on them, and removes them again unless that would cost a user's data.
 package installer
 
@@ -28,13 +28,13 @@ import (
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=cdis,verbs=get;list;watch;patch
 
 type reconciler struct {
-	live     client.Client
-	cluster  *stub.Cluster
-	applier  *apply.Applier
-	events   events.EventRecorder
-	webhooks *admission.Server
-	crds     []*apiextensionsv1.CustomResourceDefinition
-	version  string
+	live                     client.Client
+	cluster                  *stub.Cluster
+	applier, settingsApplier *apply.Applier
+	events                   events.EventRecorder
+	webhooks                 *admission.Server
+	crds                     []*apiextensionsv1.CustomResourceDefinition
+	version                  string
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
@@ -80,7 +80,8 @@ func (r *reconciler) install(ctx context.Context, cdi resource, uninstallBlocker
 	installation := installationOf(cdi.CDI, seen.crds)
 	r.cluster.Gate.Set(installation)
 
-	if slices.Contains(installation.CRDs, cdiv1.DataImportCronCRDName) {
+	r.publishSettings(ctx, cdi.CDI, installation, &seen, &requeue)
+	if installation.Serves(cdiv1.DataImportCronCRDName) {
 		var crons cdiv1.DataImportCronList
 		if err := r.cluster.Cache.List(ctx, &crons); !apply.IsAbsent(err) {
 			requeue.OnError(err)

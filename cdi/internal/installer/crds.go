@@ -20,13 +20,13 @@ import (
 	"keelson.dev/shared/ownership"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=datavolumes.cdi.kubevirt.io;datasources.cdi.kubevirt.io;dataimportcrons.cdi.kubevirt.io,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=datavolumes.cdi.kubevirt.io;datasources.cdi.kubevirt.io;dataimportcrons.cdi.kubevirt.io;cdiconfigs.cdi.kubevirt.io;storageprofiles.cdi.kubevirt.io,verbs=get;list;watch;create;patch;delete
 
 // crdOwner shares no mark with a full CDI, whose field manager is also cdi-operator.
 // Taking its CRDs for ours would end in deleting them, and every DataVolume with them.
 var crdOwner = ownership.Owner{Operator: stub.Operator, FieldManager: "keelson-cdi-installer", Parent: cdiKind.GroupKind()}
 
-// crdReport is the state of one of the three CRDs. With none of usable, waiting and fault, it is about to be served.
+// crdReport is the state of one of the stub's CRDs. With none of usable, waiting and fault, it is about to be served.
 type crdReport struct {
 	name string
 	// usable means that the CRD is ours and its kind is served.

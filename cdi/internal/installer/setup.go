@@ -30,7 +30,8 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster, webhooks *admission.Server, 
 	live := mgr.GetClient()
 	r := &reconciler{
 		live: live, cluster: cluster, applier: apply.New(live, crdOwner),
-		events: mgr.GetEventRecorder(stub.Operator), webhooks: webhooks, crds: definitions, version: version,
+		settingsApplier: apply.NewCached(cluster.Live, cluster.Cache, stub.ControllerOwner),
+		events:          mgr.GetEventRecorder(stub.Operator), webhooks: webhooks, crds: definitions, version: version,
 	}
 	if err := r.applier.RegisterMetrics("cdi-crds"); err != nil {
 		return err
@@ -42,7 +43,8 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster, webhooks *admission.Server, 
 	builder := ctrl.NewControllerManagedBy(mgr).Named("installer").WithOptions(manager.ControllerOptions()).
 		Watches(untyped, manager.EnqueueSelf()).
 		Watches(untyped, handler.EnqueueRequestsFromMapFunc(w.others)).
-		WatchesRawSource(webhooks.Changes(w.all))
+		WatchesRawSource(webhooks.Changes(w.all)).
+		WatchesRawSource(cluster.StorageClasses.Source(w.onChange))
 
 	for name, kind := range cluster.Kinds() {
 		// A bell also rings for a CRD that is someone else's, or has lost its labels.
@@ -51,7 +53,7 @@ func Setup(mgr ctrl.Manager, cluster *stub.Cluster, webhooks *admission.Server, 
 			return err
 		}
 		builder = builder.
-			WatchesRawSource(bell.Source(func(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request { return w.all(ctx) })).
+			WatchesRawSource(bell.Source(w.onChange)).
 			WatchesRawSource(kind.Changes(w.all)).
 			WatchesRawSource(kind.Objects(handler.EnqueueRequestsFromMapFunc(w.reportingOn(kind))))
 	}
@@ -67,17 +69,22 @@ func (w watches) all(ctx context.Context) []ctrl.Request {
 	return w.where(ctx, func(resource) bool { return true })
 }
 
+func (w watches) onChange(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request {
+	return w.all(ctx)
+}
+
 // others returns the resources that may take the place of the one that changed.
 func (w watches) others(ctx context.Context, changed client.Object) []ctrl.Request {
 	return w.where(ctx, func(cdi resource) bool { return cdi.Name != changed.GetName() })
 }
 
-// reportingOn wakes the installer only for objects that its status may name: those that hold up
-// a deletion, and crons in a fight. An update maps both the old and the new object.
+// reportingOn wakes the installer only for the settings that it keeps, and for objects that its status may name:
+// those that hold up a deletion, and crons in a fight. An update maps both the old and the new object.
 func (w watches) reportingOn(kind *crdwatch.Kind) handler.MapFunc {
 	return func(ctx context.Context, obj client.Object) []ctrl.Request {
 		cron, isCron := obj.(*cdiv1.DataImportCron)
-		if kind.State() == crdwatch.Terminating || isCron && conditions.IsTrue(cron.Status.Conditions, conditions.OwnershipContested) {
+		isSetting := kind.CRD() == cdiv1.CDIConfigCRDName || kind.CRD() == cdiv1.StorageProfileCRDName
+		if isSetting || kind.State() == crdwatch.Terminating || isCron && conditions.IsTrue(cron.Status.Conditions, conditions.OwnershipContested) {
 			return w.all(ctx)
 		}
 		return w.where(ctx, func(cdi resource) bool { return stub.Deleting(cdi) })

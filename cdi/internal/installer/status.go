@@ -18,6 +18,9 @@ const reasonDeployed = "DeployCompleted"
 type observation struct {
 	crds  []crdReport
 	crons []cdiv1.DataImportCron
+	// settingsFault and settingsContests are about the CDIConfig and the StorageProfiles.
+	settingsFault    *stub.Cause
+	settingsContests []string
 	// uninstallBlocker is set while the resource is being deleted, but must not go yet.
 	uninstallBlocker *stub.Cause
 	// notices are further conditions, which have no bearing on health.
@@ -33,7 +36,7 @@ type health struct {
 }
 
 func installedStatus(stored cdiv1.CDIStatus, seen observation, version string, now time.Time) cdiv1.CDIStatus {
-	// One message for all three CRDs, so that an install does not write once for each.
+	// One message for all the CRDs, so that an install does not write once for each.
 	underWay := stub.Because("DeployStarted", "Waiting for the API server to serve the CRDs")
 	upgrading := stored.ObservedVersion != "" && stored.ObservedVersion != version
 	if upgrading {
@@ -50,7 +53,7 @@ func installedStatus(stored cdiv1.CDIStatus, seen observation, version string, n
 			waiting = append(waiting, cmp.Or(crd.waiting, underWay))
 		}
 	}
-	h := health{unavailable: join(unavailable...), progressing: join(waiting...), degraded: join(faults...), contests: seen.contests()}
+	h := health{unavailable: join(unavailable...), progressing: join(waiting...), degraded: join(append(faults, seen.settingsFault)...), contests: seen.contests()}
 	h.notices = seen.notices
 
 	switch {
@@ -100,9 +103,9 @@ func (h health) status(stored cdiv1.CDIStatus, version string, now time.Time) cd
 	}
 }
 
-// contests returns the fights over the CRDs, and relays those that crons report.
+// contests returns the fights over the CRDs and the settings, and relays those that crons report.
 func (seen observation) contests() []string {
-	var contests []string
+	contests := slices.Clone(seen.settingsContests)
 	for _, crd := range seen.crds {
 		if crd.contest != nil {
 			contests = append(contests, crd.contest.String())

@@ -22,6 +22,11 @@ type Installation struct {
 	AdoptClaims bool
 }
 
+// Serves reports whether all the given CRDs are installed.
+func (i Installation) Serves(crds ...string) bool {
+	return !slices.ContainsFunc(crds, func(crd string) bool { return !slices.Contains(i.CRDs, crd) })
+}
+
 // Gate lets a controller work only while its kinds are installed. It starts closed, and the installer
 // sets it from what each pass observes, so a restart loses nothing.
 type Gate struct {
@@ -63,10 +68,8 @@ func (g *Gate) Guard(pass Pass, crds ...string) reconcile.Reconciler {
 		g.mu.RLock()
 		defer g.mu.RUnlock()
 
-		for _, crd := range crds {
-			if !slices.Contains(g.installation.CRDs, crd) {
-				return reconcile.Result{}, nil
-			}
+		if !g.installation.Serves(crds...) {
+			return reconcile.Result{}, nil
 		}
 		return pass(ctx, req, g.installation)
 	})

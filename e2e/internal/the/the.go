@@ -49,7 +49,10 @@ func CRD(name string) *apiextensionsv1.CustomResourceDefinition {
 
 // StubCRDs are those that the CDI stub installs.
 func StubCRDs() []client.Object {
-	return []client.Object{CRD(cdiv1.DataVolumeCRDName), CRD(cdiv1.DataSourceCRDName), CRD(cdiv1.DataImportCronCRDName)}
+	return []client.Object{
+		CRD(cdiv1.DataVolumeCRDName), CRD(cdiv1.DataSourceCRDName), CRD(cdiv1.DataImportCronCRDName),
+		CRD(cdiv1.CDIConfigCRDName), CRD(cdiv1.StorageProfileCRDName),
+	}
 }
 
 // OperatorObject names any object in the operators' namespace.
