@@ -176,17 +176,15 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 	c.AssertQuiet()
 }
 
-// importImage finishes an import, and returns all that CDI would delete with the cron, the PVC first.
+// importImage finishes an import, and returns its PVC, its DataVolume and the DataSource.
 func importImage(c *harness.Cluster, name string) []client.Object {
 	pvc := c.Import(the.Cron(name+"-cron"), digest)
 	source := harness.WaitFor(c, the.DataSource(name), func(t *assert.CollectT, source *cdiv1.DataSource) {
 		assert.Equal(t, &cdiv1.Reference{Namespace: golden, Name: pvc.Name}, source.Spec.Source.PVC)
 	})
-	objects := []client.Object{pvc, &cdiv1.DataVolume{ObjectMeta: the.GoldenObject(pvc.Name)}, source}
-	for _, obj := range objects {
-		harness.WaitFor(c, obj, func(t *assert.CollectT, obj client.Object) { assert.Contains(t, obj.GetLabels(), cleanupLabel) })
-	}
-	return objects
+	volume := &cdiv1.DataVolume{ObjectMeta: the.GoldenObject(pvc.Name)}
+	c.WaitExists(pvc, volume)
+	return []client.Object{pvc, volume, source}
 }
 
 func waitHandedOver(c *harness.Cluster, source *cdiv1.DataSource, cronName string) {

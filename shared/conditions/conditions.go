@@ -11,6 +11,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/shared/api"
 )
@@ -44,6 +45,23 @@ func Warnings(warnings []string) []api.Condition {
 		return nil
 	}
 	return []api.Condition{New(SpecWarnings, true, "DeprecatedOrIgnored", strings.Join(warnings, "; "))}
+}
+
+// Of reads the conditions of a resource that may be anyone's. What is malformed counts as not reported.
+func Of(obj *unstructured.Unstructured) (list []api.Condition) {
+	stored, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "status", "conditions")
+	items, _ := stored.([]any)
+	for _, item := range items {
+		text := func(key string) string {
+			condition, _ := item.(map[string]any)
+			value, _ := condition[key].(string)
+			return value
+		}
+		list = append(list, api.Condition{
+			Type: text("type"), Status: metav1.ConditionStatus(text("status")), Reason: text("reason"), Message: text("message"),
+		})
+	}
+	return list
 }
 
 // Find returns the condition of the given type, or the zero value, which is neither True nor False.

@@ -112,6 +112,15 @@ rules:
 - apiGroups:
   - cdi.kubevirt.io
   resources:
+  - cdiconfigs
+  - cdis
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - cdi.kubevirt.io
+  resources:
   - dataimportcrons
   - datasources
   - datavolumes

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -127,10 +128,17 @@ func (p *pass) apply(ctx context.Context, want operand.Want) {
 	}
 }
 
-// blame puts an error down to the user's template if the API server objects to what it says.
+// cdiWebhookDown matches the API server's words for a webhook of CDI's that does not answer. No status code tells that apart.
+var cdiWebhookDown = regexp.MustCompile(`failed calling webhook "[^"]*\.cdi\.kubevirt\.io"`)
+
+// blame puts an error down to the user's template if the API server objects to what it says,
+// and to CDI if its webhook is not up, as happens for a moment in each of its rollouts.
 func blame(want operand.Want, err error, otherwise health.Reason) health.Reason {
-	if want.FromTemplate && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err)) {
+	switch {
+	case want.FromTemplate && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err)):
 		return health.InvalidTemplate
+	case cdiWebhookDown.MatchString(err.Error()):
+		return health.WaitingForCDI
 	}
 	return otherwise
 }

@@ -26,7 +26,7 @@ var (
 func (r *reconciler) registerMetrics() error {
 	return errors.Join(
 		metrics.Registry.Register(reconcileSucceeded), metrics.Registry.Register(templatesRestored),
-		r.applier.RegisterMetrics("ssp"), r.guest.RegisterMetrics("ssp-imports"),
+		r.applier.RegisterMetrics("ssp"), apply.RegisterContestedFields("ssp-imports", r.handovers.contested),
 	)
 }
 

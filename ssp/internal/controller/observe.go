@@ -49,6 +49,7 @@ func (p *pass) observe(ctx context.Context, op operand.Operand) (operand.Observe
 		}
 	}
 	if err := errors.Join(
+		p.observeConsulted(ctx, op.Consults, observed),
 		p.observeEach(ctx, p.cache, op.Named(p.settings), observed),
 		p.observeEach(ctx, p.live, op.Reads(p.input()), observed),
 	); err != nil {
@@ -60,6 +61,21 @@ func (p *pass) observe(ctx context.Context, op operand.Operand) (operand.Observe
 		}
 	}
 	return observed, nil
+}
+
+// observeConsulted adds all objects of those kinds that are served.
+func (p *pass) observeConsulted(ctx context.Context, kinds []*operand.Kind, observed operand.Observed) error {
+	for _, kind := range kinds {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(kind.ListGVK())
+		if err := p.cache.List(ctx, list); err != nil && !apply.IsAbsent(err) {
+			return fmt.Errorf("list %s: %w", kind.Plural, err)
+		}
+		if err := addAll(observed, kind, list); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // observeEach adds those of the objects that exist and are not observed yet.

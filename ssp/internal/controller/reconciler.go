@@ -23,12 +23,12 @@ import (
 // +kubebuilder:rbac:groups=ssp.kubevirt.io,resources=ssps/status,verbs=patch
 
 type reconciler struct {
-	live  client.Client
-	cache client.Reader
-	// An applier remembers one fight for each object, so writes to a cron's imports have their own.
-	applier, guest *apply.Applier
-	optional       map[*operand.Kind]*crdwatch.Kind
-	webhooks       *admission.Server
+	live      client.Client
+	cache     client.Reader
+	applier   *apply.Applier
+	optional  map[*operand.Kind]*crdwatch.Kind
+	webhooks  *admission.Server
+	handovers handovers
 
 	version  string
 	settings operand.Settings

@@ -7,6 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/apply"
 	"keelson.dev/shared/listing"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/ssp/internal/health"
@@ -80,7 +82,29 @@ func (p *pass) removeIfOurs(ctx context.Context, ref operand.Ref) bool {
 	if p.ssp.isDeleting() {
 		reason = health.Deleting
 	}
+	if ref.Kind == operand.DataImportCron && obj.GetDeletionTimestamp().IsZero() {
+		return p.removeCron(ctx, ref, reason)
+	}
 	return p.remove(ctx, ref, obj, reason)
+}
+
+// removeCron deletes a cron that has no successor, and reports whether it is gone.
+func (p *pass) removeCron(ctx context.Context, ref operand.Ref, reason health.Reason) bool {
+	// A teardown for a missing CRD ends when the CRD returns, and the image is then needed again.
+	imageWanted := p.presences.DemandTeardown() && !p.ssp.isDeleting()
+	cron := &cdiv1.DataImportCron{}
+	err := p.live.Get(ctx, ref.Key(), cron)
+	if apply.IsAbsent(err) {
+		return true
+	}
+	if err == nil {
+		err = p.applyRetention(ctx, cron, imageWanted)
+	}
+	if err != nil {
+		p.failed(health.RequestFailed, err)
+		return false
+	}
+	return p.remove(ctx, ref, cron, reason)
 }
 
 // remove deletes an object that was just read, and reports whether it is gone.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,14 +43,14 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings)
 		return err
 	}
 	r := &reconciler{
-		webhooks: webhooks,
-		live:     live,
-		cache:    cache,
-		applier:  apply.NewCached(live, cache, operand.Owner),
-		guest:    apply.New(live, operand.Owner),
-		optional: map[*operand.Kind]*crdwatch.Kind{},
-		version:  env.Version,
-		settings: settings,
+		webhooks:  webhooks,
+		live:      live,
+		cache:     cache,
+		applier:   apply.NewCached(live, cache, operand.Owner),
+		optional:  map[*operand.Kind]*crdwatch.Kind{},
+		handovers: handovers{byUID: map[types.UID]handover{}},
+		version:   env.Version,
+		settings:  settings,
 	}
 
 	// Only metadata is cached, so a spec that does not decode cannot stop the informer.
@@ -61,7 +63,7 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings)
 		return err
 	}
 	r.watchOwnedKinds(b)
-	if err := errors.Join(r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr), r.registerMetrics()); err != nil {
+	if err := errors.Join(r.watchConsultedKinds(b, optional), r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr), r.registerMetrics()); err != nil {
 		return err
 	}
 	return b.Complete(r)
@@ -81,6 +83,20 @@ func (r *reconciler) watchOptionalKinds(b *builder.Builder, set *crdwatch.Set) e
 		}
 		r.optional[kind] = watched
 		b.WatchesRawSource(watched.Changes(r.allSSPs))
+	}
+	return nil
+}
+
+// watchConsultedKinds caches them unstructured, so that a spec which does not decode cannot stop an informer.
+func (r *reconciler) watchConsultedKinds(b *builder.Builder, set *crdwatch.Set) error {
+	for _, kind := range operand.ConsultedKinds() {
+		obj := &unstructured.Unstructured{}
+		obj.SetGroupVersionKind(kind.GVK())
+		watched, err := set.Add(crdwatch.Options{CRD: kind.CRD(), Object: obj})
+		if err != nil {
+			return err
+		}
+		b.WatchesRawSource(watched.Changes(r.allSSPs)).WatchesRawSource(watched.Objects(r.wakeAll()))
 	}
 	return nil
 }

@@ -25,6 +25,8 @@ const (
 	DeployFailed Reason = "DeployFailed"
 	// Waiting means that a wanted object cannot be created until something else has happened.
 	Waiting Reason = "Waiting"
+	// WaitingForCDI means that a cron is wanted, and that CDI could not serve it yet.
+	WaitingForCDI Reason = "WaitingForCDI"
 	// RequestFailed means that a request failed, but nothing is known to be missing.
 	RequestFailed Reason = "RequestFailed"
 	// RollingOut means that a Deployment serves, but not yet with all the wanted replicas.

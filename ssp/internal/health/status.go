@@ -17,7 +17,7 @@ import (
 // Missing CRDs do not degrade: every install starts that way, since CDI comes up beside SSP.
 var (
 	unavailable = []Reason{Deleting, Duplicate, InvalidSpec, CRDsMissing, DeployFailed, Waiting}
-	progressing = []Reason{Deleting, CRDsMissing, DeployFailed, Waiting, RequestFailed, RollingOut, Removing}
+	progressing = []Reason{Deleting, CRDsMissing, DeployFailed, Waiting, WaitingForCDI, RequestFailed, RollingOut, Removing}
 	degraded    = []Reason{Duplicate, InvalidSpec, DeployFailed, RolloutFailed, RequestFailed, InvalidTemplate, InTheWay}
 )
 
@@ -67,7 +67,13 @@ func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus
 	lacking := unavailable
 	if !conditions.IsTrue(ssp.Status.Conditions, conditions.Available) {
 		// A failed request is no evidence of an outage, but neither is it evidence that one has ended.
-		lacking = append(slices.Clip(lacking), RequestFailed)
+		// Nor is a first deployment over before it has its crons.
+		lacking = append(slices.Clip(lacking), RequestFailed, WaitingForCDI)
+	}
+	underWay := progressing
+	if report.has(degraded...) {
+		// Progressing and Degraded together mean a normal rollout, to HCO as to KubeVirt and CDI.
+		underWay = []Reason{Deleting}
 	}
 	status := sspv1.SSPStatus{
 		Phase:              phase(report, ssp.Status.ObservedVersion, version),
@@ -75,7 +81,7 @@ func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus
 		ObservedVersion:    ssp.Status.ObservedVersion,
 		Conditions: []api.Condition{
 			report.condition(conditions.Available, true, lacking),
-			report.condition(conditions.Progressing, false, progressing),
+			report.condition(conditions.Progressing, false, underWay),
 			report.condition(conditions.Degraded, false, degraded),
 			apply.ContestCondition(report.Contests),
 		},

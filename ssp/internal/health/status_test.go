@@ -86,11 +86,11 @@ func TestStatus(t *testing.T) {
 		},
 		"a failed request is no outage": {
 			deployedAt(version), report(health.RequestFailed),
-			summary{phase: api.PhaseDeploying, available: true, progressing: true, degraded: true, generation: 1, version: version},
+			summary{phase: api.PhaseDeploying, available: true, degraded: true, generation: 1, version: version},
 		},
 		"a failed request is no success": {
 			fresh(), report(health.RequestFailed),
-			summary{phase: api.PhaseDeploying, progressing: true, degraded: true, generation: 1},
+			summary{phase: api.PhaseDeploying, degraded: true, generation: 1},
 		},
 		"a second resource is an error": {
 			fresh(), report(health.Duplicate), summary{phase: api.PhaseError, degraded: true, generation: 1},

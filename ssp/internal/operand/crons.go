@@ -5,55 +5,113 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/workloads"
 )
 
-// askedAnnotation is a hash of the spec that a cron was asked for with. Admission may have stored another,
-// such as one with a mirror's URL, and would do so again to each replacement.
-const askedAnnotation = "keelson.dev/asked-spec"
+const (
+	// askedAnnotation is a hash of the spec that a cron was asked for with. Admission may have stored another,
+	// such as one with a mirror's URL, and would do so again to each replacement.
+	askedAnnotation = "keelson.dev/asked-spec"
+	// insecureAnnotation is on a cron that was made while CDI took its registry for insecure.
+	insecureAnnotation = "keelson.dev/insecure-registry"
+)
 
 // wantCron keeps the cron that is there if it was asked for with this spec, or means the same. A spec is
 // immutable, so any other is replaced, and so is each of the image's running crons that has another name.
-func wantCron(cron *cdiv1.DataImportCron, running []Ref, observed Observed) Want {
+func wantCron(cron *cdiv1.DataImportCron, running []Ref, observed Observed, cdi cdiState) Want {
 	ref := DataImportCron.refTo(cron)
 	want := Want{Kind: DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, FromTemplate: true}
-	asked := hash(meaning(cron.Spec))
-	metav1.SetMetaDataAnnotation(&cron.ObjectMeta, askedAnnotation, asked)
+	recordRetention(cron)
+	metav1.SetMetaDataAnnotation(&cron.ObjectMeta, askedAnnotation, hash(meaning(cron.Spec)))
+	if slices.Contains(cdi.insecure, registryOf(cron)) {
+		cron.Annotations[insecureAnnotation] = "true"
+	}
 
 	if live := observed.cron(ref); live != nil {
 		inheritDigest(cron, live)
-		if live.Annotations[askedAnnotation] == asked || sameMeaning(cron.Spec, live.Spec) {
-			cron.Spec, want.IfVersion = *live.Spec.DeepCopy(), observed.version(ref)
-			// Another spelling of a quantity has another hash, which is not worth a write.
-			cron.Annotations[askedAnnotation] = cmp.Or(live.Annotations[askedAnnotation], asked)
+		if mayStay(live, cron) {
+			keep(live, cron)
+			want.IfVersion = observed.version(ref)
+			want.RelabelImports = live.Labels[workloads.RetentionLabel] != cron.Labels[workloads.RetentionLabel]
 		} else {
 			want.Replaces = append(want.Replaces, live)
 		}
 	}
-	for _, other := range running {
-		if other != ref {
-			want.Replaces = append(want.Replaces, observed[other])
-			if !observed.exists(ref) {
-				inheritDigest(cron, observed.cron(other))
-			}
+	for _, other := range predecessors(ref, running, observed) {
+		want.Replaces = append(want.Replaces, other)
+		if !observed.exists(ref) {
+			inheritDigest(cron, other)
 		}
 	}
 	return want
 }
 
+// recordRetention moves the policy from the spec to a label, for SSP to apply when the template is removed.
+// CDI would apply it to every deletion of the cron, and every edit is one.
+func recordRetention(cron *cdiv1.DataImportCron) {
+	policy := cmp.Or(cron.Spec.RetentionPolicy, cdiv1.RetainAll)
+	if policy == cdiv1.RetainNone {
+		cron.Spec.RetentionPolicy = cdiv1.RetainAll
+	}
+	metav1.SetMetaDataLabel(&cron.ObjectMeta, workloads.RetentionLabel, string(policy))
+}
+
+// mayStay reports whether the live cron does what the wanted one would. One that has never reached its
+// registry is replaced when that becomes insecure, since only a new cron is polled before its schedule.
+func mayStay(live, wanted *cdiv1.DataImportCron) bool {
+	stalled := digestOf(live) == "" && wanted.Annotations[insecureAnnotation] != "" && live.Annotations[insecureAnnotation] == ""
+	return !stalled && (live.Annotations[askedAnnotation] == wanted.Annotations[askedAnnotation] || sameMeaning(wanted.Spec, live.Spec))
+}
+
+// keep gives the wanted cron what was fixed when the live one was made.
+func keep(live, wanted *cdiv1.DataImportCron) {
+	wanted.Spec = *live.Spec.DeepCopy()
+	delete(wanted.Annotations, insecureAnnotation)
+	// Another spelling of a quantity has another hash, which is not worth a write.
+	for _, key := range []string{askedAnnotation, insecureAnnotation} {
+		if value, found := live.Annotations[key]; found {
+			wanted.Annotations[key] = value
+		}
+	}
+}
+
+// predecessors returns the image's crons of other names. Placeholders come last, as the others need them.
+func predecessors(ref Ref, running []Ref, observed Observed) (crons []*cdiv1.DataImportCron) {
+	// A cron's own placeholder is not among the running ones if the template now names another DataSource.
+	if placeholder := placeholderFor(ref); observed.isOurs(placeholder) && !slices.Contains(running, placeholder) {
+		running = append(slices.Clip(running), placeholder)
+	}
+	var placeholders []*cdiv1.DataImportCron
+	for _, other := range running {
+		switch cron := observed.cron(other); {
+		case other == ref:
+		case isPlaceholder(cron):
+			placeholders = append(placeholders, cron)
+		default:
+			crons = append(crons, cron)
+		}
+	}
+	return append(crons, placeholders...)
+}
+
 // inheritDigest tells a new cron which version is current, so that it finds the import again without polling.
 // A cron also inherits from itself, or apply would take back the annotation that it once wrote.
 func inheritDigest(cron, from *cdiv1.DataImportCron) {
-	const key = cdiv1.AnnotationSourceDesiredDigest
 	sameSource := equality.Semantic.DeepEqual(meaning(cron.Spec).Template.Spec.Source, meaning(from.Spec).Template.Spec.Source)
-	if digest, known := from.Annotations[key]; known && sameSource && !metav1.HasAnnotation(cron.ObjectMeta, key) {
-		metav1.SetMetaDataAnnotation(&cron.ObjectMeta, key, digest)
+	if digest := digestOf(from); digest != "" && sameSource && digestOf(cron) == "" {
+		metav1.SetMetaDataAnnotation(&cron.ObjectMeta, cdiv1.AnnotationSourceDesiredDigest, digest)
 	}
+}
+
+func digestOf(cron *cdiv1.DataImportCron) string {
+	return cmp.Or(cron.Annotations[cdiv1.AnnotationSourceDesiredDigest], cron.Annotations[heldDigestAnnotation])
 }
 
 // sameMeaning compares quantities by value, and takes an empty list or map for a missing one.

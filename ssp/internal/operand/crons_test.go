@@ -38,7 +38,7 @@ func TestWantCron(t *testing.T) {
 			live.Annotations[cdiv1.AnnotationSourceDesiredDigest] = digest
 
 			cron := cronFrom(fedoraTemplate(tc.edit))
-			want := wantCron(cron, []Ref{fedoraCron}, observed)
+			want := wantCron(cron, []Ref{fedoraCron}, observed, cdiState{})
 
 			assert.Equal(t, tc.digest, cron.Annotations[cdiv1.AnnotationSourceDesiredDigest])
 			if tc.replaced {
@@ -53,10 +53,10 @@ func TestWantCron(t *testing.T) {
 
 func TestACronThatAdmissionRewroteIsKept(t *testing.T) {
 	stored := cronFrom(fedoraTemplate())
-	wantCron(stored, nil, nil)
+	wantCron(stored, nil, nil, cdiState{})
 	stored.Spec.Template.Spec.Source.Registry.URL = "docker://mirror.example/fedora"
 	observed := Observed{fedoraCron: ours(stored)}
 
-	assert.Empty(t, wantCron(cronFrom(fedoraTemplate()), []Ref{fedoraCron}, observed).Replaces)
-	assert.NotEmpty(t, wantCron(cronFrom(fedoraTemplate(func(t *template) { t.Spec.Schedule = "@hourly" })), []Ref{fedoraCron}, observed).Replaces)
+	assert.Empty(t, wantCron(cronFrom(fedoraTemplate()), []Ref{fedoraCron}, observed, cdiState{}).Replaces)
+	assert.NotEmpty(t, wantCron(cronFrom(fedoraTemplate(func(t *template) { t.Spec.Schedule = "@hourly" })), []Ref{fedoraCron}, observed, cdiState{}).Replaces)
 }

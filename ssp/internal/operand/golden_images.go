@@ -17,6 +17,7 @@ import (
 var goldenImages = Operand{
 	Owns:      []*Kind{DataImportCron, DataSource},
 	Follows:   []Subscription{{Kind: Namespace}, {Kind: PVC, FieldSelector: "metadata.namespace=" + sspv1.GoldenImagesNamespace}},
+	Consults:  []*Kind{CDI, CDIConfig},
 	Needs:     []*Kind{DataImportCron, DataSource},
 	Essential: true,
 	app:       dataSourcesApp,
@@ -62,7 +63,7 @@ func planGoldenImages(in Input, observed Observed) Plan {
 	}
 
 	images, findings := resolveImages(in, observed)
-	plan := Plan{Findings: findings}
+	plan := imagePlan{Plan: Plan{Findings: findings}, cdi: observed.cdi()}
 	for _, img := range images {
 		if img.predecessor != nil {
 			plan.Spared = append(plan.Spared, img.predecessor.dataSource)
@@ -77,10 +78,16 @@ func planGoldenImages(in Input, observed Observed) Plan {
 			plan.addCron(img, observed)
 		}
 	}
-	return plan
+	return plan.Plan
 }
 
-func (p *Plan) addDataSource(img *image, in Input, observed Observed) {
+// imagePlan is the plan for the golden images, while it is being made.
+type imagePlan struct {
+	Plan
+	cdi cdiState
+}
+
+func (p *imagePlan) addDataSource(img *image, in Input, observed Observed) {
 	switch {
 	case observed.isForeign(img.dataSource) && !madeForOurCron(img, observed):
 		p.addInTheWay(img.dataSource)
@@ -101,7 +108,7 @@ func (p *Plan) addDataSource(img *image, in Input, observed Observed) {
 	}
 }
 
-func (p *Plan) addAlias(img *image, in Input, observed Observed) {
+func (p *imagePlan) addAlias(img *image, in Input, observed Observed) {
 	switch target := img.target.dataSource; {
 	case observed.isForeign(img.dataSource) && !madeForOurCron(img, observed):
 		p.addInTheWay(img.dataSource)
@@ -112,7 +119,7 @@ func (p *Plan) addAlias(img *image, in Input, observed Observed) {
 	}
 }
 
-func (p *Plan) takeBack(img *image, source cdiv1.DataSourceSource, in Input, observed Observed) {
+func (p *imagePlan) takeBack(img *image, source cdiv1.DataSourceSource, in Input, observed Observed) {
 	p.Wants = append(p.Wants, wantTakenBack(img, source, in, observed))
 	// CDI may delete a DataSource with the cron that its label names. So the label goes first.
 	if _, labelled := observed.label(img.dataSource, cdiv1.LabelDataImportCron); labelled || img.frozen {
@@ -120,7 +127,7 @@ func (p *Plan) takeBack(img *image, source cdiv1.DataSourceSource, in Input, obs
 	}
 }
 
-func (p *Plan) addCron(img *image, observed Observed) {
+func (p *imagePlan) addCron(img *image, observed Observed) {
 	switch {
 	case img.frozen:
 		p.Spared = append(p.Spared, img.crons()...)
@@ -128,8 +135,18 @@ func (p *Plan) addCron(img *image, observed Observed) {
 		p.addInTheWay(DataImportCron.refTo(img.cron))
 		p.Spared = append(p.Spared, img.crons()...)
 	default:
-		p.Wants = append(p.Wants, wantCron(img.cron, img.crons(), observed))
+		p.addWhenServed(wantCron(img.cron, img.crons(), observed, p.cdi), p.cdi.whyNotYet(img.cron), observed)
 	}
+}
+
+// addWhenServed leaves an image's crons as they are while there is a reason not to make a new one.
+func (p *imagePlan) addWhenServed(want Want, whyNotYet string, observed Observed) {
+	if whyNotYet == "" || observed.exists(want.Ref()) && len(want.Replaces) == 0 {
+		p.Wants = append(p.Wants, want)
+		return
+	}
+	p.Spared = append(p.Spared, Plan{Wants: []Want{want}}.Claims()...)
+	p.Findings = append(p.Findings, health.Findingf(health.WaitingForCDI, "Crons cannot be made yet: %s", whyNotYet))
 }
 
 func (p *Plan) addInTheWay(ref Ref) {

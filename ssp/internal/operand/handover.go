@@ -8,6 +8,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/workloads"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -62,7 +63,10 @@ func wantTakenBack(img *image, source cdiv1.DataSourceSource, in Input, observed
 	want := wantDataSource(&cdiv1.DataSource{ObjectMeta: img.dataSource.meta(), Spec: cdiv1.DataSourceSpec{Source: source}}, img, observed)
 	want.Whole = []string{"spec.source"}
 
-	want.RemovedLabels = []string{cdiv1.LabelDataImportCron, cdiv1.LabelDataImportCronCleanup}
+	want.RemovedLabels = []string{cdiv1.LabelDataImportCron, cdiv1.LabelDataImportCronCleanup, workloads.RetentionLabel}
+	if img.target != nil && len(img.running) == 0 && updatesAutomatically(img.target, observed) && observed.source(img.dataSource).DataSource != nil {
+		want.RemovedLabels, want.ReleasedLabels = nil, want.RemovedLabels // CDI keeps copying them from the import to an alias.
+	}
 	for _, key := range []string{ownership.PartOfLabel, ownership.VersionLabel} {
 		if in.SSP.Labels[key] == "" {
 			want.RemovedLabels = append(want.RemovedLabels, key)

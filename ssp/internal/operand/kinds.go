@@ -47,6 +47,8 @@ var (
 	Template       = &Kind{Version: schema.GroupVersion{Group: "template.openshift.io", Version: "v1"}, Name: "Template", Plural: "templates"}
 	VirtualMachine = &Kind{Version: schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}, Name: "VirtualMachine", Plural: "virtualmachines"}
 
+	CDI            = &Kind{Version: cdiv1.GroupVersion, Name: "CDI", Plural: "cdis"}
+	CDIConfig      = &Kind{Version: cdiv1.GroupVersion, Name: "CDIConfig", Plural: "cdiconfigs"}
 	DataVolume     = &Kind{Version: cdiv1.GroupVersion, Name: "DataVolume", Plural: "datavolumes"}
 	DataImportCron = &Kind{Version: cdiv1.GroupVersion, Name: "DataImportCron", Plural: "dataimportcrons"}
 	// A cron would make its DataSource again.

@@ -44,6 +44,8 @@ type Operand struct {
 	Owns []*Kind
 	// Follows lists other people's objects whose changes matter to it. They are never cached.
 	Follows []Subscription
+	// Consults lists optional kinds of other operators, with an object or two each. It sees them all, unstructured.
+	Consults []*Kind
 	// Needs lists the optional kinds without which it is off.
 	Needs []*Kind
 	// Essential means that all of SSP is torn down while this operand is off.
@@ -115,6 +117,8 @@ type Want struct {
 	Kind *Kind
 	// Replaces lists the objects that must go first, because they cannot be changed into this one.
 	Replaces []client.Object
+	// RelabelImports means that the object is a cron whose imports must first learn of its new retention policy.
+	RelabelImports bool
 	// FromTemplate means that a user wrote the object, so a refusal is not an outage of SSP.
 	FromTemplate bool
 	// Judge, if set, finds what is wrong with the object as it is after the write.
@@ -198,6 +202,11 @@ func OwnedKinds() []*Kind {
 // OptionalKinds returns the kinds that any operand needs.
 func OptionalKinds() []*Kind {
 	return collect(func(o Operand) []*Kind { return o.Needs })
+}
+
+// ConsultedKinds returns the kinds that any operand consults.
+func ConsultedKinds() []*Kind {
+	return collect(func(o Operand) []*Kind { return o.Consults })
 }
 
 // Subscriptions returns what any operand follows.

@@ -1,0 +1,159 @@
+package ssp_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/workloads"
+)
+
+// waitCrons waits until the golden-image namespace has just these crons, and so no placeholder.
+func waitCrons(c *harness.Cluster, names ...string) {
+	c.Eventually(func(t *assert.CollectT) {
+		var crons cdiv1.DataImportCronList
+		assert.NoError(t, c.Client.List(c.Context(), &crons, client.InNamespace(golden)))
+		var found []string
+		for _, cron := range crons.Items {
+			found = append(found, cron.Name)
+		}
+		assert.ElementsMatch(t, names, found)
+	})
+}
+
+func TestCronsThatRetainNoneCrossOver(t *testing.T) {
+	c := newCluster(t)
+	c.Create(the.GoldenNamespace())
+	templates := []template{newTemplate("fedora"), newTemplate("custom")}
+	var images []client.Object
+	for i, marks := range []map[string]string{{ownerLabel: "ssp-operator"}, {managedByLabel: "ssp-operator"}} { // Ours, and upstream's.
+		cron := the.Cron(templates[i].Name)
+		cron.Labels, cron.Spec = marks, templates[i].Spec
+		c.Create(cron)
+		image := importImage(c, cron.Spec.ManagedDataSource)
+		for _, part := range image {
+			harness.WaitFor(c, part, func(t *assert.CollectT, part client.Object) { assert.Contains(t, part.GetLabels(), cleanupLabel) })
+		}
+		images = append(images, image...)
+	}
+
+	t.Log("A restart in the middle changes nothing.")
+	ssp := newSSP(templates...)
+	c.Create(ssp)
+	waitReason(c, ssp, conditions.Progressing, "Removing", "is being replaced")
+	c.Restart(harness.SSP)
+	waitHealthy(c, ssp)
+	waitCrons(c, "fedora-cron", "custom-cron")
+	c.AssertQuiet(ssp)
+	c.AssertUntouched(images...)
+	for _, template := range templates {
+		cron, source := the.Cron(template.Name), the.DataSource(template.Spec.ManagedDataSource)
+		c.WaitExists(cron, source)
+		assert.Equal(t, cdiv1.RetainAll, cron.Spec.RetentionPolicy)
+		assert.Equal(t, digest, cron.Annotations[cdiv1.AnnotationSourceDesiredDigest])
+		assert.Equal(t, cron.Status.LastImportedPVC, source.Spec.Source.PVC)
+	}
+	for _, part := range images {
+		assert.NotContains(t, part.GetLabels(), cleanupLabel, part.GetName())
+	}
+	blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
+	assert.NoError(t, err)
+	assert.Empty(t, blocking, "the images would block an uninstall")
+
+	t.Log("The policy that was asked for still applies.")
+	setTemplates(t, c, ssp, templates[0])
+	c.WaitGone(images[3:]...)
+	c.AssertUntouched(images[:3]...)
+}
+
+func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
+	c := newCluster(t)
+	toAll, toNone := newTemplate("kept"), newTemplate("dropped")
+	toNone.Spec.RetentionPolicy = cdiv1.RetainAll
+	ssp := deploy(c, toAll, toNone)
+	kept, dropped := importImage(c, "kept"), importImage(c, "dropped")
+
+	t.Log("Many edits, and a cron that is deleted by hand, lose nothing.")
+	for minute := range 10 {
+		toAll.Spec.Schedule = fmt.Sprintf("%d * * * *", minute)
+		setTemplates(t, c, ssp, toAll, toNone)
+		waitHealthy(c, ssp)
+	}
+	cron := the.Cron(toAll.Name)
+	c.Get(cron)
+	c.Delete(cron)
+	waitReplaced(c, cron)
+
+	t.Log("A new policy reaches the imports that exist.")
+	toAll.Spec.RetentionPolicy, toNone.Spec.RetentionPolicy = cdiv1.RetainAll, cdiv1.RetainNone
+	setTemplates(t, c, ssp, toAll, toNone)
+	waitHealthy(c, ssp)
+	c.AssertQuiet(ssp)
+	c.AssertUntouched(slices.Concat(kept, dropped)...)
+	blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
+	assert.NoError(t, err)
+	assert.Equal(t, workloads.Found{"DataVolume " + golden + "/" + kept[1].GetName()}, blocking)
+
+	setTemplates(t, c, ssp)
+	c.WaitGone(dropped...)
+	c.Settle()
+	c.AssertUntouched(kept...)
+}
+
+func TestARenamedCronWithANewSourceTakesItsDataSourceOver(t *testing.T) {
+	c := newCluster(t)
+	template := newTemplate("custom")
+	ssp := deploy(c, template)
+	importImage(c, "custom")
+
+	template.Name, template.Spec.Template.Spec.Source.Registry.URL = "renamed", "docker://registry.example/another"
+	setTemplates(t, c, ssp, template)
+	waitCrons(c, template.Name)
+	next := c.Import(the.Cron(template.Name), harness.Digest(2))
+	harness.WaitFor(c, the.DataSource("custom"), func(t *assert.CollectT, source *cdiv1.DataSource) {
+		assert.Equal(t, next.Name, source.Spec.Source.PVC.Name)
+	})
+}
+
+func TestCronsWaitForCDI(t *testing.T) {
+	c := newCluster(t)
+	c.Stop(harness.CDI)
+	cdi, cron := &cdiv1.CDI{}, the.Cron("fedora-cron")
+	cdi.Name = "cdi"
+	report := func(available string) {
+		c.Patch(cdi, `{status: {conditions: [{type: Available, status: "`+available+`"}]}}`)
+	}
+
+	t.Log("The real CDI serves its kinds some seconds before it is Available.")
+	report("False")
+	ssp := newSSP(newTemplate("fedora"))
+	c.Create(ssp)
+	waitReason(c, ssp, conditions.Progressing, "WaitingForCDI", "CDI is not available")
+	assert.False(t, conditions.IsTrue(ssp.Status.Conditions, conditions.Degraded))
+
+	t.Log("It takes a setting up later still.")
+	c.Patch(cdi, `{spec: {config: {insecureRegistries: [registry.example]}}}`)
+	report("True")
+	waitReason(c, ssp, conditions.Progressing, "WaitingForCDI", "insecure registry registry.example")
+	waitCrons(c)
+	c.Start(harness.CDI)
+	waitHealthy(c, ssp)
+	c.Get(cron)
+
+	t.Log("A cron whose one poll has failed is made again when its registry becomes insecure.")
+	late, lateCron := newTemplate("custom"), the.Cron("custom-cron")
+	late.Spec.Template.Spec.Source.Registry.URL = "docker://late.example:5000/custom"
+	setTemplates(t, c, ssp, newTemplate("fedora"), late)
+	c.WaitExists(lateCron)
+	c.Patch(cdi, `{spec: {config: {insecureRegistries: [late.example:5000]}}}`)
+	waitReplaced(c, lateCron)
+	c.AssertQuiet(ssp)
+	c.AssertUntouched(cron, lateCron)
+}
