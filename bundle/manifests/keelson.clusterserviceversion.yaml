@@ -41,10 +41,10 @@ metadata:
     capabilities: Seamless Upgrades
     categories: OpenShift Optional
     console.openshift.io/disable-operand-delete: "true"
-    containerImage: localhost/keelson/hco-operator:0.1.0
+    containerImage: localhost/keelson/hco-operator:0.2.0
     description: Installs, upgrades, repairs and removes a KubeVirt virtualization
       stack.
-    olm.skipRange: '>=0.0.0 <0.1.0'
+    olm.skipRange: '>=0.0.0 <0.2.0'
     operatorframework.io/initialization-resource: '{"apiVersion":"hco.kubevirt.io/v1beta1","kind":"HyperConverged","metadata":{"name":"kubevirt-hyperconverged","namespace":"kubevirt-hyperconverged"},"spec":{}}'
     operatorframework.io/suggested-namespace: kubevirt-hyperconverged
     operators.operatorframework.io/internal-objects: '["ssps.ssp.kubevirt.io","cdis.cdi.kubevirt.io"]'
@@ -52,7 +52,7 @@ metadata:
     operatorframework.io/arch.amd64: supported
     operatorframework.io/arch.arm64: supported
     operatorframework.io/os.linux: supported
-  name: keelson.v0.1.0
+  name: keelson.v0.2.0
 spec:
   apiservicedefinitions: {}
   cleanup:
@@ -198,6 +198,13 @@ spec:
           - list
           - watch
         - apiGroups:
+          - apps
+          resources:
+          - deployments
+          verbs:
+          - list
+          - watch
+        - apiGroups:
           - authentication.k8s.io
           resources:
           - tokenreviews
@@ -257,6 +264,7 @@ spec:
         - apiGroups:
           - kubevirt.io
           resources:
+          - virtualmachineinstancereplicasets
           - virtualmachineinstances
           - virtualmachines
           verbs:
@@ -422,6 +430,15 @@ spec:
         - apiGroups:
           - cdi.kubevirt.io
           resources:
+          - cdiconfigs
+          - cdis
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - cdi.kubevirt.io
+          resources:
           - dataimportcrons
           - datasources
           - datavolumes
@@ -552,9 +569,11 @@ spec:
         - apiGroups:
           - apiextensions.k8s.io
           resourceNames:
+          - cdiconfigs.cdi.kubevirt.io
           - dataimportcrons.cdi.kubevirt.io
           - datasources.cdi.kubevirt.io
           - datavolumes.cdi.kubevirt.io
+          - storageprofiles.cdi.kubevirt.io
           resources:
           - customresourcedefinitions
           verbs:
@@ -579,6 +598,16 @@ spec:
         - apiGroups:
           - cdi.kubevirt.io
           resources:
+          - cdiconfigs
+          verbs:
+          - create
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - cdi.kubevirt.io
+          resources:
           - cdis
           - dataimportcrons
           verbs:
@@ -591,6 +620,7 @@ spec:
           resources:
           - datasources
           - datavolumes
+          - storageprofiles
           verbs:
           - create
           - delete
@@ -651,10 +681,10 @@ spec:
                     fieldRef:
                       fieldPath: metadata.namespace
                 - name: SSP_VERSION
-                  value: 0.1.0
+                  value: 0.2.0
                 - name: CDI_VERSION
-                  value: 0.1.0
-                image: localhost/keelson/hco-operator:0.1.0
+                  value: 0.2.0
+                image: localhost/keelson/hco-operator:0.2.0
                 imagePullPolicy: IfNotPresent
                 livenessProbe:
                   failureThreshold: 6
@@ -718,7 +748,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
-                image: localhost/keelson/ssp-operator:0.1.0
+                image: localhost/keelson/ssp-operator:0.2.0
                 imagePullPolicy: IfNotPresent
                 livenessProbe:
                   failureThreshold: 6
@@ -782,7 +812,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
-                image: localhost/keelson/cdi-operator:0.1.0
+                image: localhost/keelson/cdi-operator:0.2.0
                 imagePullPolicy: IfNotPresent
                 livenessProbe:
                   failureThreshold: 6
@@ -1034,13 +1064,13 @@ spec:
   provider:
     name: Keelson
   relatedImages:
-  - image: localhost/keelson/hco-operator:0.1.0
+  - image: localhost/keelson/hco-operator:0.2.0
     name: hco-operator
-  - image: localhost/keelson/ssp-operator:0.1.0
+  - image: localhost/keelson/ssp-operator:0.2.0
     name: ssp-operator
-  - image: localhost/keelson/cdi-operator:0.1.0
+  - image: localhost/keelson/cdi-operator:0.2.0
     name: cdi-operator
-  version: 0.1.0
+  version: 0.2.0
   webhookdefinitions:
   - admissionReviewVersions:
     - v1
@@ -1064,6 +1094,26 @@ spec:
     timeoutSeconds: 5
     type: ValidatingAdmissionWebhook
     webhookPath: /validate-hyperconverged
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: hco-operator
+    failurePolicy: Ignore
+    generateName: namespace.hco.kubevirt.io
+    rules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - DELETE
+      resources:
+      - namespaces
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-namespace
   - admissionReviewVersions:
     - v1
     containerPort: 443

@@ -94,6 +94,8 @@ func checkRenderings(t *testing.T, c *harness.Cluster, after func()) {
 
 // create starts the stack, with the schedule of the renderings.
 func create(c *harness.Cluster) {
+	c.Serve(harness.OpenShiftNetwork) // Upstream asks for the IPAM controller everywhere.
+	c.PeerOperator(harness.OperatorNamespace, "virt-operator", "v1.8.4", map[string]string{"kubevirt.io": "virt-operator"})
 	c.Create(hyperConverged())
 	c.PatchStatus(hyperConverged(), fmt.Sprintf(`{status: {dataImportSchedule: %q}}`, referenceSchedule))
 }

@@ -50,6 +50,7 @@ func TestOptionalComponentsComeAndGo(t *testing.T) {
 	notInstalled := []expectation{componentIs("KubeVirt", hcov1.ComponentNotInstalled), componentIs("NetworkAddonsConfig", hcov1.ComponentNotInstalled)}
 	s.waitUntil(notInstalled...)
 
+	s.PeerOperator(harness.OperatorNamespace, "virt-operator", "v1", map[string]string{"kubevirt.io": "virt-operator"})
 	arrive := func() {
 		s.Serve(harness.KubeVirt, harness.NetworkAddonsConfig)
 		s.waitUntil(is(available, no, "KubeVirt has no conditions", "NetworkAddonsConfig has no conditions"))
@@ -65,6 +66,8 @@ func TestOptionalComponentsComeAndGo(t *testing.T) {
 	s.AssertQuiet(kubeVirt(), networkAddons(), priorityClass())
 
 	s.Withdraw(harness.KubeVirt, harness.NetworkAddonsConfig)
+	s.waitUntil(is(degraded, yes, "KubeVirt was installed", "NetworkAddonsConfig was installed", hcov1.AnnotationForgetComponents))
+	s.annotate(the.HyperConverged(), hcov1.AnnotationForgetComponents, "KubeVirt,NetworkAddonsConfig")
 	s.waitUntil(notInstalled...)
 	s.WaitGone(priorityClass())
 	s.waitHealthy()
@@ -103,7 +106,7 @@ func TestKubeVirtsOwnInstallIsLeftAlone(t *testing.T) {
 func TestNodesShapeTheComponents(t *testing.T) {
 	harness.NeedsSandbox(t, "it makes up the Nodes")
 	s := newStack(t)
-	s.Serve(harness.KubeVirt)
+	s.ServeKubeVirt(harness.OperatorNamespace, tested)
 	hc := the.HyperConverged()
 	s.Create(hc)
 	s.waitSpec(kubeVirt(), 1, "infra", "replicas")
@@ -143,13 +146,32 @@ func TestNodesShapeTheComponents(t *testing.T) {
 	s.AssertQuietSince(mark)
 	assert.Empty(t, s.RequestsSince(mark).By(harness.HCO).Where(func(e harness.Entry) bool { return e.Resource != "leases" }), "a heartbeat caused work")
 
+	t.Log("the defaults outlast Nodes that are away, until they are given up")
+	s.Delete(nodes[1])
 	s.Delete(nodes[3])
+	s.waitUntil(is(hcov1.ConditionClusterWarnings, yes, "a drain waits", "keelson.dev/spare-nodes"))
+	s.Restart(harness.HCO)
+	s.AssertQuiet(the.HyperConverged())
+	s.waitSpec(kubeVirt(), "LiveMigrate", "configuration", "evictionStrategy")
+	s.waitSpec(kubeVirt(), nil, "infra")
+	s.annotate(kubeVirt(), "keelson.dev/spare-nodes", "")
+	s.waitSpec(kubeVirt(), 1, "infra", "replicas")
 	s.waitSpec(kubeVirt(), "None", "configuration", "evictionStrategy")
+	s.waitUntil(is(hcov1.ConditionClusterWarnings, yes, "a drain stops virtual machines"))
+
+	t.Log("with no worker role, a Node counts unless a taint keeps virtual machines off it")
+	s.Patch(nodes[0], `{spec: {taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]}}`)
+	s.Patch(nodes[2], `{metadata: {labels: null}}`)
+	s.Settle()
+	s.waitSpec(kubeVirt(), "None", "configuration", "evictionStrategy")
+	s.Patch(nodes[0], `{spec: {taints: null}}`)
+	s.waitSpec(kubeVirt(), "LiveMigrate", "configuration", "evictionStrategy")
 }
 
 func TestBadInputPastAdmissionKeepsTheLastGoodComponent(t *testing.T) {
 	s := newStack(t, harness.NoWebhooks())
-	s.Serve(harness.KubeVirt, harness.NetworkAddonsConfig)
+	s.ServeKubeVirt(harness.OperatorNamespace, tested)
+	s.Serve(harness.NetworkAddonsConfig)
 	s.CreateYAML(`
 apiVersion: hco.kubevirt.io/v1beta1
 kind: HyperConverged
@@ -189,8 +211,10 @@ spec: {liveMigrationConfig: {bandwidthPerMigration: "1e1.5"}, kubeSecondaryDNSNa
 func TestThePriorityClassStaysWhileKubeVirtsKindDoesNotAnswer(t *testing.T) {
 	harness.NeedsSandbox(t, "it leaves a CRD that serves nothing")
 	s := newStack(t)
-	s.Serve(harness.KubeVirt)
+	s.ServeKubeVirt(harness.OperatorNamespace, tested)
 	s.Create(the.HyperConverged())
+	s.WaitExists(kubeVirt())
+	s.waitUntil(is(available, no, "KubeVirt has no conditions"))
 	class := priorityClass()
 	s.WaitExists(class)
 
@@ -198,6 +222,6 @@ func TestThePriorityClassStaysWhileKubeVirtsKindDoesNotAnswer(t *testing.T) {
 	s.Stop(harness.HCO)
 	s.Patch(harness.KubeVirt.CRD(), `{spec: {versions: [{name: v1, served: false, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`)
 	s.Start(harness.HCO)
-	s.waitUntil(componentIs("KubeVirt", hcov1.ComponentNotInstalled))
+	s.waitUntil(is(degraded, yes, "KubeVirt was installed"))
 	s.AssertUntouched(class)
 }

@@ -56,7 +56,7 @@ func TestSilentAfterRedeploy(t *testing.T) {
 			since := func(conditionType string) time.Time {
 				return meta.FindStatusCondition(hc.Status.Conditions, conditionType).LastTransitionTime.Time
 			}
-			assert.GreaterOrEqual(t, since(degraded).Sub(since(available)), deadline)
+			assert.GreaterOrEqual(t, since(degraded).Sub(since(progressing)), deadline)
 			s.waitUnready(cause)
 			s.waitDiagnosed(cause, "ssp-operator is not running")
 			s.Start(harness.SSP)
@@ -69,7 +69,7 @@ func TestSilentAfterRedeploy(t *testing.T) {
 
 		s.Stop(harness.SSP)
 		s.Patch(the.HyperConverged(), `{spec: {commonTemplatesNamespace: elsewhere}}`)
-		s.waitUntil(is(available, no))
+		s.waitUntil(is(available, yes), is(progressing, yes))
 		stale := the.SSP()
 		s.Get(stale)
 		require.True(t, conditions.IsTrue(stale.Status.Conditions, conditions.Available), "the old status still says Available")

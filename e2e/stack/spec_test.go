@@ -108,7 +108,8 @@ func TestTheDocumentedExamplesWork(t *testing.T) {
 	require.GreaterOrEqual(t, len(examples), 3)
 
 	s := newStack(t)
-	s.Serve(harness.KubeVirt, harness.NetworkAddonsConfig)
+	s.ServeKubeVirt(harness.OperatorNamespace, tested)
+	s.Serve(harness.NetworkAddonsConfig)
 	for _, example := range examples {
 		s.CreateYAML(string(example[1]))
 		s.reportDeployed(kubeVirt(), "v1")

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
@@ -33,6 +34,7 @@ type Bell struct {
 	name      string
 	namespace string
 	fields    string
+	labels    string
 }
 
 // New returns a bell for a resource in all namespaces. The field selector may be empty.
@@ -47,6 +49,12 @@ func New(mgr manager.Manager, resource schema.GroupVersionResource, fieldSelecto
 // In limits the bell to one namespace.
 func (b Bell) In(namespace string) Bell {
 	b.namespace = namespace
+	return b
+}
+
+// Labelled limits the bell to the objects that have the labels.
+func (b Bell) Labelled(set map[string]string) Bell {
+	b.labels = labels.FormatLabels(set)
 	return b
 }
 
@@ -83,12 +91,12 @@ func (b Bell) Listen(ctx context.Context, ring func(*metav1.PartialObjectMetadat
 
 func (b Bell) watch(ctx context.Context, ring func(*metav1.PartialObjectMetadata)) error {
 	// The list serves only to learn the current resourceVersion.
-	list, err := b.resource.Namespace(b.namespace).List(ctx, metav1.ListOptions{FieldSelector: b.fields, Limit: 1})
+	list, err := b.resource.Namespace(b.namespace).List(ctx, metav1.ListOptions{FieldSelector: b.fields, LabelSelector: b.labels, Limit: 1})
 	if err != nil {
 		return err
 	}
 	watcher, err := b.resource.Namespace(b.namespace).Watch(ctx,
-		metav1.ListOptions{FieldSelector: b.fields, ResourceVersion: list.ResourceVersion})
+		metav1.ListOptions{FieldSelector: b.fields, LabelSelector: b.labels, ResourceVersion: list.ResourceVersion})
 	if err != nil {
 		return err
 	}

@@ -33,6 +33,9 @@ const (
 	// AnnotationAbandonUninstall, when "true", releases a deleted HyperConverged and leaves its components.
 	AnnotationAbandonUninstall = "hco.kubevirt.io/abandon-uninstall"
 
+	// AnnotationForgetComponents lists, separated by commas, the components whose CRDs were removed on purpose.
+	AnnotationForgetComponents = "hco.kubevirt.io/forget-components"
+
 	// AnnotationOnDeletionTimeout says what to do about a component that outlasts the deletion timeout.
 	AnnotationOnDeletionTimeout = "hco.kubevirt.io/on-deletion-timeout"
 
@@ -83,6 +86,9 @@ const (
 
 // ConditionMonitoringReady is reported, as False, while the objects for Prometheus cannot be kept.
 const ConditionMonitoringReady = "MonitoringReady"
+
+// ConditionClusterWarnings is reported while the cluster makes a component differ from what users may expect.
+const ConditionClusterWarnings = "ClusterWarnings"
 
 // ConditionTaintedConfiguration is reported while a JSON patch annotation is in use.
 const ConditionTaintedConfiguration = "TaintedConfiguration"

@@ -39,7 +39,8 @@ type HyperConvergedStatus struct {
 	// It lists the first 200.
 	DataImportCronTemplates []DataImportCronTemplateStatus `json:"dataImportCronTemplates,omitempty"`
 
-	// InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes.
+	// InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes. If no node has
+	// the worker role, those that can run virtual machines count.
 	InfrastructureHighlyAvailable *bool `json:"infrastructureHighlyAvailable,omitempty"`
 
 	// NodeInfo lists the CPU architectures of the nodes.
@@ -62,9 +63,16 @@ type ComponentStatus struct {
 	// Message gives the cause of any state but Healthy.
 	Message string `json:"message,omitempty"`
 
-	// UnavailableSince is when the component became silent, unavailable or behind its spec.
+	// UnavailableSince is when the component became silent, failing or behind its spec.
 	// The component deadline runs from then.
 	UnavailableSince *metav1.Time `json:"unavailableSince,omitempty"`
+
+	// ProgressingSince is when the component began a rollout. The rollout deadline runs from then.
+	ProgressingSince *metav1.Time `json:"progressingSince,omitempty"`
+
+	// GracePeriodSeconds is how long the slowest virtual machine could take to shut down when the uninstall began.
+	// It is added to the component's deletion timeout.
+	GracePeriodSeconds *int64 `json:"gracePeriodSeconds,omitempty"`
 }
 
 // ComponentState sums up a component's health.

@@ -3,19 +3,21 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"os"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/controller"
-	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/helmhook"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/olm"
@@ -29,22 +31,35 @@ func main() {
 		return
 	}
 
-	var limits health.Limits
+	var options controller.Options
+	limits := &options.Limits
 	manager.Main(manager.Operator{
 		Name:       component.Owner.Operator,
-		Types:      runtime.SchemeBuilder{corev1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme},
+		Types:      runtime.SchemeBuilder{appsv1.AddToScheme, corev1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme},
 		Unfiltered: []client.Object{stored.Empty(), &corev1.Node{}},
 		Trim:       nodes.Trim,
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", 15*time.Second,
 				"How long reconciling may fail before /readyz does.")
 			fs.DurationVar(&limits.ComponentDeadline, "component-deadline", 5*time.Minute,
-				"How long a component may be silent or unavailable before the HyperConverged is Degraded.")
+				"How long a component may be silent, unavailable or behind its spec before the HyperConverged is Degraded.")
+			fs.DurationVar(&limits.RolloutDeadline, "rollout-deadline", time.Hour,
+				"How long a component may say that it is progressing before the HyperConverged is Degraded.")
 			fs.DurationVar(&limits.DeletionTimeout, "deletion-timeout", 2*time.Minute,
-				"How long a component's deletion may take before the HyperConverged is Degraded.")
+				"How long a component's deletion may take before the HyperConverged is Degraded. KubeVirt also gets its VMs' longest grace period.")
+			fs.Var(&options.Required, "required-components",
+				"The components that must be installed besides CDI and SSP, separated by commas: KubeVirt, NetworkAddonsConfig.")
+			fs.Func("kubevirt-namespace", "The namespace of virt-operator. By default, that of the Deployment labelled kubevirt.io=virt-operator.",
+				func(name string) error {
+					options.KubeVirtNamespace = name
+					if problems := validation.IsDNS1123Label(name); name != "" && len(problems) > 0 {
+						return errors.New(problems[0])
+					}
+					return nil
+				})
 		},
 		Setup: func(ctx context.Context, mgr ctrl.Manager, env manager.Environment) error {
-			if err := controller.Setup(ctx, mgr, env, limits, os.Getenv); err != nil {
+			if err := controller.Setup(ctx, mgr, env, options, os.Getenv); err != nil {
 				return err
 			}
 			return olm.Setup(mgr, env.Namespace, os.Getenv("OPERATOR_CONDITION_NAME"))

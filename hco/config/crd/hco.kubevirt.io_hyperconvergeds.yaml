@@ -4176,12 +4176,23 @@ spec:
                 items:
                   description: ComponentStatus is the state of one component.
                   properties:
+                    gracePeriodSeconds:
+                      description: |-
+                        GracePeriodSeconds is how long the slowest virtual machine could take to shut down when the uninstall began.
+                        It is added to the component's deletion timeout.
+                      format: int64
+                      type: integer
                     message:
                       description: Message gives the cause of any state but Healthy.
                       type: string
                     name:
                       description: Name is the kind of the component's resource, such
                         as SSP or CDI.
+                      type: string
+                    progressingSince:
+                      description: ProgressingSince is when the component began a
+                        rollout. The rollout deadline runs from then.
+                      format: date-time
                       type: string
                     state:
                       description: State sums up the component's health.
@@ -4196,7 +4207,7 @@ spec:
                       type: string
                     unavailableSince:
                       description: |-
-                        UnavailableSince is when the component became silent, unavailable or behind its spec.
+                        UnavailableSince is when the component became silent, failing or behind its spec.
                         The component deadline runs from then.
                       format: date-time
                       type: string
@@ -5173,8 +5184,9 @@ spec:
                   so that not all clusters call on the registry at the same time.
                 type: string
               infrastructureHighlyAvailable:
-                description: InfrastructureHighlyAvailable says whether the cluster
-                  has at least two worker nodes.
+                description: |-
+                  InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes. If no node has
+                  the worker role, those that can run virtual machines count.
                 type: boolean
               nodeInfo:
                 description: NodeInfo lists the CPU architectures of the nodes.

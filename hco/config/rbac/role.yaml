@@ -31,6 +31,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - authentication.k8s.io
   resources:
   - tokenreviews
@@ -90,6 +97,7 @@ rules:
 - apiGroups:
   - kubevirt.io
   resources:
+  - virtualmachineinstancereplicasets
   - virtualmachineinstances
   - virtualmachines
   verbs:

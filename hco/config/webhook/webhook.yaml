@@ -29,6 +29,25 @@ webhooks:
     timeoutSeconds: 5
     sideEffects: None
     admissionReviewVersions: [v1]
+  # virt-operator's namespace is known only at run time, so the operator hears of every deletion.
+  - name: namespace.hco.kubevirt.io
+    clientConfig:
+      service:
+        name: hco-operator-webhook
+        namespace: kubevirt-hyperconverged
+        path: /validate-namespace
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [namespaces]
+        operations: [DELETE]
+    matchConditions:
+      - name: not-being-deleted
+        expression: "!has(oldObject.metadata.deletionTimestamp)"
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
 ---
 apiVersion: v1
 kind: Service

@@ -25,9 +25,10 @@ const stepInterval = 300 * time.Millisecond
 type uninstaller struct {
 	*plugin
 	removal.Options
-	cluster     removal.Cluster
-	dryRun, yes bool
-	timeout     time.Duration
+	cluster      removal.Cluster
+	dryRun, yes  bool
+	timeout      time.Duration
+	timeoutGiven bool
 }
 
 func uninstallCommand(p *plugin) *cobra.Command {
@@ -36,14 +37,17 @@ func uninstallCommand(p *plugin) *cobra.Command {
 		Use:   "uninstall",
 		Short: "Remove the stack, or finish a removal that is stuck, with or without its operators",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return u.run(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			u.timeoutGiven = cmd.Flags().Changed("timeout")
+			return u.run(cmd.Context())
+		},
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&u.dryRun, "dry-run", false, "Show the plan, and change nothing")
 	flags.BoolVarP(&u.yes, "yes", "y", false, "Do not ask")
 	flags.BoolVar(&u.RemoveWorkloads, "remove-workloads", false, "Destroy virtual machines and DataVolumes, with their disks")
 	flags.BoolVar(&u.DeleteGoldenNamespace, "delete-golden-namespace", false, "Also delete "+sspv1.GoldenImagesNamespace+", with all that is in it")
-	flags.DurationVar(&u.timeout, "timeout", 2*time.Minute, "How long to wait for what others hold")
+	flags.DurationVar(&u.timeout, "timeout", 2*time.Minute, "How long to wait for what others hold; by default, virtual machines' grace periods are added")
 	return cmd
 }
 
@@ -69,6 +73,13 @@ func (u *uninstaller) run(ctx context.Context) error {
 	}
 	if !u.yes && !u.confirmed(ctx) {
 		return exit{status: exitNo, cause: errors.New("nothing was changed")}
+	}
+	if u.RemoveWorkloads && !u.timeoutGiven {
+		grace, err := workloads.LongestGracePeriod(ctx, u.cluster.Client)
+		if err != nil {
+			return unreachable(err)
+		}
+		u.timeout += grace
 	}
 	return u.carryOut(ctx)
 }

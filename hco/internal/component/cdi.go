@@ -16,6 +16,7 @@ var cdi = Component{
 	CRD:                  cdiv1.CDICRDName,
 	Name:                 hcov1.CDIName,
 	Role:                 "storage",
+	Peer:                 &Peer{OldestTested: "1.65", NewestTested: "1.65"},
 	Required:             true,
 	GuardsWorkloads:      true,
 	VersionField:         "observedVersion",

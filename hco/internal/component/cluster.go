@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"keelson.dev/shared/api"
@@ -23,6 +26,8 @@ type Cluster struct {
 }
 
 // DescribeCluster sums up the Nodes. Workloads run where their placement says, or else on the workers.
+// Most clusters give no Node that role. There, any Node that a virtual machine could be scheduled to counts
+// as a worker, but not towards the architectures: leaving one out would delete its golden images.
 func DescribeCluster(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
 	placement := orZero(workloads)
 	placed := len(placement.NodeSelector) > 0 || requiredNodes(workloads) != nil
@@ -30,25 +35,23 @@ func DescribeCluster(nodes []corev1.Node, workloads *api.NodePlacement) Cluster 
 		Spec: corev1.PodSpec{NodeSelector: placement.NodeSelector, Affinity: placement.Affinity},
 	})
 
+	labelsWorkers := slices.ContainsFunc(nodes, func(node corev1.Node) bool { return hasRole(&node, "worker") })
+
 	cluster := Cluster{Nodes: len(nodes)}
 	all, controlPlane, workload := sets.New[string](), sets.New[string](), sets.New[string]()
 	for i := range nodes {
 		node := &nodes[i]
-		hasRole := func(role string) bool { return metav1.HasLabel(node.ObjectMeta, rolePrefix+role) }
 		architecture := cmp.Or(node.Status.NodeInfo.Architecture, node.Labels[corev1.LabelArchStable])
 		all.Insert(architecture)
-		if hasRole("control-plane") || hasRole("master") {
+		if hasRole(node, "control-plane") || hasRole(node, "master") {
 			cluster.ControlPlaneNodes++
 			controlPlane.Insert(architecture)
 		}
-		runsWorkloads := hasRole("worker")
-		if runsWorkloads {
+		matches, _ := affinity.Match(node) // checkWorkloads reports a bad affinity.
+		if hasRole(node, "worker") || !labelsWorkers && matches && admits(node, placement.Tolerations) {
 			cluster.WorkerNodes++
 		}
-		if placed {
-			runsWorkloads, _ = affinity.Match(node) // checkWorkloads reports a bad affinity.
-		}
-		if runsWorkloads {
+		if placed && matches || !placed && hasRole(node, "worker") {
 			workload.Insert(architecture)
 		}
 	}
@@ -56,6 +59,34 @@ func DescribeCluster(nodes []corev1.Node, workloads *api.NodePlacement) Cluster 
 	cluster.ControlPlaneArchitectures = slices.Sorted(maps.Keys(controlPlane.Delete("")))
 	cluster.WorkloadArchitectures = slices.Sorted(maps.Keys(workload.Delete("")))
 	return cluster
+}
+
+func hasRole(node *corev1.Node, role string) bool {
+	return metav1.HasLabel(node.ObjectMeta, rolePrefix+role)
+}
+
+// admits reports whether the Node's lasting taints let in a pod with the tolerations.
+func admits(node *corev1.Node, tolerations []corev1.Toleration) bool {
+	return !slices.ContainsFunc(LastingTaints(node), func(taint corev1.Taint) bool {
+		return !schedulinghelpers.TolerationsTolerateTaint(logr.Discard(), tolerations, &taint, true)
+	})
+}
+
+// passingTaints begin the keys of the taints that mark a Node as cordoned, unready, starting or about to be replaced.
+var passingTaints = []string{
+	"node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "node.cluster.x-k8s.io/", "node.cilium.io/",
+	"karpenter.sh/", "ToBeDeletedByClusterAutoscaler", "kubevirt.io/drain",
+}
+
+// LastingTaints returns those that keep pods off a Node by design, and not because it is away for a while.
+func LastingTaints(node *corev1.Node) (lasting []corev1.Taint) {
+	for _, taint := range node.Spec.Taints {
+		passing := slices.ContainsFunc(passingTaints, func(prefix string) bool { return strings.HasPrefix(taint.Key, prefix) })
+		if !passing && taint.Effect != corev1.TaintEffectPreferNoSchedule {
+			lasting = append(lasting, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
+		}
+	}
+	return lasting
 }
 
 // HighlyAvailable reports whether a virtual machine has another worker to move to.

@@ -5,6 +5,7 @@
 package component
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,6 +50,8 @@ type Component struct {
 	// Role is the value of its app.kubernetes.io/component label.
 	Role string
 
+	// Peer is set if another project ships the component, or may.
+	Peer *Peer
 	// Required makes a missing CRD a failure. Otherwise the component is just not installed.
 	Required bool
 	// GuardsWorkloads is set if its spec has an uninstallStrategy.
@@ -70,6 +73,11 @@ type Component struct {
 
 	// Spec returns a pointer to the wanted spec, which is of no use if anything is wrong with the input.
 	Spec func(Input) (any, field.ErrorList)
+	// AfterPatch, if set, fits the spec to the cluster. It comes last, so that a patch which is valid
+	// in one cluster is valid in all.
+	AfterPatch func(spec map[string]any, in Input)
+	// Warn, if set, adds to ClusterWarnings.
+	Warn func(Input) []string
 	// Annotations, if set, returns the wanted annotations.
 	Annotations func(Input) map[string]string
 	// PriorityClass, if set, is one that its pods need. It is provided unless someone else has done so.
@@ -88,12 +96,27 @@ type Input struct {
 	Cluster  Cluster
 	// LastArchitectures stand in for Nodes that are absent.
 	LastArchitectures sspv1.Cluster
+	// Existing holds the components' resources as they are now, by kind.
+	Existing map[string]*unstructured.Unstructured
+
+	VirtOperator VirtOperator
+	// NoCertificateIssuer means that none of the CertificateIssuers is served.
+	NoCertificateIssuer bool
 }
 
 // Recalling adds to the input what only the existing components remember.
 func (in Input) Recalling(existing []*unstructured.Unstructured) Input {
 	in.Schedule, in.LastArchitectures = Schedule(in.HyperConverged, existing), LastArchitectures(existing)
+	in.Existing = map[string]*unstructured.Unstructured{}
+	for _, obj := range existing {
+		in.Existing[obj.GetKind()] = obj
+	}
 	return in
+}
+
+// existing returns an empty object for a component that has no resource yet.
+func (in Input) existing(kind string) *unstructured.Unstructured {
+	return cmp.Or(in.Existing[kind], &unstructured.Unstructured{})
 }
 
 // Key returns the usual place of the component's resource, for a HyperConverged in the given namespace.
@@ -124,6 +147,9 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 	if len(problems) > 0 {
 		return nil, problems.ToAggregate()
 	}
+	if c.AfterPatch != nil {
+		c.AfterPatch(spec, in)
+	}
 	if c.GuardsWorkloads && in.DeletionTimestamp != nil {
 		spec["uninstallStrategy"] = string(UninstallStrategy(in.Spec)) // An uninstall passes it on, whatever a patch says.
 	}
@@ -131,10 +157,13 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 	obj.Object["spec"] = spec
 	obj.SetName(c.Name)
 	obj.SetNamespace(c.Key(in.Namespace).Namespace)
+	if c.Kind == KubeVirtKind && in.VirtOperator.Namespace != "" {
+		obj.SetNamespace(in.VirtOperator.Namespace)
+	}
 	if c.Annotations != nil {
 		obj.SetAnnotations(c.Annotations(in))
 	}
-	c.mark(obj, in)
+	c.mark(obj, in, c.versionLabel(in))
 	return obj, nil
 }
 
@@ -151,7 +180,7 @@ func (c Component) RenderOver(existing *unstructured.Unstructured, in Input) (*u
 // RenderPriorityClass returns the PriorityClass of a component that has one.
 func (c Component) RenderPriorityClass(in Input) *schedulingv1.PriorityClass {
 	class := c.PriorityClass.DeepCopy()
-	c.mark(class, in)
+	c.mark(class, in, in.OperatorVersion)
 	return class
 }
 
@@ -173,14 +202,17 @@ func (c Component) undecodable(in Input) field.ErrorList {
 	})
 }
 
-func (c Component) mark(obj metav1.Object, in Input) {
-	obj.SetLabels(map[string]string{
+func (c Component) mark(obj metav1.Object, in Input, version string) {
+	labels := map[string]string{
 		hcov1.LabelApp:           hcov1.Name,
 		ownership.ManagedByLabel: Owner.Operator,
 		ownership.PartOfLabel:    productName,
-		ownership.VersionLabel:   in.OperatorVersion,
 		ownership.ComponentLabel: c.Role,
-	})
+	}
+	if version != "" {
+		labels[ownership.VersionLabel] = version
+	}
+	obj.SetLabels(labels)
 	Owner.Mark(obj, in)
 }
 

@@ -38,12 +38,12 @@ func input(t *testing.T, spec string) Input {
 func TestRenderMarksButSetsNoOwnerReference(t *testing.T) {
 	const (
 		labels = `app: kubevirt-hyperconverged, keelson.dev/owner: hco-operator, app.kubernetes.io/managed-by: hco-operator,
-			app.kubernetes.io/part-of: hyperconverged-cluster, app.kubernetes.io/version: 1.2.3, app.kubernetes.io/component: `
+			app.kubernetes.io/part-of: hyperconverged-cluster, app.kubernetes.io/component: `
 		parent = `operator-sdk/primary-resource: ns/kubevirt-hyperconverged, operator-sdk/primary-resource-type: HyperConverged.hco.kubevirt.io`
 	)
 	for c, want := range map[*Component]string{
-		&cdi: `{name: cdi-kubevirt-hyperconverged, labels: {` + labels + `storage}, annotations: {` + parent + `, cdi.kubevirt.io/configAuthority: ""}}`,
-		&ssp: `{name: ssp-kubevirt-hyperconverged, namespace: ns, labels: {` + labels + `schedule}, annotations: {` + parent + `}}`,
+		&cdi: `{name: cdi-kubevirt-hyperconverged, labels: {` + labels + `storage, app.kubernetes.io/version: unversioned}, annotations: {` + parent + `, cdi.kubevirt.io/configAuthority: ""}}`,
+		&ssp: `{name: ssp-kubevirt-hyperconverged, namespace: ns, labels: {` + labels + `schedule, app.kubernetes.io/version: 1.2.3}, annotations: {` + parent + `}}`,
 	} {
 		obj, err := c.Render(input(t, `{}`))
 		require.NoError(t, err)

@@ -2,42 +2,53 @@ package component
 
 import (
 	"slices"
+	"strings"
 
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/foreign"
-	"keelson.dev/shared/api"
 )
 
 // +kubebuilder:rbac:groups=kubevirt.io,resources=kubevirts,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=scheduling.k8s.io,resources=priorityclasses,resourceNames=kubevirt-cluster-critical,verbs=get;list;watch;create;patch;delete
 
-const kubeVirtRole = "compute"
+// KubeVirtKind names the component that runs virtual machines.
+const KubeVirtKind = "KubeVirt"
+
+// SuggestedKubeVirt is the release that users are told to install.
+const SuggestedKubeVirt = "v1.8.4"
+
+const (
+	kubeVirtRole         = "compute"
+	kubeVirtVersionField = "observedKubeVirtVersion"
+)
 
 var kubeVirt = Component{
-	GroupVersionKind:     schema.GroupVersionKind{Group: "kubevirt.io", Version: "v1", Kind: "KubeVirt"},
+	GroupVersionKind:     schema.GroupVersionKind{Group: "kubevirt.io", Version: "v1", Kind: KubeVirtKind},
 	CRD:                  "kubevirts.kubevirt.io",
 	Name:                 hcov1.KubeVirtName,
 	Namespaced:           true,
 	Role:                 kubeVirtRole,
+	Peer:                 &Peer{OldestTested: "1.7", NewestTested: "1.9"},
 	GuardsWorkloads:      true,
 	ReportsGeneration:    true,
-	VersionField:         "observedKubeVirtVersion",
+	VersionField:         kubeVirtVersionField,
 	VersionEnv:           "KUBEVIRT_VERSION",
 	PatchAnnotation:      hcov1.AnnotationKubeVirtPatch,
 	AlwaysPatchable:      []string{"customizeComponents"},
 	FieldsWithQuantities: []string{"resourceRequirements", "liveUpdateConfiguration", "networkBinding"},
 	Spec:                 kubeVirtSpec,
-	Annotations: func(in Input) map[string]string {
-		if orZero(in.Spec.FeatureGates.AlignCPUs) {
-			return map[string]string{"alpha.kubevirt.io/EmulatorThreadCompleteToEvenParity": ""}
-		}
-		return nil
+	AfterPatch: func(spec map[string]any, in Input) {
+		keepProductVersion(spec, in)
+		disableUnaskedGates(spec, in)
 	},
+	Warn:        func(in Input) []string { return slices.Concat(drainWarnings(in), gateWarnings(in)) },
+	Annotations: kubeVirtAnnotations,
 	PriorityClass: &schedulingv1.PriorityClass{
 		ObjectMeta:  metav1.ObjectMeta{Name: "kubevirt-cluster-critical"},
 		Value:       1_000_000_000,
@@ -52,12 +63,12 @@ func kubeVirtSpec(in Input) (any, field.ErrorList) {
 	return &foreign.KubeVirtSpec{
 		ProductName:             productName,
 		ProductComponent:        kubeVirtRole,
-		ProductVersion:          in.OperatorVersion,
+		ProductVersion:          fixedVersion,
 		ServiceMonitorNamespace: in.Namespace,
 		UninstallStrategy:       UninstallStrategy(in.Spec),
 		WorkloadUpdateStrategy:  updates,
 		Certificates:            foreign.CertificateRotation{SelfSigned: certs},
-		Infra:                   kubeVirtInfra(in.Spec.Infra.NodePlacement, in.Cluster),
+		Infra:                   kubeVirtInfra(in),
 		Workloads:               foreign.PodGroup{NodePlacement: in.Spec.Workloads.NodePlacement},
 		Configuration:           configuration,
 	}, slices.Concat(certProblems, updateProblems, configurationProblems, checkTLS(in.Spec), checkInfra(in.Spec), checkWorkloads(in.Spec))
@@ -72,16 +83,23 @@ func workloadUpdates(strategy hcov1.WorkloadUpdateStrategy) (hcov1.WorkloadUpdat
 	return strategy, problems
 }
 
-// kubeVirtInfra asks for one replica where two could not be spread. KubeVirt prefers the control plane
-// unless it is given a placement, so a cluster whose control plane has no Nodes gives it an empty one.
-func kubeVirtInfra(placement *api.NodePlacement, cluster Cluster) foreign.PodGroup {
-	hosts := cluster.ControlPlaneNodes
-	if hosts == 0 && placement == nil {
-		hosts, placement = cluster.WorkerNodes, &api.NodePlacement{}
+// keepProductVersion leaves an existing resource the value that it has, unless a patch gives another.
+func keepProductVersion(spec map[string]any, in Input) {
+	const key = "productVersion"
+	existing := in.Existing[KubeVirtKind]
+	if existing == nil || spec[key] != fixedVersion {
+		return
 	}
-	infra := foreign.PodGroup{NodePlacement: placement}
-	if hosts < 2 {
-		infra.Replicas = 1
+	delete(spec, key)
+	if value, found, _ := unstructured.NestedString(existing.Object, "spec", key); found {
+		spec[key] = value
 	}
-	return infra
+}
+
+func kubeVirtAnnotations(in Input) map[string]string {
+	annotations := map[string]string{spareNodesAnnotation: strings.Join(spareNodes(in), ",")}
+	if orZero(in.Spec.FeatureGates.AlignCPUs) {
+		annotations["alpha.kubevirt.io/EmulatorThreadCompleteToEvenParity"] = ""
+	}
+	return annotations
 }

@@ -51,7 +51,7 @@ func kubeVirtConfiguration(in Input) (foreign.Configuration, field.ErrorList) {
 		VMRolloutStrategy:       "LiveUpdate",
 		CPUModel:                spec.DefaultCPUModel,
 		DefaultRuntimeClass:     spec.DefaultRuntimeClass,
-		EvictionStrategy:        cmp.Or(spec.EvictionStrategy, defaultEviction(in.Cluster)),
+		EvictionStrategy:        cmp.Or(spec.EvictionStrategy, defaultEviction(in)),
 		VMStateStorageClass:     spec.VMStateStorageClass,
 		RoleAggregationStrategy: spec.RoleAggregationStrategy,
 		Hypervisors:             spec.Hypervisors,
@@ -64,36 +64,6 @@ func kubeVirtConfiguration(in Input) (foreign.Configuration, field.ErrorList) {
 	}
 	c.Seccomp.Instances.Custom.Localhost = "kubevirt/kubevirt.json"
 	return c, slices.Concat(migrationProblems, mediatedProblems, tuningProblems)
-}
-
-func kubeVirtGates(in Input) []string {
-	g := in.Spec.FeatureGates
-	gates := []string{
-		"CPUManager", "ExpandDisks", "HostDevices", "HypervStrictCheck", "KubevirtSeccompProfile",
-		"LiveUpdateNADRef", "Snapshot", "VMExport", "WithHostModelCPU",
-	}
-	for gate, on := range map[string]bool{
-		"AlignCPUs":                  orZero(g.AlignCPUs),
-		"ConfigurableHypervisor":     len(in.Spec.Hypervisors) > 0,
-		"ContainerPathVolumes":       orZero(g.ContainerPathVolumes),
-		"DecentralizedLiveMigration": orZero(g.DecentralizedLiveMigration),
-		"DeclarativeHotplugVolumes":  orZero(g.DeclarativeHotplugVolumes),
-		"DownwardMetrics":            orZero(g.DownwardMetrics),
-		"HotplugVolumes":             !orZero(g.DeclarativeHotplugVolumes),
-		"IncrementalBackup":          orZero(g.IncrementalBackup),
-		"ObjectGraph":                orZero(g.ObjectGraph),
-		"OptOutRoleAggregation":      in.Spec.RoleAggregationStrategy != "",
-		"PersistentReservation":      orZero(g.PersistentReservation),
-		"SecureExecution":            slices.Contains(in.Cluster.WorkloadArchitectures, "s390x"),
-		"UtilityVolumes":             orZero(g.IncrementalBackup),
-		"VideoConfig":                orZero(g.VideoConfig),
-	} {
-		if on {
-			gates = append(gates, gate)
-		}
-	}
-	slices.Sort(gates)
-	return gates
 }
 
 func liveMigrations(config hcov1.LiveMigrationConfig) (hcov1.LiveMigrationConfig, field.ErrorList) {
@@ -129,18 +99,6 @@ func obsoleteCPUs(own []string) map[string]bool {
 		models[model] = true
 	}
 	return models
-}
-
-// defaultEviction migrates only where there is somewhere to go. Otherwise a drain would hang.
-func defaultEviction(cluster Cluster) string {
-	switch {
-	case cluster.Nodes == 0:
-		return ""
-	case cluster.HighlyAvailable():
-		return "LiveMigrate"
-	default:
-		return "None"
-	}
 }
 
 const (

@@ -1,11 +1,14 @@
 package component
 
 import (
+	"bytes"
+	"net"
 	"net/netip"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,15 +19,45 @@ import (
 
 // +kubebuilder:rbac:groups=networkaddonsoperator.network.kubevirt.io,resources=networkaddonsconfigs,verbs=get;list;watch;create;patch;delete
 
+// NetworkAddonsKind names the component that provides secondary networks.
+const NetworkAddonsKind = "NetworkAddonsConfig"
+
+const ipamField = "kubevirtIpamController"
+
+// CertificateIssuers are kinds by the names of their CRDs. The IPAM controller gets its certificate from cert-manager,
+// or from OpenShift, which the add-ons recognize by the second kind. With neither, they deploy nothing at all.
+var CertificateIssuers = map[string]schema.GroupVersionKind{
+	"certificates.cert-manager.io":   {Group: "cert-manager.io", Version: "v1", Kind: "Certificate"},
+	"networks.operator.openshift.io": {Group: "operator.openshift.io", Version: "v1", Kind: "Network"},
+}
+
 var networkAddons = Component{
-	GroupVersionKind: schema.GroupVersionKind{Group: "networkaddonsoperator.network.kubevirt.io", Version: "v1", Kind: "NetworkAddonsConfig"},
+	GroupVersionKind: schema.GroupVersionKind{Group: "networkaddonsoperator.network.kubevirt.io", Version: "v1", Kind: NetworkAddonsKind},
 	CRD:              "networkaddonsconfigs.networkaddonsoperator.network.kubevirt.io",
 	Name:             hcov1.NetworkAddonsName,
 	Role:             "network",
+	Peer:             &Peer{OldestTested: "0.102", NewestTested: "0.102"},
 	VersionField:     "observedVersion",
 	VersionEnv:       "NETWORK_ADDONS_VERSION",
 	PatchAnnotation:  hcov1.AnnotationNetworkAddonsPatch,
 	Spec:             networkAddonsSpec,
+	AfterPatch: func(spec map[string]any, in Input) {
+		if in.NoCertificateIssuer {
+			delete(spec, ipamField)
+		}
+	},
+	Warn: func(in Input) []string {
+		if in.NoCertificateIssuer {
+			return []string{"the network add-ons' IPAM controller (" + ipamField + ") is left out, because it needs cert-manager outside OpenShift"}
+		}
+		return nil
+	},
+}
+
+// HasIPAMController reports whether the existing network add-ons are asked for that.
+func HasIPAMController(in Input) bool {
+	_, found, _ := unstructured.NestedFieldNoCopy(in.existing(NetworkAddonsKind).Object, "spec", ipamField)
+	return found
 }
 
 func networkAddonsSpec(in Input) (any, field.ErrorList) {
@@ -48,7 +81,8 @@ func networkAddonsSpec(in Input) (any, field.ErrorList) {
 	if orZero(in.Spec.FeatureGates.DeployKubeSecondaryDNS) {
 		spec.SecondaryDNS = &foreign.SecondaryDNS{NameServerIP: in.Spec.KubeSecondaryDNSNameServerIP}
 	}
-	return spec, slices.Concat(certProblems, checkTLS(in.Spec), checkInfra(in.Spec), checkWorkloads(in.Spec), checkNameServer(in.Spec))
+	return spec, slices.Concat(certProblems, checkTLS(in.Spec), checkInfra(in.Spec), checkWorkloads(in.Spec), checkNameServer(in.Spec),
+		checkMACRange(spec.KubeMacPool))
 }
 
 func networkPlacement(p api.NodePlacement) *foreign.NetworkPlacement {
@@ -86,4 +120,26 @@ func checkNameServer(spec hcov1.HyperConvergedSpec) field.ErrorList {
 		return field.ErrorList{field.Invalid(specPath.Child("kubeSecondaryDNSNameServerIP"), text, "must be an IPv4 address")}
 	}
 	return nil
+}
+
+// checkMACRange refuses what the add-ons would. They then deploy nothing, and say so only in their status.
+func checkMACRange(pool hcov1.KubeMacPoolConfiguration) (problems field.ErrorList) {
+	if pool == (hcov1.KubeMacPoolConfiguration{}) {
+		return nil
+	}
+	path := specPath.Child("kubeMacPoolConfiguration")
+	parse := func(name, text string) net.HardwareAddr {
+		address, err := net.ParseMAC(text)
+		if err != nil {
+			problems = append(problems, field.Invalid(path.Child(name), text, "must be a MAC address, such as 02:00:00:00:00:00"))
+		} else if address[0]&1 != 0 {
+			problems = append(problems, field.Invalid(path.Child(name), text, "must be a unicast address, whose first byte is even"))
+		}
+		return address
+	}
+	start, end := parse("rangeStart", pool.RangeStart), parse("rangeEnd", pool.RangeEnd)
+	if len(problems) == 0 && bytes.Compare(start, end) >= 0 {
+		problems = append(problems, field.Invalid(path.Child("rangeEnd"), pool.RangeEnd, "must come after rangeStart"))
+	}
+	return problems
 }

@@ -1,10 +1,10 @@
 package component
 
 import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
 )
 
 // Report is what a component's resource says about itself.
@@ -19,19 +19,7 @@ type Report struct {
 func (c Component) Report(obj *unstructured.Unstructured) Report {
 	status, _ := obj.Object["status"].(map[string]any)
 	observed, _ := status["observedGeneration"].(int64)
-	report := Report{Current: !c.ReportsGeneration || observed == obj.GetGeneration()}
+	report := Report{Conditions: conditions.Of(obj), Current: !c.ReportsGeneration || observed == obj.GetGeneration()}
 	report.Version, _ = status[c.VersionField].(string)
-
-	items, _ := status["conditions"].([]any)
-	for _, item := range items {
-		text := func(key string) string {
-			condition, _ := item.(map[string]any)
-			value, _ := condition[key].(string)
-			return value
-		}
-		report.Conditions = append(report.Conditions, api.Condition{
-			Type: text("type"), Status: metav1.ConditionStatus(text("status")), Reason: text("reason"), Message: text("message"),
-		})
-	}
 	return report
 }

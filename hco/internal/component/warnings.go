@@ -68,6 +68,9 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		}
 	}
 
+	if err := new(Names).Set(hc.Annotations[hcov1.AnnotationForgetComponents]); err != nil {
+		warnings = append(warnings, fmt.Sprintf("the annotation %s: %v", hcov1.AnnotationForgetComponents, err))
+	}
 	for _, name := range orZero(tls.Custom).Ciphers {
 		if _, known := ciphers.IANA(name); !known {
 			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", customTLSPath.Child("ciphers"), name))

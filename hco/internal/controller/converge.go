@@ -23,7 +23,7 @@ import (
 // good resource stays as it is.
 func (p *pass) converge(ctx context.Context, c *child) {
 	switch {
-	case c.unread:
+	case c.unread, c.held:
 	case !c.Served:
 		c.Err = p.removePriorityClass(ctx, c)
 	case c.inTheWay != "":

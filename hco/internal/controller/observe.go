@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/nodes"
@@ -55,12 +56,22 @@ func (p *pass) observeChild(ctx context.Context, w watchedComponent) *child {
 	return c
 }
 
-// readCandidates lists the whole kind, which is slower, only if ours is not under its usual name.
+// readCandidates lists the whole kind, which is slower, only if ours is not where it was last seen.
 func (p *pass) readCandidates(ctx context.Context, c component.Component) ([]unstructured.Unstructured, error) {
-	if usual := c.Empty(); p.client.Get(ctx, c.Key(p.env.Namespace), usual) == nil && component.Owner.Recognizes(usual) {
+	if usual := c.Empty(); p.client.Get(ctx, p.lastKey(c), usual) == nil && component.Owner.Recognizes(usual) {
 		return []unstructured.Unstructured{*usual}, nil
 	}
 	list := c.EmptyList()
 	err := p.client.List(ctx, list)
 	return list.Items, err
+}
+
+// lastKey returns where the status last saw the component's resource, or else its usual place.
+func (p *pass) lastKey(c component.Component) client.ObjectKey {
+	for _, ref := range p.hc.Status.RelatedObjects {
+		if ref.Kind == c.Kind {
+			return client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
+		}
+	}
+	return c.Key(p.env.Namespace)
 }

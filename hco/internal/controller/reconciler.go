@@ -35,12 +35,13 @@ type reconciler struct {
 	recorder events.EventRecorder
 	webhooks *admission.Server
 	env      manager.Environment
-	limits   health.Limits
+	options  Options
 	watched  []watchedComponent
 
 	metrics    *monitoring.Collector
 	prometheus map[monitoring.Kind]*crdwatch.Kind
 	crons      *crons.Watch
+	issuers    []*crdwatch.Kind
 
 	storeFailure atomic.Pointer[health.StoreFailure]
 }
@@ -57,6 +58,8 @@ type child struct {
 	kind *crdwatch.Kind
 	// unread is set if the component could not be read, so that its absence means nothing.
 	unread bool
+	// held is set if something that its spec or place depends on is not known yet.
+	held bool
 	// inTheWay names someone else's resource of its kind, if we have none.
 	inTheWay string
 	retries  []time.Duration
@@ -110,6 +113,7 @@ func (p *pass) install(ctx context.Context) {
 
 // manage brings every component to its wanted state, and reports on them and on what blocks an uninstall.
 func (p *pass) manage(ctx context.Context, blocker string) {
+	p.observePeers(ctx)
 	p.inParallel(func(c *child) { p.converge(ctx, c) })
 	p.monitor(ctx)
 	p.reportRunning(ctx, blocker)

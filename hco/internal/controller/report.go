@@ -32,7 +32,7 @@ func (p *pass) reportRunning(ctx context.Context, blocker string) {
 
 func (p *pass) healthInput() health.Pass {
 	input := health.Pass{
-		Input: p.input, Notices: slices.Concat(p.webhooks.Conditions(), p.notices), Limits: p.limits, Now: time.Now(),
+		Input: p.input, Notices: slices.Concat(p.webhooks.Conditions(), p.notices), Limits: p.options.Limits, Now: time.Now(),
 	}
 	for _, c := range p.children {
 		input.Components = append(input.Components, c.Observation)
@@ -73,7 +73,7 @@ func (r *reconciler) ready(ctx context.Context) error {
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	return health.Ready(hc.HyperConverged, r.storeFailure.Load(), r.limits, time.Now())
+	return health.Ready(hc.HyperConverged, r.storeFailure.Load(), r.options.Limits, time.Now())
 }
 
 func (p *pass) event(related runtime.Object, eventType, reason, note string) {

@@ -23,16 +23,26 @@ import (
 // +kubebuilder:rbac:groups=hco.kubevirt.io,resources=hyperconvergeds/status,verbs=update
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes,verbs=list;watch
-// +kubebuilder:rbac:groups=kubevirt.io,resources=virtualmachines;virtualmachineinstances,verbs=list;watch
+// +kubebuilder:rbac:groups=kubevirt.io,resources=virtualmachines;virtualmachineinstances;virtualmachineinstancereplicasets,verbs=list;watch
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=hco-operator,verbs=get;update,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch,namespace=kubevirt-hyperconverged
 
-// Setup adds the HyperConverged's controller, its webhook and the readiness check. getenv gives the expected versions.
-func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limits health.Limits, getenv func(string) string) error {
-	webhooks, err := admission.Serve(mgr, env, webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace))
+// Options come from hco-operator's flags.
+type Options struct {
+	Limits health.Limits
+	// Required are the components that must be installed, besides those that always must.
+	Required component.Names
+	// KubeVirtNamespace is virt-operator's. If it is "", that is looked for.
+	KubeVirtNamespace string
+}
+
+// Setup adds the HyperConverged's controller, its webhooks and the readiness check. getenv gives the expected versions.
+func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, options Options, getenv func(string) string) error {
+	webhooks, err := admission.Serve(mgr, env,
+		webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace), webhook.NamespaceHook(mgr.GetClient(), env.Namespace, options.KubeVirtNamespace))
 	if err != nil {
 		return err
 	}
@@ -43,7 +53,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, limit
 		applier:  apply.New(mgr.GetClient(), component.Owner),
 		recorder: mgr.GetEventRecorder(component.Owner.Operator),
 		env:      env,
-		limits:   limits,
+		options:  options,
 	}
 
 	// Asked for now, so that the cache also fills in a replica that is not the leader.

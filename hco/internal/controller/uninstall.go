@@ -36,6 +36,7 @@ func (p *pass) uninstall(ctx context.Context) {
 		return
 	}
 
+	p.measureGracePeriod(ctx)
 	p.inParallel(func(c *child) {
 		if c.Object != nil {
 			c.Err = p.delete(ctx, c)
@@ -50,6 +51,24 @@ func (p *pass) uninstall(ctx context.Context) {
 	default:
 		p.requeue.After(deletion.Recheck)
 		p.report(ctx, deletion.Status)
+	}
+}
+
+// measureGracePeriod looks only once, and the status keeps the result: the slowest virtual machine
+// is gone before KubeVirt is, and its allowance must not go with it.
+func (p *pass) measureGracePeriod(ctx context.Context) {
+	c := p.children[slices.IndexFunc(p.children, func(c *child) bool { return c.Kind == component.KubeVirtKind })]
+	for _, line := range p.hc.Status.Components {
+		if line.Name == c.Kind {
+			c.GracePeriodSeconds = line.GracePeriodSeconds
+		}
+	}
+	if c.GracePeriodSeconds != nil || c.Object == nil {
+		return
+	}
+	longest, err := workloads.LongestGracePeriod(ctx, p.client)
+	if p.requeue.OnError(err); err == nil {
+		c.GracePeriodSeconds = new(int64(longest.Seconds()))
 	}
 }
 

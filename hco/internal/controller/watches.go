@@ -2,7 +2,9 @@ package controller
 
 import (
 	"context"
+	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,6 +19,7 @@ import (
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/doorbell"
 	"keelson.dev/shared/manager"
@@ -36,7 +39,11 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 		if err != nil {
 			return err
 		}
+		c.Required = c.Required || slices.Contains(r.options.Required, c.Kind)
 		r.watched = append(r.watched, watchedComponent{Component: c, kind: kind, expectedVersion: getenv(c.VersionEnv)})
+	}
+	if r.issuers, err = w.peers(); err != nil {
+		return err
 	}
 	for _, kind := range workloads.All() {
 		if err := w.workload(kind); err != nil {
@@ -85,6 +92,27 @@ func (w watches) component(c component.Component) (*crdwatch.Kind, error) {
 	}
 	w.builder.WatchesRawSource(kind.Changes(w.onChange)).WatchesRawSource(kind.Doorbell(w.onRing))
 	return kind, nil
+}
+
+// peers follows virt-operator's Deployment and the certificate issuers, and returns the kinds of those.
+func (w watches) peers() (issuers []*crdwatch.Kind, err error) {
+	deployments, err := doorbell.New(w.mgr, appsv1.SchemeGroupVersion.WithResource("deployments"), "")
+	if err != nil {
+		return nil, err
+	}
+	w.builder.WatchesRawSource(deployments.Labelled(virtoperator.Label).Source(w.onRing))
+
+	for crd, gvk := range component.CertificateIssuers {
+		empty := &unstructured.Unstructured{}
+		empty.SetGroupVersionKind(gvk)
+		kind, err := w.kinds.Add(crdwatch.Options{CRD: crd, Object: empty, Uncached: true})
+		if err != nil {
+			return nil, err
+		}
+		w.builder.WatchesRawSource(kind.Changes(w.onChange))
+		issuers = append(issuers, kind)
+	}
+	return issuers, nil
 }
 
 func (w watches) monitoring(namespace string) (map[monitoring.Kind]*crdwatch.Kind, error) {

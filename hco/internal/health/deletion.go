@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
@@ -45,7 +46,7 @@ func Deleting(p Pass) Deletion {
 	mayOrphan := p.Annotations[hcov1.AnnotationOnDeletionTimeout] == hcov1.OnDeletionTimeoutOrphan
 
 	for _, o := range p.Components {
-		line := hcov1.ComponentStatus{Name: o.Kind, State: hcov1.ComponentDeleting}
+		line := hcov1.ComponentStatus{Name: o.Kind, State: hcov1.ComponentDeleting, GracePeriodSeconds: o.GracePeriodSeconds}
 		switch {
 		case o.Err != nil:
 			line.Message = o.finding("", "could not be deleted: %v", o.Err).message
@@ -68,7 +69,7 @@ func Deleting(p Pass) Deletion {
 		d.Release = d.Release && left == 0 && mayOrphan
 		if left == 0 {
 			d.Orphans = append(d.Orphans, line.Message)
-			s.degraded = append(s.degraded, finding{reasonDeletionTimedOut, fmt.Sprintf("after %s, %s", p.Limits.DeletionTimeout, line.Message)})
+			s.degraded = append(s.degraded, finding{reasonDeletionTimedOut, fmt.Sprintf("after %s, %s", p.deletionTimeout(o), line.Message)})
 		}
 	}
 
@@ -86,7 +87,11 @@ func (p Pass) deletionTimeLeft(o Observation) time.Duration {
 	if o.Object != nil && o.Object.GetDeletionTimestamp() != nil {
 		since = *o.Object.GetDeletionTimestamp()
 	}
-	return timeLeft(since, p.Limits.DeletionTimeout, p.Now)
+	return timeLeft(since, p.deletionTimeout(o), p.Now)
+}
+
+func (p Pass) deletionTimeout(o Observation) time.Duration {
+	return p.Limits.DeletionTimeout + time.Duration(ptr.Deref(o.GracePeriodSeconds, 0))*time.Second
 }
 
 // uninstallBegan stands in for a component that could not be read or deleted. A blocked stack stays

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	limits = Limits{FailureGrace: 15 * time.Second, ComponentDeadline: 5 * time.Minute, DeletionTimeout: 2 * time.Minute}
+	limits = Limits{FailureGrace: 15 * time.Second, ComponentDeadline: 5 * time.Minute, RolloutDeadline: time.Hour, DeletionTimeout: 2 * time.Minute}
 	epoch  = time.Unix(1e9, 0)
 )
 

@@ -40,9 +40,34 @@ func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
 	return status
 }
 
+// remembered returns the stored reference to a resource that is gone and cannot be made again, if there is one.
+// That reference is the only record that a component whose CRD has gone was ever installed.
+func (p Pass) remembered(o Observation) []corev1.ObjectReference {
+	if o.Object != nil || o.Served && o.Err == nil || p.forgets(o) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.Status.RelatedObjects), func(ref corev1.ObjectReference) bool { return ref.Kind != o.Kind })
+}
+
+// forgets reports whether the user has said that the component was removed on purpose.
+func (p Pass) forgets(o Observation) bool {
+	var forgotten component.Names
+	_ = forgotten.Set(p.Annotations[hcov1.AnnotationForgetComponents]) // Warnings reports a name that is unknown.
+	return slices.Contains(forgotten, o.Kind)
+}
+
 // notices returns the conditions that are present only while they have something to say.
 func (p Pass) notices() []api.Condition {
 	notices := slices.Concat(p.Notices, conditions.Warnings(component.Warnings(p.HyperConverged)))
+	var warnings []string
+	for _, o := range p.Components {
+		if o.Served {
+			warnings = append(warnings, o.ClusterWarnings(p.Input)...)
+		}
+	}
+	if len(warnings) > 0 {
+		notices = append(notices, conditions.New(hcov1.ConditionClusterWarnings, true, "NeedsAttention", strings.Join(warnings, "; ")))
+	}
 	if patches := component.Tainted(p.HyperConverged); len(patches) > 0 {
 		notices = append(notices, conditions.New(hcov1.ConditionTaintedConfiguration, true, "UnsupportedFeatureAnnotation",
 			"components are patched by "+strings.Join(patches, ", ")))

@@ -16,6 +16,7 @@ import (
 type Limits struct {
 	FailureGrace      time.Duration
 	ComponentDeadline time.Duration
+	RolloutDeadline   time.Duration
 	DeletionTimeout   time.Duration
 }
 
@@ -30,6 +31,10 @@ type Observation struct {
 	OwnPriorityClass metav1.Object
 	// Err is why the resource could not be read, rendered or written.
 	Err error
+	// Explanation is what HCO knows of why the component may not work, which the component cannot say itself.
+	Explanation string
+	// GracePeriodSeconds is for the status field of that name. It is nil until it has been measured.
+	GracePeriodSeconds *int64
 	// SpecChanged is set if this pass wrote its spec.
 	SpecChanged bool
 	Contest     *apply.Contest

@@ -37,12 +37,16 @@ func Ready(hc *hcov1.HyperConverged, failure *StoreFailure, limits Limits, now t
 		limit         time.Duration
 	}{
 		{hcov1.ConditionReconcileComplete, metav1.ConditionFalse, limits.FailureGrace},
-		{hcov1.ConditionAvailable, metav1.ConditionFalse, limits.ComponentDeadline},
 		{hcov1.ConditionDegraded, metav1.ConditionTrue, limits.ComponentDeadline},
 	} {
 		c := meta.FindStatusCondition(hc.Status.Conditions, fault.conditionType)
 		if c != nil && c.Status == fault.status && timeLeft(c.LastTransitionTime, fault.limit, now) == 0 {
 			return fmt.Errorf("%s has been %s for more than %s: %s", c.Type, c.Status, fault.limit, c.Message)
+		}
+	}
+	for _, line := range hc.Status.Components {
+		if limit, left, runs := limits.running(line, now); runs && left == 0 {
+			return fmt.Errorf("%s has not been healthy for more than %s: %s", line.Name, limit, line.Message)
 		}
 	}
 	return nil

@@ -25,9 +25,14 @@ func TestOnlyALastingFaultFailsReadiness(t *testing.T) {
 		{"a failed write", func(s *stack) { s.ssp.Err = refused; s.runAfter(0) }, nil, limits.FailureGrace,
 			"ReconcileComplete has been False for more than 15s: SSP is not reconciled: refused"},
 		{"an unavailable component", func(s *stack) { s.ssp.says(cond("Available", "False", "no pods")); s.runAfter(0) }, nil, limits.ComponentDeadline,
-			"Available has been False for more than 5m0s: SSP is not available: no pods"},
+			"SSP has not been healthy for more than 5m0s: SSP is not available: no pods"},
+		{"a rollout", func(s *stack) {
+			s.ssp.says(cond("Available", "False", ""), cond("Progressing", "True", ""))
+			s.runAfter(0)
+		}, nil, limits.RolloutDeadline,
+			"SSP has not been healthy for more than 1h0m0s: SSP is progressing; SSP is not available"},
 		{"a degraded component", func(s *stack) { s.ssp.says(available, cond("Degraded", "True", "crashing")); s.runAfter(0) }, nil, limits.ComponentDeadline,
-			"Available has been False for more than 5m0s: SSP is degraded: crashing"},
+			"Degraded has been True for more than 5m0s: SSP is degraded: crashing"},
 		{"a status that cannot be stored", func(s *stack) { s.runAfter(0) }, &StoreFailure{Since: epoch, Err: refused}, limits.FailureGrace,
 			"for more than 15s: refused"},
 		{"a status that never came", func(*stack) {}, nil, limits.FailureGrace, "the HyperConverged has had no status for more than 15s"},
@@ -49,13 +54,6 @@ func TestOnlyALastingFaultFailsReadiness(t *testing.T) {
 			assert.NoError(t, Ready(s.HyperConverged, nil, limits, late), "as soon as the fault ends")
 		})
 	}
-}
-
-func TestProgressAloneNeverFailsReadiness(t *testing.T) {
-	s := newStack()
-	s.ssp.says(available, cond("Progressing", "True", ""))
-	s.runAfter(0)
-	assert.NoError(t, Ready(s.HyperConverged, nil, limits, epoch.Add(time.Hour)))
 }
 
 func TestUpgradeable(t *testing.T) {

@@ -6,13 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/api"
-	"keelson.dev/shared/conditions"
 )
 
 // Pass is everything that the status is derived from.
@@ -37,14 +33,15 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	allHealthy := true
 
 	for _, o := range p.Components {
-		v := judge(o)
+		remembered := p.remembered(o)
+		status.RelatedObjects = append(status.RelatedObjects, remembered...)
+		v := judge(o, !o.Served && !p.forgets(o) && (o.Object != nil || len(remembered) > 0))
 		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version}
-		if v.awaited {
-			line.UnavailableSince = new(p.unavailableSince(o.Kind))
-			left := timeLeft(*line.UnavailableSince, p.Limits.ComponentDeadline, p.Now)
+		p.startDeadline(&line, v.deadline)
+		if limit, left, runs := p.Limits.running(line, p.Now); runs {
 			recheck = earliest(recheck, left)
 			if left == 0 {
-				v.overdue(o, p.Limits.ComponentDeadline)
+				v.overdue(o, limit)
 			}
 		}
 		line.State, line.Message = v.state()
@@ -77,21 +74,6 @@ func Misplaced(hc *hcov1.HyperConverged, namespace string, now time.Time) hcov1.
 		"this HyperConverged is ignored: the operator serves only %s in the namespace %s", hcov1.Name, namespace)}}
 	s := summary{failed: invalid, unavailable: invalid}
 	return s.publish(hcov1.HyperConvergedStatus{}, hc, now)
-}
-
-// unavailableSince continues the stored wait for a component, or starts one.
-func (p Pass) unavailableSince(name string) metav1.Time {
-	for _, line := range p.Status.Components {
-		if line.Name == name && line.UnavailableSince != nil {
-			return *line.UnavailableSince
-		}
-	}
-	// Upstream's CRD stores no components. There the stack's own outage stands in.
-	available := meta.FindStatusCondition(p.Status.Conditions, hcov1.ConditionAvailable)
-	if len(p.Status.Components) == 0 && available != nil && available.Status == metav1.ConditionFalse {
-		return available.LastTransitionTime
-	}
-	return conditions.Timestamp(p.Now)
 }
 
 func storedVersion(status hcov1.HyperConvergedStatus) string {

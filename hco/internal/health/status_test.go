@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"testing"
@@ -20,48 +21,62 @@ func TestRunning(t *testing.T) {
 	progressing := faults{"Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"}
 	missing := faults{"ReconcileComplete": "ReconcileFailed", "Available": "SSPNotAvailable", "Upgradeable": "ReconcileFailed"}
 	unavailable := faults{"Available": "SSPNotAvailable", "Upgradeable": "SSPNotAvailable"}
+	component, rollout := limits.ComponentDeadline, limits.RolloutDeadline
 
 	for _, tc := range []struct {
-		name    string
-		change  func(*Observation)
-		faults  faults
-		health  hcov1.SystemHealth
-		line    string
-		overdue bool // Degraded once the deadline has passed.
+		name   string
+		change func(*Observation)
+		faults faults
+		health hcov1.SystemHealth
+		line   string
+		// deadline is when it is Degraded at the latest, or zero for never.
+		deadline time.Duration
 	}{
-		{"healthy", func(*Observation) {}, faults{}, "healthy", "Healthy: ", false},
-		{"not yet created", func(o *Observation) { o.Object = nil }, silent, "error", "Progressing: SSP is being created", true},
-		{"silent", func(o *Observation) { o.says() }, silent, "error", "Progressing: SSP has no conditions: its operator has not answered", true},
-		{"behind its generation", func(o *Observation) { o.Object.SetGeneration(2) },
+		{"healthy", func(*Observation) {}, faults{}, "healthy", "Healthy: ", 0},
+		{"not yet created", func(o *Observation) { o.Object = nil }, silent, "error", "Progressing: SSP is being created", component},
+		{"silent", func(o *Observation) { o.says() }, silent, "error", "Progressing: SSP has no conditions: its operator has not answered", component},
+		{"behind its generation", func(o *Observation) { o.Object.SetGeneration(2) }, progressing, "warning", "Progressing: SSP has not reported on its current spec", component},
+		{"updating", func(o *Observation) {
+			o.says(available, cond("Progressing", "True", ""), cond("Degraded", "True", "to 2.0"))
+			o.Object.SetGeneration(2)
+		},
+			progressing, "warning", "Progressing: SSP is progressing: to 2.0", rollout},
+		{"deploying", func(o *Observation) {
+			o.says(cond("Available", "False", "no pods"), cond("Progressing", "True", "starting"))
+		},
 			faults{"Available": "SSPNotAvailable", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
-			"error", "Progressing: SSP has not reported on its current spec", true},
-		{"believed if it reports no generations", func(o *Observation) { o.Object.SetGeneration(2); o.ReportsGeneration = false }, faults{}, "healthy", "Healthy: ", false},
-		{"just changed", func(o *Observation) { o.SpecChanged = true }, progressing, "warning", "Progressing: SSP has just been changed", false},
+			"error", "Progressing: SSP is progressing: starting; SSP is not available: no pods", rollout},
+		{"failed behind its generation", func(o *Observation) { o.says(available, cond("Degraded", "True", "failed")); o.Object.SetGeneration(2) },
+			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: failed", component},
+		{"not synchronized", func(o *Observation) { o.says(cond("Synchronized", "False", "ignored")); o.Explanation = "misplaced" },
+			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: ignored (misplaced)", component},
+		{"believed if it reports no generations", func(o *Observation) { o.Object.SetGeneration(2); o.ReportsGeneration = false }, faults{}, "healthy", "Healthy: ", 0},
+		{"just changed", func(o *Observation) { o.SpecChanged = true }, progressing, "warning", "Progressing: SSP has just been changed", 0},
 		{"progressing", func(o *Observation) { o.says(available, cond("Progressing", "True", "rolling")) },
-			progressing, "warning", "Progressing: SSP is progressing: rolling", false},
-		{"at another version", func(o *Observation) { o.ExpectedVersion = "2.0" }, progressing, "warning", "Progressing: SSP is at version 1.0, not yet 2.0", false},
-		{"unavailable", func(o *Observation) { o.says(cond("Available", "False", "no pods")) }, unavailable, "error", "Unavailable: SSP is not available: no pods", true},
-		{"unsure of its availability", func(o *Observation) { o.says(cond("Available", "Unknown", "")) }, unavailable, "error", "Unavailable: SSP is not available", true},
-		{"saying nothing of availability", func(o *Observation) { o.says(cond("Degraded", "False", "")) }, unavailable, "error", "Unavailable: SSP is not available", true},
+			progressing, "warning", "Progressing: SSP is progressing: rolling", rollout},
+		{"at another version", func(o *Observation) { o.ExpectedVersion = "2.0" }, progressing, "warning", "Progressing: SSP is at version 1.0, not yet 2.0", rollout},
+		{"unavailable", func(o *Observation) { o.says(cond("Available", "False", "no pods")) }, unavailable, "error", "Unavailable: SSP is not available: no pods", component},
+		{"unsure of its availability", func(o *Observation) { o.says(cond("Available", "Unknown", "")) }, unavailable, "error", "Unavailable: SSP is not available", component},
+		{"saying nothing of availability", func(o *Observation) { o.says(cond("Degraded", "False", "")) }, unavailable, "error", "Unavailable: SSP is not available", component},
 		{"degraded", func(o *Observation) { o.says(available, cond("Degraded", "True", "crashing")) },
-			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: crashing", true},
+			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: crashing", component},
 		{"not upgradeable", func(o *Observation) { o.says(available, cond("Upgradeable", "False", "")) },
-			faults{"Upgradeable": "SSPNotUpgradeable"}, "healthy", "Healthy: ", false},
+			faults{"Upgradeable": "SSPNotUpgradeable"}, "healthy", "Healthy: ", 0},
 		{"a failed update leaves it available", func(o *Observation) { o.Err = refused },
-			faults{"ReconcileComplete": "ReconcileFailed", "Upgradeable": "ReconcileFailed"}, "warning", "Degraded: SSP is not reconciled: webhook refused", false},
-		{"a failed create does not", func(o *Observation) { o.Object, o.Err = nil, refused }, missing, "error", "Unavailable: SSP is not reconciled: webhook refused", true},
+			faults{"ReconcileComplete": "ReconcileFailed", "Upgradeable": "ReconcileFailed"}, "warning", "Degraded: SSP is not reconciled: webhook refused", 0},
+		{"a failed create does not", func(o *Observation) { o.Object, o.Err = nil, refused }, missing, "error", "Unavailable: SSP is not reconciled: webhook refused", component},
 		{"a required CRD is missing", func(o *Observation) { o.Object, o.Served = nil, false },
-			missing, "error", "Unavailable: SSP cannot be deployed: the CRD SSP.test is missing or being deleted", true},
-		{"an optional CRD is missing", func(o *Observation) { o.Object, o.Served, o.Required = nil, false, false }, faults{}, "healthy", "NotInstalled: ", false},
+			missing, "error", "Unavailable: SSP cannot be deployed: the CRD SSP.test is missing or being deleted", component},
+		{"an optional CRD is missing", func(o *Observation) { o.Object, o.Served, o.Required = nil, false, false }, faults{}, "healthy", "NotInstalled: ", 0},
 		{"deleted by hand", func(o *Observation) { o.terminatesAt(epoch) },
 			faults{"Available": "SSPProgressing", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
-			"error", "Progressing: SSP is being deleted, held by the finalizers test/hold, and will be created again", true},
-		{"fought over", func(o *Observation) { o.Contest = contest }, faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", false},
+			"error", "Progressing: SSP is being deleted, held by the finalizers test/hold, and will be created again", component},
+		{"fought over", func(o *Observation) { o.Contest = contest }, faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", 0},
 		{"a repair in a fight does not move Available", func(o *Observation) { o.Contest = contest; o.Object.SetGeneration(2) },
 			faults{"OwnershipContested": "FieldContested", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
-			"warning", "Progressing: SSP has not reported on its current spec", true},
+			"warning", "Progressing: SSP has not reported on its current spec", component},
 		{"in a fight of its own", func(o *Observation) { o.says(available, cond("OwnershipContested", "True", "")) },
-			faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", false},
+			faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", 0},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			s := newStack()
@@ -73,10 +88,10 @@ func TestRunning(t *testing.T) {
 			assert.Equal(t, tc.line, string(s.Status.Components[1].State)+": "+s.Status.Components[1].Message)
 
 			first := s.Status.DeepCopy()
-			s.runAfter(limits.ComponentDeadline)
+			s.runAfter(cmp.Or(tc.deadline, rollout))
 			assert.Equal(t, *first, s.Status, "time alone changes nothing before the deadline")
 			assert.Zero(t, s.runAfter(time.Second))
-			assert.Equal(t, tc.overdue, s.condition("Degraded").Status == "True")
+			assert.Equal(t, tc.deadline > 0, s.condition("Degraded").Status == "True")
 
 			second := s.Status.DeepCopy()
 			s.runAfter(time.Hour)
@@ -119,6 +134,26 @@ func TestEachComponentHasItsOwnDeadline(t *testing.T) {
 	assert.Zero(t, s.runAfter(0))
 	s.ssp.says()
 	assert.Equal(t, 5*time.Minute+time.Second, s.runAfter(0), "a recovery does")
+}
+
+func TestAComponentWhoseCRDHasGoneIsMissed(t *testing.T) {
+	s := newStack()
+	s.ssp.Required = false
+	s.runAfter(0)
+	s.ssp.Object, s.ssp.Err = nil, errors.New("its CRD is terminating")
+	s.runAfter(0)
+	s.ssp.Served, s.ssp.Err = false, nil
+	for range 2 {
+		s.runAfter(time.Hour)
+		s.assertFaults(t, faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"})
+	}
+
+	s.Annotations = map[string]string{hcov1.AnnotationForgetComponents: "ssp"}
+	s.runAfter(0)
+	s.assertFaults(t, faults{})
+	s.Annotations = nil
+	s.runAfter(0)
+	s.assertFaults(t, faults{})
 }
 
 func TestTheDeadlineRunsUnderACRDThatStoresNoComponents(t *testing.T) {

@@ -27,23 +27,29 @@ type verdict struct {
 	failed, unavailable, progressing, degraded, notUpgradeable, contested finding
 
 	notInstalled bool
-	// awaited is set while the component's deadline runs.
-	awaited bool
-	version string
+	deadline     deadline
+	version      string
 }
 
 func (o Observation) finding(suffix, format string, args ...any) finding {
 	return finding{reason: o.Kind + suffix, message: conditions.Truncate(o.Kind+" "+fmt.Sprintf(format, args...), maxCauseBytes)}
 }
 
-func judge(o Observation) verdict {
-	var v verdict
+// judge takes lost for a component that was installed, and whose CRD has gone since.
+func judge(o Observation, lost bool) verdict {
+	v := verdict{deadline: componentDeadline}
 	switch {
+	case lost && !o.Required:
+		v.degraded = o.finding("Degraded", "was installed, but the CRD %s is missing or being deleted; "+
+			"to go on without it, annotate the HyperConverged %s=%s", o.CRD, hcov1.AnnotationForgetComponents, o.Kind)
 	case !o.Served && !o.Required:
-		v.notInstalled = true
+		v = verdict{notInstalled: true}
 	case !o.Served:
 		v.unavailable = o.finding("NotAvailable", "cannot be deployed: the CRD %s is missing or being deleted", o.CRD)
 		v.failed = finding{reasonFailed, v.unavailable.message}
+		if lost {
+			v.degraded = finding{o.Kind + "Degraded", v.unavailable.message}
+		}
 	case o.Object == nil && o.Err != nil:
 		v.unavailable = o.finding("NotAvailable", "is not reconciled: %v", o.Err)
 	case o.Object == nil:
@@ -60,61 +66,77 @@ func judge(o Observation) verdict {
 	if o.Contest != nil {
 		v.contested = finding{reasonContested, o.Contest.String()}
 	}
-	v.awaited = v.awaited || v.unavailable.found()
+	for _, f := range []*finding{&v.unavailable, &v.progressing, &v.degraded} {
+		if f.found() && o.Explanation != "" {
+			f.message += " (" + o.Explanation + ")"
+		}
+	}
 	return v
 }
 
 func (v *verdict) await(f finding) { v.unavailable, v.progressing = f, f }
 
-// judgeReport believes a component only about its current generation.
+// synchronized is KubeVirt's condition for whether its last attempt to apply the spec worked.
+const synchronized = "Synchronized"
+
+// judgeReport goes by what a component says. Its generation serves only to withhold "done": KubeVirt leaves
+// that behind throughout a rollout, and for good when one fails.
 func judgeReport(o Observation) verdict {
 	report := o.Report(o.Object)
 	says := func(conditionType string) api.Condition { return conditions.Find(report.Conditions, conditionType) }
-	available := says(conditions.Available).Status == metav1.ConditionTrue
-	v := verdict{version: report.Version}
-
+	v := verdict{version: report.Version, deadline: componentDeadline}
 	if len(report.Conditions) == 0 {
 		v.await(o.finding("Conditions", "has no conditions: its operator has not answered"))
 		return v
 	}
-	if !report.Current {
-		v.awaited = true
+
+	switch complaints := complaintsIn(report.Conditions); {
+	case says(conditions.Progressing).Status == metav1.ConditionTrue:
+		// KubeVirt and CDI also say Degraded throughout a normal update.
+		v.deadline = rolloutDeadline
+		v.progressing = o.finding("Progressing", "is progressing%s", quote(slices.Insert(complaints, 0, says(conditions.Progressing))...))
+	case len(complaints) > 0:
+		v.degraded = o.finding("Degraded", "is degraded%s", quote(complaints...))
+	case !report.Current:
 		v.progressing = o.finding("Progressing", "has not reported on its current spec")
-		// In a fight every repair makes a generation, and that must not move Available.
-		if o.Contest == nil || !available {
-			v.unavailable = finding{o.Kind + "NotAvailable", v.progressing.message}
-		}
-		return v
+	case says(conditions.Available).Status != metav1.ConditionTrue:
+	case o.ExpectedVersion != "" && report.Version != o.ExpectedVersion:
+		v.deadline = rolloutDeadline
+		v.progressing = o.finding("Progressing", "is at version %s, not yet %s", cmp.Or(report.Version, "unknown"), o.ExpectedVersion)
+	case o.SpecChanged:
+		v.deadline, v.progressing = noDeadline, o.finding("Progressing", "has just been changed")
+	default:
+		v.deadline = noDeadline
 	}
 
-	if !available {
-		v.unavailable = o.finding("NotAvailable", "is not available%s", cause(says(conditions.Available)))
-	}
-	switch c := says(conditions.Progressing); {
-	case o.ExpectedVersion != "" && report.Version != o.ExpectedVersion:
-		v.progressing = o.finding("Progressing", "is at version %s, not yet %s", cmp.Or(report.Version, "unknown"), o.ExpectedVersion)
-	case c.Status == metav1.ConditionTrue:
-		v.progressing = o.finding("Progressing", "is progressing%s", cause(c))
-	case o.SpecChanged:
-		v.progressing = o.finding("Progressing", "has just been changed")
-	}
-	if c := says(conditions.Degraded); c.Status == metav1.ConditionTrue {
-		v.degraded = o.finding("Degraded", "is degraded%s", cause(c))
+	// A component may say nothing of its availability, and only complain.
+	if c := says(conditions.Available); c.Status != metav1.ConditionTrue && (c.Type != "" || !v.degraded.found()) {
+		v.unavailable = o.finding("NotAvailable", "is not available%s", quote(c))
 	}
 	if c := says(hcov1.ConditionUpgradeable); c.Status == metav1.ConditionFalse {
-		v.notUpgradeable = o.finding("NotUpgradeable", "is not upgradeable%s", cause(c))
+		v.notUpgradeable = o.finding("NotUpgradeable", "is not upgradeable%s", quote(c))
 	}
 	if c := says(conditions.OwnershipContested); c.Status == metav1.ConditionTrue {
-		v.contested = finding{reasonContested, o.finding("", "reports a fight%s", cause(c)).message}
+		v.contested = finding{reasonContested, o.finding("", "reports a fight%s", quote(c)).message}
 	}
 	return v
 }
 
+// complaintsIn returns the conditions by which a component says that something is wrong.
+func complaintsIn(reported []api.Condition) (complaints []api.Condition) {
+	if c := conditions.Find(reported, conditions.Degraded); c.Status == metav1.ConditionTrue {
+		complaints = append(complaints, c)
+	}
+	if c := conditions.Find(reported, synchronized); c.Status == metav1.ConditionFalse {
+		complaints = append(complaints, c)
+	}
+	return complaints
+}
+
 // overdue turns a verdict into that of a component which has missed its deadline.
-func (v *verdict) overdue(o Observation, deadline time.Duration) {
-	waiting := cmp.Or(v.unavailable, v.progressing)
-	v.unavailable = waiting
-	v.degraded = cmp.Or(v.degraded, finding{o.Kind + "Degraded", fmt.Sprintf("%s (for more than %s)", waiting.message, deadline)})
+func (v *verdict) overdue(o Observation, limit time.Duration) {
+	waiting := strings.Join(messages(v.progressing, v.unavailable), "; ")
+	v.degraded = cmp.Or(v.degraded, finding{o.Kind + "Degraded", fmt.Sprintf("%s (for more than %s)", waiting, limit)})
 }
 
 func (v *verdict) healthy() bool {
@@ -123,14 +145,14 @@ func (v *verdict) healthy() bool {
 
 // state returns the component's line in status.components.
 func (v *verdict) state() (hcov1.ComponentState, string) {
-	withFailure := func(f finding) string { return strings.Join(messages(f, v.failed), "; ") }
+	withFailure := func(findings ...finding) string { return strings.Join(messages(append(findings, v.failed)...), "; ") }
 	switch {
 	case v.notInstalled:
 		return hcov1.ComponentNotInstalled, v.failed.message
 	case v.degraded.found():
 		return hcov1.ComponentDegraded, withFailure(v.degraded)
 	case v.progressing.found():
-		return hcov1.ComponentProgressing, withFailure(cmp.Or(v.unavailable, v.progressing))
+		return hcov1.ComponentProgressing, withFailure(v.progressing, v.unavailable)
 	case v.unavailable.found():
 		return hcov1.ComponentUnavailable, withFailure(v.unavailable)
 	case v.failed.found():
@@ -150,11 +172,22 @@ func messages(findings ...finding) []string {
 	return distinct
 }
 
-func cause(c api.Condition) string {
-	if text := cmp.Or(c.Message, c.Reason); text != "" {
-		return ": " + text
+// quote returns the conditions' own words after a colon, each once, or "" if they have none.
+func quote(reported ...api.Condition) string {
+	var words []string
+	for _, c := range reported {
+		text := cmp.Or(c.Message, c.Reason)
+		if c.Message != "" && c.Reason != "" {
+			text += " (" + c.Reason + ")"
+		}
+		if text != "" && !slices.Contains(words, text) {
+			words = append(words, text)
+		}
 	}
-	return ""
+	if len(words) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(words, "; ")
 }
 
 // deletionProgress says what a terminating component waits for, in its own words if it has any.
@@ -164,10 +197,12 @@ func deletionProgress(o Observation) string {
 		text += ", held by the finalizers " + strings.Join(finalizers, ", ")
 	}
 	reported := o.Report(o.Object).Conditions
-	for _, conditionType := range []string{conditions.Degraded, conditions.Progressing} {
-		if c := conditions.Find(reported, conditionType); c.Status == metav1.ConditionTrue && c.Message != "" {
-			return fmt.Sprintf("%s (%s)", text, c.Message)
-		}
+	candidates := complaintsIn(reported)
+	if c := conditions.Find(reported, conditions.Progressing); c.Status == metav1.ConditionTrue {
+		candidates = append(candidates, c)
+	}
+	if i := slices.IndexFunc(candidates, func(c api.Condition) bool { return c.Message != "" }); i >= 0 {
+		return fmt.Sprintf("%s (%s)", text, candidates[i].Message)
 	}
 	return text
 }

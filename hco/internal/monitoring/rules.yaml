@@ -9,7 +9,10 @@ groups:
         annotations:
           summary: Another writer keeps changing fields of {{ $labels.writer }}. Run kubectl hco status.
       - alert: KeelsonComponentUnhealthy
-        expr: min by (component) (keelson_component_healthy) == 0 unless on () keelson_pending_deletion_seconds > 0
+        # A rollout may take long, and is Degraded once it has failed or missed its deadline.
+        expr: >-
+          min by (component) (keelson_component_healthy) == 0 unless on () keelson_pending_deletion_seconds > 0
+          unless on () (keelson_condition{type="Progressing"} == 1 and on () keelson_condition{type="Degraded"} == 0)
         for: 10m
         labels: {severity: critical}
         annotations:

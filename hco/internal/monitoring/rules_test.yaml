@@ -27,6 +27,19 @@ tests:
           - exp_labels: {severity: critical, component: SSP}
             exp_annotations: {summary: "SSP is silent or unhealthy. Run kubectl hco status."}
       - {eval_time: 55m, alertname: KeelsonComponentUnhealthy}
+  - name: a long rollout, which fails after 40 minutes
+    interval: 1m
+    input_series:
+      - {series: 'keelson_component_healthy{component="KubeVirt"}', values: 1x9 0x50}
+      - {series: 'keelson_condition{type="Progressing"}', values: 0x9 1x50}
+      - {series: 'keelson_condition{type="Degraded"}', values: 0x39 1x20}
+    alert_rule_test:
+      - {eval_time: 39m, alertname: KeelsonComponentUnhealthy}
+      - eval_time: 55m
+        alertname: KeelsonComponentUnhealthy
+        exp_alerts:
+          - exp_labels: {severity: critical, component: KubeVirt}
+            exp_annotations: {summary: "KubeVirt is silent or unhealthy. Run kubectl hco status."}
   - name: deletion hangs
     interval: 1m
     input_series:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,7 +19,7 @@ import (
 
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
 
-// Trim is the cache's transform. It leaves a Node its labels and its architecture.
+// Trim is the cache's transform. It leaves a Node its labels, its lasting taints and its architecture.
 func Trim(obj any) (any, error) {
 	node, ok := obj.(*corev1.Node)
 	if !ok {
@@ -26,6 +27,7 @@ func Trim(obj any) (any, error) {
 	}
 	return &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: node.Labels},
+		Spec:       corev1.NodeSpec{Taints: component.LastingTaints(node)},
 		Status:     corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{Architecture: node.Status.NodeInfo.Architecture}},
 	}, nil
 }
@@ -34,7 +36,8 @@ func Trim(obj any) (any, error) {
 var Changed = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 	before, _ := e.ObjectOld.(*corev1.Node)
 	after, _ := e.ObjectNew.(*corev1.Node)
-	return !maps.Equal(before.Labels, after.Labels) || before.Status.NodeInfo.Architecture != after.Status.NodeInfo.Architecture
+	return !maps.Equal(before.Labels, after.Labels) || !slices.Equal(before.Spec.Taints, after.Spec.Taints) ||
+		before.Status.NodeInfo.Architecture != after.Status.NodeInfo.Architecture
 }}
 
 // Describe sums up the cached Nodes for a HyperConverged.

@@ -23,12 +23,18 @@ var remedies = []struct {
 	{regexp.MustCompile(`finalizers:? ([\w./-]+(?:, [\w./-]+)*)`),
 		"start whatever serves $1; to end an uninstall without it: kubectl -n NAMESPACE annotate hco " +
 			hcov1.Name + " " + hcov1.AnnotationOnDeletionTimeout + "=" + hcov1.OnDeletionTimeoutOrphan},
+	{regexp.MustCompile(`in the namespace (\S+), but virt-operator serves only`),
+		"if it has deployed nothing: kubectl -n $1 delete kubevirt " + hcov1.KubeVirtName},
+	{regexp.MustCompile(`virt-operator in several namespaces`), "remove all but one virt-operator, or name its namespace as the cause says"},
+	{regexp.MustCompile(`no Deployment has the label kubevirt.io=virt-operator`), installKubeVirt},
 	{regexp.MustCompile(`the CRD (\S+) is missing`), "install the operator that provides $1"},
 	{regexp.MustCompile(`does not serve these CRDs`), "get CDI to run: SSP deploys by itself once those CRDs are there"},
 	{regexp.MustCompile(`made by someone else`), "remove that object, or annotate it as the cause says"},
 	{regexp.MustCompile(`(spec\.[\w.\[\]]+|metadata\.annotations\[\S+\]): `), "correct $1 in the HyperConverged"},
 	{regexp.MustCompile(`Deployment (\S+)/([\w-]+)`), "see why with: kubectl -n $1 describe deployment/$2"},
 	{regexp.MustCompile(`is at version \S+, not yet (\S+)`), "wait for its operator to reach $1, or upgrade that"},
+	{regexp.MustCompile(`^\w+ is degraded`), "mend what it reports; its operator's log says more"},
+	{regexp.MustCompile(`\(for more than \w+\)`), "waiting has not helped: look at its pods, and at its operator's log"},
 	{regexp.MustCompile(`has no conditions|has not reported`), "wait a moment; if it lasts, its operator is not working"},
 }
 

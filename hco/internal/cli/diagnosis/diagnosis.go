@@ -7,10 +7,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/terminal"
+	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/conditions"
 )
@@ -71,7 +73,9 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 	for _, cause := range ownCauses(hc) {
 		n.Problems = append(n.Problems, Problem{cause, advise(cause, seen.Namespace)})
 	}
-	for _, notice := range []string{conditions.SpecWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady} {
+	for _, notice := range []string{
+		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
+	} {
 		if c := meta.FindStatusCondition(hc.Status.Conditions, notice); c != nil {
 			n.Notes = append(n.Notes, fmt.Sprintf("%s=%s: %s", c.Type, c.Status, c.Message))
 		}
@@ -134,27 +138,39 @@ func (seen Observation) component(c hcov1.ComponentStatus) Node {
 		n.Problems = []Problem{{c.Message, advise(c.Message, seen.Namespace)}}
 	}
 
+	if c.Name == component.KubeVirtKind {
+		n.describeKubeVirt(c, seen)
+	}
+
 	name, ours := componentOperators[c.Name]
-	// A healthy component with no trace of our operator has another, such as the real CDI.
-	if !ours || c.Message == "" && seen.Operators[name].State == operators.NotFound {
+	switch peer := seen.Peers[c.Name]; {
+	case peer != nil:
+		n.Children = []Node{operatorNode(peer.Deployment, peer.Operator)}
+		n.Children[0].Notes = []string{"in the namespace " + peer.Deployment.Namespace}
+	case ours && (c.Message != "" || seen.Operators[name].State != operators.NotFound):
+		n.Children = []Node{seen.operator(name)}
+	default: // It has an operator that we cannot find, or needs none.
 		return n
 	}
-	n.Children = []Node{seen.operator(name)}
-	if len(n.Children[0].Problems) > 0 && c.Message != "" {
-		n.Problems[0].Next = "first start " + name
+	if operator := n.Children[0]; len(operator.Problems) > 0 && c.Message != "" {
+		n.Problems[0].Next = "first start " + operator.Name
 	}
 	return n
 }
 
 func (seen Observation) operator(name string) Node {
-	op := seen.Operators[name]
+	return operatorNode(client.ObjectKey{Namespace: seen.Namespace, Name: name}, seen.Operators[name])
+}
+
+func operatorNode(deployment client.ObjectKey, op operators.Operator) Node {
+	name := deployment.Name
 	n, cause := Node{Name: name, State: string(op.State)}, name+" is not running: "+op.Why
 	switch {
 	case op.State == operators.Running:
 	case op.State == operators.Unknown:
 		n.Notes = []string{op.Why}
 	case op.Deployed:
-		n.Problems = []Problem{{cause, fmt.Sprintf("see why with: kubectl -n %s describe deployment/%s", seen.Namespace, name)}}
+		n.Problems = []Problem{{cause, fmt.Sprintf("see why with: kubectl -n %s describe deployment/%s", deployment.Namespace, name)}}
 	default:
 		n.Problems = []Problem{{cause, "install or start " + name + "; to remove the stack without it, run: kubectl hco uninstall"}}
 	}

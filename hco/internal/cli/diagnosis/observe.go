@@ -24,6 +24,11 @@ type Observation struct {
 	// HyperConverged is nil if there is none.
 	HyperConverged *hcov1.HyperConverged
 	Operators      map[string]operators.Operator
+	// Peers are the other projects' operators that were found, by the kinds that they serve.
+	Peers map[string]*operators.Peer
+	// KubeVirtMissing means that the cluster does not serve that kind.
+	KubeVirtMissing bool
+	KubeVirtPods    []operators.PodTrouble
 	// OperandsOff is what each component says that it has not deployed, by kind.
 	OperandsOff map[string]string
 }
@@ -53,5 +58,31 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 			}
 		}
 	}
-	return seen, nil
+	return seen, seen.observePeers(ctx, c)
+}
+
+func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err error) {
+	seen.Peers = map[string]*operators.Peer{}
+	if seen.Operators[operators.CDI].State != operators.Running {
+		if seen.Peers["CDI"], err = operators.FindRealCDI(ctx, c); err != nil {
+			return err
+		}
+	}
+
+	resources := component.Named(component.KubeVirtKind).EmptyList()
+	err = c.List(ctx, resources)
+	if seen.KubeVirtMissing = apply.IsAbsent(err); seen.KubeVirtMissing || apierrors.IsForbidden(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, resource := range resources.Items {
+		troubles, err := operators.KubeVirtTrouble(ctx, c, resource.GetNamespace())
+		if err != nil {
+			return err
+		}
+		seen.KubeVirtPods = append(seen.KubeVirtPods, troubles...)
+	}
+	seen.Peers[component.KubeVirtKind], err = operators.FindVirtOperator(ctx, c)
+	return err
 }

@@ -2283,9 +2283,15 @@ spec:
               components:
                 items:
                   properties:
+                    gracePeriodSeconds:
+                      format: int64
+                      type: integer
                     message:
                       type: string
                     name:
+                      type: string
+                    progressingSince:
+                      format: date-time
                       type: string
                     state:
                       enum:

@@ -1,11 +1,10 @@
-// Package operators tells from outside whether Keelson's operators are running.
+// Package operators tells from outside whether the stack's operators are running.
 package operators
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -84,7 +83,7 @@ func judge(lease *coordinationv1.Lease, deployment *appsv1.Deployment, pods []co
 	case lease.UID == "" && !op.Deployed:
 		op.State, op.Why = NotFound, "it has no Deployment and no Lease"
 	default:
-		op.Why = cmp.Or(podTrouble(pods), "nobody holds its Lease")
+		op.Why = cmp.Or(firstTrouble(pods), "nobody holds its Lease")
 	}
 	return op
 }
@@ -94,20 +93,4 @@ func isHeld(lease coordinationv1.LeaseSpec, now time.Time) bool {
 		return false
 	}
 	return now.Before(lease.RenewTime.Add(time.Duration(*lease.LeaseDurationSeconds)*time.Second + clockSkew))
-}
-
-func podTrouble(pods []corev1.Pod) string {
-	for _, pod := range pods {
-		for _, container := range pod.Status.ContainerStatuses {
-			if waiting := container.State.Waiting; waiting != nil {
-				return fmt.Sprintf("pod %s waits: %s %s", pod.Name, waiting.Reason, waiting.Message)
-			}
-		}
-		for _, c := range pod.Status.Conditions {
-			if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
-				return fmt.Sprintf("pod %s is not scheduled: %s", pod.Name, c.Message)
-			}
-		}
-	}
-	return ""
 }

@@ -4,6 +4,7 @@ package preview
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pmezard/go-difflib/difflib"
@@ -15,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/ownership"
 )
@@ -34,7 +36,7 @@ type managed struct {
 }
 
 // Observe reads the cluster. The version is for when no installed component tells HCO's own.
-func Observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConverged, version string) (Cluster, error) {
+func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, version string) (Cluster, error) {
 	hc = hc.DeepCopy()
 	if applied, err := stored.Get(ctx, c, client.ObjectKeyFromObject(hc)); err == nil {
 		hc.UID, hc.Status = applied.UID, applied.Status
@@ -57,13 +59,39 @@ func Observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConverged, ver
 		default:
 			cluster.managed = append(cluster.managed, managed{each, ours})
 			if ours != nil {
-				existing, version = append(existing, ours), cmp.Or(ours.GetLabels()[ownership.VersionLabel], version)
+				existing = append(existing, ours)
+			}
+			if ours != nil && each.Peer == nil {
+				version = cmp.Or(ours.GetLabels()[ownership.VersionLabel], version)
 			}
 		}
 	}
 	described, err := nodes.Describe(ctx, c, hc)
+	if err != nil {
+		return Cluster{}, err
+	}
 	cluster.Input = component.Input{HyperConverged: hc, OperatorVersion: version, Cluster: described}.Recalling(existing)
-	return cluster, err
+	return cluster, cluster.observePeers(ctx, c)
+}
+
+func (c *Cluster) observePeers(ctx context.Context, live client.Client) error {
+	c.Input.NoCertificateIssuer = true
+	for _, kind := range component.CertificateIssuers {
+		if _, err := live.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version); err == nil {
+			c.Input.NoCertificateIssuer = false
+		} else if !apply.IsAbsent(err) {
+			return err
+		}
+	}
+	if !slices.ContainsFunc(c.managed, func(m managed) bool { return m.Kind == component.KubeVirtKind }) {
+		return nil
+	}
+	// The diff is still of use to someone who may not list Deployments, or has several virt-operators.
+	var err error
+	if c.Input.VirtOperator, err = virtoperator.Find(ctx, live, ""); err != nil {
+		c.Skipped = append(c.Skipped, "KubeVirt's namespace and gates may differ: "+err.Error())
+	}
+	return nil
 }
 
 // Diff returns a unified diff of the components, which is empty if none would change.

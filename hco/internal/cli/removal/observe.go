@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
@@ -156,7 +157,7 @@ func (c Cluster) GoldenContents(ctx context.Context) (names []string, err error)
 		}
 		for _, obj := range found {
 			comesWithAnyNamespace := nameOf(obj) == "ServiceAccount "+obj.GetNamespace()+"/default" || obj.GetName() == "kube-root-ca.crt"
-			if ownerOf(obj) == "" && !comesWithAnyNamespace && obj.GetLabels()[cdiv1.LabelDataImportCronCleanup] != "true" {
+			if ownerOf(obj) == "" && !comesWithAnyNamespace && !provenance.IsDisposable(obj) {
 				names = append(names, nameOf(obj))
 			}
 		}

@@ -5,6 +5,11 @@ imagePullPolicy: ""
 # Secrets in the release's namespace, as [{name: ...}], for the operators, the template validator and the hooks.
 imagePullSecrets: []
 
+# Components that must be installed besides CDI and SSP: KubeVirt, NetworkAddonsConfig. Without one, the stack is not Available.
+requiredComponents: []
+# The namespace of virt-operator. Empty means that of the Deployment labelled kubevirt.io=virt-operator.
+kubevirtNamespace: ""
+
 # Where the operators and the hooks run. What they deploy follows hyperconverged.spec.infra and .workloads.
 placement:
   # Added to kubernetes.io/os=linux.

@@ -37,6 +37,10 @@
   {{- if and $own.tlsSecret (eq .name "tls") }}{{ $_ := set . "secret" (dict "secretName" $own.tlsSecret) }}{{ end }}
 {{- end }}
 
+{{- if eq $name "hco-operator" }}
+  {{- with $values.requiredComponents }}{{ $args = append $args (print "--required-components=" (join "," .)) }}{{ end }}
+  {{- with $values.kubevirtNamespace }}{{ $args = append $args (print "--kubevirt-namespace=" .) }}{{ end }}
+{{- end }}
 {{- if eq $name "ssp-operator" }}
   {{- $args = append $args (print "--validator-image=" $container.image) }}
   {{- $secrets := list }}

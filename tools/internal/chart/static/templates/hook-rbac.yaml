@@ -50,7 +50,7 @@ metadata:
     app.kubernetes.io/name: keelson-hook
 rules:
 - apiGroups: [kubevirt.io]
-  resources: [virtualmachines, virtualmachineinstances]
+  resources: [virtualmachines, virtualmachineinstances, virtualmachineinstancereplicasets]
   verbs: [list]
 - apiGroups: [cdi.kubevirt.io]
   resources: [datavolumes]

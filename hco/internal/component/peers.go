@@ -1,0 +1,70 @@
+package component
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/ownership"
+)
+
+// fixedVersion stands where a peer's new resource has room for our version. A peer copies that value into
+// its pods, so a value that moved with Keelson would replace them all at each upgrade.
+const fixedVersion = "unversioned"
+
+// Peer describes a component that another project ships.
+type Peer struct {
+	// OldestTested and NewestTested are minor versions, such as 1.8.
+	OldestTested, NewestTested string
+}
+
+// VirtOperator is what is known of KubeVirt's operator. The zero value is nothing.
+type VirtOperator struct {
+	Namespace, Version string
+}
+
+// versionLabel returns the value of the component's version label, or "" for none.
+func (c Component) versionLabel(in Input) string {
+	switch existing := in.Existing[c.Kind]; {
+	case c.Peer == nil:
+		return in.OperatorVersion
+	case existing == nil:
+		return fixedVersion
+	default:
+		return existing.GetLabels()[ownership.VersionLabel]
+	}
+}
+
+// ClusterWarnings says how an installed component will differ from what a user may expect, because of the cluster.
+func (c Component) ClusterWarnings(in Input) []string {
+	warnings := c.versionWarnings(c.Report(in.existing(c.Kind)))
+	if c.Warn != nil {
+		warnings = append(warnings, c.Warn(in)...)
+	}
+	return warnings
+}
+
+func (c Component) versionWarnings(report Report) []string {
+	// The CDI stub reports Keelson's version. Only Keelson's operators report on fights.
+	isStub := conditions.Find(report.Conditions, conditions.OwnershipContested).Type != ""
+	if c.Peer == nil || report.Version == "" || isStub || c.Peer.isTested(report.Version) {
+		return nil
+	}
+	tested := slices.Compact([]string{c.Peer.OldestTested, c.Peer.NewestTested})
+	return []string{fmt.Sprintf("%s %s is outside the tested versions (%s)",
+		c.Kind, conditions.Truncate(report.Version, maxVersionBytes), strings.Join(tested, " to "))}
+}
+
+const maxVersionBytes = 64
+
+func (p Peer) isTested(reported string) bool {
+	parsed, err := version.ParseGeneric(reported)
+	if err != nil {
+		return false
+	}
+	minor := version.MajorMinor(parsed.Major(), parsed.Minor())
+	return minor.AtLeast(version.MustParseGeneric(p.OldestTested)) && !minor.GreaterThan(version.MustParseGeneric(p.NewestTested))
+}

@@ -1,0 +1,62 @@
+// Package virtoperator finds KubeVirt's operator, which serves a KubeVirt resource only in its own namespace.
+package virtoperator
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/conditions"
+)
+
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list;watch
+
+// Label selects virt-operator's Deployment, as KubeVirt's own manifests label it.
+var Label = client.MatchingLabels{"kubevirt.io": "virt-operator"}
+
+// AmbiguousError lists the namespaces that each have a virt-operator. Anyone may put that label
+// on a Deployment of their own, so picking one could hand KubeVirt's resource to a tenant.
+type AmbiguousError []string
+
+func (e AmbiguousError) Error() string {
+	return fmt.Sprintf("there is a virt-operator in several namespaces (%s): remove all but one, or give hco-operator --kubevirt-namespace",
+		conditions.Summarize(e))
+}
+
+// Find looks in the given namespace, or in all if that is "". A namespace that is given is believed,
+// with or without a Deployment. Otherwise the result is empty if there is none.
+func Find(ctx context.Context, live client.Reader, namespace string) (component.VirtOperator, error) {
+	var list appsv1.DeploymentList
+	if err := live.List(ctx, &list, Label, client.InNamespace(namespace)); err != nil {
+		return component.VirtOperator{}, fmt.Errorf("look for virt-operator: %w", err)
+	}
+	found := component.VirtOperator{Namespace: namespace}
+	var namespaces []string
+	for _, deployment := range list.Items {
+		if deployment.DeletionTimestamp == nil {
+			found = component.VirtOperator{Namespace: deployment.Namespace, Version: versionOf(deployment)}
+			namespaces = append(namespaces, deployment.Namespace)
+		}
+	}
+	if namespaces = slices.Compact(namespaces); len(namespaces) > 1 {
+		return component.VirtOperator{}, AmbiguousError(namespaces)
+	}
+	return found, nil
+}
+
+// versionOf prefers the variable that virt-operator itself goes by to the tag of its image.
+func versionOf(deployment appsv1.Deployment) string {
+	container := deployment.Spec.Template.Spec.Containers[0] // The API server admits no Deployment without one.
+	for _, variable := range container.Env {
+		if variable.Name == "KUBEVIRT_VERSION" && variable.Value != "" {
+			return variable.Value
+		}
+	}
+	tagged, _, _ := strings.Cut(container.Image, "@")
+	return tagged[strings.LastIndex(tagged, ":")+1:]
+}
