@@ -1,4 +1,4 @@
-VERSION ?= 0.1.0
+VERSION ?= 0.2.0
 
 OPERATORS := hco ssp cdi
 MODULES   := shared $(OPERATORS) tools e2e
@@ -59,7 +59,7 @@ generate-hco: $(TOOLS)/controller-gen
 # An installer applies only the cdis CRD. The stub embeds the others, and installs them itself.
 generate-cdi: $(TOOLS)/controller-gen
 	$(call generate-operator,cdi)
-	mv cdi/config/crd/cdi.kubevirt.io_data*.yaml cdi/internal/crds/
+	mv $(patsubst %,cdi/config/crd/cdi.kubevirt.io_%.yaml,data* cdiconfigs storageprofiles) cdi/internal/crds/
 
 .PHONY: tidy
 tidy: ## Tidy every go.mod, with the same versions in all, so that each dependency compiles once
@@ -116,6 +116,7 @@ clean: ## Remove what the build made
 
 include mk/release.mk
 include mk/kind.mk
+include mk/peers.mk
 
 # Each pinned program has a module of its own, so that none changes another's dependencies.
 $(TOOLS)/%: tools/pins/%/go.mod

@@ -44,3 +44,37 @@ jobs:
           name: logs-${{ matrix.name }}
           path: artifacts/
           if-no-files-found: ignore
+
+  peers:
+    name: KubeVirt ${{ matrix.kubevirt }}, CDI ${{ matrix.cdi }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        kubevirt: [v1.7.4, v1.8.4, v1.9.0]
+        cdi: [v1.65.0, stub]
+    env:
+      RELEASES: https://github.com/kubevirt
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+          fetch-depth: 0 # The tests build the last release.
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.work
+          cache-dependency-path: "**/go.sum"
+      - run: make e2e-peers-build
+      - run: bin/tools/kind create cluster --wait 3m
+      - run: kubectl apply -f "$RELEASES/kubevirt/releases/download/${{ matrix.kubevirt }}/kubevirt-operator.yaml"
+      - if: matrix.cdi != 'stub'
+        run: kubectl apply -f "$RELEASES/containerized-data-importer/releases/download/${{ matrix.cdi }}/cdi-operator.yaml"
+      - run: PATH="$PWD/bin/tools:$PATH" make e2e-peers-load e2e-peers
+      - if: failure()
+        run: bin/tools/kind export logs artifacts
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: logs-kubevirt-${{ matrix.kubevirt }}-cdi-${{ matrix.cdi }}
+          path: artifacts/

@@ -56,6 +56,7 @@ type Cluster struct {
 	t           *testing.T
 	ctx         context.Context // outlives t.Context, so that helpers also work in t.Cleanup
 	root        string          // of the repository
+	timeout     time.Duration   // of every wait
 	logDir      string
 	backend     backend
 	audit       *sandbox.AuditLog
@@ -82,7 +83,7 @@ func New(t *testing.T, options ...Option) *Cluster {
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	t.Cleanup(cancel)
-	c := &Cluster{t: t, ctx: ctx, root: root, deployments: cfg.deployments}
+	c := &Cluster{t: t, ctx: ctx, root: root, timeout: Timeout, deployments: cfg.deployments}
 	c.logDir = c.makeLogDir()
 
 	if onKind() {
@@ -120,6 +121,9 @@ func (c *Cluster) newClient() client.WithWatch {
 	return cl
 }
 
+// Context is for requests that go through [Cluster.Client].
+func (c *Cluster) Context() context.Context { return c.ctx }
+
 // must runs one step under the timeout, and ends the test if it fails.
 func (c *Cluster) must(what string, step func(context.Context) error) {
 	c.t.Helper()
@@ -129,5 +133,5 @@ func (c *Cluster) must(what string, step func(context.Context) error) {
 }
 
 func (c *Cluster) stepContext() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(c.ctx, Timeout)
+	return context.WithTimeout(c.ctx, c.timeout)
 }

@@ -15,11 +15,13 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -44,7 +46,7 @@ func (c *Cluster) watchHonesty(installed []Operator) {
 	for _, op := range installed {
 		list := lists[op]
 		c.List(list)
-		watcher, err := watchtools.NewRetryWatcherWithContext(ctx, list.GetResourceVersion(), listWatcher{c.Client, list})
+		watcher, err := watchtools.NewRetryWatcherWithContext(ctx, list.GetResourceVersion(), c.Watcher(list))
 		assert.NoError(c.t, err)
 		go h.record(ctx, watcher, revision(list.GetResourceVersion()))
 	}
@@ -56,6 +58,11 @@ func (c *Cluster) watchHonesty(installed []Operator) {
 			c.t.Log("a watch lost events, so the honesty of what followed was not judged")
 		}
 	})
+}
+
+// Watcher opens watches on the kind of a list, for client-go's RetryWatcher.
+func (c *Cluster) Watcher(list client.ObjectList) cache.WatcherWithContext {
+	return listWatcher{c.Client, list}
 }
 
 type listWatcher struct {
@@ -107,12 +114,19 @@ func (h *history) lies() []string {
 	return findLies(versions)
 }
 
-// findLies replays a history. HCO may not publish Available=True while a component that it created or
-// changed has yet to be ready, and may not move a transition time without a transition.
+// debt is what a component has yet to report, after a write of HCO's.
+type debt struct {
+	// availability is owed from its creation, and generation from each change of its spec.
+	availability, generation bool
+}
+
+// findLies replays a history. HCO may not publish Available=True while a component that it created has yet to be
+// available, nor call the stack settled while one has yet to report on a change. And it may not move
+// a transition time without a transition.
 func findLies(versions []client.Object) []string {
 	var lies []string
 	previous := map[string]client.Object{}
-	owesReadiness := map[string]bool{}
+	debts := map[string]debt{}
 
 	for _, obj := range versions {
 		before := previous[string(obj.GetUID())]
@@ -122,29 +136,36 @@ func findLies(versions []client.Object) []string {
 		case *sspv1.SSP:
 			// Someone's deletion raises the generation too, and may fall between HCO's read and its write.
 			changed := before == nil || before.GetGeneration() != obj.Generation && obj.DeletionTimestamp == nil
-			ready := obj.Status.ObservedGeneration == obj.Generation && conditions.IsTrue(obj.Status.Conditions, conditions.Available)
-			owesReadiness["SSP"] = !ready && (changed && specIsHCOs(obj) || before != nil && owesReadiness["SSP"])
+			owed := debts["SSP"]
+			debts["SSP"] = debt{
+				availability: owesAvailability(before, obj, obj.Status.Conditions, owed),
+				generation:   obj.Status.ObservedGeneration != obj.Generation && (changed && specIsHCOs(obj) || before != nil && owed.generation),
+			}
 		case *cdiv1.CDI:
-			ready := conditions.IsTrue(obj.Status.Conditions, conditions.Available)
-			owesReadiness["CDI"] = !ready && (before == nil && specIsHCOs(obj) || before != nil && owesReadiness["CDI"])
+			debts["CDI"] = debt{availability: owesAvailability(before, obj, obj.Status.Conditions, debts["CDI"])}
 		case *hcov1.HyperConverged:
 			if before, ok := before.(*hcov1.HyperConverged); ok && !equality.Semantic.DeepEqual(before.Status, obj.Status) {
-				lies = append(lies, judgeStatus(before, obj, owesReadiness)...)
+				lies = append(lies, judgeStatus(before, obj, debts)...)
 			}
 		}
 	}
 	return lies
 }
 
-func judgeStatus(before, after *hcov1.HyperConverged, owesReadiness map[string]bool) []string {
+func owesAvailability(before, obj client.Object, reported []api.Condition, owed debt) bool {
+	return !conditions.IsTrue(reported, conditions.Available) && (before == nil && specIsHCOs(obj) || before != nil && owed.availability)
+}
+
+func judgeStatus(before, after *hcov1.HyperConverged, debts map[string]debt) []string {
 	var lies []string
 	now := after.Status.Conditions
-	// In a fight over a spec, Available is meant to stand still.
-	if meta.IsStatusConditionTrue(now, conditions.Available) && !meta.IsStatusConditionTrue(now, conditions.OwnershipContested) {
-		for kind, owes := range owesReadiness {
-			if owes {
-				lies = append(lies, fmt.Sprintf("version %s says Available while %s is unready", after.ResourceVersion, kind))
-			}
+	available := meta.IsStatusConditionTrue(now, conditions.Available)
+	for kind, owed := range debts {
+		if available && owed.availability {
+			lies = append(lies, fmt.Sprintf("version %s says Available while %s is unready", after.ResourceVersion, kind))
+		}
+		if available && owed.generation && !meta.IsStatusConditionTrue(now, conditions.Progressing) {
+			lies = append(lies, fmt.Sprintf("version %s says that all is done while %s is behind", after.ResourceVersion, kind))
 		}
 	}
 	for _, c := range now {

@@ -30,16 +30,23 @@ func TestFindLies(t *testing.T) {
 	deleted, stillAvailable := ssp(2, 1), hco("True", 1)
 	deleted.SetDeletionTimestamp(new(metav1.Unix(1, 0)))
 	stillAvailable.(*hcov1.HyperConverged).Status.DataImportSchedule = "another write"
+	rollingOut := hco("True", 2).(*hcov1.HyperConverged)
+	rollingOut.Status.Conditions = append(rollingOut.Status.Conditions, metav1.Condition{Type: "Progressing", Status: "True"})
 	for name, tc := range map[string]struct {
 		history []client.Object
 		want    []string
 	}{
 		"available after the component": {history: []client.Object{ssp(1, 0), hco("False", 1), ssp(1, 1), hco("True", 2)}},
 		"available before the component": {
-			history: []client.Object{ssp(1, 1), hco("False", 1), ssp(2, 1), hco("True", 2), ssp(2, 2)},
+			history: []client.Object{&sspv1.SSP{}, hco("False", 1), rollingOut},
 			want:    []string{"version 9 says Available while SSP is unready"},
 		},
-		"a deletion that HCO has yet to see": {history: []client.Object{ssp(1, 1), hco("True", 1), deleted, stillAvailable}},
+		"done before the component": {
+			history: []client.Object{ssp(1, 1), hco("False", 1), ssp(2, 1), hco("True", 2), ssp(2, 2)},
+			want:    []string{"version 9 says that all is done while SSP is behind"},
+		},
+		"available while the component catches up": {history: []client.Object{ssp(1, 1), hco("False", 1), ssp(2, 1), rollingOut}},
+		"a deletion that HCO has yet to see":       {history: []client.Object{ssp(1, 1), hco("True", 1), deleted, stillAvailable}},
 		"a time that moves by itself": {
 			history: []client.Object{hco("False", 1), hco("False", 2)},
 			want:    []string{"version 9 moves the transition time of Available, which stays False"},

@@ -26,7 +26,12 @@ type manifest []*unstructured.Unstructured
 
 func (c *Cluster) readManifest(release kindenv.Release) manifest {
 	c.t.Helper()
-	text, err := os.ReadFile(release.Manifest(c.root))
+	return c.readManifestFile(release.Manifest(c.root))
+}
+
+func (c *Cluster) readManifestFile(path string) manifest {
+	c.t.Helper()
+	text, err := os.ReadFile(path)
 	require.NoError(c.t, err, "run 'make e2e-build'")
 	return c.Decode(string(text))
 }

@@ -21,7 +21,7 @@ type Output struct {
 // PluginCommand prepares a run of kubectl-hco as the cluster's administrator.
 func (c *Cluster) PluginCommand(args ...string) *exec.Cmd {
 	dir := filepath.Join(c.root, "bin")
-	if onKind() {
+	if _, local := c.backend.(*sandboxBackend); !local {
 		dir = kindenv.BuildDir(c.root)
 	}
 	return exec.CommandContext(c.ctx, filepath.Join(dir, "kubectl-hco"), append([]string{"--kubeconfig=" + c.Kubeconfig()}, args...)...)

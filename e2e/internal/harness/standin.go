@@ -22,13 +22,16 @@ func standIn(group, kind string, scope apiextensionsv1.ResourceScope) StandIn {
 
 // The stand-ins.
 var (
-	KubeVirt               = standIn("kubevirt.io", "KubeVirt", apiextensionsv1.NamespaceScoped)
-	VirtualMachine         = standIn("kubevirt.io", "VirtualMachine", apiextensionsv1.NamespaceScoped)
-	VirtualMachineInstance = standIn("kubevirt.io", "VirtualMachineInstance", apiextensionsv1.NamespaceScoped)
-	ServiceMonitor         = standIn("monitoring.coreos.com", "ServiceMonitor", apiextensionsv1.NamespaceScoped)
-	PrometheusRule         = standIn("monitoring.coreos.com", "PrometheusRule", apiextensionsv1.NamespaceScoped)
-	NetworkAddonsConfig    = standIn("networkaddonsoperator.network.kubevirt.io", "NetworkAddonsConfig", apiextensionsv1.ClusterScoped)
-	Template               = standIn("template.openshift.io", "Template", apiextensionsv1.NamespaceScoped)
+	KubeVirt                         = standIn("kubevirt.io", "KubeVirt", apiextensionsv1.NamespaceScoped)
+	VirtualMachine                   = standIn("kubevirt.io", "VirtualMachine", apiextensionsv1.NamespaceScoped)
+	VirtualMachineInstance           = standIn("kubevirt.io", "VirtualMachineInstance", apiextensionsv1.NamespaceScoped)
+	VirtualMachineInstanceReplicaSet = standIn("kubevirt.io", "VirtualMachineInstanceReplicaSet", apiextensionsv1.NamespaceScoped)
+	Certificate                      = standIn("cert-manager.io", "Certificate", apiextensionsv1.NamespaceScoped)
+	OpenShiftNetwork                 = standIn("operator.openshift.io", "Network", apiextensionsv1.ClusterScoped)
+	ServiceMonitor                   = standIn("monitoring.coreos.com", "ServiceMonitor", apiextensionsv1.NamespaceScoped)
+	PrometheusRule                   = standIn("monitoring.coreos.com", "PrometheusRule", apiextensionsv1.NamespaceScoped)
+	NetworkAddonsConfig              = standIn("networkaddonsoperator.network.kubevirt.io", "NetworkAddonsConfig", apiextensionsv1.ClusterScoped)
+	Template                         = standIn("template.openshift.io", "Template", apiextensionsv1.NamespaceScoped)
 )
 
 // Object returns an empty object of the kind.

@@ -18,7 +18,7 @@ const tick = 100 * time.Millisecond
 // Eventually repeats check until its assertions pass. On timeout it shows the last failures.
 func (c *Cluster) Eventually(check func(t *assert.CollectT), msgAndArgs ...any) {
 	c.t.Helper()
-	require.EventuallyWithT(c.t, check, Timeout, tick, msgAndArgs...)
+	require.EventuallyWithT(c.t, check, c.timeout, tick, msgAndArgs...)
 }
 
 // Consistently repeats check throughout the window, and ends the test when an assertion fails.
@@ -87,13 +87,13 @@ func (c *Cluster) AssertNothingLeft() {
 		leftovers, err := sandbox.Leftovers(c.ctx, c.Config)
 		require.NoError(t, err)
 		assert.Empty(t, leftovers)
-	}, Timeout, time.Second) // each look lists every kind
+	}, c.timeout, time.Second) // each look lists every kind
 }
 
 // Poll waits for a condition on the test's goroutine, where it may use helpers that fail the test.
 func (c *Cluster) Poll(what string, done func() bool) {
 	c.t.Helper()
-	for deadline := time.Now().Add(Timeout); !done(); time.Sleep(tick) {
+	for deadline := time.Now().Add(c.timeout); !done(); time.Sleep(tick) {
 		if time.Now().After(deadline) {
 			c.t.Fatal("timed out waiting for", what)
 		}

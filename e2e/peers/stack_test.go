@@ -1,0 +1,136 @@
+package peers
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	watchtools "k8s.io/client-go/tools/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/kindenv"
+	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/apply"
+)
+
+// stack is the cluster, with the namespaces of the peers' operators. That of CDI is "" where the stub is to serve.
+type stack struct {
+	harness.Peers
+	kubeVirtNamespace, cdiNamespace string
+}
+
+func newStack(t *testing.T) stack {
+	t.Helper()
+	s := stack{Peers: harness.NewPeers(t)}
+	namespaceOf := func(selector client.ListOption) string {
+		var deployments appsv1.DeploymentList
+		if s.List(&deployments, selector); len(deployments.Items) == 0 {
+			return ""
+		}
+		return deployments.Items[0].Namespace
+	}
+	s.kubeVirtNamespace = namespaceOf(client.MatchingLabels{"kubevirt.io": "virt-operator"})
+	s.cdiNamespace = namespaceOf(client.HasLabels{"operator.cdi.kubevirt.io"})
+	require.NotEmpty(t, s.kubeVirtNamespace, "install virt-operator first")
+
+	// The tests end by removing KubeVirt, so they must be the ones that deployed it.
+	resources := &unstructured.UnstructuredList{}
+	resources.SetGroupVersionKind(harness.KubeVirt.GroupVersionKind)
+	s.List(resources)
+	require.Empty(t, resources.Items, "use a cluster that has no KubeVirt resource")
+	err := s.Client.Get(t.Context(), client.ObjectKeyFromObject(the.HyperConverged()), the.HyperConverged())
+	require.True(t, apply.IsAbsent(err), "use a cluster that has no HyperConverged")
+	return s
+}
+
+func besideRealCDI(t *testing.T) stack {
+	t.Helper()
+	s := newStack(t)
+	if s.cdiNamespace == "" {
+		t.Skip("needs the real cdi-operator")
+	}
+	return s
+}
+
+func (s stack) install(release kindenv.Release) { s.Install(release, harness.HCO, harness.SSP) }
+
+func (s stack) kubeVirt() *unstructured.Unstructured {
+	return harness.KubeVirt.Object(s.kubeVirtNamespace, hcov1.KubeVirtName)
+}
+
+func (s stack) waitCondition(conditionType string, status metav1.ConditionStatus, fragment string) {
+	harness.WaitFor(s.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+		c := meta.FindStatusCondition(hc.Status.Conditions, conditionType)
+		require.NotNil(t, c)
+		assert.Equal(t, hc.Generation, c.ObservedGeneration)
+		assert.Equal(t, status, c.Status, c.Message)
+		assert.Contains(t, c.Message, fragment)
+	})
+}
+
+func (s stack) waitHealthy() *hcov1.HyperConverged {
+	return harness.WaitFor(s.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+		assert.Equal(t, hc.Generation, hc.Status.ObservedGeneration)
+		assert.Equal(t, hcov1.SystemHealthHealthy, hc.Status.SystemHealthStatus, "%+v", hc.Status.Components)
+	})
+}
+
+func (s stack) waitVersionLeaves(version string) {
+	harness.WaitFor(s.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+		assert.NotEqual(t, version, hc.Status.Versions[0].Version)
+	})
+	s.waitHealthy()
+}
+
+// neverDegraded fails the test if any status that is stored before it ends says Degraded.
+func (s stack) neverDegraded(t *testing.T) {
+	t.Helper()
+	var list hcov1.HyperConvergedList
+	s.List(&list)
+	watcher, err := watchtools.NewRetryWatcherWithContext(context.WithoutCancel(t.Context()), list.ResourceVersion, s.Watcher(&list))
+	require.NoError(t, err)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for event := range watcher.ResultChan() {
+			if hc, ok := event.Object.(*hcov1.HyperConverged); ok && meta.IsStatusConditionTrue(hc.Status.Conditions, hcov1.ConditionDegraded) {
+				t.Errorf("Degraded: %+v", hc.Status.Components)
+			}
+		}
+	}()
+	t.Cleanup(func() { watcher.Stop(); <-done })
+}
+
+// peersPods returns the restart counts of the peers' lasting pods, once none of them is on its way out.
+func (s stack) peersPods() map[types.UID]int32 {
+	restarts := map[types.UID]int32{}
+	s.Eventually(func(t *assert.CollectT) {
+		clear(restarts)
+		for _, namespace := range []string{s.kubeVirtNamespace, s.cdiNamespace} {
+			var pods corev1.PodList
+			require.NoError(t, s.Client.List(s.Context(), &pods, client.InNamespace(namespace)))
+			for _, pod := range slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.Spec.RestartPolicy != corev1.RestartPolicyAlways }) {
+				require.Nil(t, pod.DeletionTimestamp)
+				require.NotEmpty(t, pod.Status.ContainerStatuses)
+				restarts[pod.UID] = pod.Status.ContainerStatuses[0].RestartCount
+			}
+		}
+	})
+	return restarts
+}
+
+func (s stack) uninstall() {
+	s.Delete(the.HyperConverged())
+	s.WaitGone(the.HyperConverged(), s.kubeVirt())
+	s.AssertNothingLeft()
+}
