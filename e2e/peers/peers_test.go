@@ -59,10 +59,9 @@ func TestFromAnEmptyClusterToAVM(t *testing.T) {
 		s.checkBytes(t, image[0])
 	})
 	s.Step("a VM that is cloned from it gets its pod", func(t *testing.T) {
-		vm = s.startVM(namespace, "cloned", `dataVolume: {name: root}`, `dataVolumeTemplates: [{
-    metadata: {name: root, annotations: {`+cdiv1.AnnotationImmediateBinding+`: "true"}},
-    spec: {sourceRef: {kind: DataSource, namespace: `+image[2].GetNamespace()+`, name: `+imageName+`}, storage: `+storage+`}}]`)
-		s.checkBytes(t, &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "root"}})
+		disk := s.cloneImage(namespace)
+		s.checkBytes(t, disk)
+		vm = s.startVM(namespace, "cloned", `dataVolume: {name: `+disk.GetName()+`}`)
 	})
 
 	s.Step("no edit loses the image or sticks", func(t *testing.T) {
@@ -172,8 +171,8 @@ func TestVMsGetTheirPodsBesideTheStub(t *testing.T) {
 
 	namespace := s.Namespace()
 	s.CreateYAML(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: ` + namespace + `, name: root}, spec: ` + storage + `}`)
-	s.startVM(namespace, "from-an-image", `containerDisk: {image: "registry.example/disk:1"}`, "")
-	s.startVM(namespace, "from-a-claim", `persistentVolumeClaim: {claimName: root}`, "")
+	s.startVM(namespace, "from-an-image", `containerDisk: {image: "registry.example/disk:1"}`)
+	s.startVM(namespace, "from-a-claim", `persistentVolumeClaim: {claimName: root}`)
 
 	s.Delete(namespaceNamed(namespace))
 	s.WaitGone(namespaceNamed(namespace))

@@ -47,7 +47,7 @@ func newStack(t *testing.T) stack {
 	resources := &unstructured.UnstructuredList{}
 	resources.SetGroupVersionKind(harness.KubeVirt.GroupVersionKind)
 	s.List(resources)
-	require.Empty(t, resources.Items, "use a cluster that has no KubeVirt resource")
+	require.Zero(t, len(resources.Items), "use a cluster that has no KubeVirt resource")
 	err := s.Client.Get(t.Context(), client.ObjectKeyFromObject(the.HyperConverged()), the.HyperConverged())
 	require.True(t, apply.IsAbsent(err), "use a cluster that has no HyperConverged")
 	return s

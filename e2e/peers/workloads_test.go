@@ -67,6 +67,20 @@ func (s stack) waitImage(cronName string) []client.Object {
 	return parts
 }
 
+// cloneImage returns a finished DataVolume. It binds at once: KubeVirt would bind it with a pod that needs KVM.
+func (s stack) cloneImage(namespace string) client.Object {
+	volume := &cdiv1.DataVolume{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "root"}}
+	s.CreateYAML(fmt.Sprintf(`
+apiVersion: cdi.kubevirt.io/v1beta1
+kind: DataVolume
+metadata: {namespace: %s, name: %s, annotations: {%s: "true"}}
+spec: {sourceRef: {kind: DataSource, namespace: %s, name: %s}, storage: %s}`,
+		namespace, volume.Name, cdiv1.AnnotationImmediateBinding, the.GoldenNamespace().Name, imageName, storage))
+	return harness.WaitFor(s.Cluster, volume, func(t *assert.CollectT, volume *cdiv1.DataVolume) {
+		assert.Equal(t, cdiv1.DataVolumeSucceeded, volume.Status.Phase)
+	})
+}
+
 // checkBytes compares the disk in a claim with the one that the registry serves.
 func (s stack) checkBytes(t require.TestingT, claim client.Object) {
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: claim.GetNamespace(), Name: "check-bytes"}}
@@ -87,7 +101,7 @@ spec:
 }
 
 // startVM creates a virtual machine with one volume, and waits for its launcher pod. Booting needs KVM, and is KubeVirt's job.
-func (s stack) startVM(namespace, name, volume, moreSpec string) client.Object {
+func (s stack) startVM(namespace, name, volume string) client.Object {
 	vm := s.Decode(fmt.Sprintf(`
 apiVersion: kubevirt.io/v1
 kind: VirtualMachine
@@ -97,8 +111,7 @@ spec:
   template:
     spec:
       domain: {memory: {guest: 128Mi}, devices: {disks: [{name: root, disk: {bus: virtio}}]}}
-      volumes: [{name: root, %s}]
-  %s`, namespace, name, volume, moreSpec))[0]
+      volumes: [{name: root, %s}]`, namespace, name, volume))[0]
 	s.Create(vm)
 	s.Eventually(func(t *assert.CollectT) {
 		var pods corev1.PodList

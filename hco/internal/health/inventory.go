@@ -49,6 +49,11 @@ func (p Pass) remembered(o Observation) []corev1.ObjectReference {
 	return slices.DeleteFunc(slices.Clone(p.Status.RelatedObjects), func(ref corev1.ObjectReference) bool { return ref.Kind != o.Kind })
 }
 
+// isLost reports whether the component was installed, and its CRD has gone since or is going.
+func (p Pass) isLost(o Observation) bool {
+	return !o.Served && !p.forgets(o) && (o.Object != nil || len(p.remembered(o)) > 0)
+}
+
 // forgets reports whether the user has said that the component was removed on purpose.
 func (p Pass) forgets(o Observation) bool {
 	var forgotten component.Names

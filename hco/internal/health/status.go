@@ -33,9 +33,8 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	allHealthy := true
 
 	for _, o := range p.Components {
-		remembered := p.remembered(o)
-		status.RelatedObjects = append(status.RelatedObjects, remembered...)
-		v := judge(o, !o.Served && !p.forgets(o) && (o.Object != nil || len(remembered) > 0))
+		status.RelatedObjects = append(status.RelatedObjects, p.remembered(o)...)
+		v := p.judge(o)
 		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version}
 		p.startDeadline(&line, v.deadline)
 		if limit, left, runs := p.Limits.running(line, p.Now); runs {

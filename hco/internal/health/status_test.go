@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/apply"
@@ -134,6 +135,20 @@ func TestEachComponentHasItsOwnDeadline(t *testing.T) {
 	assert.Zero(t, s.runAfter(0))
 	s.ssp.says()
 	assert.Equal(t, 5*time.Minute+time.Second, s.runAfter(0), "a recovery does")
+}
+
+func TestDegradedWithNoReasonIsARolloutOnlyAfterAnEdit(t *testing.T) {
+	degraded := faults{"Available": "HCODegraded", "Degraded": "CDIDegraded", "Upgradeable": "HCODegraded"}
+	s := newStack()
+	s.cdi.says(available, cond("Degraded", "True", ""))
+	s.runAfter(0)
+	s.assertFaults(t, degraded)
+
+	s.cdi.Object.SetManagedFields([]metav1.ManagedFieldsEntry{{Manager: "hco-operator", Operation: "Update", Time: new(metav1.NewTime(epoch))}})
+	recheck := s.runAfter(time.Second)
+	s.assertFaults(t, faults{"Progressing": "CDIProgressing", "Upgradeable": "CDIProgressing"})
+	s.runAfter(recheck)
+	s.assertFaults(t, degraded)
 }
 
 func TestAComponentWhoseCRDHasGoneIsMissed(t *testing.T) {

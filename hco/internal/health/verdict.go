@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 )
@@ -35,10 +36,9 @@ func (o Observation) finding(suffix, format string, args ...any) finding {
 	return finding{reason: o.Kind + suffix, message: conditions.Truncate(o.Kind+" "+fmt.Sprintf(format, args...), maxCauseBytes)}
 }
 
-// judge takes lost for a component that was installed, and whose CRD has gone since.
-func judge(o Observation, lost bool) verdict {
+func (p Pass) judge(o Observation) verdict {
 	v := verdict{deadline: componentDeadline}
-	switch {
+	switch lost := p.isLost(o); {
 	case lost && !o.Required:
 		v.degraded = o.finding("Degraded", "was installed, but the CRD %s is missing or being deleted; "+
 			"to go on without it, annotate the HyperConverged %s=%s", o.CRD, hcov1.AnnotationForgetComponents, o.Kind)
@@ -57,7 +57,7 @@ func judge(o Observation, lost bool) verdict {
 	case o.Object.GetDeletionTimestamp() != nil:
 		v.await(o.finding("Progressing", "%s, and will be created again", deletionProgress(o)))
 	default:
-		v = judgeReport(o)
+		v = p.judgeReport(o)
 	}
 
 	if o.Err != nil {
@@ -81,7 +81,7 @@ const synchronized = "Synchronized"
 
 // judgeReport goes by what a component says. Its generation serves only to withhold "done": KubeVirt leaves
 // that behind throughout a rollout, and for good when one fails.
-func judgeReport(o Observation) verdict {
+func (p Pass) judgeReport(o Observation) verdict {
 	report := o.Report(o.Object)
 	says := func(conditionType string) api.Condition { return conditions.Find(report.Conditions, conditionType) }
 	v := verdict{version: report.Version, deadline: componentDeadline}
@@ -95,6 +95,9 @@ func judgeReport(o Observation) verdict {
 		// KubeVirt and CDI also say Degraded throughout a normal update.
 		v.deadline = rolloutDeadline
 		v.progressing = o.finding("Progressing", "is progressing%s", quote(slices.Insert(complaints, 0, says(conditions.Progressing))...))
+	case len(complaints) > 0 && quote(complaints...) == "" && p.wasJustEdited(o):
+		// CDI never says Progressing after an edit. It says Degraded, with no reason, until its new pods are ready.
+		v.progressing = o.finding("Progressing", "has just been changed, and says Degraded with no reason, as it does while a pod starts")
 	case len(complaints) > 0:
 		v.degraded = o.finding("Degraded", "is degraded%s", quote(complaints...))
 	case !report.Current:
@@ -120,6 +123,15 @@ func judgeReport(o Observation) verdict {
 		v.contested = finding{reasonContested, o.finding("", "reports a fight%s", quote(c)).message}
 	}
 	return v
+}
+
+// wasJustEdited reports whether HCO has changed the component's resource within the component deadline.
+func (p Pass) wasJustEdited(o Observation) bool {
+	return slices.ContainsFunc(o.Object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		// HCO creates with an apply, so only a later change is an update.
+		return entry.Manager == component.Owner.FieldManager && entry.Operation == metav1.ManagedFieldsOperationUpdate &&
+			entry.Time != nil && timeLeft(*entry.Time, p.Limits.ComponentDeadline, p.Now) > 0
+	})
 }
 
 // complaintsIn returns the conditions by which a component says that something is wrong.

@@ -49,8 +49,9 @@ func wantHandedOver(img *image, observed Observed) Want {
 	switch incumbent := labelledCron(img, observed); {
 	case img.frozen:
 		want.ReleasedLabels = append(want.ReleasedLabels, cdiv1.LabelDataImportCron)
-	case slices.Contains(img.running, incumbent):
+	case slices.Contains(img.crons(), incumbent):
 		// A renamed cron keeps its DataSource until its successor is known to be good.
+		// While an image moves here, CDI copies the name of its former cron from the import.
 		metav1.SetMetaDataLabel(&dataSource.ObjectMeta, cdiv1.LabelDataImportCron, incumbent.Name)
 	default:
 		metav1.SetMetaDataLabel(&dataSource.ObjectMeta, cdiv1.LabelDataImportCron, img.cron.Name)
