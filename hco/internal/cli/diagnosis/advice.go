@@ -31,7 +31,7 @@ var remedies = []struct {
 	{regexp.MustCompile(`does not serve these CRDs`), "get CDI to run: SSP deploys by itself once those CRDs are there"},
 	{regexp.MustCompile(`made by someone else`), "remove that object, or annotate it as the cause says"},
 	{regexp.MustCompile(`(spec\.[\w.\[\]]+|metadata\.annotations\[\S+\]): `), "correct $1 in the HyperConverged"},
-	{regexp.MustCompile(`Deployment (\S+)/([\w-]+)`), "see why with: kubectl -n $1 describe deployment/$2"},
+	{regexp.MustCompile(`Deployment "?([\w-]+)/([\w-]+)`), "see why with: kubectl -n $1 describe deployment/$2"},
 	{regexp.MustCompile(`is at version \S+, not yet (\S+)`), "wait for its operator to reach $1, or upgrade that"},
 	{regexp.MustCompile(`^\w+ is degraded`), "mend what it reports; its operator's log says more"},
 	{regexp.MustCompile(`\(for more than \w+\)`), "waiting has not helped: look at its pods, and at its operator's log"},

@@ -76,7 +76,9 @@ func TestAdvise(t *testing.T) {
 		`SSP cannot be deployed: the CRD ssps.ssp.kubevirt.io is missing`:             "provides ssps.ssp.kubevirt.io",
 		`KubeVirt is not reconciled: spec.a[0].b: Invalid value`:                      "correct spec.a[0].b in",
 		`Deployment ns/validator has no available replica`:                            "-n ns describe deployment/validator",
-		`something new`: "keeps trying",
+		`Deployment "ns/kubemacpool" is not available`:                                "-n ns describe deployment/kubemacpool",
+		`KubeVirt is degraded: it failed`:                                             "mend what it reports",
+		`something new`:                                                               "keeps trying",
 	} {
 		assert.Contains(t, advise(cause, "ns"), want)
 	}
