@@ -428,6 +428,12 @@ spec:
           verbs:
           - create
         - apiGroups:
+          - batch
+          resources:
+          - cronjobs
+          verbs:
+          - list
+        - apiGroups:
           - cdi.kubevirt.io
           resources:
           - cdiconfigs

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -83,6 +84,9 @@ func TestFromAnEmptyClusterToAVM(t *testing.T) {
 		}
 		t.Logf("the slowest of %d edits took %s", edits, slowest.Round(time.Millisecond))
 		assert.Less(t, slowest, editLimit)
+		var pollers batchv1.CronJobList
+		s.List(&pollers, client.InNamespace(s.cdiNamespace))
+		assert.Equal(t, 1, len(pollers.Items), "CDI has kept the pollers of replaced crons")
 		s.checkBytes(t, image[0])
 	})
 	s.Step("founding failure: label loop", func(t *testing.T) { s.staysAtRest(t, the.DataSource(imageName), the.DataSource("fedora")) })
@@ -92,6 +96,7 @@ func TestFromAnEmptyClusterToAVM(t *testing.T) {
 		s.Patch(the.HyperConverged(), `{spec: {infra: {nodePlacement: {nodeSelector: {kubernetes.io/os: linux}}}}}`)
 		s.waitCondition(hcov1.ConditionProgressing, metav1.ConditionTrue, "KubeVirt")
 		s.waitHealthy()
+		s.staysAtRest(t, the.CDI())
 	})
 	s.Step("an upgrade restarts no pod of a peer", func(t *testing.T) {
 		s.neverDegraded(t)

@@ -73,6 +73,20 @@ func TestCronsThatRetainNoneCrossOver(t *testing.T) {
 	c.AssertUntouched(images[:3]...)
 }
 
+func TestACronCrossesOverBesideAUsersDataSource(t *testing.T) {
+	c := newCluster(t)
+	template, cron, theirs := newTemplate("custom"), the.Cron("custom-cron"), the.DataSource("custom")
+	cron.Labels, cron.Spec = map[string]string{ownerLabel: "ssp-operator"}, template.Spec
+	c.Create(the.GoldenNamespace(), theirs, cron)
+	image := c.Import(cron, digest)
+
+	deploy(c, template)
+	waitReplaced(c, cron)
+	c.Settle()
+	c.AssertUntouched(image, theirs)
+	assert.NotContains(t, theirs.Labels, cronLabel)
+}
+
 func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
 	c := newCluster(t)
 	toAll, toNone := newTemplate("kept"), newTemplate("dropped")
@@ -105,6 +119,15 @@ func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
 	c.WaitGone(dropped...)
 	c.Settle()
 	c.AssertUntouched(kept...)
+
+	t.Log("And those that a returning template finds.")
+	toAll.Spec.RetentionPolicy = cdiv1.RetainNone
+	c.Stop(harness.CDI) // The real CDI would never relabel the DataVolume.
+	setTemplates(t, c, ssp, toAll)
+	waitHealthy(c, ssp)
+	blocking, err = workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
+	assert.NoError(t, err)
+	assert.Empty(t, blocking)
 }
 
 func TestARenamedCronWithANewSourceTakesItsDataSourceOver(t *testing.T) {

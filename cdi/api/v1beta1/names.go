@@ -21,6 +21,9 @@ const (
 	// LabelDataImportCron names the cron that maintains a DataSource, or that made an import.
 	LabelDataImportCron = "cdi.kubevirt.io/dataImportCron"
 
+	// LabelDataImportCronNamespace is beside it on the CronJob with which a full CDI polls a cron's source.
+	LabelDataImportCronNamespace = "cdi.kubevirt.io/dataImportCronNs"
+
 	// LabelDataImportCronCleanup, when "true", has an object deleted together with its cron.
 	LabelDataImportCronCleanup = "cdi.kubevirt.io/dataImportCron.cleanup"
 )
@@ -39,6 +42,10 @@ const (
 
 	// AnnotationSourceDesiredDigest, on a cron, is the digest to import. Changing it starts an import.
 	AnnotationSourceDesiredDigest = "cdi.kubevirt.io/storage.import.sourceDesiredDigest"
+
+	// AnnotationIdle, when "true" on a cron, keeps the stub from taking a digest from its source.
+	// A full CDI takes none for any cron without a schedule.
+	AnnotationIdle = "keelson.dev/idle"
 
 	// AnnotationLastUseTime, on an import, is when a cron last chose it. The oldest are collected first.
 	AnnotationLastUseTime = "cdi.kubevirt.io/storage.import.lastUseTime"

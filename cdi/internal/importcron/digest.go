@@ -34,8 +34,8 @@ func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeC
 	if digest := cron.Annotations[cdiv1.AnnotationSourceDesiredDigest]; digest != "" {
 		return digest, nil
 	}
-	if cron.Spec.Schedule == "" {
-		return "", stub.Because("NoDigest", "A cron with no schedule never looks at its source: set the annotation %s", cdiv1.AnnotationSourceDesiredDigest)
+	if cron.Annotations[cdiv1.AnnotationIdle] == "true" {
+		return "", stub.Because("NoDigest", "The cron is annotated %s", cdiv1.AnnotationIdle)
 	}
 	source := cron.Spec.Template.Spec.Source
 	if source.PVC != nil {

@@ -24,16 +24,15 @@ func TestWantedImport(t *testing.T) {
 		original         *corev1.PersistentVolumeClaim
 		want             string
 	}{
-		{source: tagged, schedule: "@daily", want: "NoDigest"},
+		{source: tagged, want: "NoDigest"},
 		{source: tagged, digest: "sha256:aaaaaaaaaaaabbbb", want: "os-aaaaaaaaaaaa"},
 		{source: tagged, digest: "sha256:short", want: "BadDigest"},
 		{source: pinned, schedule: "CRON_TZ=UTC @daily", want: "os-0123456789ab"},
 		{source: pinned, digest: "sha256:aaaaaaaaaaaa", want: "os-aaaaaaaaaaaa"},
 		{source: pinned, schedule: "61 * * * *", want: "BadSchedule"},
 		{source: pinned, schedule: "TZ=UTC", want: "BadSchedule"},
-		{source: pinned, want: "NoDigest"},
-		{source: clone, schedule: "@daily", want: "NoDigest"},
-		{source: clone, schedule: "@daily", original: original, want: "os-01234567-89a"},
+		{source: clone, want: "NoDigest"},
+		{source: clone, original: original, want: "os-01234567-89a"},
 	} {
 		cron := newCron(tt.digest)
 		cron.Spec.Schedule, cron.Spec.Template.Spec.Source = tt.schedule, &tt.source

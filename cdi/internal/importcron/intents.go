@@ -54,12 +54,17 @@ func (w writer) imageIntents(wanted cdiv1.ImportStatus, now time.Time) []apply.I
 				volume.Annotations[cdiv1.AnnotationLastUseTime] = w.useTime(chosen, now)
 			}
 		}
-		// As with a full CDI, the current import gets its labels back, whoever has changed them.
-		if pvc := image.claim; pvc != nil && (w.maintains(pvc) || image.name == chosen.name && image.complete() && provenance.MadeByCDI(pvc)) {
+		if image.claim != nil && (w.maintains(image.claim) || image.name == chosen.name && w.reclaims(image)) {
 			intents = append(intents, w.maintain(&corev1.PersistentVolumeClaim{}, image.claim))
 		}
 	}
 	return intents
+}
+
+// reclaims reports whether the current import gets its labels back, whoever has changed them. A full CDI
+// hears of such a change through the DataSource, so only if that names a cron.
+func (w writer) reclaims(current image) bool {
+	return current.complete() && provenance.MadeByCDI(current.claim) && w.dataSource != nil && w.dataSource.Labels[cdiv1.LabelDataImportCron] != ""
 }
 
 func (w writer) startImport(wanted cdiv1.ImportStatus, now time.Time) apply.Intent {

@@ -55,6 +55,9 @@ func installedStatus(stored cdiv1.CDIStatus, seen observation, version string, n
 	}
 	h := health{unavailable: join(unavailable...), progressing: join(waiting...), degraded: join(append(faults, seen.settingsFault)...), contests: seen.contests()}
 	h.notices = seen.notices
+	if h.degraded != nil {
+		h.progressing = nil // Progressing and Degraded together would pass for a normal upgrade.
+	}
 
 	switch {
 	case h.unavailable == nil && h.degraded == nil:

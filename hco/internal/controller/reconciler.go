@@ -43,6 +43,8 @@ type reconciler struct {
 	crons      *crons.Watch
 	issuers    []*crdwatch.Kind
 
+	// specChanges holds, by kind, when a component's spec was last written. Only one pass runs at a time.
+	specChanges  map[string]time.Time
 	storeFailure atomic.Pointer[health.StoreFailure]
 }
 

@@ -35,6 +35,10 @@ func (p *pass) healthInput() health.Pass {
 		Input: p.input, Notices: slices.Concat(p.webhooks.Conditions(), p.notices), Limits: p.options.Limits, Now: time.Now(),
 	}
 	for _, c := range p.children {
+		if c.SpecChanged {
+			p.specChanges[c.Kind] = input.Now
+		}
+		c.LastSpecChange = p.specChanges[c.Kind]
 		input.Components = append(input.Components, c.Observation)
 	}
 	// A schedule that was chosen without seeing the SSP resource must not replace the one in use.

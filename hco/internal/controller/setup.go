@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"errors"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -47,13 +48,14 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, optio
 		return err
 	}
 	r := &reconciler{
-		webhooks: webhooks,
-		client:   mgr.GetClient(),
-		cache:    mgr.GetCache(),
-		applier:  apply.New(mgr.GetClient(), component.Owner),
-		recorder: mgr.GetEventRecorder(component.Owner.Operator),
-		env:      env,
-		options:  options,
+		webhooks:    webhooks,
+		client:      mgr.GetClient(),
+		cache:       mgr.GetCache(),
+		applier:     apply.New(mgr.GetClient(), component.Owner),
+		recorder:    mgr.GetEventRecorder(component.Owner.Operator),
+		env:         env,
+		specChanges: map[string]time.Time{},
+		options:     options,
 	}
 
 	// Asked for now, so that the cache also fills in a replica that is not the leader.

@@ -37,7 +37,9 @@ type Observation struct {
 	GracePeriodSeconds *int64
 	// SpecChanged is set if this pass wrote its spec.
 	SpecChanged bool
-	Contest     *apply.Contest
+	// LastSpecChange is when this process last did so. A restart loses it, which only makes health stricter.
+	LastSpecChange time.Time
+	Contest        *apply.Contest
 	// ExpectedVersion is empty if any version will do.
 	ExpectedVersion string
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/apply"
@@ -144,7 +143,7 @@ func TestDegradedWithNoReasonIsARolloutOnlyAfterAnEdit(t *testing.T) {
 	s.runAfter(0)
 	s.assertFaults(t, degraded)
 
-	s.cdi.Object.SetManagedFields([]metav1.ManagedFieldsEntry{{Manager: "hco-operator", Operation: "Update", Time: new(metav1.NewTime(epoch))}})
+	s.cdi.LastSpecChange = epoch
 	recheck := s.runAfter(time.Second)
 	s.assertFaults(t, faults{"Progressing": "CDIProgressing", "Upgradeable": "CDIProgressing"})
 	s.runAfter(recheck)

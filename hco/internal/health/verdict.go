@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 )
@@ -95,7 +94,7 @@ func (p Pass) judgeReport(o Observation) verdict {
 		// KubeVirt and CDI also say Degraded throughout a normal update.
 		v.deadline = rolloutDeadline
 		v.progressing = o.finding("Progressing", "is progressing%s", quote(slices.Insert(complaints, 0, says(conditions.Progressing))...))
-	case len(complaints) > 0 && quote(complaints...) == "" && p.wasJustEdited(o):
+	case len(complaints) > 0 && quote(complaints...) == "" && p.Now.Sub(o.LastSpecChange) < p.Limits.ComponentDeadline:
 		// CDI never says Progressing after an edit. It says Degraded, with no reason, until its new pods are ready.
 		v.progressing = o.finding("Progressing", "has just been changed, and says Degraded with no reason, as it does while a pod starts")
 	case len(complaints) > 0:
@@ -123,15 +122,6 @@ func (p Pass) judgeReport(o Observation) verdict {
 		v.contested = finding{reasonContested, o.finding("", "reports a fight%s", quote(c)).message}
 	}
 	return v
-}
-
-// wasJustEdited reports whether HCO has changed the component's resource within the component deadline.
-func (p Pass) wasJustEdited(o Observation) bool {
-	return slices.ContainsFunc(o.Object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
-		// HCO creates with an apply, so only a later change is an update.
-		return entry.Manager == component.Owner.FieldManager && entry.Operation == metav1.ManagedFieldsOperationUpdate &&
-			entry.Time != nil && timeLeft(*entry.Time, p.Limits.ComponentDeadline, p.Now) > 0
-	})
 }
 
 // complaintsIn returns the conditions by which a component says that something is wrong.

@@ -110,6 +110,12 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
+- apiGroups:
   - cdi.kubevirt.io
   resources:
   - cdiconfigs

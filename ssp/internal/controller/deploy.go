@@ -106,7 +106,14 @@ func (p *pass) carryOut(ctx context.Context, op operand.Operand, plan operand.Pl
 	if slices.ContainsFunc(plan.Findings, func(f health.Finding) bool { return f.Reason == health.InTheWay }) {
 		p.requeue.After(apply.ForeignRetry) // No watch covers what is not ours.
 	}
+	relabelErr := p.relabelImports(ctx, plan.Wants)
+	if relabelErr != nil {
+		p.failed(health.RequestFailed, relabelErr)
+	}
 	for _, want := range plan.Wants {
+		if want.RelabelImports && relabelErr != nil {
+			continue // Once the cron is written, no pass would try again.
+		}
 		if p.namespaceIsOpen(ctx, want.Object.GetNamespace()) && p.makeWayFor(ctx, want) {
 			p.apply(ctx, want)
 		}

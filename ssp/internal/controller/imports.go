@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -34,13 +35,43 @@ func (p *pass) relabelImage(ctx context.Context, from client.Object, to, policy 
 	if err != nil {
 		return false, err
 	}
-	return p.editLabels(ctx, parts, func(part *metav1.PartialObjectMetadata) {
-		delete(part.Labels, cdiv1.LabelDataImportCronCleanup)
-		part.Labels[cdiv1.LabelDataImportCron] = to
-		if part.Kind != operand.DataSource.Name { // CDI keeps that label on a DataSource.
-			part.Labels[workloads.RetentionLabel] = policy
+	return p.editLabels(ctx, parts, func(part *metav1.PartialObjectMetadata) { assign(part, to, policy) })
+}
+
+// relabelImports does the same for the wanted crons that ask for it, each for the image that bears its name.
+// It lists a namespace once, since a first install makes all the crons in one pass.
+func (p *pass) relabelImports(ctx context.Context, wants []operand.Want) error {
+	policies, namespaces := map[client.ObjectKey]string{}, sets.New[string]()
+	for _, want := range wants {
+		if want.RelabelImports {
+			policies[client.ObjectKeyFromObject(want.Object)] = want.Object.GetLabels()[workloads.RetentionLabel]
+			namespaces.Insert(want.Object.GetNamespace())
 		}
-	})
+	}
+	for namespace := range namespaces {
+		parts, err := p.listImage(ctx, namespace)
+		if err != nil {
+			return err
+		}
+		_, err = p.editLabels(ctx, parts, func(part *metav1.PartialObjectMetadata) {
+			cron := client.ObjectKey{Namespace: namespace, Name: part.Labels[cdiv1.LabelDataImportCron]}
+			if policy, wanted := policies[cron]; wanted {
+				assign(part, cron.Name, policy)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func assign(part *metav1.PartialObjectMetadata, cron, policy string) {
+	delete(part.Labels, cdiv1.LabelDataImportCronCleanup)
+	part.Labels[cdiv1.LabelDataImportCron] = cron
+	if part.Kind != operand.DataSource.Name { // CDI keeps that label on a DataSource.
+		part.Labels[workloads.RetentionLabel] = policy
+	}
 }
 
 // applyRetention prepares for the deletion of a cron that has no successor. If the image is no longer wanted
@@ -67,9 +98,13 @@ func (p *pass) applyRetention(ctx context.Context, cron *cdiv1.DataImportCron, i
 	return err
 }
 
-// listImage returns the imports and DataSources that are labelled for any of the crons.
+// listImage returns the imports and DataSources that are labelled for any of the crons, or for any at all if none is named.
 func (p *pass) listImage(ctx context.Context, namespace string, crons ...string) (parts []*metav1.PartialObjectMetadata, err error) {
-	ofCrons, err := labels.NewRequirement(cdiv1.LabelDataImportCron, selection.In, crons)
+	operator := selection.In
+	if len(crons) == 0 {
+		operator = selection.Exists
+	}
+	ofCrons, err := labels.NewRequirement(cdiv1.LabelDataImportCron, operator, crons)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,8 @@ type pass struct {
 
 	presences  operand.Presences
 	namespaces map[string]client.Object // Those read so far. A missing one is nil.
+	// pollersLinger is set once a wait for CDI has timed out, so that many replacements do not each wait.
+	pollersLinger bool
 
 	report  health.Report
 	requeue manager.Requeue

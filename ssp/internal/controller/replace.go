@@ -23,9 +23,9 @@ func (p *pass) makeWayFor(ctx context.Context, want operand.Want) bool {
 		if !p.retire(ctx, old, want) {
 			return false
 		}
-	}
-	if want.RelabelImports {
-		return p.passImageOn(ctx, want.Object, want.Object)
+		if want.Kind == operand.DataImportCron && old.GetName() == want.Object.GetName() {
+			p.awaitPollerGone(ctx, old)
+		}
 	}
 	return true
 }
@@ -81,14 +81,10 @@ func (p *pass) keepImage(ctx context.Context, oldObject, successorObject client.
 	case operand.NeedsPlaceholder(old, successor):
 		return p.moveToPlaceholder(ctx, old, operand.Placeholder(old, successor))
 	default:
-		return p.passImageOn(ctx, old, successor)
+		_, err := p.relabelImage(ctx, old, successor.Name, successor.Labels[workloads.RetentionLabel])
+		if err != nil {
+			p.failed(health.RequestFailed, err)
+		}
+		return err == nil
 	}
-}
-
-func (p *pass) passImageOn(ctx context.Context, from, to client.Object) bool {
-	_, err := p.relabelImage(ctx, from, to.GetName(), to.GetLabels()[workloads.RetentionLabel])
-	if err != nil {
-		p.failed(health.RequestFailed, err)
-	}
-	return err == nil
 }

@@ -50,6 +50,7 @@ func wantCron(cron *cdiv1.DataImportCron, running []Ref, observed Observed, cdi 
 			inheritDigest(cron, other)
 		}
 	}
+	want.RelabelImports = want.RelabelImports || !observed.exists(ref) && len(want.Replaces) == 0
 	return want
 }
 

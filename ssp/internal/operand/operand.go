@@ -117,7 +117,8 @@ type Want struct {
 	Kind *Kind
 	// Replaces lists the objects that must go first, because they cannot be changed into this one.
 	Replaces []client.Object
-	// RelabelImports means that the object is a cron whose imports must first learn of its new retention policy.
+	// RelabelImports means that the object is a cron that is new, or has a new retention policy.
+	// Imports that bear its name may have been labelled for another policy, or for deletion.
 	RelabelImports bool
 	// FromTemplate means that a user wrote the object, so a refusal is not an outage of SSP.
 	FromTemplate bool

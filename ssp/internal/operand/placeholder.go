@@ -38,6 +38,7 @@ func Placeholder(old, successor *cdiv1.DataImportCron) Want {
 	cron.Labels, cron.Annotations = maps.Clone(successor.Labels), maps.Clone(successor.Annotations)
 	delete(cron.Annotations, askedAnnotation)
 	delete(cron.Annotations, cdiv1.AnnotationSourceDesiredDigest)
+	cron.Annotations[cdiv1.AnnotationIdle] = "true"
 	if digest := digestOf(old); digest != "" {
 		metav1.SetMetaDataAnnotation(&cron.ObjectMeta, heldDigestAnnotation, digest)
 	}

@@ -21,6 +21,7 @@ import (
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/listing"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/workloads"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -28,6 +29,7 @@ var (
 	crdKind       = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
 	webhooksKind  = schema.GroupVersionKind{Group: "admissionregistration.k8s.io", Version: "v1", Kind: "ValidatingWebhookConfiguration"}
 	claimKind     = schema.GroupVersionKind{Version: "v1", Kind: "PersistentVolumeClaim"}
+	snapshotKind  = schema.GroupVersionKind{Group: "snapshot.storage.k8s.io", Version: "v1", Kind: "VolumeSnapshot"}
 	namespaceKind = schema.GroupVersionKind{Version: "v1", Kind: "Namespace"}
 )
 
@@ -48,6 +50,8 @@ type State struct {
 	// Stub means that the CDI resource, and its finalizer, are the stub's and not the real CDI's.
 	Stub   bool
 	Claims []client.Object
+	// DisposableImports are those whose templates asked for retentionPolicy None.
+	DisposableImports []client.Object
 
 	Operators map[string]operators.Operator
 	// Registrations are the operators' own webhook configurations.
@@ -60,7 +64,7 @@ type State struct {
 
 // Observe reads everything from the API server.
 func (c Cluster) Observe(ctx context.Context) (s State, err error) {
-	for _, step := range []func(context.Context, *State) error{c.observeInstall, c.observeResources, c.observeLabelled} {
+	for _, step := range []func(context.Context, *State) error{c.observeInstall, c.observeResources, c.observeLabelled, c.observeImports} {
 		if err := step(ctx, &s); err != nil {
 			return State{}, err
 		}
@@ -118,6 +122,17 @@ func (c Cluster) observeLabelled(ctx context.Context, s *State) error {
 			return err
 		}
 		s.Labelled = append(s.Labelled, found...)
+	}
+	return nil
+}
+
+func (c Cluster) observeImports(ctx context.Context, s *State) error {
+	for _, kind := range []schema.GroupVersionKind{cdiv1.GroupVersion.WithKind("DataVolume"), claimKind, snapshotKind} {
+		found, err := c.list(ctx, kind, client.MatchingLabels{workloads.RetentionLabel: string(cdiv1.RetainNone)})
+		if err != nil {
+			return err
+		}
+		s.DisposableImports = append(s.DisposableImports, found...)
 	}
 	return nil
 }

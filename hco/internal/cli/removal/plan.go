@@ -91,7 +91,23 @@ func (p planner) ssp() []Step {
 			rest = append(rest, step)
 		}
 	}
-	return p.byOperatorOf("SSP", operators.SSP, first, rest)
+	return p.byOperatorOf("SSP", operators.SSP, p.applyRetention(first), first, rest)
+}
+
+// applyRetention does SSP's part for the crons among the deletions. An uninstall of the stub sees to the images itself.
+func (p planner) applyRetention(deletions []Step) (steps []Step) {
+	if p.Stub && !p.hasForeign("CDI") {
+		return nil
+	}
+	for _, part := range p.DisposableImports {
+		isItsCron := func(s Step) bool {
+			return s.Verb == Delete && s.Object.GetNamespace() == part.GetNamespace() && s.Object.GetName() == part.GetLabels()[cdiv1.LabelDataImportCron]
+		}
+		if !provenance.GoesWithCron(part) && slices.ContainsFunc(deletions, isItsCron) {
+			steps = append(steps, Step{Verb: MarkForCleanUp, Object: part, Ready: true})
+		}
+	}
+	return steps
 }
 
 func (p planner) cdi() []Step {

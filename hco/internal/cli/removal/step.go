@@ -8,10 +8,12 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/cdi/api/provenance"
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/finalizer"
 )
@@ -21,10 +23,11 @@ type Verb string
 
 // The verbs.
 const (
-	Delete       Verb = "delete"
-	AllowRemoval Verb = "set uninstallStrategy=RemoveWorkloads on"
-	Keep         Verb = "detach from its DataVolume, and keep,"
-	Release      Verb = "remove our finalizer from"
+	Delete         Verb = "delete"
+	AllowRemoval   Verb = "set uninstallStrategy=RemoveWorkloads on"
+	Keep           Verb = "detach from its DataVolume, and keep,"
+	MarkForCleanUp Verb = "have CDI delete, with its cron,"
+	Release        Verb = "remove our finalizer from"
 	// Wait is for what only others can do.
 	Wait Verb = "wait for"
 )
@@ -62,6 +65,9 @@ func (s Step) Take(ctx context.Context, c client.Client) (err error) {
 		err = c.Patch(ctx, obj, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"uninstallStrategy": %q}}`, api.RemoveWorkloads)))
 	case Keep:
 		obj.SetOwnerReferences(provenance.OtherOwners(obj))
+		err = c.Patch(ctx, obj, client.MergeFromWithOptions(s.Object, client.MergeFromWithOptimisticLock{}))
+	case MarkForCleanUp:
+		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{cdiv1.LabelDataImportCronCleanup: "true"}))
 		err = c.Patch(ctx, obj, client.MergeFromWithOptions(s.Object, client.MergeFromWithOptimisticLock{}))
 	case Release:
 		err = finalizer.Remove(ctx, c, obj, s.Finalizers...)
