@@ -111,12 +111,18 @@ func (s stack) neverDegraded(t *testing.T) {
 	t.Cleanup(func() { watcher.Stop(); <-done })
 }
 
-// peersPods returns the restart counts of the peers' lasting pods, once none of them is on its way out.
+// peersPods returns the restart counts of the peers' lasting pods, once every rollout is over.
+// KubeVirt calls itself ready before that.
 func (s stack) peersPods() map[types.UID]int32 {
 	restarts := map[types.UID]int32{}
 	s.Eventually(func(t *assert.CollectT) {
 		clear(restarts)
 		for _, namespace := range []string{s.kubeVirtNamespace, s.cdiNamespace} {
+			var deployments appsv1.DeploymentList
+			require.NoError(t, s.Client.List(s.Context(), &deployments, client.InNamespace(namespace)))
+			for _, d := range deployments.Items {
+				require.Equal(t, d.Status.Replicas, d.Status.UpdatedReplicas, d.Name)
+			}
 			var pods corev1.PodList
 			require.NoError(t, s.Client.List(s.Context(), &pods, client.InNamespace(namespace)))
 			for _, pod := range slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.Spec.RestartPolicy != corev1.RestartPolicyAlways }) {

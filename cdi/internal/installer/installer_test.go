@@ -31,7 +31,7 @@ func TestInstalledStatus(t *testing.T) {
 	}{
 		"one kind is not served yet": {"", crds(served, pending), api.PhaseDeploying, []string{"Progressing"}, false},
 		"all are served":             {"", crds(served, served), api.PhaseDeployed, []string{"Available"}, true},
-		"a fault hides no progress":  {"", crds(foreign, pending), api.PhaseError, []string{"Progressing", "Degraded"}, false},
+		"a fault is no rollout":      {"", crds(foreign, pending), api.PhaseError, []string{"Degraded"}, false},
 		"an upgrade is under way":    {"1", crds(pending), api.PhaseUpgrading, []string{"Progressing"}, false},
 		"an upgrade is refused":      {"1", crds(unwritable), api.PhaseError, []string{"Available", "Degraded"}, false},
 		"a downgrade ends":           {"3", crds(served), api.PhaseDeployed, []string{"Available"}, true},

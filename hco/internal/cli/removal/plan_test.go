@@ -31,7 +31,7 @@ func TestPlan(t *testing.T) {
 		"the clean-up comes before the finalizer": {State{Components: ssp, Labelled: children},
 			[]string{"*delete DataImportCron d", "delete Role r", "remove our finalizer from SSP s"}},
 		"beside the real CDI, an image is marked before its cron goes": {State{Labelled: children[1:], DisposableImports: []client.Object{
-			object("PVC", `name: p, labels: {cdi.kubevirt.io/dataImportCron: d}`), object("PVC", `name: copy, namespace: n, labels: {cdi.kubevirt.io/dataImportCron: d}`),
+			object("PVC", `name: p, labels: {cdi.kubevirt.io/dataImportCron: d}`), object("PVC", `name: copy, namespace: theirs, labels: {cdi.kubevirt.io/dataImportCron: d}`),
 		}}, []string{"*have CDI delete, with its cron, PVC p", "delete DataImportCron d"}},
 		"a running operator is not fought": {State{Components: ssp, Operators: map[string]operators.Operator{operators.SSP: {State: operators.Running}}},
 			[]string{"remove our finalizer from SSP s (left to ssp-operator)"}},
