@@ -21,12 +21,12 @@ import (
 const tested = "v1.8.4"
 
 // besideKubeVirt returns a healthy stack, and its KubeVirt resource, which is in a namespace of its own.
-func besideKubeVirt(t *testing.T, version string, options ...harness.Option) (stack, *unstructured.Unstructured) {
+func besideKubeVirt(t *testing.T, options ...harness.Option) (stack, *unstructured.Unstructured) {
 	t.Helper()
 	s := newStack(t, options...)
-	resource := harness.KubeVirt.Object(s.ServeKubeVirt(s.Namespace(), version).Namespace, hcov1.KubeVirtName)
+	resource := harness.KubeVirt.Object(s.ServeKubeVirt(s.Namespace(), tested).Namespace, hcov1.KubeVirtName)
 	s.Create(the.HyperConverged())
-	s.Replay(resource, harness.KubeVirtReady, version)
+	s.Replay(resource, harness.KubeVirtReady, tested)
 	s.waitHealthy()
 	return s, resource
 }
@@ -39,7 +39,7 @@ func lacks(conditionType string) expectation {
 
 func TestKubeVirtsRollouts(t *testing.T) {
 	const componentDeadline = 3 * time.Second
-	s, resource := besideKubeVirt(t, tested,
+	s, resource := besideKubeVirt(t,
 		harness.With(harness.HCO, harness.Args("--component-deadline="+componentDeadline.String(), "--rollout-deadline=12s")))
 
 	t.Log("KubeVirt keeps its old conditions for a while after an edit")
@@ -73,7 +73,7 @@ func TestKubeVirtsRollouts(t *testing.T) {
 
 func TestStatusNamesKubeVirtsPods(t *testing.T) {
 	harness.NeedsSandbox(t, "it makes up the states of pods")
-	s, resource := besideKubeVirt(t, tested)
+	s, resource := besideKubeVirt(t)
 	pod := func(name, role, status string) {
 		created := s.CreateYAML(fmt.Sprintf(`{apiVersion: v1, kind: Pod, metadata: {namespace: %s, name: %s, labels: {kubevirt.io: %s}},
   spec: {containers: [{name: c, image: none}]}}`, resource.GetNamespace(), name, role))[0]
@@ -124,7 +124,7 @@ func TestKubeVirtIsMadeBesideItsOperator(t *testing.T) {
 }
 
 func TestAnUpgradeLeavesThePeersAlone(t *testing.T) {
-	s, resource := besideKubeVirt(t, tested)
+	s, resource := besideKubeVirt(t)
 	s.Serve(harness.NetworkAddonsConfig)
 	s.reportDeployed(networkAddons(), "0.102.0")
 
@@ -152,7 +152,7 @@ func TestAnUpgradeLeavesThePeersAlone(t *testing.T) {
 }
 
 func TestKubeVirtsVersionDecidesItsGates(t *testing.T) {
-	s, resource := besideKubeVirt(t, tested)
+	s, resource := besideKubeVirt(t)
 	gates := []string{"spec", "configuration", "developerConfiguration", "disabledFeatureGates"}
 	s.waitSpec(resource, nil, gates[1:]...)
 	s.waitUntil(lacks(hcov1.ConditionClusterWarnings))
@@ -169,7 +169,7 @@ func TestKubeVirtsVersionDecidesItsGates(t *testing.T) {
 }
 
 func TestTheNamespaceGuard(t *testing.T) {
-	s, resource := besideKubeVirt(t, tested)
+	s, resource := besideKubeVirt(t)
 	tryDeleting := func(name string) error {
 		return s.Client.Delete(t.Context(), &corev1.Namespace{ObjectMeta: named("", name)}, client.DryRunAll)
 	}
@@ -210,7 +210,7 @@ func TestTheNamespaceGuard(t *testing.T) {
 }
 
 func TestTheDeletionTimeoutAllowsForGracePeriods(t *testing.T) {
-	s, resource := besideKubeVirt(t, tested, harness.With(harness.HCO, harness.Args("--deletion-timeout=1s")))
+	s, resource := besideKubeVirt(t, harness.With(harness.HCO, harness.Args("--deletion-timeout=1s")))
 	s.Serve(harness.VirtualMachineInstance)
 	instance := harness.VirtualMachineInstance.Object("default", "slow")
 	instance.Object["spec"] = map[string]any{"terminationGracePeriodSeconds": int64(5)}
