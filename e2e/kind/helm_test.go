@@ -124,6 +124,8 @@ imagePullPolicy: Always
 imagePullSecrets: [{name: a}, {name: b}]
 placement: {nodeSelector: {role: infra}, tolerations: [{key: "`+inert+`"}], affinity: {nodeAffinity: {}}}
 certificates: {lifetime: 720h}
+requiredComponents: [KubeVirt, NetworkAddonsConfig]
+kubevirtNamespace: virt
 ssp: {image: "mirror.example/ssp:1", tlsSecret: mine, resources: {limits: {memory: 1Gi}}}
 cdi: {enabled: false}`, "template", k.Chart(), "--values=-", "--namespace=elsewhere")
 	for _, unwanted := range []string{"cdi-operator", "CDI_VERSION", "name: cdis.cdi.kubevirt.io", "namespace: " + harness.OperatorNamespace} {
@@ -144,6 +146,7 @@ cdi: {enabled: false}`, "template", k.Chart(), "--values=-", "--namespace=elsewh
 		assert.Equal(t, hcoPod.Containers[0].SecurityContext, pod.Containers[0].SecurityContext)
 	}
 	assert.Contains(t, hcoPod.Containers[0].Image, "mirror.example/k/hco-operator:")
+	assert.Subset(t, hcoPod.Containers[0].Args, []string{"--required-components=KubeVirt,NetworkAddonsConfig", "--kubevirt-namespace=virt"})
 	assert.Equal(t, hcoPod.Containers[0].Image, hookPod.Containers[0].Image)
 	assert.Equal(t, "mirror.example/ssp:1", sspPod.Containers[0].Image)
 	assert.Subset(t, sspPod.Containers[0].Args,

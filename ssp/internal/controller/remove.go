@@ -83,18 +83,18 @@ func (p *pass) removeIfOurs(ctx context.Context, ref operand.Ref) bool {
 		reason = health.Deleting
 	}
 	if ref.Kind == operand.DataImportCron && obj.GetDeletionTimestamp().IsZero() {
-		return p.removeCron(ctx, ref, reason)
+		return p.removeCron(ctx, ref, obj, reason)
 	}
 	return p.remove(ctx, ref, obj, reason)
 }
 
 // removeCron deletes a cron that has no successor, and reports whether it is gone.
-func (p *pass) removeCron(ctx context.Context, ref operand.Ref, reason health.Reason) bool {
+func (p *pass) removeCron(ctx context.Context, ref operand.Ref, obj client.Object, reason health.Reason) bool {
 	// A teardown for a missing CRD ends when the CRD returns, and the image is then needed again.
 	imageWanted := p.presences.DemandTeardown() && !p.ssp.isDeleting()
 	cron := &cdiv1.DataImportCron{}
 	err := p.live.Get(ctx, ref.Key(), cron)
-	if apply.IsAbsent(err) {
+	if apply.IsAbsent(err) || err == nil && cron.UID != obj.GetUID() {
 		return true
 	}
 	if err == nil {
