@@ -644,6 +644,7 @@ spec:
           - cdi.kubevirt.io
           resources:
           - datavolumes/status
+          - storageprofiles/status
           verbs:
           - patch
         - apiGroups:

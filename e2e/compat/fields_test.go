@@ -63,6 +63,11 @@ func ourCRDs(t *testing.T) map[string]*crd {
 
 func TestNamesAndSubresourcesAreUpstreams(t *testing.T) {
 	for kind, ours := range ourCRDs(t) {
+		// The folder need not hold the two kinds that only KubeVirt reads.
+		_, err := os.Stat(filepath.Join(os.Getenv("COMPAT_DIR"), "crds", ours.Name+".yaml"))
+		if err != nil && (kind == "CDIConfig" || kind == "StorageProfile") {
+			continue
+		}
 		theirs := upstreamCRD(t, ours.Spec.Names.Plural)
 		assert.Equal(t, theirs.Spec.Names, ours.Spec.Names, kind)
 		assert.Equal(t, theirs.Spec.Scope, ours.Spec.Scope, kind)

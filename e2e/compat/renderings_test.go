@@ -116,6 +116,10 @@ func TestHCOAndSSPAreQuietOnUpstreamsCRDs(t *testing.T) {
 	c.Start(harness.HCO)
 	c.Start(harness.SSP)
 
+	const available = `conditions: [{type: Available, status: "True"}]`
+	c.WaitExists(components()["CDI"])
+	c.Patch(components()["CDI"], `{status: {`+available+`}}`)
+
 	watched := []client.Object{hyperConverged(), components()["SSP"]}
 	checkRenderings(t, c, func() { c.AssertQuiet(watched...) })
 
@@ -135,16 +139,15 @@ spec:
         schedule: "0 3 * * *"
         managedDataSource: odd
         template: {metadata: {}, status: {}, spec: {source: {registry: {url: "docker://mirror.example/odd"}}, storage: {resources: {requests: {storage: 1024Mi}}}}}`)[0])
+	// The real operator writes the whole object back, with the empty fields that its Go types have.
+	c.Patch(components()["CDI"], `{spec: {infra: {}, workload: {}, customizeComponents: {}}}`)
 	c.WaitExists(&cdiv1.DataImportCron{ObjectMeta: metav1.ObjectMeta{Namespace: sspv1.GoldenImagesNamespace, Name: "odd"}})
 	c.Settle()
 
-	const available = `conditions: [{type: Available, status: "True"}]`
 	kubeVirt := components()["KubeVirt"]
 	c.Get(kubeVirt)
 	c.PatchStatus(kubeVirt, fmt.Sprintf(`{status: {observedGeneration: %d, %s}}`, kubeVirt.GetGeneration(), available))
 	c.PatchStatus(components()["NetworkAddonsConfig"], `{status: {`+available+`}}`)
-	// The real operator writes the whole object back, with the empty fields that its Go types have.
-	c.Patch(components()["CDI"], `{spec: {infra: {}, workload: {}, customizeComponents: {}}, status: {`+available+`}}`)
 	harness.WaitFor(c, &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: harness.OperatorNamespace, Name: hcov1.Name}},
 		func(t *assert.CollectT, hc *hcov1.HyperConverged) {
 			assert.Equal(t, hcov1.SystemHealthHealthy, hc.Status.SystemHealthStatus, "%v", hc.Status.Conditions)

@@ -11,6 +11,7 @@ import (
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:path=storageprofiles,scope=Cluster
+// +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name=Provisioner,type=string,JSONPath=`.status.provisioner`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
 type StorageProfile struct {
@@ -21,7 +22,7 @@ type StorageProfile struct {
 	// +required
 	Spec StorageProfileSpec `json:"spec"`
 
-	// Status holds the values in force. It is no subresource.
+	// Status holds the values in force.
 	Status StorageProfileStatus `json:"status,omitzero"`
 }
 

@@ -98,6 +98,7 @@ rules:
   - cdi.kubevirt.io
   resources:
   - datavolumes/status
+  - storageprofiles/status
   verbs:
   - patch
 - apiGroups:

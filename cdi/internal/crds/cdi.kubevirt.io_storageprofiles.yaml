@@ -91,7 +91,7 @@ spec:
                 type: string
             type: object
           status:
-            description: Status holds the values in force. It is no subresource.
+            description: Status holds the values in force.
             properties:
               claimPropertySets:
                 description: ClaimPropertySets are the modes that the class supports,
@@ -181,4 +181,5 @@ spec:
         type: object
     served: true
     storage: true
-    subresources: {}
+    subresources:
+      status: {}

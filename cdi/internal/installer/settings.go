@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	storagev1 "k8s.io/api/storage/v1"
@@ -22,6 +21,7 @@ import (
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=cdiconfigs,verbs=get;list;watch;create;patch
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=storageprofiles,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=storageprofiles/status,verbs=patch
 
 // publisher keeps the CDIConfig and the StorageProfiles, for one pass. It is part of the installer
 // because CDI is of no use to KubeVirt without them, so their faults belong in its status.
@@ -46,7 +46,7 @@ func (r *reconciler) publishSettings(ctx context.Context, cdi *cdiv1.CDI, instal
 	requeue.OnError(err)
 	seen.settingsContests = p.contests
 	if err != nil && !apierrors.IsConflict(err) && !apply.IsAbsent(err) {
-		seen.settingsFault = stub.Because("WriteFailed", "%v", err)
+		seen.settingsFault = stub.Because("WriteFailed", "Cannot keep the CDIConfig and the StorageProfiles: %v", err)
 	}
 }
 
@@ -58,7 +58,10 @@ func (p *publisher) config(ctx context.Context, spec cdiv1.CDIConfigSpec, classe
 	}
 	updated := config.DeepCopy()
 	updated.Status = settings.ConfigStatus(spec, classes)
-	return p.patch(ctx, config, updated)
+	if equality.Semantic.DeepEqual(config, updated) {
+		return nil
+	}
+	return p.cluster.Live.Patch(ctx, updated, stub.PatchFrom(config))
 }
 
 func (p *publisher) profiles(ctx context.Context, classes []storagev1.StorageClass) error {
@@ -75,7 +78,9 @@ func (p *publisher) profiles(ctx context.Context, classes []storagev1.StorageCla
 		if profile, exists := written.(*cdiv1.StorageProfile); exists {
 			updated := profile.DeepCopy()
 			updated.Status = settings.ProfileStatus(profile.Spec, class)
-			err = p.patch(ctx, profile, updated)
+			if !equality.Semantic.DeepEqual(profile, updated) {
+				err = p.cluster.Live.Status().Patch(ctx, updated, stub.PatchFrom(profile))
+			}
 		}
 		errs = append(errs, err)
 	}
@@ -98,14 +103,4 @@ func (p *publisher) apply(ctx context.Context, intent apply.Intent) (written cli
 		written = result.Object
 	}
 	return written, err
-}
-
-func (p *publisher) patch(ctx context.Context, stored, updated client.Object) error {
-	if equality.Semantic.DeepEqual(stored, updated) {
-		return nil
-	}
-	if err := p.cluster.Live.Patch(ctx, updated, stub.PatchFrom(stored)); err != nil {
-		return fmt.Errorf("store the status of %s: %w", stored.GetName(), err)
-	}
-	return nil
 }
