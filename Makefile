@@ -9,6 +9,9 @@ LDFLAGS    = -s -w -X keelson.dev/shared/manager.version=$(VERSION)
 # Another build of the pinned version saves compiling it.
 GOLANGCI_LINT ?= $(TOOLS)/golangci-lint
 
+# The linter's cache holds absolute paths. Shared with another checkout, it reports on that one's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
+
 # 'make vet' is the full check. The part of it in 'go test' would analyse every dependency again.
 GO_TEST := go test -vet=off
 
