@@ -12,7 +12,9 @@ import (
 	"sync/atomic"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -44,7 +46,8 @@ func Serve(mgr ctrl.Manager, env manager.Environment, hooks ...Hook) (*Server, e
 	if env.Webhooks.Port == 0 {
 		return s, nil
 	}
-	if err := errors.Join(corev1.AddToScheme(mgr.GetScheme()), admissionregistrationv1.AddToScheme(mgr.GetScheme())); err != nil {
+	types := runtime.NewSchemeBuilder(corev1.AddToScheme, coordinationv1.AddToScheme, admissionregistrationv1.AddToScheme)
+	if err := types.AddToScheme(mgr.GetScheme()); err != nil {
 		return nil, err
 	}
 
@@ -89,11 +92,7 @@ func (s *Server) Changes(concerned func(context.Context) []ctrl.Request) source.
 	})
 }
 
-func (s *Server) report(err error) {
-	var trouble string
-	if err != nil {
-		trouble = err.Error()
-	}
+func (s *Server) report(trouble string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if trouble != s.trouble {

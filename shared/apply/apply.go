@@ -1,8 +1,10 @@
-// Package apply brings an object to a wanted state with the fewest possible writes: none if it is
-// already there, and ever fewer while another writer fights over it.
+// Package apply is the writer. It brings an object to a wanted state with the fewest possible writes: none if
+// it is already there, and ever fewer while another writer reverts them or the API server refuses them.
+// Controllers use it through the package pass.
 package apply
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,28 +13,28 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
 
 const (
-	staleRetry = 200 * time.Millisecond
+	conflictRetry = 200 * time.Millisecond
 	// ForeignRetry is how often to look again at an object that is in the way and that no watch covers.
 	ForeignRetry = 10 * time.Second
 )
 
-// Applier writes on behalf of one owner. It is safe for concurrent use.
+// Applier writes on behalf of one owner, under one budget. It is safe for concurrent use.
 type Applier struct {
 	live   client.Client
 	cache  client.Reader
 	owner  ownership.Owner
-	fights *fights
+	budget *budget
 }
 
 // New returns an Applier that reads each object from the API server, as its client must.
@@ -40,7 +42,7 @@ func New(live client.Client, owner ownership.Owner) *Applier { return NewCached(
 
 // NewCached returns an Applier that makes no request for an object that the cache shows as wanted.
 func NewCached(live client.Client, cache client.Reader, owner ownership.Owner) *Applier {
-	return &Applier{live: live, cache: cache, owner: owner, fights: newFights()}
+	return &Applier{live: live, cache: cache, owner: owner, budget: newBudget()}
 }
 
 // Apply creates or repairs the intent's object.
@@ -52,18 +54,14 @@ func (a *Applier) Apply(ctx context.Context, intent Intent) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-
-	cached := t.blank()
-	if a.cache != nil && a.cache.Get(ctx, t.key, cached) == nil && a.mayWrite(t, cached) {
-		if changes, err := t.changes(cached); err == nil && len(changes) == 0 {
-			return a.unchanged(t, cached), nil
-		}
-	}
-
 	result, err := a.converge(ctx, t)
-	if apierrors.IsConflict(err) {
-		return a.stale(t, result.Object), nil
+	// A fight over the object's existence outlasts each of its lives, and any fight outlasts a conflict.
+	if result.Object != nil && result.Outcome != Terminating && result.Outcome != Created {
+		contest, wait := a.budget.unneeded(t.subject(existence), time.Now())
+		result.Contest, result.RetryAfter = cmp.Or(contest, result.Contest), cmp.Or(result.RetryAfter, wait)
 	}
+	result.Name = t.name
+	result.Contest = cmp.Or(a.budget.contest(t.subject(existence)), result.Contest, a.budget.contest(t.subject(content)))
 	return result, err
 }
 
@@ -80,37 +78,12 @@ func Patch(owner ownership.Owner, intent Intent, live client.Object) ([]byte, er
 	return json.Marshal(changes.mergePatch(live.GetResourceVersion()))
 }
 
-// Delete requests the deletion of this very object, not of a later one with its name. It sends nothing
-// if the deletion is under way, and an object or kind that is gone is no error.
-func (a *Applier) Delete(ctx context.Context, obj client.Object, opts ...client.DeleteOption) error {
-	if !obj.GetDeletionTimestamp().IsZero() {
-		return nil
-	}
-	opts = append([]client.DeleteOption{
-		client.Preconditions{UID: new(obj.GetUID())},
-		client.PropagationPolicy(metav1.DeletePropagationBackground),
-	}, opts...)
-	if err := a.live.Delete(ctx, obj, opts...); err != nil && !IsAbsent(err) {
-		gvk, _ := a.live.GroupVersionKindFor(obj)
-		return fmt.Errorf("delete %s: %w", Name(gvk.Kind, obj), err)
-	}
-	return nil
-}
-
-// IsAbsent reports whether err says that an object, or its whole kind, does not exist.
-func IsAbsent(err error) bool {
-	return apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
-}
-
-// Name describes an object for messages, such as "DataSource kubevirt-os-images/fedora".
-func Name(kind string, obj metav1.Object) string {
-	if obj.GetNamespace() == "" {
-		return kind + " " + obj.GetName()
-	}
-	return kind + " " + obj.GetNamespace() + "/" + obj.GetName()
-}
-
 func (a *Applier) converge(ctx context.Context, t target) (Result, error) {
+	if cached := t.blank(); a.cache != nil && a.cache.Get(ctx, t.key, cached) == nil && a.mayWrite(t, cached) {
+		if changes, err := t.changes(cached); err == nil && len(changes) == 0 {
+			return a.unchanged(t.subject(content), cached), nil
+		}
+	}
 	if t.IfVersion != nil && *t.IfVersion == "" {
 		return a.create(ctx, t) // The caller has looked, and a creation conflicts with anything that has come since.
 	}
@@ -119,15 +92,15 @@ func (a *Applier) converge(ctx context.Context, t target) (Result, error) {
 	case apierrors.IsNotFound(err) && t.IfVersion == nil:
 		return a.create(ctx, t)
 	case apierrors.IsNotFound(err):
-		return a.stale(t, nil), nil
+		return Result{Outcome: Conflict, RetryAfter: conflictRetry}, nil
 	case err != nil:
-		return Result{Name: t.name}, fmt.Errorf("read %s: %w", t.name, err)
-	case !live.GetDeletionTimestamp().IsZero():
-		return Result{Outcome: Terminating, Name: t.name, Object: live, RetryAfter: ForeignRetry}, nil
+		return Result{}, fmt.Errorf("read %s: %w", t.name, err)
+	case kube.Deleting(live):
+		return Result{Outcome: Terminating, Object: live, RetryAfter: ForeignRetry}, nil
 	case !t.decidedOn(live.GetResourceVersion()):
-		return a.stale(t, live), nil
+		return Result{Outcome: Conflict, Object: live, RetryAfter: conflictRetry}, nil
 	case !a.mayWrite(t, live):
-		return Result{Outcome: Foreign, Name: t.name, Object: live, RetryAfter: ForeignRetry}, nil
+		return Result{Outcome: Foreign, Object: live, RetryAfter: ForeignRetry}, nil
 	}
 	return a.update(ctx, t, live)
 }
@@ -141,7 +114,7 @@ func (a *Applier) read(ctx context.Context, t target) (client.Object, error) {
 }
 
 func (a *Applier) mayWrite(t target, live client.Object) bool {
-	return live.GetDeletionTimestamp().IsZero() && (t.Adopt || t.Guest || a.owner.Recognizes(live))
+	return !kube.Deleting(live) && (t.Adopt || t.NotOwned || a.owner.Recognizes(live))
 }
 
 // create uses server-side apply, because the API server holds each plain create for two seconds while
@@ -149,54 +122,101 @@ func (a *Applier) mayWrite(t target, live client.Object) bool {
 func (a *Applier) create(ctx context.Context, t target) (Result, error) {
 	wanted := (&unstructured.Unstructured{Object: t.wanted}).DeepCopy()
 	wanted.SetResourceVersion("1")
-
-	created, err := a.patch(ctx, t, types.ApplyPatchType, wanted.Object)
-	if err != nil {
-		return Result{Outcome: Missing, Name: t.name}, fmt.Errorf("create %s: %w", t.name, err)
+	created := t.blank()
+	w := write{subject: t.subject(existence), goal: digestOf(t.wanted), fields: []string{string(existence)}}
+	result, err := a.send(w, Created, func() error { return a.patch(ctx, created, types.ApplyPatchType, wanted.Object) })
+	if result.Fields = nil; err != nil {
+		return Result{Outcome: Missing}, fmt.Errorf("create %s: %w", t.name, err)
+	}
+	if result.Outcome != Created {
+		return result, nil
 	}
 	log.FromContext(ctx).Info("Created", "object", t.name)
-	return Result{Outcome: Created, Name: t.name, Object: created}, nil
+	return a.acceptDefaults(ctx, t, created, result), nil
 }
 
 func (a *Applier) update(ctx context.Context, t target, live client.Object) (Result, error) {
 	changes, err := t.changes(live)
 	if err != nil {
-		return Result{Name: t.name, Object: live}, err
+		return Result{Object: live}, err
 	}
 	if len(changes) == 0 {
-		return a.unchanged(t, live), nil
+		return a.unchanged(t.subject(content), live), nil
 	}
-
-	id, fields, rivals := t.identity(live), changes.fields(), changes.rivals(live, a.owner.FieldManager)
-	if contest, wait := a.fights.drifted(id, fields, rivals, time.Now()); wait > 0 {
-		return Result{Outcome: Held, Name: t.name, Object: live, Contest: contest, RetryAfter: wait}, nil
+	updated := t.blank()
+	result, err := a.send(t.repair(live, changes), Updated, func() error {
+		return a.patch(ctx, updated, types.MergePatchType, changes.mergePatch(live.GetResourceVersion()))
+	})
+	if result.Object = live; err != nil {
+		return result, fmt.Errorf("update %s: %w", t.name, err)
 	}
-
-	updated, err := a.patch(ctx, t, types.MergePatchType, changes.mergePatch(live.GetResourceVersion()))
-	if err != nil {
-		return Result{Name: t.name, Object: live}, fmt.Errorf("update %s: %w", t.name, err)
+	if result.Outcome != Updated {
+		return result, nil
 	}
-	a.fights.repaired(id, fields, time.Now())
-	log.FromContext(ctx).Info("Updated", "object", t.name, "fields", fields, "setBy", rivals)
+	log.FromContext(ctx).Info("Updated", "object", t.name, "fields", result.Fields, "setBy", result.Rivals)
+	return a.acceptDefaults(ctx, t, updated, result), nil
+}
 
-	result := a.unchanged(t, updated)
-	result.Outcome, result.Fields, result.Rivals = Updated, fields, rivals
-	if left, _ := t.changes(updated); len(left) > 0 {
-		result.RetryAfter = staleRetry // The server undid the write. No event follows, yet the fight must be named.
+// acceptDefaults looks at what the API server has made of a write. What it has added is no rival's doing,
+// and is recorded on the object so that no later pass, in any process, takes it away again.
+func (a *Applier) acceptDefaults(ctx context.Context, t target, stored client.Object, result Result) Result {
+	result.Object = stored
+	left, _ := t.changes(stored)
+	if record := t.defaultsRecord(stored); len(record) > 0 {
+		annotated := t.blank()
+		recorded, err := a.send(t.repair(stored, record), Updated, func() error {
+			return a.patch(ctx, annotated, types.MergePatchType, record.mergePatch(stored.GetResourceVersion()))
+		})
+		if err == nil && recorded.Outcome == Updated { // Otherwise the next pass comes here again.
+			result.Object = annotated
+			left, _ = t.changes(annotated)
+		}
+	}
+	if len(left) > 0 && result.Outcome == Updated {
+		result.RetryAfter = conflictRetry // The server undid the write. No event follows, yet the fight must be named.
+	}
+	return result
+}
+
+// send makes a request if the budget allows. The outcome is the given one, Held, Conflict, or none after an error.
+func (a *Applier) send(w write, success Outcome, request func() error) (Result, error) {
+	result := Result{Name: w.name, Fields: w.fields, Rivals: w.rivals}
+	if result.Contest, result.RetryAfter = a.budget.delay(w, time.Now()); result.RetryAfter > 0 {
+		result.Outcome = Held
+		return result, nil
+	}
+	err := a.budget.heldBack(w, time.Now())
+	if err == nil {
+		if err = request(); err != nil {
+			err = a.budget.refused(w, err, time.Now())
+		}
+	}
+	switch held, _ := errors.AsType[HeldError](err); {
+	case apierrors.IsConflict(err):
+		result.Outcome, result.RetryAfter = Conflict, max(conflictRetry, held.Wait)
+	case err != nil:
+		return result, err
+	default:
+		a.budget.landed(w, time.Now())
+		result.Outcome = success
+		result.Contest, result.RetryAfter = a.budget.unneeded(w.subject, time.Now())
 	}
 	return result, nil
 }
 
+func (a *Applier) unchanged(s subject, live client.Object) Result {
+	contest, wait := a.budget.unneeded(s, time.Now())
+	return Result{Outcome: Unchanged, Name: s.name, Object: live, Contest: contest, RetryAfter: wait}
+}
+
 // patch validates strictly: a field that the server dropped in silence would be sent again for ever.
-func (a *Applier) patch(ctx context.Context, t target, patchType types.PatchType, content map[string]any) (client.Object, error) {
+func (a *Applier) patch(ctx context.Context, into client.Object, patchType types.PatchType, content map[string]any) error {
 	body, err := json.Marshal(content)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	obj := t.blank()
-	err = a.live.Patch(ctx, obj, client.RawPatch(patchType, body),
-		client.FieldOwner(a.owner.FieldManager), client.FieldValidation(metav1.FieldValidationStrict))
-	return obj, withoutEcho(err)
+	return withoutEcho(a.live.Patch(ctx, into, client.RawPatch(patchType, body),
+		client.FieldOwner(a.owner.FieldManager), client.FieldValidation(metav1.FieldValidationStrict)))
 }
 
 // withoutEcho cuts the whole object out of a complaint about an unknown field, where it would bury the cause.
@@ -207,13 +227,4 @@ func withoutEcho(err error) error {
 		}
 	}
 	return err
-}
-
-func (a *Applier) unchanged(t target, live client.Object) Result {
-	contest, wait := a.fights.calm(t.identity(live), time.Now())
-	return Result{Outcome: Unchanged, Name: t.name, Object: live, Contest: contest, RetryAfter: wait}
-}
-
-func (a *Applier) stale(t target, live client.Object) Result {
-	return Result{Outcome: Stale, Name: t.name, Object: live, Contest: a.fights.contest(t.name), RetryAfter: staleRetry}
 }

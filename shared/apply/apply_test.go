@@ -134,7 +134,7 @@ func TestCreateNeverOverwritesWhatAppearedMeanwhile(t *testing.T) {
 			theirs, intent := f.object(field+`: {theirs: a}`), f.intent(field+`: {ours: b}`)
 			f.traffic.BeforeNextWrite(func() { f.user.Make(theirs) })
 
-			assert.Positive(t, f.expect(apply.Stale, 1, intent).RetryAfter)
+			assert.Positive(t, f.expect(apply.Conflict, 1, intent).RetryAfter)
 			assert.Equal(t, theirs, f.live())
 			f.expect(apply.Foreign, 0, intent)
 		})
@@ -145,7 +145,7 @@ func TestUpdateNeverOverwritesWhatChangedMeanwhile(t *testing.T) {
 	f := newFixture(t)
 	f.settle(apply.Created, f.intent(`spec: {size: 1}`))
 	f.traffic.BeforeNextWrite(func() { f.edit(`spec: {size: 3}`) })
-	f.expect(apply.Stale, 1, f.intent(`spec: {size: 2}`))
+	f.expect(apply.Conflict, 1, f.intent(`spec: {size: 2}`))
 	f.assertSpec(`{size: 3, mode: auto}`)
 }
 
@@ -253,10 +253,10 @@ func TestAForeignObjectIsLeftAloneUntil(t *testing.T) {
 	}
 }
 
-func TestAGuestPrunesNothing(t *testing.T) {
+func TestNothingIsPrunedFromAnObjectThatIsNotOwned(t *testing.T) {
 	f := newFixture(t)
 	f.user.Make(f.object(`metadata: {ownerReferences: [{apiVersion: keelson.test/v1, kind: Parent, name: p, uid: "1"}]}`))
-	f.settle(apply.Updated, apply.Intent{Object: f.object(`metadata: {labels: {a: x}}`), Guest: true})
+	f.settle(apply.Updated, apply.Intent{Object: f.object(`metadata: {labels: {a: x}}`), NotOwned: true})
 	f.settle(apply.Updated, apply.Intent{Object: f.object(`metadata: {labels: {b: x}}`), Guest: true})
 	assert.Equal(t, map[string]string{"a": "x", "b": "x"}, f.live().GetLabels())
 	assert.Len(t, f.live().GetOwnerReferences(), 1)
@@ -286,12 +286,12 @@ func TestIfVersionWritesOnlyOverWhatWasRead(t *testing.T) {
 		return apply.Intent{Object: f.object(document), IfVersion: &version}
 	}
 	first := f.expect(apply.Created, 1, at("", `spec: {size: 1}`)).Object
-	f.expect(apply.Stale, 1, at("", `spec: {size: 2}`))
+	f.expect(apply.Conflict, 1, at("", `spec: {size: 2}`))
 	second := f.expect(apply.Updated, 1, at(first.GetResourceVersion(), `spec: {size: 2}`)).Object
-	f.expect(apply.Stale, 0, at(first.GetResourceVersion(), `spec: {size: 3}`))
+	f.expect(apply.Conflict, 0, at(first.GetResourceVersion(), `spec: {size: 3}`))
 
 	f.user.Remove(second)
-	f.expect(apply.Stale, 0, at(second.GetResourceVersion(), `spec: {size: 3}`))
+	f.expect(apply.Conflict, 0, at(second.GetResourceVersion(), `spec: {size: 3}`))
 }
 
 func TestWhatWasJustReadIsNotReadAgainNorOverwrittenIfOutdated(t *testing.T) {
@@ -304,7 +304,7 @@ func TestWhatWasJustReadIsNotReadAgainNorOverwrittenIfOutdated(t *testing.T) {
 
 	f.edit(`spec: {size: 2}`)
 	intent.Object = f.object(`spec: {size: 3}`)
-	f.expect(apply.Stale, 1, intent)
+	f.expect(apply.Conflict, 1, intent)
 }
 
 func TestATerminatingObjectIsLeftAloneAndMadeAgain(t *testing.T) {
@@ -358,15 +358,33 @@ func TestAFightIsDampedAndNamesTheRival(t *testing.T) {
 	assert.Equal(t, held.Contest, f.expect(apply.Unchanged, 0, intent).Contest, "one repair does not end the fight")
 }
 
-// A default stands in for a mutating webhook: the write succeeds, changes nothing, and causes no event.
-func TestAWriteThatTheServerUndoesBecomesANamedFight(t *testing.T) {
+func TestADefaultIsNoRival(t *testing.T) {
 	f := newFixture(t)
 	intent := f.intent(`spec: {size: 1}`)
 	intent.Whole = []string{"spec"}
-	f.expect(apply.Created, 1, intent)
+	f.expect(apply.Created, 2, intent)
+	assert.Nil(t, newFixture(t).expect(apply.Unchanged, 0, intent).Contest, "as after a restart")
+
+	f.edit(`spec: {mode: manual, colour: red}`)
+	f.settle(apply.Updated, intent)
+	f.assertSpec(`{size: 1, mode: auto}`)
+}
+
+func TestAFieldThatWeNoLongerWantGoes(t *testing.T) {
+	f := newFixture(t)
+	f.settle(apply.Created, f.intent(`spec: {size: 1, old: a, nested: {old: b}, items: [{name: a, old: c}], lent: d}`))
+	f.edit(`spec: {colour: red, nested: {theirs: e}}`)
+	intent := f.intent(`spec: {size: 1, items: [{name: a}]}`)
+	intent.Released = []string{"spec.lent"}
+	newFixture(t).settle(apply.Updated, intent)
+	f.assertSpec(`{size: 1, mode: auto, colour: red, nested: {theirs: e}, items: [{name: a}], lent: d}`)
+}
+
+func TestARivalThatDeletesIsNamed(t *testing.T) {
+	f := newFixture(t)
+	intent := f.intent(`spec: {size: 1}`)
 	for range 3 {
-		require.Positive(t, f.expect(apply.Updated, 1, intent).RetryAfter, "nothing else would start another pass")
+		f.user.Remove(f.expect(apply.Created, 1, intent).Object)
 	}
-	assert.Equal(t, "a writer that leaves no field manager keeps changing spec.mode of Widget default/"+f.name,
-		f.expect(apply.Held, 0, intent).Contest.String())
+	assert.Equal(t, "another writer keeps deleting Widget default/"+f.name, f.expect(apply.Held, 0, intent).Contest.String())
 }

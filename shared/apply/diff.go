@@ -27,6 +27,8 @@ func (p path) String() string {
 type change struct {
 	path  path
 	value any
+	// actual is what the field holds now. It is not set for metadata.
+	actual any
 }
 
 type changes []change
@@ -77,7 +79,7 @@ func diff(at path, wanted, actual map[string]any, whole []path) changes {
 		case haveIsMap && (wantIsMap || want == nil && !exact):
 			found = append(found, diff(here, wantMap, haveMap, whole)...)
 		case exact && !reflect.DeepEqual(want, have), !exact && !covers(have, want):
-			found = append(found, change{path: here, value: want})
+			found = append(found, change{path: here, value: want, actual: have})
 		}
 	}
 	return found

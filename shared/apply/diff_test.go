@@ -70,7 +70,7 @@ func TestManagedFields(t *testing.T) {
 	}}
 
 	t.Run("our keys come from all of our entries", func(t *testing.T) {
-		assert.ElementsMatch(t, []string{"applied", "patched"}, keysWrittenBy("us", obj, path{"metadata", "labels"}))
+		assert.ElementsMatch(t, []string{"applied", "patched"}, fieldsOf(obj, "us").at(path{"metadata", "labels"}).keysExcept())
 	})
 	t.Run("rivals are the others who set a changing field, once each", func(t *testing.T) {
 		assert.Equal(t, []string{"argocd", "kubectl"}, changes{{path: path{"spec", "size"}}}.rivals(obj, "us"))

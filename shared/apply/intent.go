@@ -2,32 +2,31 @@ package apply
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"keelson.dev/shared/api"
-	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/ownership"
 )
 
 // Intent says what an owner wants of one object.
 //
 // Whatever Object leaves out belongs to others and survives: labels, annotations, map keys, and the
 // defaults that the API server fills in. A list is replaced unless each live item holds the wanted one.
-// Labels and annotations that the owner wrote earlier and no longer wants are removed.
+// Whatever the owner wrote earlier and no longer wants is removed.
 type Intent struct {
 	// Object is the wanted object, typed or unstructured. Its status is ignored.
 	Object client.Object
 
 	// Whole lists dotted paths, such as "spec.source", that are ours entirely: anything there that
-	// Object lacks is removed. Object must spell out the server's defaults under these paths.
+	// Object lacks is removed. A default that the server fills in there stays.
 	Whole []string
 	// Normalize, if set, removes from a copy of the wanted and of the live object what carries no
 	// meaning, before they are compared.
 	Normalize func(content map[string]any)
 
+	// Released lists dotted paths that are another writer's for now, so that what we once wrote there stays.
+	Released []string
 	// ReleasedLabels are another writer's for now: neither written nor removed.
 	ReleasedLabels []string
 	// RemovedLabels must be absent, whoever set them.
@@ -35,7 +34,9 @@ type Intent struct {
 
 	// Adopt takes the object over even if the owner does not recognize it.
 	Adopt bool
-	// Guest sets fields on an object that is someone else's. Nothing but RemovedLabels and Whole is removed.
+	// NotOwned sets fields on an object that is someone else's. Nothing but RemovedLabels and Whole is removed.
+	NotOwned bool
+	// Guest is the former name of NotOwned.
 	Guest bool
 
 	// IfVersion is for an intent that was derived from the object itself. It is the resourceVersion that
@@ -54,7 +55,7 @@ const (
 	Unchanged Outcome = "Unchanged"
 	Created   Outcome = "Created"
 	Updated   Outcome = "Updated"
-	// Held means that a contested field is wrong, and its repair waits for the back-off.
+	// Held means that another writer keeps reverting the write, which waits for the back-off.
 	Held Outcome = "Held"
 	// Foreign means that someone else's object has the name. It may be outside the cache, so no event
 	// need announce its adoption or removal.
@@ -63,8 +64,10 @@ const (
 	Terminating Outcome = "Terminating"
 	// Missing comes with the error of a creation. After any other error the outcome is empty.
 	Missing Outcome = "Missing"
-	// Stale means that the object changed after it was read. The next pass decides again.
-	Stale Outcome = "Stale"
+	// Conflict means that the object changed after it was read. The next pass decides again.
+	Conflict Outcome = "Stale"
+	// Gone means that the object to edit no longer exists.
+	Gone Outcome = "Gone"
 )
 
 // Result describes one call of Apply.
@@ -74,18 +77,12 @@ type Result struct {
 	Name string
 	// Object is the latest known state, of the same Go type as the intent's. It is nil if there is none.
 	Object client.Object
-	// Fields names what an update changed, and Rivals the other field managers that had set those fields.
+	// Fields names what an update changed or was to change, and Rivals the other field managers that had set those fields.
 	Fields, Rivals []string
 	// Contest is set for as long as another writer fights over the object.
 	Contest *Contest
 	// RetryAfter, if not zero, is when to apply again although no event arrives.
 	RetryAfter time.Duration
-}
-
-// InTheWay tells a user about a foreign object, and what to do about it.
-func InTheWay(name string) string {
-	return fmt.Sprintf("%s was made by someone else and is left alone: remove it, or annotate it %s=true to hand it over",
-		name, ownership.AdoptAnnotation)
 }
 
 // Contest is a fight over fields of one object.
@@ -94,18 +91,19 @@ type Contest struct {
 	Fields, Rivals []string
 }
 
+// KeepsDeleting reports whether the other writer deletes the object.
+func (c Contest) KeepsDeleting() bool { return slices.Contains(c.Fields, string(existence)) }
+
 func (c Contest) String() string {
+	switch {
+	case c.KeepsDeleting():
+		return "another writer keeps deleting " + c.Object
+	case slices.Contains(c.Fields, string(absence)):
+		return "another writer keeps making " + c.Object + " again"
+	}
 	rival := "a writer that leaves no field manager"
 	if len(c.Rivals) > 0 {
 		rival = "field manager " + strings.Join(c.Rivals, ", ")
 	}
 	return fmt.Sprintf("%s keeps changing %s of %s", rival, strings.Join(c.Fields, ", "), c.Object)
-}
-
-// ContestCondition returns the OwnershipContested condition for the given fights, which may be none.
-func ContestCondition(contests []string) api.Condition {
-	if len(contests) == 0 {
-		return conditions.New(conditions.OwnershipContested, false, "Uncontested", "")
-	}
-	return conditions.New(conditions.OwnershipContested, true, "FieldContested", conditions.Summarize(contests))
 }

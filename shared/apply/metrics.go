@@ -9,7 +9,7 @@ import (
 
 // RegisterMetrics publishes how many fields are being fought over. The writer tells a program's appliers apart.
 func (a *Applier) RegisterMetrics(writer string) error {
-	return RegisterContestedFields(writer, func() int { return a.fights.contestedFields(time.Now()) })
+	return RegisterContestedFields(writer, func() int { return a.budget.contestedFields(time.Now()) })
 }
 
 // RegisterContestedFields publishes the same metric for a writer that counts its fights itself.

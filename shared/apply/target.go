@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
 
@@ -36,9 +37,10 @@ func (a *Applier) newTarget(intent Intent) (target, error) {
 }
 
 func newTarget(intent Intent, gvk schema.GroupVersionKind, owner ownership.Owner) (target, error) {
+	intent.NotOwned = intent.NotOwned || intent.Guest
 	t := target{
 		Intent: intent, owner: owner, gvk: gvk,
-		key: client.ObjectKeyFromObject(intent.Object), name: Name(gvk.Kind, intent.Object),
+		key: client.ObjectKeyFromObject(intent.Object), name: kube.Name(gvk.Kind, intent.Object),
 	}
 	var err error
 	if t.wanted, err = t.content(intent.Object); err != nil {
@@ -75,15 +77,22 @@ func (t target) decidedOn(resourceVersion string) bool {
 	return t.IfVersion == nil || *t.IfVersion == resourceVersion
 }
 
-func (t target) identity(live client.Object) identity {
-	return identity{name: t.name, uid: live.GetUID(), intent: func() [sha256.Size]byte {
-		encoded, _ := json.Marshal(t.wanted) // JSON content always encodes.
-		return sha256.Sum256(encoded)
-	}}
+func (t target) subject(about aspect) subject { return subject{t.gvk.Kind, t.name, about} }
+
+// repair describes a write of the changes to live. A new object or a new intent starts a new fight.
+func (t target) repair(live client.Object, cs changes) write {
+	return write{subject: t.subject(content), goal: digestOf(live.GetUID(), t.wanted), fields: cs.fields(), rivals: cs.rivals(live, t.owner.FieldManager)}
 }
 
 // changes returns what must be written to make live as wanted.
 func (t target) changes(live client.Object) (changes, error) {
+	written := fieldsOf(live, t.owner.FieldManager)
+	found, err := t.contentChanges(live, written)
+	return slices.Concat(t.metadataChanges(live, written), found.withoutDefaults(live)), err
+}
+
+// contentChanges compares all but the metadata. written holds the fields that the owner has set.
+func (t target) contentChanges(live client.Object, written fieldSet) (changes, error) {
 	actual, err := t.content(live)
 	if err != nil {
 		return nil, err
@@ -95,28 +104,32 @@ func (t target) changes(live client.Object) (changes, error) {
 		t.Normalize(actual)
 	}
 	delete(wanted, "metadata")
-
-	var whole []path
-	for _, dotted := range t.Whole {
-		whole = append(whole, strings.Split(dotted, "."))
+	delete(actual, "metadata")
+	found := diff(nil, wanted, actual, paths(t.Whole))
+	if t.NotOwned {
+		return found, nil
 	}
-	return slices.Concat(t.metadataChanges(live), diff(nil, wanted, actual, whole)), nil
+	for _, dropped := range written.dropped(nil, wanted, actual) {
+		isCovered := func(other change) bool { return dropped.path.within(other.path) }
+		isReleased := func(released path) bool { return dropped.path.within(released) || released.within(dropped.path) }
+		// A field that another manager has set too is theirs to keep. A list is rewritten whole either way.
+		isShared := dropped.value == nil && len(changes{dropped}.rivals(live, t.owner.FieldManager)) > 0
+		if !isShared && !slices.ContainsFunc(found, isCovered) && !slices.ContainsFunc(paths(t.Released), isReleased) {
+			found = append(found, dropped)
+		}
+	}
+	return found, nil
 }
 
-func (t target) metadataChanges(live client.Object) changes {
+func (t target) metadataChanges(live client.Object, written fieldSet) changes {
 	wanted := &unstructured.Unstructured{Object: t.wanted}
 	labelsPath, annotationsPath := path{"metadata", "labels"}, path{"metadata", "annotations"}
 	unwantedLabels := slices.Clone(t.RemovedLabels)
 	var unwantedAnnotations []string
 	var references changes
-
-	if !t.Guest {
-		for _, key := range keysWrittenBy(t.owner.FieldManager, live, labelsPath) {
-			if !slices.Contains(t.ReleasedLabels, key) {
-				unwantedLabels = append(unwantedLabels, key)
-			}
-		}
-		unwantedAnnotations = keysWrittenBy(t.owner.FieldManager, live, annotationsPath)
+	if !t.NotOwned {
+		unwantedLabels = append(unwantedLabels, written.at(labelsPath).keysExcept(t.ReleasedLabels...)...)
+		unwantedAnnotations = written.at(annotationsPath).keysExcept(defaultsAnnotation)
 		if safe := t.owner.SafeReferences(live); len(safe) != len(live.GetOwnerReferences()) {
 			references = changes{{path: path{"metadata", "ownerReferences"}, value: safe}}
 		}
@@ -126,6 +139,18 @@ func (t target) metadataChanges(live client.Object) changes {
 		diffKeys(annotationsPath, wanted.GetAnnotations(), live.GetAnnotations(), unwantedAnnotations),
 		references,
 	)
+}
+
+func paths(dotted []string) (all []path) {
+	for _, each := range dotted {
+		all = append(all, strings.Split(each, "."))
+	}
+	return all
+}
+
+func digestOf(values ...any) digest {
+	encoded, _ := json.Marshal(values) // API objects and JSON content always encode.
+	return sha256.Sum256(encoded)
 }
 
 // dropNulls removes the nulls that Go types encode for unset fields, which the API server never stores.

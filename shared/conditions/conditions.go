@@ -24,6 +24,9 @@ const (
 	OwnershipContested = "OwnershipContested"
 )
 
+// ReconcileComplete is False while the HyperConverged's last pass has failed.
+const ReconcileComplete = "ReconcileComplete"
+
 // SpecWarnings lists the fields that are set, but are deprecated or have no effect.
 const SpecWarnings = "SpecWarnings"
 

@@ -45,7 +45,7 @@ func (k *Kind) appear(ctx context.Context, uid types.UID) (*appearance, error) {
 // a watch with 429, and client-go would sleep for a whole second. Any trouble is left to that watch.
 func (k *Kind) awaitStorage(ctx context.Context) {
 	_ = wait.PollUntilContextTimeout(ctx, firstRetry, time.Second, true, func(ctx context.Context) (bool, error) {
-		err := k.discovery.RESTClient().Get().AbsPath("apis", k.resource.Group, k.resource.Version, k.resource.Resource).
+		err := k.discovery.RESTClient().Get().AbsPath("apis", k.kind.Group, k.kind.Version, k.kind.Plural).
 			Param("resourceVersion", "0").Param("fieldSelector", "metadata.name=-").MaxRetries(0).Do(ctx).Error()
 		return !apierrors.IsTooManyRequests(err), nil
 	})
@@ -93,7 +93,7 @@ func (k *Kind) reader(ctx context.Context) (client.Reader, error) {
 	case err != nil:
 		return nil, fmt.Errorf("the cache of %s is not filled: %w", k.opts.CRD, err)
 	case current == nil:
-		return nil, &meta.NoKindMatchError{GroupKind: k.gvk.GroupKind(), SearchedVersions: []string{k.gvk.Version}}
+		return nil, &meta.NoKindMatchError{GroupKind: k.kind.GroupKind(), SearchedVersions: []string{k.kind.Version}}
 	}
 	return current.cache, nil
 }

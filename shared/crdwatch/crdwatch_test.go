@@ -51,11 +51,11 @@ func start(t *testing.T, config *rest.Config, kind apitest.Kind, opts crdwatch.O
 
 	b := builder.ControllerManagedBy(mgr).Named(apitest.Name()).
 		WatchesRawSource(o.watch.Changes(func(context.Context) []reconcile.Request { return request("state") })).
-		WatchesRawSource(o.watch.Doorbell(func(_ context.Context, changed *metav1.PartialObjectMetadata) []reconcile.Request {
+		WatchesRawSource(o.watch.Notify(func(_ context.Context, changed *metav1.PartialObjectMetadata) []reconcile.Request {
 			if changed == nil {
-				return request("bell opened")
+				return request("watch opened")
 			}
-			return request("bell " + changed.Name)
+			return request("notice " + changed.Name)
 		}))
 	if !opts.Uncached {
 		b.WatchesRawSource(o.watch.Objects(handler.EnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) []reconcile.Request {
@@ -113,11 +113,11 @@ func TestAKindComesAndGoesAnyNumberOfTimes(t *testing.T) {
 		assert.True(t, meta.IsNoMatchError(err))
 
 		crd := user.Install(kind)
-		o.await("Served", "bell opened")
+		o.await("Served", "watch opened")
 		ours, theirs := fmt.Sprint("ours", round), fmt.Sprint("theirs", round)
 		user.Make(kind.Object(t, theirs, `{}`))
 		user.Make(kind.Object(t, ours, `metadata: {labels: {ours: "true"}}`))
-		o.await("object "+ours, "bell "+ours, "bell "+theirs)
+		o.await("object "+ours, "notice "+ours, "notice "+theirs)
 
 		assert.True(t, apierrors.IsNotFound(o.get(theirs)), "the selector holds")
 		for _, opts := range [][]client.ListOption{nil, {client.MatchingFields{"name": ours}}} {
@@ -154,14 +154,14 @@ func TestATerminatingKindIsStillWatched(t *testing.T) {
 	}
 }
 
-func TestAnUncachedKindStillRings(t *testing.T) {
+func TestAnUncachedKindStillNotifies(t *testing.T) {
 	t.Parallel()
 	user, kind := apitest.NewUser(t, "kubectl"), apitest.NewKind()
 	o := start(t, apitest.Config(t), kind, crdwatch.Options{Uncached: true})
 	user.Install(kind)
-	o.await("Served", "bell opened")
+	o.await("Served", "watch opened")
 	user.Make(kind.Object(t, "w", `{}`))
-	o.await("bell w")
+	o.await("notice w")
 }
 
 // Controllers tear things down on Absent.

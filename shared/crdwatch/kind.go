@@ -17,6 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/watch"
 )
 
 // State says whether a kind can be used.
@@ -43,12 +46,11 @@ var errNotServed = errors.New("not served yet")
 
 // Kind is one optional kind.
 type Kind struct {
-	mgr       manager.Manager
-	opts      Options
-	gvk       schema.GroupVersionKind
-	resource  schema.GroupVersionResource
-	discovery discovery.DiscoveryInterface
-	definers  []definer
+	mgr         manager.Manager
+	opts        Options
+	kind        kube.Kind
+	discovery   discovery.DiscoveryInterface
+	definitions []watch.Uncached
 
 	known     chan struct{} // Closed once state rests on an observation.
 	markKnown func()
@@ -68,14 +70,14 @@ func newKind(mgr manager.Manager, opts Options) (*Kind, error) {
 	if err != nil {
 		return nil, err
 	}
-	definers, err := newDefiners(mgr, opts, gvk.GroupVersion())
+	kind := kube.Kind{GroupVersionKind: gvk, Plural: schema.ParseGroupResource(opts.CRD).Resource, MayBeAggregated: opts.MayBeAggregated}
+	definitions, err := watchDefinitions(mgr, kind)
 	if err != nil {
 		return nil, err
 	}
 	known := make(chan struct{})
 	return &Kind{
-		mgr: mgr, opts: opts, gvk: gvk, resource: schema.ParseGroupResource(opts.CRD).WithVersion(gvk.Version),
-		discovery: discoveryClient, definers: definers,
+		mgr: mgr, opts: opts, kind: kind, discovery: discoveryClient, definitions: definitions,
 		known: known, markKnown: sync.OnceFunc(func() { close(known) }), state: Absent,
 	}, nil
 }
@@ -93,11 +95,11 @@ func (k *Kind) State() State {
 // follow keeps the state current until ctx ends.
 func (k *Kind) follow(ctx context.Context) error {
 	ctx = log.IntoContext(ctx, k.mgr.GetLogger().WithValues("crd", k.opts.CRD))
-	rung := make(chan struct{}, 1)
-	for _, d := range k.definers {
-		go d.bell.Listen(ctx, func(*metav1.PartialObjectMetadata) {
+	changed := make(chan struct{}, 1)
+	for _, definition := range k.definitions {
+		go definition.Listen(ctx, func(*metav1.PartialObjectMetadata) {
 			select {
-			case rung <- struct{}{}:
+			case changed <- struct{}{}:
 			default:
 			}
 		})
@@ -109,7 +111,7 @@ func (k *Kind) follow(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-rung:
+		case <-changed:
 			delay = firstRetry
 		case <-retry:
 			delay = min(2*delay, maxRetry)
@@ -151,14 +153,14 @@ func (k *Kind) refresh(ctx context.Context) error {
 
 // checkServed asks discovery first, because the REST mapper never forgets a kind.
 func (k *Kind) checkServed() error {
-	list, err := k.discovery.ServerResourcesForGroupVersion(k.gvk.GroupVersion().String())
+	list, err := k.discovery.ServerResourcesForGroupVersion(k.kind.GroupVersion().String())
 	if client.IgnoreNotFound(err) != nil && !apierrors.IsServiceUnavailable(err) { // An aggregated server may be down.
 		return err
 	}
-	if err != nil || !slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == k.resource.Resource }) {
+	if err != nil || !slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == k.kind.Plural }) {
 		return errNotServed
 	}
-	if _, err := k.mgr.GetRESTMapper().RESTMapping(k.gvk.GroupKind(), k.gvk.Version); err != nil {
+	if _, err := k.mgr.GetRESTMapper().RESTMapping(k.kind.GroupKind(), k.kind.Version); err != nil {
 		return fmt.Errorf("%w: %w", errNotServed, err)
 	}
 	return nil

@@ -15,6 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"keelson.dev/shared/decode"
+	"keelson.dev/shared/kube"
 )
 
 // Options describe an optional kind.
@@ -22,12 +25,13 @@ type Options struct {
 	// CRD is the name of its CustomResourceDefinition: plural.group.
 	CRD string
 	// Object is an empty object of the kind, typed or unstructured. A cache holds it in that form.
+	// Use unstructured for a kind that tenants can create: one object that does not decode stops a typed cache.
 	Object client.Object
 
 	// MayBeAggregated also looks for an APIService of the kind's group, as OpenShift has for its own kinds.
 	MayBeAggregated bool
 
-	// Uncached keeps no objects. Such a kind offers Doorbell, but not Objects or reads.
+	// Uncached keeps no objects. Such a kind offers Notify, but not Objects or reads.
 	Uncached bool
 	// Selector limits the cache. If nil, the cache holds every object of the kind.
 	Selector labels.Selector
@@ -56,18 +60,31 @@ func (s *Set) Add(opts Options) (*Kind, error) {
 		return nil, err
 	}
 	if !opts.Uncached {
-		s.cached[kind.gvk] = kind
+		s.cached[kind.kind.GroupVersionKind] = kind
 	}
 	return kind, s.mgr.Add(manager.RunnableFunc(kind.follow))
 }
 
-// Get implements client.Reader.
+// AddUncached starts following a kind of which no objects are kept.
+func (s *Set) AddUncached(kind kube.Kind) (*Kind, error) {
+	return s.Add(Options{CRD: kind.CRDName(), Object: kind.Empty(), MayBeAggregated: kind.MayBeAggregated, Uncached: true})
+}
+
+// Get implements client.Reader. It decodes what is cached unstructured, if obj is typed.
 func (s *Set) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
 	reader, err := s.readerFor(ctx, obj)
 	if err != nil {
 		return err
 	}
-	return reader.Get(ctx, key, obj, opts...)
+	gvk, _ := apiutil.GVKForObject(obj, s.mgr.GetScheme()) // readerFor has reported an unknown type.
+	if kind, ok := s.cached[gvk]; !ok || !isUnstructured(kind.opts.Object) || isUnstructured(obj) {
+		return reader.Get(ctx, key, obj, opts...)
+	}
+	cached := kube.KindOf(gvk).Empty()
+	if err := reader.Get(ctx, key, cached, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	return decode.Into(cached.Object, obj)
 }
 
 // List implements client.Reader.
@@ -89,4 +106,9 @@ func (s *Set) readerFor(ctx context.Context, obj runtime.Object) (client.Reader,
 		return kind.reader(ctx)
 	}
 	return s.mgr.GetCache(), nil
+}
+
+func isUnstructured(obj client.Object) bool {
+	_, is := obj.(runtime.Unstructured)
+	return is
 }

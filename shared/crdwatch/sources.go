@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"keelson.dev/shared/doorbell"
+	"keelson.dev/shared/watch"
 )
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
@@ -42,17 +42,20 @@ func (k *Kind) Objects(h handler.EventHandler, predicates ...predicate.Predicate
 	})
 }
 
-// Doorbell announces changes to the kind's objects, from every appearance, without caching any.
-func (k *Kind) Doorbell(concerned doorbell.MapFunc) source.Source {
+// Doorbell is the former name of [Kind.Notify].
+func (k *Kind) Doorbell(concerned watch.MapFunc) source.Source { return k.Notify(concerned) }
+
+// Notify announces changes to the kind's objects, from every appearance, without caching any.
+func (k *Kind) Notify(concerned watch.MapFunc) source.Source {
 	return k.source(func(_ context.Context, q queue, begun *appearance) error {
 		if begun == nil {
 			return nil
 		}
-		bell, err := doorbell.New(k.mgr, k.resource, "")
+		objects, err := watch.New(k.mgr, k.kind.Resource(), "")
 		if err != nil {
 			return err
 		}
-		return bell.Source(concerned).Start(begun.ctx, q)
+		return objects.Source(concerned).Start(begun.ctx, q)
 	})
 }
 

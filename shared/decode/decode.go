@@ -2,74 +2,45 @@
 package decode
 
 import (
-	"errors"
-	"fmt"
 	"maps"
-	"regexp"
+	"reflect"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 )
-
-// hugeExponent passes the schema of a quantity. Parsing 1e-999999999 then computes a billion digits.
-var hugeExponent = regexp.MustCompile(`[eE][+-]?0*[1-9][0-9]{2,}\s*$`)
 
 // Into fills a typed value from its JSON form.
 func Into(content map[string]any, typed any) error {
-	if err := Quantities(content, func(map[string]any, string, resource.Quantity) {}); err != nil {
+	if err := checkQuantities(reflect.TypeOf(typed), content); err != nil {
 		return err
 	}
 	return runtime.DefaultUnstructuredConverter.FromUnstructured(content, typed)
 }
 
-// Quantity parses a user's quantity.
-func Quantity(text string) (resource.Quantity, error) {
-	if hugeExponent.MatchString(text) {
-		return resource.Quantity{}, errors.New("its exponent has more than two digits")
+// Resource fills a typed object with all that can be decoded of a stored one, since a schema admits values that Go
+// cannot hold. It returns the fields of the spec that it had to leave unset. A status that cannot be decoded
+// is left empty, for its operator to write anew.
+func Resource[T any](stored *unstructured.Unstructured) (typed *T, undecodable field.ErrorList) {
+	if typed = new(T); Into(stored.Object, typed) == nil {
+		return typed, nil
 	}
-	return resource.ParseQuantity(text)
-}
-
-// Quantities visits each quantity in the content of one of our kinds, or of a component. It stops at a bad one.
-func Quantities(content map[string]any, visit func(parent map[string]any, key string, value resource.Quantity)) error {
-	return Strings(content, func(parent map[string]any, parentKey, key, text string) error {
-		if parentKey != "requests" && parentKey != "limits" && key != "maxGuest" {
-			return nil
-		}
-		value, err := Quantity(text)
-		if err != nil {
-			return fmt.Errorf("%s: %q is not a quantity: %w", key, text, err)
-		}
-		visit(parent, key, value)
-		return nil
-	})
-}
-
-// Strings visits each field that holds text, in a fixed order, until visit fails.
-func Strings(content map[string]any, visit func(parent map[string]any, parentKey, key, text string) error) error {
-	var walk func(name string, value any) error
-	walk = func(name string, value any) (err error) {
-		switch value := value.(type) {
-		case []any:
-			for _, item := range value {
-				if err = walk(name, item); err != nil {
-					return err
-				}
-			}
-		case map[string]any:
-			for _, key := range slices.Sorted(maps.Keys(value)) {
-				if text, isText := value[key].(string); isText {
-					err = visit(value, name, key, text)
-				} else {
-					err = walk(key, value[key])
-				}
-				if err != nil {
-					return err
-				}
-			}
-		}
-		return nil
+	content := maps.Clone(stored.Object)
+	if Into(map[string]any{"status": content["status"]}, new(T)) != nil {
+		delete(content, "status")
 	}
-	return walk("", content)
+	spec, _ := content["spec"].(map[string]any)
+	spec = maps.Clone(spec)
+	for _, name := range slices.Sorted(maps.Keys(spec)) {
+		if err := Into(map[string]any{"spec": map[string]any{name: spec[name]}}, new(T)); err != nil {
+			undecodable = append(undecodable, field.Invalid(field.NewPath("spec", name), field.OmitValueType{}, err.Error()))
+			delete(spec, name)
+		}
+	}
+	content["spec"], typed = spec, new(T)
+	if err := Into(content, typed); err != nil {
+		undecodable = append(undecodable, field.Invalid(field.NewPath("metadata"), field.OmitValueType{}, err.Error()))
+	}
+	return typed, undecodable
 }

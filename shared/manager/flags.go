@@ -10,11 +10,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/metrics"
 )
-
-// DefaultNamespace is where the operators run unless they are told otherwise.
-const DefaultNamespace = "kubevirt-hyperconverged"
 
 // minCertLifetime keeps rotation from spinning: a certificate counts in whole seconds.
 const minCertLifetime = 12 * time.Second
@@ -44,7 +42,7 @@ type flags struct {
 
 func (f *flags) bind(fs *flag.FlagSet) {
 	config.RegisterFlags(fs)
-	fs.StringVar(&f.namespace, "namespace", cmp.Or(os.Getenv("OPERATOR_NAMESPACE"), DefaultNamespace),
+	fs.StringVar(&f.namespace, "namespace", cmp.Or(os.Getenv("OPERATOR_NAMESPACE"), kube.DefaultNamespace),
 		"The namespace that the operator runs in. $OPERATOR_NAMESPACE sets the default.")
 	fs.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "The address that serves /healthz and /readyz.")
 	metrics.BindFlag(fs, &f.metricsAddress)

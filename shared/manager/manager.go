@@ -10,8 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/uuid"
-	coordinationv1 "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
@@ -23,6 +21,7 @@ import (
 
 	"keelson.dev/shared/metrics"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/pass"
 )
 
 // version is set by the linker.
@@ -56,6 +55,8 @@ type Environment struct {
 	Version   string
 	Webhooks  Webhooks
 	Readiness *Readiness
+	// Vitals is for the writer of the operator's own resource. Its Err belongs among the readiness checks.
+	Vitals *pass.Vitals
 }
 
 // Main runs the operator until it is signalled, and exits the process if it fails.
@@ -98,7 +99,16 @@ func run(ctx context.Context, op Operator, f flags) error {
 	}
 	config.UserAgent = op.Name + "/" + version
 
-	options, err := managerOptions(config, op, f)
+	vitals := &pass.Vitals{Grace: pass.DefaultGrace}
+	config.Wrap(vitals.Watches.Wrap)
+	lock, err := leaseLock(config, op.Name, f, vitals)
+	if err != nil {
+		return err
+	}
+	if !f.leaderElect {
+		go dropStaleLease(ctx, lock, f.retryPeriod)
+	}
+	options, err := managerOptions(op, f, lock)
 	if err != nil {
 		return err
 	}
@@ -106,7 +116,7 @@ func run(ctx context.Context, op Operator, f flags) error {
 	if err != nil {
 		return fmt.Errorf("create the manager: %w", err)
 	}
-	env := Environment{Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks, Readiness: &Readiness{}}
+	env := Environment{Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks, Readiness: &Readiness{}, Vitals: vitals}
 	if err := op.Setup(ctx, mgr, env); err != nil {
 		return fmt.Errorf("set up the controllers: %w", err)
 	}
@@ -118,13 +128,9 @@ func run(ctx context.Context, op Operator, f flags) error {
 	return mgr.Start(ctx)
 }
 
-func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, error) {
+func managerOptions(op Operator, f flags, lock resourcelock.Interface) (ctrl.Options, error) {
 	scheme := runtime.NewScheme()
 	if err := op.Types.AddToScheme(scheme); err != nil {
-		return ctrl.Options{}, err
-	}
-	lock, err := leaseLock(config, op.Name, f)
-	if err != nil {
 		return ctrl.Options{}, err
 	}
 	metricsOptions, err := metrics.Options(f.metricsAddress)
@@ -155,24 +161,5 @@ func managerOptions(config *rest.Config, op Operator, f flags) (ctrl.Options, er
 		LeaseDuration:                       &f.leaseDuration,
 		RenewDeadline:                       &f.renewDeadline,
 		RetryPeriod:                         &f.retryPeriod,
-	}, nil
-}
-
-// leaseLock differs from the default lock in recording no event: a restart writes nothing but the Lease.
-func leaseLock(config *rest.Config, name string, f flags) (resourcelock.Interface, error) {
-	host, err := os.Hostname()
-	if err != nil {
-		return nil, err
-	}
-	config = rest.CopyConfig(config)
-	config.Timeout = f.renewDeadline / 2 // One hung request must leave time for another.
-	leases, err := coordinationv1.NewForConfig(config)
-	if err != nil {
-		return nil, err
-	}
-	return &resourcelock.LeaseLock{
-		LeaseMeta:  ctrl.ObjectMeta{Namespace: f.namespace, Name: name},
-		Client:     leases,
-		LockConfig: resourcelock.ResourceLockConfig{Identity: host + "_" + string(uuid.NewUUID())},
 	}, nil
 }

@@ -21,7 +21,6 @@ const (
 	// AdoptAnnotation, set to "true" by a user, lets an operator take over an object that is in its way.
 	AdoptAnnotation = "keelson.dev/adopt"
 
-	homeAnnotation       = "keelson.dev/written-as"
 	parentAnnotation     = "operator-sdk/primary-resource"
 	parentKindAnnotation = "operator-sdk/primary-resource-type"
 )
@@ -80,8 +79,9 @@ func (o Owner) Mark(child, parent metav1.Object) {
 	child.SetAnnotations(annotations)
 }
 
-// Recognizes reports whether the owner may change or delete obj. Any one mark is enough and none is a UID,
-// so an object stays ours through a restore from backup or the loss of its labels.
+// Recognizes reports whether the owner may adopt obj, which must have a name that the owner wants. Any one mark
+// is enough and none is a UID, so an object stays ours through a restore from backup or the loss of its labels.
+// Users copy marks and tenants can forge them, so an object of any other name needs [Owner.Proves].
 func (o Owner) Recognizes(obj metav1.Object) bool {
 	if obj.GetLabels()[OwnerLabel] == o.Operator ||
 		obj.GetAnnotations()[parentKindAnnotation] == o.Parent.String() ||
@@ -103,17 +103,6 @@ func (o Owner) SafeReferences(obj metav1.Object) []metav1.OwnerReference {
 	return slices.DeleteFunc(slices.Clone(obj.GetOwnerReferences()), func(ref metav1.OwnerReference) bool {
 		return schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind() == o.Parent
 	})
-}
-
-// MarkOriginal records the object's own name on it, since users copy objects, marks and all, to make their own.
-func MarkOriginal(obj metav1.Object) {
-	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{homeAnnotation: fullName(obj)}))
-}
-
-// IsCopy reports whether obj has our marks only because it was copied from an original.
-func IsCopy(obj metav1.Object) bool {
-	home, marked := obj.GetAnnotations()[homeAnnotation]
-	return marked && home != fullName(obj)
 }
 
 func fullName(obj metav1.Object) string {

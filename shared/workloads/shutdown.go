@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 )
 
 const (
@@ -16,28 +16,20 @@ const (
 	defaultGraceSeconds = 30
 	// maxGraceSeconds keeps one tenant's VM from turning a timeout off.
 	maxGraceSeconds = 24 * 60 * 60
-
-	instancesPerPage = 100
 )
 
 // LongestGracePeriod returns how long the slowest running virtual machine may take to shut down, up to a day.
 func LongestGracePeriod(ctx context.Context, live client.Reader) (time.Duration, error) {
 	var longest int64
-	for next := ""; ; {
-		page := &unstructured.UnstructuredList{}
-		page.SetGroupVersionKind(kubevirt.WithKind("VirtualMachineInstanceList"))
-		if err := live.List(ctx, page, client.Limit(instancesPerPage), client.Continue(next)); err != nil && !apply.IsAbsent(err) {
+	for instance, err := range kube.EachWhole(ctx, live, kube.NewKind(kubevirt, "VirtualMachineInstance"), client.Limit(pageSize)) {
+		if err != nil {
 			return 0, fmt.Errorf("read the grace periods of the virtual machines: %w", err)
 		}
-		for _, instance := range page.Items {
-			seconds, found, _ := unstructured.NestedInt64(instance.Object, "spec", "terminationGracePeriodSeconds")
-			if !found {
-				seconds = defaultGraceSeconds
-			}
-			longest = max(longest, seconds)
+		seconds, found, _ := unstructured.NestedInt64(instance.Object, "spec", "terminationGracePeriodSeconds")
+		if !found {
+			seconds = defaultGraceSeconds
 		}
-		if next = page.GetContinue(); next == "" {
-			return time.Duration(min(longest, maxGraceSeconds)) * time.Second, nil
-		}
+		longest = max(longest, seconds)
 	}
+	return time.Duration(min(longest, maxGraceSeconds)) * time.Second, nil
 }

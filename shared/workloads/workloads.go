@@ -6,50 +6,41 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/shared/apply"
-	"keelson.dev/shared/listing"
+	"keelson.dev/shared/kube"
 )
 
-// named is how many workloads a message names. The search stops just past it, however many there are.
-const named = 5
+const (
+	// named is how many workloads a message names. The search stops just past it, however many there are.
+	named    = 5
+	pageSize = 100
+)
 
 var kubevirt = schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
-
-// RetentionLabel holds the retentionPolicy that a cron's template asked for. SSP sets it on the cron.
-// CDI copies it to the imports, which it does only for labels under kubevirt.io.
-const RetentionLabel = "ssp.kubevirt.io/retention-policy"
 
 // Kind is a kind whose objects may be workloads.
 type Kind struct {
 	schema.GroupVersionKind
 	CRD string
-	// selectors do not overlap, and together match the objects that count.
-	selectors []string
 }
 
-// DataVolumes are workloads, except for a cron's imports that are labelled to go with their cron.
+func newKind(version schema.GroupVersion, name string) Kind {
+	kind := kube.NewKind(version, name)
+	return Kind{kind.GroupVersionKind, kind.CRDName()}
+}
+
+// DataVolumes are workloads, except for those that are disposable. See [IsDisposable].
 func DataVolumes() Kind {
-	return Kind{
-		GroupVersionKind: schema.GroupVersionKind{Group: "cdi.kubevirt.io", Version: "v1beta1", Kind: "DataVolume"},
-		CRD:              "datavolumes.cdi.kubevirt.io",
-		selectors: []string{
-			"!cdi.kubevirt.io/dataImportCron",
-			"cdi.kubevirt.io/dataImportCron,cdi.kubevirt.io/dataImportCron.cleanup!=true," + RetentionLabel + "!=None",
-		},
-	}
+	return newKind(schema.GroupVersion{Group: "cdi.kubevirt.io", Version: "v1beta1"}, "DataVolume")
 }
 
 // All returns every kind that blocks the uninstall of the whole stack.
 func All() []Kind {
 	return []Kind{
-		{kubevirt.WithKind("VirtualMachine"), "virtualmachines.kubevirt.io", []string{""}},
-		{kubevirt.WithKind("VirtualMachineInstance"), "virtualmachineinstances.kubevirt.io", []string{""}},
-		DataVolumes(),
-		{kubevirt.WithKind("VirtualMachineInstanceReplicaSet"), "virtualmachineinstancereplicasets.kubevirt.io", []string{""}},
+		newKind(kubevirt, "VirtualMachine"), newKind(kubevirt, "VirtualMachineInstance"),
+		DataVolumes(), newKind(kubevirt, "VirtualMachineInstanceReplicaSet"),
 	}
 }
 
@@ -73,19 +64,16 @@ func (f Found) Advice() string {
 func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error) {
 	var found Found
 	for _, kind := range kinds {
-		for _, selector := range kind.selectors {
-			parsed, err := labels.Parse(selector)
+		holdsImports := kind == DataVolumes()
+		for obj, err := range kube.Each(ctx, live, kube.KindOf(kind.GroupVersionKind), client.Limit(pageSize)) {
 			if err != nil {
 				return nil, err
 			}
-			for obj, err := range listing.Each(ctx, live, kind.GroupVersionKind, client.MatchingLabelsSelector{Selector: parsed}, client.Limit(named+1)) {
-				if err != nil {
-					return nil, err
-				}
-				found = append(found, apply.Name(kind.Kind, obj))
-				if len(found) > named {
-					return found, nil
-				}
+			if holdsImports && IsDisposable(obj) {
+				continue
+			}
+			if found = append(found, kube.Name(kind.Kind, obj)); len(found) > named {
+				return found, nil
 			}
 		}
 	}

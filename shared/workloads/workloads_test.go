@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -30,25 +31,26 @@ func TestFind(t *testing.T) {
 		return found
 	}
 	labelled := func(name, labels string) { user.Make(dv.Object(t, name, `metadata: {labels: {`+labels+`}}`)) }
-	const cron, cleanup = "cdi.kubevirt.io/dataImportCron: c", "cdi.kubevirt.io/dataImportCron.cleanup: "
+	proof := workloads.ImageLabel + ": " + strconv.Quote(workloads.ImageProof("default", "os"))
+	cron, cleanup := proof+", cdi.kubevirt.io/dataImportCron: c", "cdi.kubevirt.io/dataImportCron.cleanup: "
 
 	assert.Empty(t, find(), "kinds that never existed hold no workloads")
 
 	crds := []*unstructured.Unstructured{user.Install(dv)}
 	for i := range 20 {
-		labelled(fmt.Sprint("import", i), cron+", "+cleanup+`"true"`)
+		labelled(fmt.Sprintf("os-%012d", i), cron+", "+cleanup+`"true"`)
 	}
-	labelled("ssps-import", cron+", "+workloads.RetentionLabel+": None")
+	labelled("os-aaaaaaaaaaaa", cron+", "+workloads.RetentionLabel+": None")
 	assert.Empty(t, find(), "imports that go with their cron do not count")
 
-	labelled("kept-import", cron+", "+workloads.RetentionLabel+": All")
-	labelled("kept-on-purpose", cron+", "+cleanup+`"false"`)
-	labelled("no-import", cleanup+`"true"`)
+	labelled("os-bbbbbbbbbbbb", cron+", "+workloads.RetentionLabel+": All")
+	labelled("copy-aaaaaaaaaaaa", cron+", "+cleanup+`"true"`)
+	labelled("os-cccccccccccc", proof+", "+cleanup+`"true"`)
 	crds = append(crds, user.Install(vm), user.Install(vmi))
 	user.Make(vm.Object(t, "vm", `{}`))
 	user.Make(vmi.Object(t, "vm", `{}`))
-	assert.Equal(t, "VirtualMachine default/vm, VirtualMachineInstance default/vm, DataVolume default/no-import, "+
-		"DataVolume default/kept-import, DataVolume default/kept-on-purpose", find().String(), "all else counts, also behind pages of imports")
+	assert.Equal(t, "VirtualMachine default/vm, VirtualMachineInstance default/vm, DataVolume default/copy-aaaaaaaaaaaa, "+
+		"DataVolume default/os-bbbbbbbbbbbb, DataVolume default/os-cccccccccccc", find().String(), "all else counts, also behind pages of imports")
 
 	traffic.Before(func(req *http.Request) error {
 		if strings.HasSuffix(req.URL.Path, "/datavolumes") {
@@ -61,7 +63,7 @@ func TestFind(t *testing.T) {
 
 	// The server fills its pages when it can, but need not. These hold one item each.
 	traffic.Before(func(req *http.Request) error {
-		req.URL.RawQuery = strings.Replace(req.URL.RawQuery, "limit=6", "limit=1", 1)
+		req.URL.RawQuery = strings.Replace(req.URL.RawQuery, "limit=100", "limit=1", 1)
 		return nil
 	})
 	traffic.Reads.Store(0)

@@ -112,7 +112,7 @@ func (u User) AwaitGone(obj *unstructured.Unstructured) {
 }
 
 // Install creates the kind's CRD, waits until it is served, and returns the CRD.
-// Its objects may have any spec, where mode defaults to auto, but no other field.
+// Its objects may have any status and any spec, where mode defaults to auto, but no other field.
 func (u User) Install(k Kind) *unstructured.Unstructured {
 	u.t.Helper()
 	crd := u.Make(&unstructured.Unstructured{Object: Parse(u.t, fmt.Sprintf(`
@@ -135,6 +135,7 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
             properties: {mode: {type: string, default: auto}}
+          status: {type: object, x-kubernetes-preserve-unknown-fields: true}
 `, k.CRD(), k.Group, k.Kind, k.Resource().Resource, k.Version))})
 
 	list := &unstructured.UnstructuredList{}

@@ -1,4 +1,4 @@
-package manager
+package pass
 
 import (
 	"context"
@@ -24,6 +24,8 @@ const (
 	maxRetry    = 5 * time.Second
 	passTimeout = 2 * time.Minute
 )
+
+type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // ControllerOptions returns the retry policy of every controller.
 func ControllerOptions() controller.Options {
@@ -79,13 +81,6 @@ func (r *Requeue) Result() (reconcile.Result, error) {
 	return reconcile.Result{RequeueAfter: r.after}, nil
 }
 
-// Retry returns what Reconcile should return for a single error, which may be nil.
-func Retry(err error) (reconcile.Result, error) {
-	var r Requeue
-	r.OnError(err)
-	return r.Result()
-}
-
 // EnqueueSelf handles events of a controller's own resource. A change of status alone goes through the
 // back-off. Otherwise an error whose text differs on each attempt would be stored, wake the controller,
 // and be attempted again without a pause.
@@ -95,7 +90,7 @@ type enqueueSelf struct {
 	handler.EnqueueRequestForObject
 }
 
-func (h *enqueueSelf) Update(ctx context.Context, e event.UpdateEvent, q workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+func (h *enqueueSelf) Update(ctx context.Context, e event.UpdateEvent, q queue) {
 	if onlyStatusChanged(e.ObjectOld, e.ObjectNew) {
 		q.AddRateLimited(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(e.ObjectNew)})
 		return

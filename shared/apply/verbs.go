@@ -1,0 +1,178 @@
+package apply
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"keelson.dev/shared/kube"
+)
+
+// everything makes a diff exact.
+var everything = []path{{}}
+
+// Edit is a change to an object that has been read, of a sort that an [Intent] cannot express.
+type Edit struct {
+	// Before is the object as it was read, and After a changed copy of it.
+	Before, After client.Object
+	// Unlocked sends the change even if the object has changed since. It is for keys that we set whatever they
+	// hold, on an object that another controller writes so often that a locked patch would never land.
+	Unlocked bool
+}
+
+// Edit sends the difference. The result's object is of After's type. If the object is gone, the outcome is Gone.
+func (a *Applier) Edit(ctx context.Context, edit Edit) (Result, error) {
+	t, err := a.newTarget(Intent{Object: edit.After})
+	if err != nil {
+		return Result{}, err
+	}
+	before, err := t.content(edit.Before)
+	if err != nil {
+		return Result{}, err
+	}
+	changes := diff(nil, t.wanted, before, everything)
+	if len(changes) == 0 {
+		return a.unchanged(t.subject(content), edit.Before), nil
+	}
+	patch := changes.mergePatch(edit.Before.GetResourceVersion())
+	if metadata, _ := patch["metadata"].(map[string]any); edit.Unlocked {
+		delete(metadata, "resourceVersion")
+		metadata["uid"] = edit.Before.GetUID() // It cannot change, so the patch fits no successor.
+	}
+	w, edited := t.repair(edit.Before, changes), t.blank()
+	w.goal = digestOf(edit.Before.GetUID(), changes.mergePatch(""))
+	result, err := a.send(w, Updated, func() error { return a.patch(ctx, edited, types.MergePatchType, patch) })
+	switch result.Object = edit.Before; {
+	case kube.IsAbsent(err):
+		return Result{Outcome: Gone, Name: t.name}, nil
+	case err != nil:
+		return result, fmt.Errorf("update %s: %w", t.name, err)
+	case result.Outcome == Updated:
+		result.Object = edited
+		log.FromContext(ctx).Info("Updated", "object", t.name, "fields", result.Fields)
+	}
+	return result, nil
+}
+
+// Remove requests the deletion of this very object, not of a later one with its name. It sends nothing
+// if the deletion is under way. The outcome is Terminating once it is, also if the object is gone by then.
+func (a *Applier) Remove(ctx context.Context, obj client.Object, opts ...client.DeleteOption) (Result, error) {
+	s, err := a.subjectOf(obj, absence)
+	if err != nil || kube.Deleting(obj) {
+		return Result{Outcome: Terminating, Name: s.name, Object: obj}, err
+	}
+	options := (&client.DeleteOptions{}).ApplyOptions(append([]client.DeleteOption{
+		client.Preconditions{UID: new(obj.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground),
+	}, opts...))
+	w, isDryRun := write{subject: s, goal: digestOf(obj.GetUID())}, len(options.DryRun) > 0
+	if isDryRun {
+		w.aspect = dryRun
+	} else if last, _ := a.budget.lastGoal(s); last != w.goal { // To delete one object twice is no fight.
+		w.fields = []string{string(absence)}
+	}
+	result, err := a.send(w, Terminating, func() error {
+		target, _ := obj.DeepCopyObject().(client.Object)
+		if err := a.live.Delete(ctx, target, options); !kube.IsAbsent(err) {
+			return err
+		}
+		return nil
+	})
+	if result.Object = obj; err != nil {
+		return result, fmt.Errorf("delete %s: %w", s.name, err)
+	}
+	if result.Outcome == Terminating && !isDryRun {
+		log.FromContext(ctx).Info("Deleted", "object", s.name)
+	}
+	return result, nil
+}
+
+// Delete is [Applier.Remove] for a caller that wants only an error, which is a conflict if it must try again.
+func (a *Applier) Delete(ctx context.Context, obj client.Object, opts ...client.DeleteOption) error {
+	result, err := a.Remove(ctx, obj, opts...)
+	if err == nil && result.Outcome != Terminating {
+		return apierrors.NewConflict(schema.GroupResource{}, result.Name, errors.New("it has been made again"))
+	}
+	return err
+}
+
+// DryRunCreate asks whether an object could be created. The API server checks the name last, after
+// validation and admission, so AlreadyExists means yes.
+func (a *Applier) DryRunCreate(ctx context.Context, obj client.Object) (Result, error) {
+	s, err := a.subjectOf(obj, dryRun)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := a.send(write{subject: s, goal: digestOf(obj)}, Unchanged, func() error {
+		trial, _ := obj.DeepCopyObject().(client.Object)
+		return client.IgnoreAlreadyExists(a.live.Create(ctx, trial, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict)))
+	})
+	if err != nil {
+		return result, fmt.Errorf("replace %s: %w", s.name, err)
+	}
+	return result, nil
+}
+
+// SetStatus stores a status, given as a pointer, on the very version of the object that it was derived from.
+// A nil status means that the stored one is right. If the object is gone, the outcome is Gone.
+func (a *Applier) SetStatus(ctx context.Context, kind kube.Kind, obj client.Object, next any) (Result, error) {
+	s := subject{kind.Kind, kube.Name(kind.Kind, obj), status}
+	if next == nil {
+		return a.unchanged(s, obj), nil
+	}
+	stored, storedErr := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
+	wanted, wantedErr := runtime.DefaultUnstructuredConverter.ToUnstructured(next)
+	if err := errors.Join(storedErr, wantedErr); err != nil {
+		return Result{Name: s.name}, err
+	}
+	dropNulls(wanted)
+	changes := diff(nil, map[string]any{"status": wanted}, map[string]any{"status": stored["status"]}, everything)
+
+	// Our own changes of a status are no fight. Only one that follows another writer's counts.
+	w := write{subject: s, goal: digestOf(obj.GetUID()), rivals: changes.rivals(obj, a.owner.FieldManager), attempt: digestOf(wanted)}
+	if last, known := a.budget.lastGoal(subject{s.kind, s.name, storedStatus}); known && last != statusDigest(obj.GetUID(), stored) {
+		w.fields = []string{string(status)}
+	}
+	updated := kind.Empty()
+	updated.SetNamespace(obj.GetNamespace())
+	updated.SetName(obj.GetName())
+	result, err := a.send(w, Updated, func() error {
+		body, err := json.Marshal(changes.mergePatch(obj.GetResourceVersion()))
+		if err != nil {
+			return err
+		}
+		patch := client.RawPatch(types.MergePatchType, body)
+		if kind.InlineStatus {
+			return a.live.Patch(ctx, updated, patch, client.FieldOwner(a.owner.FieldManager))
+		}
+		return a.live.Status().Patch(ctx, updated, patch, client.FieldOwner(a.owner.FieldManager))
+	})
+	switch {
+	case kube.IsAbsent(err):
+		return Result{Outcome: Gone, Name: s.name}, nil
+	case err != nil:
+		return result, fmt.Errorf("store the status of %s: %w", s.name, err)
+	case result.Outcome == Updated:
+		result.Object = updated
+		a.budget.landed(write{subject: subject{s.kind, s.name, storedStatus}, goal: statusDigest(obj.GetUID(), updated.Object)}, time.Now())
+	}
+	return result, nil
+}
+
+func statusDigest(uid types.UID, obj map[string]any) digest {
+	return digestOf(uid, obj["status"])
+}
+
+func (a *Applier) subjectOf(obj client.Object, about aspect) (subject, error) {
+	gvk, err := a.live.GroupVersionKindFor(obj)
+	return subject{gvk.Kind, kube.Name(gvk.Kind, obj), about}, err
+}

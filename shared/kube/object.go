@@ -1,0 +1,71 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Name describes an object for messages, such as "DataSource kubevirt-os-images/fedora".
+func Name(kind string, obj metav1.Object) string {
+	if obj.GetNamespace() == "" {
+		return kind + " " + obj.GetName()
+	}
+	return kind + " " + obj.GetNamespace() + "/" + obj.GetName()
+}
+
+// Deleting reports whether the deletion of obj has begun.
+func Deleting(obj metav1.Object) bool { return !obj.GetDeletionTimestamp().IsZero() }
+
+// IsAbsent reports whether err says that an object, or its whole kind, was not found.
+// A kind that is only switched off says the same, so use [Get] or [Each] where absence justifies a step.
+func IsAbsent(err error) bool { return apierrors.IsNotFound(err) || meta.IsNoMatchError(err) }
+
+// Get reads an object of the kind from the API server, and reports whether it exists.
+// A kind that is installed but does not answer is an [UnservedError].
+func Get(ctx context.Context, live client.Reader, kind Kind, key client.ObjectKey, into client.Object) (found bool, err error) {
+	if !addressable(key) {
+		return false, nil
+	}
+	if err = live.Get(ctx, key, into); err == nil {
+		into.GetObjectKind().SetGroupVersionKind(kind.GroupVersionKind)
+		return true, nil
+	}
+	if objectIsMissing(err) {
+		return false, nil
+	}
+	if IsAbsent(err) {
+		err = confirmGone(ctx, live, kind)
+	}
+	if err != nil {
+		return false, fmt.Errorf("read %s: %w", Name(kind.Kind, &metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}), err)
+	}
+	return false, nil
+}
+
+// GetMetadata is Get for an object's metadata. It returns nil if the object does not exist.
+func GetMetadata(ctx context.Context, live client.Reader, kind Kind, key client.ObjectKey) (*metav1.PartialObjectMetadata, error) {
+	obj := kind.Metadata()
+	if found, err := Get(ctx, live, kind, key, obj); !found {
+		return nil, err
+	}
+	return obj, nil
+}
+
+// objectIsMissing tells the 404 of a kind that answers from the bare 404 of a path that nobody serves.
+func objectIsMissing(err error) bool {
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	return ok && apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) &&
+		status.ErrStatus.Details != nil && status.ErrStatus.Details.Name != ""
+}
+
+// addressable is false for a key that no object can have, and that the client would refuse to send.
+func addressable(key client.ObjectKey) bool {
+	return key.Name != "" && len(rest.IsValidPathSegmentName(key.Name))+len(rest.IsValidPathSegmentName(key.Namespace)) == 0
+}

@@ -1,0 +1,91 @@
+package pass
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/watch"
+)
+
+// DefaultGrace is how long an operator may fail to store a status before that counts.
+const DefaultGrace = 15 * time.Second
+
+// Vitals is what an operator knows of its own ability to see and to report. The zero value has no grace.
+type Vitals struct {
+	// Grace is how long storing a status may fail before Err says so. Set it before the manager starts.
+	Grace time.Duration
+	// Watches notices those that keep failing. Each is a finding of every pass, whose Object is the watched resource.
+	Watches watch.Monitor
+
+	mu      sync.Mutex
+	failing map[client.ObjectKey]storeFailure
+}
+
+// storeFailure is a run of passes that stored no status. It is the one fault that a status cannot hold.
+type storeFailure struct {
+	since time.Time
+	err   error
+}
+
+// Err returns why the operator has not been able to store a status for longer than the grace, or nil.
+func (v *Vitals) Err(context.Context) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for _, failure := range v.failing {
+		if time.Since(failure.since) > v.Grace {
+			return fmt.Errorf("no status could be stored for more than %s: %w", v.Grace, failure.err)
+		}
+	}
+	return nil
+}
+
+// Changes enqueues the given requests whenever a watch begins or ceases to be a finding.
+func (v *Vitals) Changes(concerned func(context.Context) []reconcile.Request) source.Source {
+	return source.Func(func(ctx context.Context, q queue) error {
+		v.Watches.OnChange(func() {
+			for _, request := range concerned(ctx) {
+				q.Add(request)
+			}
+		})
+		return nil
+	})
+}
+
+func (v *Vitals) reportWatches(p *Pass) {
+	for _, failure := range v.Watches.Failures(time.Now()) {
+		p.Report(finding.Finding{Reason: finding.WatchFailed, Object: failure.Resource, Message: failure.Message})
+		p.After(apply.ForeignRetry) // No event says that a watch has been given up.
+	}
+}
+
+func (p *Pass) isVital() bool { return p.writer.Vitals != nil && !p.ignored }
+
+// noteVitals records whether the pass has left a true status behind.
+func (p *Pass) noteVitals(err error) {
+	v := p.writer.Vitals
+	if v == nil {
+		return
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	failure, known := v.failing[p.key]
+	if err == nil || p.ignored {
+		delete(v.failing, p.key)
+		return
+	}
+	if !known {
+		failure.since = time.Now()
+	}
+	if v.failing == nil {
+		v.failing = map[client.ObjectKey]storeFailure{}
+	}
+	v.failing[p.key] = storeFailure{failure.since, err}
+}

@@ -1,0 +1,60 @@
+package workloads
+
+import (
+	"regexp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"keelson.dev/shared/ownership"
+)
+
+// SSP sets these labels on a cron. CDI copies them to the imports, which it does only for labels under kubevirt.io.
+const (
+	// RetentionLabel holds the retentionPolicy that the cron's template asked for.
+	RetentionLabel = "ssp.kubevirt.io/retention-policy"
+	// ImageLabel holds the [ImageProof] of the cron's DataSource.
+	ImageLabel = "ssp.kubevirt.io/image-proof"
+)
+
+const (
+	cronLabel    = "cdi.kubevirt.io/dataImportCron"
+	cleanupLabel = "cdi.kubevirt.io/dataImportCron.cleanup"
+
+	// SeenAsAnnotation is the UID that an object had when a cron of the CDI stub last saw it.
+	SeenAsAnnotation = "keelson.dev/seen-as"
+)
+
+// importName is how CDI names an import: the name of the DataSource, and twelve characters of the digest.
+var importName = regexp.MustCompile(`^(.+)-[0-9a-f][0-9a-f-]{10}[0-9a-f]$`)
+
+// ImageProof ties the imports of a DataSource to its namespace and name, so that it fits no copy of one.
+func ImageProof(namespace, dataSource string) string {
+	return ownership.Digest("image", namespace, dataSource)
+}
+
+// DataSourceOf returns the name of the DataSource that a volume was imported for, going by its name alone, or "".
+func DataSourceOf(volume metav1.Object) string {
+	if match := importName.FindStringSubmatch(volume.GetName()); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// IsImport reports whether a DataVolume, claim or snapshot is proven to be a cron's, and no user's copy of that.
+func IsImport(volume metav1.Object) bool {
+	dataSource := DataSourceOf(volume)
+	return dataSource != "" && BelongsToImage(volume, dataSource)
+}
+
+// BelongsToImage is IsImport for any part of the named DataSource's image, the DataSource itself included.
+func BelongsToImage(part metav1.Object, dataSource string) bool {
+	// The stub of release 0.1.0 set no ImageLabel, but noted the UID on all that was to go with a cron.
+	seenByStub := part.GetUID() != "" && part.GetAnnotations()[SeenAsAnnotation] == string(part.GetUID())
+	return part.GetLabels()[cronLabel] != "" && (seenByStub || part.GetLabels()[ImageLabel] == ImageProof(part.GetNamespace(), dataSource))
+}
+
+// IsDisposable reports whether a volume is a cron's import that was not asked to outlive the cron.
+func IsDisposable(volume metav1.Object) bool {
+	labels := volume.GetLabels()
+	return IsImport(volume) && (labels[cleanupLabel] == "true" || labels[RetentionLabel] == "None")
+}
