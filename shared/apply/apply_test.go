@@ -217,8 +217,8 @@ func TestLabels(t *testing.T) {
 func TestAnAnnotationThatAnUpdateAddedIsPrunedAfterARestart(t *testing.T) {
 	f := newFixture(t)
 	f.settle(apply.Created, f.intent(`spec: {size: 1}`))
-	f.settle(apply.Updated, f.intent(`metadata: {annotations: {note: a}}`))
-	newFixture(t).settle(apply.Updated, f.intent(`{}`))
+	f.settle(apply.Updated, f.intent(`{metadata: {annotations: {note: a}}, spec: {size: 1}}`))
+	newFixture(t).settle(apply.Updated, f.intent(`spec: {size: 1}`))
 	assert.Empty(t, f.live().GetAnnotations())
 }
 

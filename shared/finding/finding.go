@@ -50,8 +50,8 @@ type Finding struct {
 	Message string
 	// Next is the least destructive step that mends it. If it is empty, see [Finding.Advice].
 	Next string
-	// Quoted, if set, is another controller's reason, which conditions show in place of ours.
-	Quoted string
+	// ConditionReason, if set, is what conditions show in place of Reason, such as another controller's own reason.
+	ConditionReason string
 }
 
 // New returns a finding with a formatted message.
@@ -70,7 +70,7 @@ func (f Finding) WithNext(format string, args ...any) Finding {
 
 // Condition returns a condition with f's reason and message.
 func (f Finding) Condition(conditionType string, holds bool) api.Condition {
-	return conditions.New(conditionType, holds, cmp.Or(f.Quoted, string(f.Reason)), f.Message)
+	return conditions.New(conditionType, holds, cmp.Or(f.ConditionReason, string(f.Reason)), f.Message)
 }
 
 // List is the findings of a pass, in a fixed order.

@@ -9,7 +9,7 @@ import (
 )
 
 func TestCondition(t *testing.T) {
-	all := List{New(Waiting, "a waits"), New(DeployFailed, "b failed"), New(Waiting, "a waits"), {Reason: Removing, Quoted: "Theirs", Message: "c stays"}}
+	all := List{New(Waiting, "a waits"), New(DeployFailed, "b failed"), New(Waiting, "a waits"), {Reason: Removing, ConditionReason: "Theirs", Message: "c stays"}}
 	for name, tc := range map[string]struct {
 		reasons         []Reason
 		holds           bool

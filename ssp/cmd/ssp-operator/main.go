@@ -30,19 +30,26 @@ func main() {
 
 	settings := operand.Settings{Architecture: goruntime.GOARCH}
 
+	var namespaces []string
 	manager.Main(manager.Operator{
 		Name:       operand.Owner.Operator,
 		Types:      runtime.NewSchemeBuilder(operand.AddToScheme, sspv1.AddToScheme),
 		Unfiltered: []client.Object{&sspv1.SSP{}},
 		Flags: func(fs *flag.FlagSet) {
 			fs.StringVar(&settings.ValidatorImage, "validator-image", image, "The image of the template validator.")
-			fs.Func("validator-pull-secrets", "The Secrets to pull that image with, separated by commas.", func(names string) error {
-				settings.ValidatorPullSecrets = strings.Fields(strings.ReplaceAll(names, ",", " "))
-				return nil
-			})
+			fs.Func("validator-pull-secrets", "The Secrets to pull that image with, separated by commas.", splitInto(&settings.ValidatorPullSecrets))
+			fs.Func("ssp-namespaces", "The namespaces besides the operator's own in which an SSP resource is served, separated by commas, or * for all.",
+				splitInto(&namespaces))
 		},
 		Setup: func(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
-			return controller.Setup(mgr, env, settings)
+			return controller.Setup(mgr, env, settings, namespaces)
 		},
 	})
+}
+
+func splitInto(names *[]string) func(string) error {
+	return func(list string) error {
+		*names = strings.Fields(strings.ReplaceAll(list, ",", " "))
+		return nil
+	}
 }

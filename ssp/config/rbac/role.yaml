@@ -145,6 +145,21 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - ssp-operator
+  resources:
+  - leases
+  verbs:
+  - get
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
   - kubevirt.io
   resources:
   - virtualmachines
@@ -152,6 +167,13 @@ rules:
   - list
 - apiGroups:
   - networking.k8s.io
+  resourceNames:
+  - ssp-operator-allow-egress-from-cdi-clone-source-to-cdi-upload-server
+  - ssp-operator-allow-egress-from-importer-to-datasource
+  - ssp-operator-allow-egress-to-kube-api-and-dns-importer-cdi-clone-source
+  - ssp-operator-allow-ingress-from-cdi-upload-proxy-to-cdi-upload-server
+  - ssp-operator-allow-ingress-from-cdi-upload-server-to-cdi-clone-source
+  - ssp-operator-allow-ingress-to-importer-metrics
   resources:
   - networkpolicies
   verbs:
@@ -176,8 +198,35 @@ rules:
   - watch
 - apiGroups:
   - rbac.authorization.k8s.io
+  resourceNames:
+  - os-images.kubevirt.io:edit
   resources:
   - clusterroles
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - template:view
+  resources:
+  - clusterroles
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - os-images.kubevirt.io:view
+  resources:
   - rolebindings
   - roles
   verbs:
@@ -314,6 +363,7 @@ rules:
   resources:
   - leases
   verbs:
+  - delete
   - get
   - update
 - apiGroups:

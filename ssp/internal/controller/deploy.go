@@ -5,81 +5,73 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
 
-// branch is one operand's share of a pass. It has a report of its own, so that operands can run side by side.
-type branch struct {
-	*pass
-	op operand.Operand
-
-	seen   operand.Observed
-	claims []operand.Ref
-	// undecided means that the operand has not said which of its objects are wanted.
-	undecided bool
+// outcome is what came of one operand in a pass.
+type outcome struct {
+	op   operand.Operand
+	seen operand.Observed
+	plan operand.Plan
+	// decided means that the operand has said which of its objects are wanted.
+	decided bool
 }
 
 // deploy applies those of the operands that are on, and prunes what none of them claims.
-// They run side by side, so that one whose requests are slow holds back no other.
-func (p *pass) deploy(ctx context.Context, operands []operand.Operand) {
-	var branches []*branch
-	var running sync.WaitGroup
-	for _, op := range operands {
-		b := &branch{pass: p.fork(), op: op, seen: operand.Observed{}}
-		branches = append(branches, b)
-		running.Go(func() { b.deployOperand(ctx) })
-		if op.Prerequisite {
-			running.Wait()
-		}
+func (s *run) deploy(ctx context.Context, p *pass.Pass, operands []operand.Operand) {
+	outcomes := make([]outcome, len(operands))
+	for _, prerequisites := range []bool{true, false} {
+		p.Each(ctx, len(operands), func(i int, p *pass.Pass) {
+			if operands[i].Prerequisite == prerequisites {
+				outcomes[i].op = operands[i] // A panic leaves it undecided.
+				outcomes[i] = s.deployOperand(ctx, p, operands[i])
+			}
+		})
 	}
-	running.Wait()
-
-	for _, b := range branches {
-		p.join(b.pass)
+	for _, o := range outcomes {
+		s.report.AddOff(o.op.App.Name, o.plan.Off)
 	}
-	if !p.report.Overtaken { // Or the plans rest on something that is no longer true.
-		p.prune(ctx, operands, branches)
+	if !p.Findings().Has(finding.Conflict) { // Or the plans rest on something that is no longer true.
+		s.prune(ctx, p, operands, outcomes)
 	}
 }
 
-func (b *branch) deployOperand(ctx context.Context) {
-	switch b.presences.Switch(b.op) {
+func (s *run) deployOperand(ctx context.Context, p *pass.Pass, op operand.Operand) outcome {
+	switch s.presences.Switch(op) {
 	case operand.Off:
-		b.observeAbandoned(ctx, b.op, b.seen)
-	case operand.Hold:
-		b.undecided = true
+		return outcome{op: op, seen: s.observeAbandoned(ctx, p, op), decided: true}
 	case operand.On:
-		observed, err := b.observe(ctx, b.op)
-		if err != nil {
-			b.failed(health.RequestFailed, err)
-			b.undecided = true
-			return
+		if observed, err := s.observe(ctx, op); p.Check(err) {
+			plan := op.Plan(s.input, observed)
+			s.carryOut(ctx, p, plan)
+			s.pinImages(ctx, p, observed)
+			return outcome{op: op, seen: observed, plan: plan, decided: true}
 		}
-		plan := b.op.Plan(b.input(), observed)
-		b.carryOut(ctx, b.op, plan)
-		b.seen, b.claims = observed, plan.Claims()
+	case operand.Hold:
 	}
+	return outcome{op: op}
 }
 
-func (p *pass) prune(ctx context.Context, operands []operand.Operand, branches []*branch) {
+func (s *run) prune(ctx context.Context, p *pass.Pass, operands []operand.Operand, outcomes []outcome) {
 	seen, claimed, undecided := operand.Observed{}, sets.New[operand.Ref](), sets.New[*operand.Kind]()
-	for _, b := range branches {
-		maps.Copy(seen, b.seen)
-		claimed.Insert(b.claims...)
-		if b.undecided {
-			undecided.Insert(b.op.Owns...)
+	for _, o := range outcomes {
+		maps.Copy(seen, o.seen)
+		claimed.Insert(o.plan.Claims()...)
+		if !o.decided {
+			undecided.Insert(o.op.Owns...)
 		}
 	}
-
-	p.removeNamed(ctx, operands, func(ref operand.Ref) bool { return seen[ref] != nil && !claimed.Has(ref) })
-	p.sweep(ctx, func(kind *operand.Kind) ([]operand.Ref, error) {
+	s.removeNamed(ctx, p, operands, func(ref operand.Ref) bool { return seen.IsOurs(ref) && !claimed.Has(ref) })
+	s.sweep(ctx, p, func(kind *operand.Kind) ([]operand.Ref, error) {
 		if undecided.Has(kind) {
 			return nil, nil
 		}
@@ -87,92 +79,69 @@ func (p *pass) prune(ctx context.Context, operands []operand.Operand, branches [
 	})
 }
 
-// observeAbandoned finds what an operand has left behind, of the kinds that are still there.
-func (p *pass) observeAbandoned(ctx context.Context, op operand.Operand, seen operand.Observed) {
-	for _, kind := range op.Owns {
-		if err := p.observeCached(ctx, kind, seen); err != nil && !apply.IsAbsent(err) {
-			p.failed(health.RequestFailed, err)
-		}
+func (s *run) carryOut(ctx context.Context, p *pass.Pass, plan operand.Plan) {
+	p.After(plan.Recheck)
+	p.Report(plan.Findings...)
+	if finding.List(plan.Findings).Has(finding.InTheWay) {
+		p.After(apply.ForeignRetry) // No watch covers what is not ours.
 	}
-	if err := p.observeEach(ctx, p.cache, op.Named(p.settings), seen); err != nil {
-		p.failed(health.RequestFailed, err)
-	}
-}
-
-func (p *pass) carryOut(ctx context.Context, op operand.Operand, plan operand.Plan) {
-	p.report.AddOff(op.Name(), plan.Off)
-	p.requeue.After(plan.Recheck)
-	p.report.Add(plan.Findings...)
-	if slices.ContainsFunc(plan.Findings, func(f health.Finding) bool { return f.Reason == health.InTheWay }) {
-		p.requeue.After(apply.ForeignRetry) // No watch covers what is not ours.
-	}
-	relabelErr := p.relabelImports(ctx, plan.Wants)
-	if relabelErr != nil {
-		p.failed(health.RequestFailed, relabelErr)
-	}
-	for _, want := range plan.Wants {
-		if want.RelabelImports && relabelErr != nil {
-			continue // Once the cron is written, no pass would try again.
-		}
-		if p.namespaceIsOpen(ctx, want.Object.GetNamespace()) && p.makeWayFor(ctx, want) {
-			p.apply(ctx, want)
-		}
+	relabelled, closed := s.relabelImports(ctx, p, plan.Wants), s.closedNamespaces(ctx, p, plan.Wants)
+	for _, stage := range plan.Stages() {
+		p.Each(ctx, len(stage), func(i int, p *pass.Pass) {
+			// Once a cron is written, no pass would try again to relabel its imports.
+			if want := stage[i]; (relabelled || !want.RelabelImports) && !closed.Has(want.Object.GetNamespace()) {
+				s.apply(ctx, p, want)
+			}
+		})
 	}
 }
 
-func (p *pass) apply(ctx context.Context, want operand.Want) {
-	switch result, err := p.applier.Apply(ctx, want.Intent); {
-	case err == nil:
-		p.record(result)
-		countWrite(want, result)
-		if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {
-			p.report.Add(want.Judge(result.Object)...)
-		}
-	case result.Outcome == apply.Missing:
-		p.failed(blame(want, err, health.DeployFailed), err)
-	default:
-		p.failed(blame(want, err, health.RequestFailed), err)
+func (s *run) apply(ctx context.Context, p *pass.Pass, want operand.Want) {
+	if !s.deleteReplaced(ctx, p, want) {
+		return
+	}
+	result, _ := p.Rewording(blame(want)).Apply(ctx, want.Intent)
+	countWrite(want, result)
+	if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {
+		p.Report(want.Judge(result.Object)...)
 	}
 }
 
 // cdiWebhookDown matches the API server's words for a webhook of CDI's that does not answer. No status code tells that apart.
 var cdiWebhookDown = regexp.MustCompile(`failed calling webhook "[^"]*\.cdi\.kubevirt\.io"`)
 
-// blame puts an error down to the user's template if the API server objects to what it says,
+// blame puts a failed write down to the user's template if the API server objects to what that says,
 // and to CDI if its webhook is not up, as happens for a moment in each of its rollouts.
-func blame(want operand.Want, err error, otherwise health.Reason) health.Reason {
-	switch {
-	case want.FromTemplate && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err)):
-		return health.InvalidTemplate
-	case cdiWebhookDown.MatchString(err.Error()):
-		return health.WaitingForCDI
+func blame(want operand.Want) func(finding.Finding, error) finding.Finding {
+	return func(f finding.Finding, err error) finding.Finding {
+		switch {
+		case err == nil:
+		case want.FromTemplate && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err)):
+			f.Reason = health.InvalidTemplate
+		case cdiWebhookDown.MatchString(err.Error()):
+			f.Reason = health.WaitingForCDI
+		}
+		return f
 	}
-	return otherwise
 }
 
-// namespaceIsOpen saves writes that are bound to be refused, and gives their one cause instead.
-func (p *pass) namespaceIsOpen(ctx context.Context, name string) bool {
-	if name == "" {
-		return true
+// closedNamespaces saves the writes that are bound to be refused, and gives their one cause instead.
+func (s *run) closedNamespaces(ctx context.Context, p *pass.Pass, wants []operand.Want) sets.Set[string] {
+	closed := sets.New[string]()
+	for _, want := range wants {
+		closed.Insert(want.Object.GetNamespace())
 	}
-	ref := operand.Namespace.Ref("", name)
-	namespace, known := p.namespaces[name]
-	if !known {
-		var err error
-		if namespace, err = p.readMetadata(ctx, ref); err != nil {
-			p.failed(health.RequestFailed, err)
-			return false
+	for _, name := range sets.List(closed.Delete("")) {
+		ref := operand.Namespace.Ref("", name)
+		switch namespace, err := s.readMetadata(ctx, ref); {
+		case !p.Check(err):
+		case namespace == nil:
+			p.Report(finding.New(finding.Waiting, "%s does not exist", ref))
+		case kube.Deleting(namespace):
+			p.AwaitDeletion(finding.Waiting, ref.String(), namespace)
+		default:
+			closed.Delete(name)
 		}
-		p.namespaces[name] = namespace
 	}
-
-	switch {
-	case namespace == nil:
-		p.found(health.Waiting, "%s does not exist", ref)
-	case !namespace.GetDeletionTimestamp().IsZero():
-		p.awaitDeletion(health.Waiting, ref.String(), namespace)
-	default:
-		return true
-	}
-	return false
+	return closed
 }

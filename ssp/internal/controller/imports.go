@@ -2,11 +2,8 @@ package controller
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -14,8 +11,11 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
-	"keelson.dev/shared/listing"
-	"keelson.dev/shared/workloads"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/pass"
+	"keelson.dev/ssp/internal/catalog"
+	"keelson.dev/ssp/internal/golden"
 	"keelson.dev/ssp/internal/operand"
 )
 
@@ -23,83 +23,75 @@ import (
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes;datasources,verbs=get;list;patch
 // +kubebuilder:rbac:groups=snapshot.storage.k8s.io,resources=volumesnapshots,verbs=get;list;patch
 
-// imageKinds are what CDI deletes with a cron, if it has the clean-up label. CDI copies a volume's labels to
-// the DataSource, so the volume is relabelled first. The DataVolume is last, since a change to it
-// makes CDI look at the cron, and put its labels back.
-var imageKinds = []*operand.Kind{operand.PVC, operand.VolumeSnapshot, operand.DataSource, operand.DataVolume}
-
-// relabelImage gives a cron's imports and DataSource to the named cron, which may be the same,
-// and takes the clean-up label off. It reports whether anything changed.
-func (p *pass) relabelImage(ctx context.Context, from client.Object, to, policy string) (changed bool, err error) {
-	parts, err := p.listImage(ctx, from.GetNamespace(), from.GetName(), to)
-	if err != nil {
-		return false, err
+// keepImage makes a cron's imports and DataSource outlive it, and reports whether they will.
+func (s *run) keepImage(ctx context.Context, p *pass.Pass, old *cdiv1.DataImportCron, successor operand.Want) bool {
+	holder, isPlaceholder := golden.NextHolder(old, successor)
+	if isPlaceholder {
+		return s.moveToPlaceholder(ctx, p, old, holder)
 	}
-	return p.editLabels(ctx, parts, func(part *metav1.PartialObjectMetadata) { assign(part, to, policy) })
+	_, done := s.relabelImage(ctx, p, old, holder)
+	return done
+}
+
+// relabelImage gives old's image to another cron. It reports whether that took any change, and whether it is done.
+func (s *run) relabelImage(ctx context.Context, p *pass.Pass, old *cdiv1.DataImportCron, holder operand.Want) (changed, done bool) {
+	to, _ := holder.Object.(*cdiv1.DataImportCron)
+	parts, err := s.listParts(ctx, golden.PartKinds, old.Namespace, old.Name, to.Name)
+	edits := golden.Relabel(parts, old, to)
+	return len(edits) > 0, p.Check(err) && editAll(ctx, p, edits)
 }
 
 // relabelImports does the same for the wanted crons that ask for it, each for the image that bears its name.
 // It lists a namespace once, since a first install makes all the crons in one pass.
-func (p *pass) relabelImports(ctx context.Context, wants []operand.Want) error {
-	policies, namespaces := map[client.ObjectKey]string{}, sets.New[string]()
+func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.Want) bool {
+	crons, namespaces := map[client.ObjectKey]*cdiv1.DataImportCron{}, sets.New[string]()
 	for _, want := range wants {
-		if want.RelabelImports {
-			policies[client.ObjectKeyFromObject(want.Object)] = want.Object.GetLabels()[workloads.RetentionLabel]
-			namespaces.Insert(want.Object.GetNamespace())
+		if cron, isCron := want.Object.(*cdiv1.DataImportCron); isCron && want.RelabelImports {
+			crons[client.ObjectKeyFromObject(cron)] = cron
+			namespaces.Insert(cron.Namespace)
 		}
 	}
-	for namespace := range namespaces {
-		parts, err := p.listImage(ctx, namespace)
-		if err != nil {
-			return err
-		}
-		_, err = p.editLabels(ctx, parts, func(part *metav1.PartialObjectMetadata) {
-			cron := client.ObjectKey{Namespace: namespace, Name: part.Labels[cdiv1.LabelDataImportCron]}
-			if policy, wanted := policies[cron]; wanted {
-				assign(part, cron.Name, policy)
+	done := true
+	for _, namespace := range sets.List(namespaces) {
+		parts, err := s.listParts(ctx, golden.PartKinds, namespace)
+		done = p.Check(err) && done
+		for _, part := range parts {
+			if cron := crons[client.ObjectKey{Namespace: namespace, Name: part.Labels[cdiv1.LabelDataImportCron]}]; cron != nil {
+				done = editAll(ctx, p, golden.Relabel([]golden.Part{part}, cron, cron)) && done
 			}
-		})
-		if err != nil {
-			return err
 		}
 	}
-	return nil
+	return done
 }
 
-func assign(part *metav1.PartialObjectMetadata, cron, policy string) {
-	delete(part.Labels, cdiv1.LabelDataImportCronCleanup)
-	part.Labels[cdiv1.LabelDataImportCron] = cron
-	if part.Kind != operand.DataSource.Name { // CDI keeps that label on a DataSource.
-		part.Labels[workloads.RetentionLabel] = policy
+// retireImage prepares for the deletion of a cron that has no successor, and reports whether that is done.
+func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bool {
+	// Only the removal of its template, or an uninstall, ends an image. After anything else it is needed again.
+	imageWanted := catalog.DemandsTeardown(s.presences)
+	if kube.Deleting(s.ssp) {
+		imageWanted = !ownership.IsUninstall(s.ssp)
 	}
+	cron := &cdiv1.DataImportCron{}
+	if found, err := kube.Get(ctx, s.live, ref.Kind.Kind, ref.Key(), cron); !found {
+		return p.Check(err)
+	}
+	parts, err := s.listParts(ctx, golden.PartKinds, cron.Namespace, cron.Name)
+	return p.Check(err) && editAll(ctx, p, golden.Retire(parts, cron, imageWanted))
 }
 
-// applyRetention prepares for the deletion of a cron that has no successor. If the image is no longer wanted
-// and its template asked for None, it gets the label by which CDI deletes it with the cron.
-func (p *pass) applyRetention(ctx context.Context, cron *cdiv1.DataImportCron, imageWanted bool) error {
-	policy, recorded := cron.Labels[workloads.RetentionLabel]
-	if !recorded {
-		return nil // The policy is still in its spec, for CDI to apply.
-	}
-	if imageWanted || policy != string(cdiv1.RetainNone) {
-		_, err := p.relabelImage(ctx, cron, cron.Name, policy)
-		return err
-	}
-	parts, err := p.listImage(ctx, cron.Namespace, cron.Name)
-	if err != nil {
-		return err
-	}
-	_, err = p.editLabels(ctx, parts, func(part *metav1.PartialObjectMetadata) {
-		// CDI also copies the cron's name to any other DataSource that points to the image.
-		if part.Kind != operand.DataSource.Name || part.Name == cron.Spec.ManagedDataSource {
-			part.Labels[cdiv1.LabelDataImportCronCleanup] = "true"
+// pinImages keeps the garbage collector from the current claims of the observed crons.
+func (s *run) pinImages(ctx context.Context, p *pass.Pass, observed operand.Observed) {
+	for _, name := range golden.NamespacesWithImages(observed) {
+		if namespace := observed[operand.Namespace.Ref("", name)]; namespace != nil {
+			claims, err := s.listParts(ctx, []*operand.Kind{operand.PVC}, name)
+			p.Check(err)
+			editAll(ctx, p, golden.Pin(claims, namespace, observed))
 		}
-	})
-	return err
+	}
 }
 
-// listImage returns the imports and DataSources that are labelled for any of the crons, or for any at all if none is named.
-func (p *pass) listImage(ctx context.Context, namespace string, crons ...string) (parts []*metav1.PartialObjectMetadata, err error) {
+// listParts returns the objects that are labelled for any of the crons, or for any at all if none is named.
+func (s *run) listParts(ctx context.Context, kinds []*operand.Kind, namespace string, crons ...string) (parts []golden.Part, _ error) {
 	operator := selection.In
 	if len(crons) == 0 {
 		operator = selection.Exists
@@ -109,30 +101,20 @@ func (p *pass) listImage(ctx context.Context, namespace string, crons ...string)
 		return nil, err
 	}
 	selector := client.MatchingLabelsSelector{Selector: labels.NewSelector().Add(*ofCrons)}
-	for _, kind := range imageKinds {
-		found, err := listing.All(ctx, p.live, kind.GVK(), client.InNamespace(namespace), selector)
+	for _, kind := range kinds {
+		found, err := kube.Collect(kube.Each(ctx, s.live, kind.Kind, client.InNamespace(namespace), selector))
 		if err != nil {
 			return nil, err
 		}
 		parts = append(parts, found...)
 	}
-	return slices.DeleteFunc(parts, func(part *metav1.PartialObjectMetadata) bool { return !part.DeletionTimestamp.IsZero() }), nil
+	return parts, nil
 }
 
-// editLabels patches with no lock. CDI answers the first patch by writing to the next object,
-// so a patch that was tied to the listed version would never land.
-func (p *pass) editLabels(
-	ctx context.Context, parts []*metav1.PartialObjectMetadata, edit func(*metav1.PartialObjectMetadata),
-) (changed bool, err error) {
-	for _, part := range parts {
-		edited := part.DeepCopy()
-		if edit(edited); maps.Equal(part.Labels, edited.Labels) {
-			continue
-		}
-		changed = true
-		if err := p.live.Patch(ctx, edited, client.MergeFrom(part)); err != nil && !apply.IsAbsent(err) {
-			return true, fmt.Errorf("label %s: %w", apply.Name(part.Kind, part), err)
-		}
-	}
-	return changed, nil
+// editAll keeps the order of the edits, so it stops at one that is not done.
+func editAll(ctx context.Context, p *pass.Pass, edits []apply.Edit) bool {
+	return !slices.ContainsFunc(edits, func(edit apply.Edit) bool {
+		_, done := p.Edit(ctx, edit)
+		return !done
+	})
 }

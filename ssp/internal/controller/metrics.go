@@ -7,6 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/operand"
 )
 
@@ -26,12 +28,12 @@ var (
 func (r *reconciler) registerMetrics() error {
 	return errors.Join(
 		metrics.Registry.Register(reconcileSucceeded), metrics.Registry.Register(templatesRestored),
-		r.applier.RegisterMetrics("ssp"), apply.RegisterContestedFields("ssp-imports", r.handovers.contested),
+		apply.RegisterContestedFields("ssp-imports", r.handovers.contested),
 	)
 }
 
-func countPass(err error) {
-	if err == nil {
+func countPass(p *pass.Pass, err error) {
+	if err == nil && !p.Findings().Has(finding.DeployFailed, finding.RequestFailed) {
 		reconcileSucceeded.WithLabelValues().Set(1)
 	} else {
 		reconcileSucceeded.WithLabelValues().Set(0)
@@ -39,7 +41,7 @@ func countPass(err error) {
 }
 
 func countWrite(want operand.Want, result apply.Result) {
-	if want.Kind == operand.Template && !want.Guest && len(result.Rivals) > 0 {
+	if want.Kind == operand.Template && !want.NotOwned && result.Outcome == apply.Updated && len(result.Rivals) > 0 {
 		templatesRestored.Inc()
 	}
 }

@@ -39,7 +39,7 @@ func (n *namedCaches) add(mgr ctrl.Manager, ref operand.Ref) (cache.Cache, error
 	if err != nil {
 		return nil, err
 	}
-	n.byName[objectID{ref.Kind.GVK(), ref.Key()}] = c
+	n.byName[objectID{ref.Kind.GroupVersionKind, ref.Key()}] = c
 	return c, mgr.Add(c)
 }
 

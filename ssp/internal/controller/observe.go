@@ -5,161 +5,140 @@ import (
 	"errors"
 	"fmt"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/shared/apply"
-	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/decode"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/pass"
+	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/operand"
 )
 
-// observePresences asks the API server for each CRD. The watch alone must not cause a teardown: it may
-// lag, and it takes a kind for absent while a starting API server has not listed it yet.
-func (p *pass) observePresences(ctx context.Context) error {
-	for _, kind := range operand.OptionalKinds() {
-		switch definition, err := p.optional[kind].Definition(ctx); {
-		case err != nil:
+func (s *run) observePresences(ctx context.Context) (err error) {
+	for _, kind := range catalog.OptionalKinds() {
+		if s.presences[kind], err = s.optional[kind].Presence(ctx); err != nil {
 			return err
-		case definition == nil:
-			p.presences[kind] = operand.Gone
-		case !definition.DeletionTimestamp.IsZero():
-			p.presences[kind] = operand.Terminating
-		case p.optional[kind].State() == crdwatch.Served:
-			p.presences[kind] = operand.Served
-		default:
-			p.presences[kind] = operand.Unserved
 		}
 	}
 	return nil
 }
 
 // observe gathers all that an operand must see, or fails: a partial view would pass for absent objects.
-func (p *pass) observe(ctx context.Context, op operand.Operand) (operand.Observed, error) {
+func (s *run) observe(ctx context.Context, op operand.Operand) (operand.Observed, error) {
 	observed := operand.Observed{}
+	var errs []error
 	for _, kind := range op.Owns {
-		if err := p.observeCached(ctx, kind, observed); err != nil {
-			return nil, err
+		errs = append(errs, s.observeOwned(ctx, kind, observed))
+	}
+	for _, kind := range op.Consults {
+		errs = append(errs, s.observeConsulted(ctx, kind, observed))
+	}
+	errs = append(errs, s.observeEach(ctx, s.cache, op.NamedObjects(s.settings), observed))
+	if op.Reads != nil {
+		errs = append(errs, s.observeEach(ctx, s.live, op.Reads(s.input), observed))
+	}
+	if op.Lists != nil {
+		for _, listing := range op.Lists(s.input) {
+			errs = append(errs, s.observeListed(ctx, listing, observed))
 		}
 	}
-	if err := errors.Join(
-		p.observeConsulted(ctx, op.Consults, observed),
-		p.observeEach(ctx, p.cache, op.Named(p.settings), observed),
-		p.observeEach(ctx, p.live, op.Reads(p.input()), observed),
-	); err != nil {
-		return nil, err
-	}
-	for _, listing := range op.Lists(p.input()) {
-		if err := p.observeListed(ctx, listing, observed); err != nil {
-			return nil, err
-		}
-	}
-	return observed, nil
+	return observed, errors.Join(errs...)
 }
 
-// observeConsulted adds all objects of those kinds that are served.
-func (p *pass) observeConsulted(ctx context.Context, kinds []*operand.Kind, observed operand.Observed) error {
-	for _, kind := range kinds {
-		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(kind.ListGVK())
-		if err := p.cache.List(ctx, list); err != nil && !apply.IsAbsent(err) {
-			return fmt.Errorf("list %s: %w", kind.Plural, err)
+// observeAbandoned finds what an operand has left behind, of the kinds that are still there.
+func (s *run) observeAbandoned(ctx context.Context, p *pass.Pass, op operand.Operand) operand.Observed {
+	observed := operand.Observed{}
+	for _, kind := range op.Owns {
+		if err := s.observeOwned(ctx, kind, observed); !kube.IsAbsent(err) {
+			p.Check(err)
 		}
-		if err := addAll(observed, kind, list); err != nil {
-			return err
+	}
+	p.Check(s.observeEach(ctx, s.cache, op.NamedObjects(s.settings), observed))
+	return observed
+}
+
+// observeOwned adds the cached objects of a kind that are proven to be ours. Anyone can give an object our label,
+// so the cache is unstructured, and nothing else in it is even decoded.
+func (s *run) observeOwned(ctx context.Context, kind *operand.Kind, observed operand.Observed) error {
+	list := kind.EmptyList()
+	if err := s.cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
+		return fmt.Errorf("list %s: %w", kind.Plural, err)
+	}
+	for i := range list.Items {
+		cached, typed := &list.Items[i], s.newObject(kind)
+		switch _, untyped := typed.(*unstructured.Unstructured); {
+		case !s.input.Proves(kind, cached):
+		case untyped:
+			observed.Add(kind, cached)
+		default:
+			if err := decode.Into(cached.Object, typed); err != nil {
+				return fmt.Errorf("read %s: %w", kind.RefTo(cached), err)
+			}
+			observed.Add(kind, typed)
 		}
 	}
 	return nil
 }
 
+// observeConsulted adds all objects of a kind, if it is served.
+func (s *run) observeConsulted(ctx context.Context, kind *operand.Kind, observed operand.Observed) error {
+	list := kind.EmptyList()
+	if err := s.cache.List(ctx, list); err != nil && !kube.IsAbsent(err) {
+		return fmt.Errorf("list %s: %w", kind.Plural, err)
+	}
+	for i := range list.Items {
+		observed.Add(kind, &list.Items[i])
+	}
+	return nil
+}
+
 // observeEach adds those of the objects that exist and are not observed yet.
-func (p *pass) observeEach(ctx context.Context, reader client.Reader, refs []operand.Ref, observed operand.Observed) error {
+func (s *run) observeEach(ctx context.Context, reader client.Reader, refs []operand.Ref, observed operand.Observed) error {
 	for _, ref := range refs {
-		if observed[ref] != nil {
+		if observed.Exists(ref) {
 			continue
 		}
-		obj := p.newObject(ref.Kind)
-		if err := reader.Get(ctx, ref.Key(), obj); err == nil {
+		obj := s.newObject(ref.Kind)
+		if found, err := kube.Get(ctx, reader, ref.Kind.Kind, ref.Key(), obj); err != nil {
+			return err
+		} else if found {
 			observed[ref] = obj
-		} else if !apierrors.IsNotFound(err) {
-			return fmt.Errorf("read %s: %w", ref, err)
 		}
 	}
 	return nil
 }
 
 // observeListed adds the selected objects that the cache lacks, because they are not labelled as ours.
-func (p *pass) observeListed(ctx context.Context, listing operand.Listing, observed operand.Observed) error {
+func (s *run) observeListed(ctx context.Context, listing operand.Listing, observed operand.Observed) error {
 	unlabelled, err := labels.NewRequirement(ownership.OwnerLabel, selection.NotEquals, []string{operand.Owner.Operator})
 	if err != nil {
 		return err
 	}
-	list, selector := p.newList(listing.Kind), labels.SelectorFromSet(listing.Labels).Add(*unlabelled)
-	if err := p.live.List(ctx, list, client.InNamespace(listing.Namespace), client.MatchingLabelsSelector{Selector: selector}); err != nil {
-		return fmt.Errorf("list %s: %w", listing.Kind.Plural, err)
-	}
-	return addAll(observed, listing.Kind, list)
-}
-
-// observeCached adds the objects of a kind that bear our label.
-func (p *pass) observeCached(ctx context.Context, kind *operand.Kind, observed operand.Observed) error {
-	list := p.newList(kind)
-	if err := p.cache.List(ctx, list); err != nil {
-		return fmt.Errorf("list %s: %w", kind.Plural, err)
-	}
-	return addAll(observed, kind, list)
-}
-
-func addAll(observed operand.Observed, kind *operand.Kind, list client.ObjectList) error {
-	return meta.EachListItem(list, func(item runtime.Object) error {
-		if obj, ok := item.(client.Object); ok {
-			observed.Add(kind, obj)
+	selector := client.MatchingLabelsSelector{Selector: labels.SelectorFromSet(listing.Labels).Add(*unlabelled)}
+	for obj, err := range kube.Each(ctx, s.live, listing.Kind.Kind, client.InNamespace(listing.Namespace), selector) {
+		if err != nil {
+			return err
 		}
-		return nil
-	})
+		observed.Add(listing.Kind, obj)
+	}
+	return nil
 }
 
 // readMetadata asks the API server for an object. It returns nil if the object, or its kind, is gone.
-func (r *reconciler) readMetadata(ctx context.Context, ref operand.Ref) (client.Object, error) {
-	obj := newMetadata(ref)
-	switch err := r.live.Get(ctx, ref.Key(), obj); {
-	case apply.IsAbsent(err):
-		return nil, nil //nolint:nilnil // Absence is an answer.
-	case err != nil:
-		return nil, fmt.Errorf("read %s: %w", ref, err)
-	}
-	return obj, nil
-}
-
-func newMetadata(ref operand.Ref) *metav1.PartialObjectMetadata {
-	obj := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name}}
-	obj.SetGroupVersionKind(ref.Kind.GVK())
-	return obj
+func (r *reconciler) readMetadata(ctx context.Context, ref operand.Ref) (*metav1.PartialObjectMetadata, error) {
+	return kube.GetMetadata(ctx, r.live, ref.Kind.Kind, ref.Key())
 }
 
 // newObject returns an empty object, which is unstructured if we have no Go type for the kind.
 func (r *reconciler) newObject(kind *operand.Kind) client.Object {
-	typed, _ := r.live.Scheme().New(kind.GVK())
+	typed, _ := r.live.Scheme().New(kind.GroupVersionKind)
 	if obj, ok := typed.(client.Object); ok {
 		return obj
 	}
-	obj := &unstructured.Unstructured{}
-	obj.SetGroupVersionKind(kind.GVK())
-	return obj
-}
-
-func (r *reconciler) newList(kind *operand.Kind) client.ObjectList {
-	typed, _ := r.live.Scheme().New(kind.ListGVK())
-	if list, ok := typed.(client.ObjectList); ok {
-		return list
-	}
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(kind.ListGVK())
-	return list
+	return kind.Empty()
 }

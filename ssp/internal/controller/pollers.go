@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/shared/listing"
+	"keelson.dev/shared/kube"
 )
 
 // +kubebuilder:rbac:groups=batch,resources=cronjobs,verbs=list
@@ -26,17 +26,17 @@ const (
 //
 // The wait is bounded, because anyone can put those labels on a CronJob. It is inside the pass,
 // because only this pass knows the digest that the successor inherits.
-func (p *pass) awaitPollerGone(ctx context.Context, cron client.Object) {
-	if p.pollersLinger {
+func (s *run) awaitPollerGone(ctx context.Context, cron client.Object) {
+	if s.pollersLinger.Load() {
 		return
 	}
 	ofCron := client.MatchingLabels{cdiv1.LabelDataImportCron: cron.GetName(), cdiv1.LabelDataImportCronNamespace: cron.GetNamespace()}
 	err := wait.PollUntilContextTimeout(ctx, pollerInterval, pollerTimeout, true, func(ctx context.Context) (bool, error) {
-		pollers, err := listing.All(ctx, p.live, batchv1.SchemeGroupVersion.WithKind("CronJob"), ofCron)
+		pollers, err := kube.Collect(kube.Each(ctx, s.live, kube.NewKind(batchv1.SchemeGroupVersion, "CronJob"), ofCron))
 		return len(pollers) == 0, err
 	})
 	if err != nil {
-		p.pollersLinger = true
+		s.pollersLinger.Store(true)
 		log.FromContext(ctx).Error(err, "CDI may have kept the CronJob of a replaced cron", "cron", client.ObjectKeyFromObject(cron))
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -18,12 +16,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
-	"keelson.dev/shared/doorbell"
 	"keelson.dev/shared/manager"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/pass"
+	"keelson.dev/shared/watch"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/catalog"
+	"keelson.dev/ssp/internal/election"
 	"keelson.dev/ssp/internal/operand"
 	"keelson.dev/ssp/internal/webhook"
 )
@@ -31,68 +31,69 @@ import (
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
 // +kubebuilder:rbac:groups=apiregistration.k8s.io,resources=apiservices,resourceNames=v1.template.openshift.io,verbs=get;list;watch
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,verbs=create
-// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,resourceNames=ssp-operator,verbs=get;update
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kubevirt-hyperconverged,resources=leases,resourceNames=ssp-operator,verbs=get;update;delete
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=ssp-operator,verbs=get
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
 // Setup adds the controller to the manager, with the watches that the operands ask for.
-func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings) error {
+// It serves an SSP resource in the operator's own namespace, or in one of the further ones.
+func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings, furtherNamespaces []string) error {
 	settings.Namespace, settings.CertLifetime = env.Namespace, env.Webhooks.CertLifetime
-	live, optional := mgr.GetClient(), crdwatch.NewSet(mgr)
+	live, optional, scope := mgr.GetClient(), crdwatch.NewSet(mgr), append(election.Scope{env.Namespace}, furtherNamespaces...)
 	cache := &namedCaches{Reader: optional, scheme: mgr.GetScheme(), byName: map[objectID]client.Reader{}}
-	webhooks, err := admission.Serve(mgr, env, webhook.Hook(live))
+	webhooks, err := admission.Serve(mgr, env, webhook.Hook(live, scope))
 	if err != nil {
 		return err
 	}
+	writer, err := pass.NewWriter(pass.Options{
+		Name: "ssp", Live: live, Cache: cache, Owner: operand.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
+	})
+	if err != nil {
+		return err
+	}
+	env.Readiness.Add("status", env.Vitals.Err)
 	r := &reconciler{
-		webhooks:  webhooks,
-		live:      live,
-		cache:     cache,
-		applier:   apply.NewCached(live, cache, operand.Owner),
-		optional:  map[*operand.Kind]*crdwatch.Kind{},
-		handovers: handovers{byUID: map[types.UID]handover{}},
-		version:   env.Version,
-		settings:  settings,
+		writer: writer, live: live, cache: cache, webhooks: webhooks, version: env.Version, settings: settings, scope: scope,
+		optional: map[*operand.Kind]*crdwatch.Kind{}, handovers: handovers{byUID: map[types.UID]handover{}},
 	}
 
 	// Only metadata is cached, so a spec that does not decode cannot stop the informer.
-	b := ctrl.NewControllerManagedBy(mgr).Named("ssp").WithOptions(manager.ControllerOptions()).
-		WatchesMetadata(&sspv1.SSP{}, manager.EnqueueSelf()).
+	b := ctrl.NewControllerManagedBy(mgr).Named("ssp").WithOptions(pass.ControllerOptions()).
+		WatchesMetadata(&sspv1.SSP{}, pass.EnqueueSelf()).
 		WatchesMetadata(&sspv1.SSP{}, handler.EnqueueRequestsFromMapFunc(r.otherSSPs)).
-		WatchesRawSource(webhooks.Changes(r.allSSPs))
-
-	if err := r.watchOptionalKinds(b, optional); err != nil {
-		return err
-	}
-	r.watchOwnedKinds(b)
-	if err := errors.Join(r.watchConsultedKinds(b, optional), r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr), r.registerMetrics()); err != nil {
+		WatchesRawSource(webhooks.Changes(r.allSSPs)).
+		WatchesRawSource(env.Vitals.Changes(r.allSSPs))
+	if err := errors.Join(
+		r.watchOptionalKinds(b, optional), r.watchConsultedKinds(b, optional), r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr), r.registerMetrics(),
+	); err != nil {
 		return err
 	}
 	return b.Complete(r)
 }
 
+// watchOptionalKinds covers the owned kinds too, which are all optional.
 func (r *reconciler) watchOptionalKinds(b *builder.Builder, set *crdwatch.Set) error {
-	for _, kind := range operand.OptionalKinds() {
+	for _, kind := range catalog.OptionalKinds() {
+		isOwned := slices.Contains(catalog.OwnedKinds(), kind)
 		watched, err := set.Add(crdwatch.Options{
-			CRD:             kind.CRD(),
-			Object:          r.newObject(kind),
-			MayBeAggregated: strings.HasSuffix(kind.Version.Group, ".openshift.io"),
-			Uncached:        !slices.Contains(operand.OwnedKinds(), kind),
-			Selector:        ownership.Selector(operand.Owner.Operator),
+			CRD: kind.CRDName(), Object: kind.Empty(), MayBeAggregated: kind.MayBeAggregated,
+			Uncached: !isOwned, Selector: ownership.Selector(operand.Owner.Operator),
 		})
 		if err != nil {
 			return err
 		}
 		r.optional[kind] = watched
-		b.WatchesRawSource(watched.Changes(r.allSSPs))
+		if b.WatchesRawSource(watched.Changes(r.allSSPs)); isOwned {
+			b.WatchesRawSource(watched.Objects(r.wakeAll()))
+		}
 	}
 	return nil
 }
 
 // watchConsultedKinds caches them unstructured, so that a spec which does not decode cannot stop an informer.
 func (r *reconciler) watchConsultedKinds(b *builder.Builder, set *crdwatch.Set) error {
-	for _, kind := range operand.ConsultedKinds() {
-		obj := &unstructured.Unstructured{}
-		obj.SetGroupVersionKind(kind.GVK())
-		watched, err := set.Add(crdwatch.Options{CRD: kind.CRD(), Object: obj})
+	for _, kind := range catalog.ConsultedKinds() {
+		watched, err := set.Add(crdwatch.Options{CRD: kind.CRDName(), Object: kind.Empty()})
 		if err != nil {
 			return err
 		}
@@ -101,19 +102,9 @@ func (r *reconciler) watchConsultedKinds(b *builder.Builder, set *crdwatch.Set) 
 	return nil
 }
 
-func (r *reconciler) watchOwnedKinds(b *builder.Builder) {
-	for _, kind := range operand.OwnedKinds() {
-		if watched, optional := r.optional[kind]; optional {
-			b.WatchesRawSource(watched.Objects(r.wakeAll()))
-		} else {
-			b.Watches(r.newObject(kind), r.wakeAll())
-		}
-	}
-}
-
 func (r *reconciler) watchNamed(b *builder.Builder, mgr ctrl.Manager, caches *namedCaches) error {
-	for _, op := range operand.All {
-		for _, ref := range op.Named(r.settings) {
+	for _, op := range catalog.All {
+		for _, ref := range op.NamedObjects(r.settings) {
 			cache, err := caches.add(mgr, ref)
 			if err != nil {
 				return err
@@ -125,12 +116,12 @@ func (r *reconciler) watchNamed(b *builder.Builder, mgr ctrl.Manager, caches *na
 }
 
 func (r *reconciler) watchSubscriptions(b *builder.Builder, mgr ctrl.Manager) error {
-	for _, subscription := range operand.Subscriptions() {
-		bell, err := doorbell.New(mgr, subscription.Kind.Resource(), subscription.FieldSelector)
+	for _, subscription := range catalog.Subscriptions() {
+		objects, err := watch.New(mgr, subscription.Kind.Resource(), subscription.FieldSelector)
 		if err != nil {
 			return err
 		}
-		b.WatchesRawSource(bell.Source(func(ctx context.Context, _ *metav1.PartialObjectMetadata) []reconcile.Request {
+		b.WatchesRawSource(objects.Source(func(ctx context.Context, _ *metav1.PartialObjectMetadata) []reconcile.Request {
 			return r.allSSPs(ctx)
 		}))
 	}
@@ -143,7 +134,7 @@ func (r *reconciler) wakeAll() handler.EventHandler {
 
 // allSSPs asks for a pass over every SSP resource. A child's marks cannot be trusted to name its parent.
 func (r *reconciler) allSSPs(ctx context.Context) []reconcile.Request {
-	list, err := r.listCached(ctx)
+	list, err := election.ListCached(ctx, r.cache)
 	if err != nil {
 		// The informer is not up yet, and will announce them all when it is.
 		log.FromContext(ctx).V(1).Info("Cannot list the SSP resources", "error", err)

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"keelson.dev/shared/api"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -16,9 +16,14 @@ import (
 //
 // Missing CRDs do not degrade: every install starts that way, since CDI comes up beside SSP.
 var (
-	unavailable = []Reason{Deleting, Duplicate, InvalidSpec, CRDsMissing, DeployFailed, Waiting}
-	progressing = []Reason{Deleting, CRDsMissing, DeployFailed, Waiting, WaitingForCDI, RequestFailed, RollingOut, Removing}
-	degraded    = []Reason{Duplicate, InvalidSpec, DeployFailed, RolloutFailed, RequestFailed, InvalidTemplate, InTheWay}
+	unavailable = []finding.Reason{NotServed, Duplicate, Deleting, finding.InvalidSpec, CRDsMissing, finding.DeployFailed, finding.Waiting}
+	progressing = []finding.Reason{
+		Deleting, CRDsMissing, finding.DeployFailed, finding.Waiting, WaitingForCDI, finding.RequestFailed, RollingOut, finding.Removing,
+	}
+	degraded = []finding.Reason{
+		NotServed, Duplicate, finding.InvalidSpec, finding.DeployFailed, RolloutFailed, finding.RequestFailed, finding.WatchFailed,
+		finding.StatusRefused, finding.KeptDeleted, InvalidTemplate, finding.InTheWay,
+	}
 )
 
 const (
@@ -30,12 +35,12 @@ const (
 // Status returns the status that ssp should have. It equals the stored one unless something has changed.
 func Status(ssp *sspv1.SSP, report Report, version string, now time.Time) sspv1.SSPStatus {
 	stored := ssp.Status
-	if report.Overtaken && !isDeployed(ssp, version) {
+	if report.Findings.Has(finding.Conflict) && !report.Findings.Has(degraded...) && !isDeployed(ssp, version) {
 		// The next pass is moments away, and will know more. Only a new resource cannot wait for it.
 		if len(stored.Conditions) > 0 {
 			return stored
 		}
-		report.Findings = append(slices.Clip(report.Findings), Findingf(Waiting, "The first deployment is under way"))
+		report.Findings = append(slices.Clip(report.Findings), finding.New(finding.Waiting, "The first deployment is under way"))
 	}
 
 	var next sspv1.SSPStatus
@@ -68,12 +73,12 @@ func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus
 	if !conditions.IsTrue(ssp.Status.Conditions, conditions.Available) {
 		// A failed request is no evidence of an outage, but neither is it evidence that one has ended.
 		// Nor is a first deployment over before it has its crons.
-		lacking = append(slices.Clip(lacking), RequestFailed, WaitingForCDI)
+		lacking = append(slices.Clip(lacking), finding.RequestFailed, WaitingForCDI)
 	}
 	underWay := progressing
-	if report.has(degraded...) {
+	if report.Findings.Has(degraded...) {
 		// Progressing and Degraded together mean a normal rollout, to HCO as to KubeVirt and CDI.
-		underWay = []Reason{Deleting}
+		underWay = []finding.Reason{Deleting}
 	}
 	status := sspv1.SSPStatus{
 		Phase:              phase(report, ssp.Status.ObservedVersion, version),
@@ -83,7 +88,7 @@ func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus
 			report.condition(conditions.Available, true, lacking),
 			report.condition(conditions.Progressing, false, underWay),
 			report.condition(conditions.Degraded, false, degraded),
-			apply.ContestCondition(report.Contests),
+			report.Findings.ContestCondition(),
 		},
 	}
 	if status.Phase == api.PhaseDeployed {
@@ -103,14 +108,14 @@ func whilePaused(ssp *sspv1.SSP, report Report) sspv1.SSPStatus {
 	}
 
 	available := report.condition(conditions.Available, true, unavailable)
-	if !report.has(unavailable...) && !conditions.IsTrue(stored.Conditions, conditions.Available) {
+	if !report.Findings.Has(unavailable...) && !conditions.IsTrue(stored.Conditions, conditions.Available) {
 		available = conditions.New(conditions.Available, false, reasonPaused, pausedMessage)
 	}
 	status.Conditions = []api.Condition{
 		available,
 		conditions.New(conditions.Progressing, false, reasonPaused, pausedMessage),
 		cmp.Or(conditions.Find(stored.Conditions, conditions.Degraded), report.condition(conditions.Degraded, false, degraded)),
-		apply.ContestCondition(nil),
+		report.Findings.ContestCondition(),
 	}
 	if !conditions.IsTrue(status.Conditions, conditions.Available) {
 		status.Phase = api.PhaseDeploying
@@ -120,11 +125,11 @@ func whilePaused(ssp *sspv1.SSP, report Report) sspv1.SSPStatus {
 
 func phase(report Report, deployedVersion, version string) api.Phase {
 	switch {
-	case report.has(Deleting):
+	case report.Findings.Has(Deleting):
 		return api.PhaseDeleting
-	case report.has(Duplicate, InvalidSpec):
+	case report.Findings.Has(NotServed, Duplicate, finding.InvalidSpec):
 		return api.PhaseError
-	case !report.has(progressing...):
+	case !report.Findings.Has(progressing...):
 		return api.PhaseDeployed
 	case deployedVersion != "" && deployedVersion != version:
 		return api.PhaseUpgrading
@@ -134,19 +139,6 @@ func phase(report Report, deployedVersion, version string) api.Phase {
 }
 
 // condition has the value whenHealthy, unless a finding has one of the reasons. Then it names them all.
-func (r *Report) condition(conditionType string, whenHealthy bool, reasons []Reason) api.Condition {
-	var gravest string
-	var messages []string
-	for _, reason := range reasons {
-		for _, finding := range r.Findings {
-			if finding.Reason == reason {
-				gravest = cmp.Or(gravest, finding.Quoted, string(reason))
-				messages = append(messages, finding.Message)
-			}
-		}
-	}
-	if len(messages) == 0 {
-		return conditions.New(conditionType, whenHealthy, reasonAsExpected, "")
-	}
-	return conditions.New(conditionType, !whenHealthy, gravest, conditions.Summarize(messages))
+func (r *Report) condition(conditionType string, whenHealthy bool, reasons []finding.Reason) api.Condition {
+	return r.Findings.With(reasons...).Condition(conditionType, whenHealthy, reasonAsExpected)
 }

@@ -8,6 +8,7 @@ import (
 
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/health"
 )
@@ -33,9 +34,9 @@ func edited(ssp *sspv1.SSP) *sspv1.SSP {
 	return ssp
 }
 
-func report(reasons ...health.Reason) (r health.Report) {
+func report(reasons ...finding.Reason) (r health.Report) {
 	for _, reason := range reasons {
-		r.Add(health.Findingf(reason, "about %s", reason))
+		r.Findings = append(r.Findings, finding.New(reason, "about %s", reason))
 	}
 	return r
 }
@@ -68,28 +69,28 @@ func TestStatus(t *testing.T) {
 		report health.Report
 		want   summary
 	}{
-		"a clean first pass deploys":         {fresh(), report(), healthy},
-		"missing CRDs do not degrade":        {fresh(), report(health.CRDsMissing), deploying},
-		"a new resource gets conditions":     {fresh(), health.Report{Overtaken: true}, deploying},
-		"a fight moves nothing":              {deployedAt(version), health.Report{Contests: []string{"a fight"}}, healthy},
-		"an overtaken repair moves nothing":  {deployedAt(version), health.Report{Overtaken: true}, healthy},
-		"an overtaken edit is not observed":  {edited(deployedAt(version)), health.Report{Overtaken: true}, healthy},
-		"an edit while paused is not either": {edited(deployedAt(version)), health.Report{Paused: true}, healthy},
-		"a downgrade ends":                   {deployedAt("3.0.0"), report(), healthy},
+		"a clean first pass deploys":          {fresh(), report(), healthy},
+		"missing CRDs do not degrade":         {fresh(), report(health.CRDsMissing), deploying},
+		"a new resource gets conditions":      {fresh(), report(finding.Conflict), deploying},
+		"a fight moves nothing":               {deployedAt(version), report(finding.Contested), healthy},
+		"a repair in conflict moves nothing":  {deployedAt(version), report(finding.Conflict), healthy},
+		"an edit in conflict is not observed": {edited(deployedAt(version)), report(finding.Conflict), healthy},
+		"an edit while paused is not either":  {edited(deployedAt(version)), health.Report{Paused: true}, healthy},
+		"a downgrade ends":                    {deployedAt("3.0.0"), report(), healthy},
 		"an upgrade shows the old version until it ends": {
-			deployedAt("1.0.0"), report(health.Removing),
+			deployedAt("1.0.0"), report(finding.Removing),
 			summary{phase: api.PhaseUpgrading, available: true, progressing: true, generation: 1, version: "1.0.0"},
 		},
 		"users' mistakes block no upgrade": {
-			deployedAt("1.0.0"), report(health.InvalidTemplate, health.InTheWay),
+			deployedAt("1.0.0"), report(health.InvalidTemplate, finding.InTheWay),
 			summary{phase: api.PhaseDeployed, available: true, degraded: true, generation: 1, version: version},
 		},
 		"a failed request is no outage": {
-			deployedAt(version), report(health.RequestFailed),
+			deployedAt(version), report(finding.RequestFailed),
 			summary{phase: api.PhaseDeploying, available: true, degraded: true, generation: 1, version: version},
 		},
 		"a failed request is no success": {
-			fresh(), report(health.RequestFailed),
+			fresh(), report(finding.RequestFailed),
 			summary{phase: api.PhaseDeploying, degraded: true, generation: 1},
 		},
 		"a second resource is an error": {
@@ -120,7 +121,7 @@ func TestStatus(t *testing.T) {
 }
 
 func TestConditionNamesEveryCauseOnceGravestFirst(t *testing.T) {
-	status := health.Status(fresh(), report(health.InTheWay, health.DeployFailed, health.InTheWay), version, now)
+	status := health.Status(fresh(), report(finding.InTheWay, finding.DeployFailed, finding.InTheWay), version, now)
 
 	degraded := conditions.Find(status.Conditions, conditions.Degraded)
 	assert.Equal(t, "DeployFailed", degraded.Reason)

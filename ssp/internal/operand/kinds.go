@@ -12,52 +12,54 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/kube"
 )
 
 // Kind is a kind of object that operands deal with. There is one value for each, so pointers compare.
 type Kind struct {
-	Version schema.GroupVersion
-	Name    string
-	Plural  string
-	// Outlives is a kind whose unwanted objects must be gone before any of this kind is deleted.
+	kube.Kind
+	// DeleteAfter is a kind whose unwanted objects must be gone before any of this kind is deleted.
 	// It comes earlier in Operand.Owns.
-	Outlives *Kind
+	DeleteAfter *Kind
+}
+
+func newKind(version schema.GroupVersion, name string) *Kind {
+	return &Kind{Kind: kube.NewKind(version, name)}
 }
 
 // The kinds.
 var (
-	Namespace     = &Kind{Version: corev1.SchemeGroupVersion, Name: "Namespace", Plural: "namespaces"}
-	PVC           = &Kind{Version: corev1.SchemeGroupVersion, Name: "PersistentVolumeClaim", Plural: "persistentvolumeclaims"}
-	Role          = &Kind{Version: rbacv1.SchemeGroupVersion, Name: "Role", Plural: "roles"}
-	RoleBinding   = &Kind{Version: rbacv1.SchemeGroupVersion, Name: "RoleBinding", Plural: "rolebindings"}
-	ClusterRole   = &Kind{Version: rbacv1.SchemeGroupVersion, Name: "ClusterRole", Plural: "clusterroles"}
-	NetworkPolicy = &Kind{Version: networkingv1.SchemeGroupVersion, Name: "NetworkPolicy", Plural: "networkpolicies"}
+	Namespace     = newKind(corev1.SchemeGroupVersion, "Namespace")
+	PVC           = newKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim")
+	Role          = newKind(rbacv1.SchemeGroupVersion, "Role")
+	RoleBinding   = newKind(rbacv1.SchemeGroupVersion, "RoleBinding")
+	ClusterRole   = newKind(rbacv1.SchemeGroupVersion, "ClusterRole")
+	NetworkPolicy = newKind(networkingv1.SchemeGroupVersion, "NetworkPolicy")
 
-	ServiceAccount     = &Kind{Version: corev1.SchemeGroupVersion, Name: "ServiceAccount", Plural: "serviceaccounts"}
-	Secret             = &Kind{Version: corev1.SchemeGroupVersion, Name: "Secret", Plural: "secrets"}
-	Service            = &Kind{Version: corev1.SchemeGroupVersion, Name: "Service", Plural: "services"}
-	ClusterRoleBinding = &Kind{Version: rbacv1.SchemeGroupVersion, Name: "ClusterRoleBinding", Plural: "clusterrolebindings"}
-	Deployment         = &Kind{Version: appsv1.SchemeGroupVersion, Name: "Deployment", Plural: "deployments"}
-	DisruptionBudget   = &Kind{Version: policyv1.SchemeGroupVersion, Name: "PodDisruptionBudget", Plural: "poddisruptionbudgets"}
+	ServiceAccount     = newKind(corev1.SchemeGroupVersion, "ServiceAccount")
+	Secret             = newKind(corev1.SchemeGroupVersion, "Secret")
+	Service            = newKind(corev1.SchemeGroupVersion, "Service")
+	ClusterRoleBinding = newKind(rbacv1.SchemeGroupVersion, "ClusterRoleBinding")
+	Deployment         = newKind(appsv1.SchemeGroupVersion, "Deployment")
+	DisruptionBudget   = newKind(policyv1.SchemeGroupVersion, "PodDisruptionBudget")
 
-	Webhooks      = &Kind{Version: admissionv1.SchemeGroupVersion, Name: "ValidatingWebhookConfiguration", Plural: "validatingwebhookconfigurations"}
-	Policy        = &Kind{Version: admissionv1.SchemeGroupVersion, Name: "ValidatingAdmissionPolicy", Plural: "validatingadmissionpolicies"}
-	PolicyBinding = &Kind{Version: admissionv1.SchemeGroupVersion, Name: "ValidatingAdmissionPolicyBinding", Plural: "validatingadmissionpolicybindings"}
+	Webhooks      = newKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
+	Policy        = newKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicy")
+	PolicyBinding = newKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicyBinding")
 
-	Template       = &Kind{Version: schema.GroupVersion{Group: "template.openshift.io", Version: "v1"}, Name: "Template", Plural: "templates"}
-	VirtualMachine = &Kind{Version: schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}, Name: "VirtualMachine", Plural: "virtualmachines"}
+	Template = &Kind{Kind: kube.Kind{
+		GroupVersionKind: schema.GroupVersionKind{Group: "template.openshift.io", Version: "v1", Kind: "Template"},
+		Plural:           "templates", MayBeAggregated: true,
+	}}
+	VirtualMachine = newKind(schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}, "VirtualMachine")
+	VolumeSnapshot = newKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
 
-	CDI            = &Kind{Version: cdiv1.GroupVersion, Name: "CDI", Plural: "cdis"}
-	CDIConfig      = &Kind{Version: cdiv1.GroupVersion, Name: "CDIConfig", Plural: "cdiconfigs"}
-	DataVolume     = &Kind{Version: cdiv1.GroupVersion, Name: "DataVolume", Plural: "datavolumes"}
-	DataImportCron = &Kind{Version: cdiv1.GroupVersion, Name: "DataImportCron", Plural: "dataimportcrons"}
+	CDI            = newKind(cdiv1.GroupVersion, "CDI")
+	CDIConfig      = newKind(cdiv1.GroupVersion, "CDIConfig")
+	DataVolume     = newKind(cdiv1.GroupVersion, "DataVolume")
+	DataImportCron = newKind(cdiv1.GroupVersion, "DataImportCron")
 	// A cron would make its DataSource again.
-	DataSource = &Kind{Version: cdiv1.GroupVersion, Name: "DataSource", Plural: "datasources", Outlives: DataImportCron}
-
-	VolumeSnapshot = &Kind{
-		Version: schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"},
-		Name:    "VolumeSnapshot", Plural: "volumesnapshots",
-	}
+	DataSource = &Kind{Kind: kube.NewKind(cdiv1.GroupVersion, "DataSource"), DeleteAfter: DataImportCron}
 )
 
 // AddToScheme registers the Go types of those kinds that have one.
@@ -66,19 +68,11 @@ var AddToScheme = new(runtime.NewSchemeBuilder(
 	rbacv1.AddToScheme, cdiv1.AddToScheme,
 )).AddToScheme
 
-// GVK returns the kind's group, version and name.
-func (k *Kind) GVK() schema.GroupVersionKind { return k.Version.WithKind(k.Name) }
-
-// ListGVK returns the same for a list of the kind.
-func (k *Kind) ListGVK() schema.GroupVersionKind { return k.Version.WithKind(k.Name + "List") }
-
-// Resource returns the kind's place in the API.
-func (k *Kind) Resource() schema.GroupVersionResource { return k.Version.WithResource(k.Plural) }
-
-// CRD returns the name of the CustomResourceDefinition of an optional kind.
-func (k *Kind) CRD() string { return k.Resource().GroupResource().String() }
+// Name returns the kind's own name, such as Role.
+func (k *Kind) Name() string { return k.Kind.Kind }
 
 // Ref names an object of the kind.
 func (k *Kind) Ref(namespace, name string) Ref { return Ref{Kind: k, Namespace: namespace, Name: name} }
 
-func (k *Kind) refTo(obj metav1.Object) Ref { return k.Ref(obj.GetNamespace(), obj.GetName()) }
+// RefTo names an object of the kind that is at hand.
+func (k *Kind) RefTo(obj metav1.Object) Ref { return k.Ref(obj.GetNamespace(), obj.GetName()) }

@@ -1,46 +1,26 @@
-// Package operand decides what an SSP resource should have in the cluster. It does no I/O: an operand
-// says what it must see, and is then a pure function of that and of the SSP resource.
+// Package operand is the framework for the parts of SSP. It does no I/O: an operand says what it must see,
+// and is then a pure function of that and of the SSP resource.
 package operand
 
 import (
-	"maps"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
-	"keelson.dev/ssp/internal/health"
 )
 
-// All drives watching, applying, pruning, health and teardown. Its order is that of the status.
-var All = []Operand{
-	goldenNamespace,
-	deleteProtection,
-	validator,
-	goldenAccess,
-	goldenNetwork,
-	goldenImages,
-	commonTemplates,
-}
-
-const operatorName = "ssp-operator"
-
-// Owner marks and recognizes SSP's objects, including those that the upstream operator made.
-var Owner = ownership.Owner{
-	Operator:       operatorName,
-	FieldManager:   operatorName,
-	Parent:         sspv1.GroupVersion.WithKind("SSP").GroupKind(),
-	UpstreamLabels: map[string]string{ownership.ManagedByLabel: operatorName},
-}
+// Owner marks and recognizes SSP's objects.
+var Owner = sspv1.Owner
 
 // Operand is one part of what SSP deploys.
 type Operand struct {
-	// Owns lists the kinds of its objects. They are cached and watched, and deleted once no operand wants them.
+	// Owns lists the optional kinds of which the spec decides the objects. They are cached and watched, and deleted once no operand wants them.
 	Owns []*Kind
 	// Follows lists other people's objects whose changes matter to it. They are never cached.
 	Follows []Subscription
@@ -55,15 +35,24 @@ type Operand struct {
 	// GuardsData keeps it through such a teardown. It still goes with the SSP resource.
 	GuardsData bool
 
-	app    app
-	named  func(Settings) []Ref
-	reads  func(Input) []Ref
-	lists  func(Input) []Listing
-	decide func(Input, Observed) Plan
+	// DeleteInOrder deletes its named objects from last to first, each once the one after it is gone.
+	DeleteInOrder bool
+
+	App App
+	// Named, if set, returns its objects of kinds that SSP may touch only by name. Each is watched alone.
+	Named func(Settings) []Ref
+	// Reads, if set, names the objects that Decide must see, whoever made them, besides our own of the kinds in Owns.
+	Reads func(Input) []Ref
+	// Lists, if set, selects further objects that Decide must see.
+	Lists  func(Input) []Listing
+	Decide func(Input, Observed) Plan
 }
 
-// app holds the values of the app.kubernetes.io labels that differ between operands.
-type app struct{ name, component string }
+// App holds the values of the app.kubernetes.io labels that differ between operands.
+type App struct{ Name, Component string }
+
+// DataSourcesApp is upstream's name for all that belongs to the golden images.
+var DataSourcesApp = App{Name: "data-sources", Component: "templating"}
 
 // Subscription selects objects of a built-in kind by their fields.
 type Subscription struct {
@@ -94,17 +83,24 @@ type Settings struct {
 type Input struct {
 	Settings
 	SSP *sspv1.SSP
-	Now time.Time
+	// Namespaces are those that the spec names or has named.
+	Namespaces []string
+	Now        time.Time
+}
+
+// Proves reports whether an object is proven to be SSP's, which it must be to be deleted unless its name is wanted.
+func (in Input) Proves(kind *Kind, obj client.Object) bool {
+	return Owner.Proves(kind.Name(), obj, in.Namespaces)
 }
 
 // Plan is what an operand makes of its input.
 type Plan struct {
-	// Wants are applied in order.
+	// Wants are applied one kind after another, in the order in which the kinds first appear.
 	Wants []Want
 	// Spared objects are neither applied nor pruned.
 	Spared []Ref
 	// Findings say what was asked for and cannot be had.
-	Findings []health.Finding
+	Findings []finding.Finding
 	// Off, if set, says why the operand has nothing to do. That is no fault.
 	Off string
 	// Recheck, if set, is how soon the plan changes with no event.
@@ -123,54 +119,48 @@ type Want struct {
 	// FromTemplate means that a user wrote the object, so a refusal is not an outage of SSP.
 	FromTemplate bool
 	// Judge, if set, finds what is wrong with the object as it is after the write.
-	Judge func(client.Object) []health.Finding
+	Judge func(client.Object) []finding.Finding
 }
 
 // Ref names the wanted object.
-func (w Want) Ref() Ref { return w.Kind.refTo(w.Object) }
+func (w Want) Ref() Ref { return w.Kind.RefTo(w.Object) }
 
-// Name is how the status calls the operand.
-func (o Operand) Name() string { return o.app.name }
-
-// Named returns the operand's objects of kinds that SSP may touch only by name. Each is watched alone.
-// Those that are not wanted are deleted from last to first, each once its successor is gone.
-func (o Operand) Named(settings Settings) []Ref {
-	if o.named == nil {
+// NamedObjects returns what Named does, if that is set.
+func (o Operand) NamedObjects(settings Settings) []Ref {
+	if o.Named == nil {
 		return nil
 	}
-	return o.named(settings)
-}
-
-// Lists selects further objects that Plan must see.
-func (o Operand) Lists(in Input) []Listing {
-	if o.lists == nil {
-		return nil
-	}
-	return o.lists(in)
-}
-
-// Reads names the objects that Plan must see, whoever made them, besides our own of the kinds in Owns.
-func (o Operand) Reads(in Input) []Ref {
-	if o.reads == nil {
-		return nil
-	}
-	return o.reads(in)
+	return o.Named(settings)
 }
 
 // Plan returns what the operand wants, labelled and marked as a child of the SSP resource.
 func (o Operand) Plan(in Input, observed Observed) Plan {
 	appLabels := labels.Merge(ownership.Inherited(in.SSP), labels.Set{
-		ownership.NameLabel:      o.app.name,
-		ownership.ComponentLabel: o.app.component,
-		ownership.ManagedByLabel: operatorName,
+		ownership.NameLabel:      o.App.Name,
+		ownership.ComponentLabel: o.App.Component,
+		ownership.ManagedByLabel: Owner.Operator,
 	})
-	plan := o.decide(in, observed)
+	plan := o.Decide(in, observed)
 	for _, want := range plan.Wants {
-		want.Object.SetLabels(labels.Merge(want.Object.GetLabels(), appLabels))
-		Owner.Mark(want.Object, in.SSP)
-		ownership.MarkOriginal(want.Object)
+		if !want.NotOwned {
+			want.Object.SetLabels(labels.Merge(want.Object.GetLabels(), appLabels))
+			Owner.Mark(want.Object, in.SSP)
+			ownership.Stamp(want.Kind.Name(), want.Object)
+		}
 	}
 	return plan
+}
+
+// Stages groups the wants by kind. Those of one kind do not depend on each other.
+func (p Plan) Stages() (stages [][]Want) {
+	for _, want := range p.Wants {
+		i := slices.IndexFunc(stages, func(stage []Want) bool { return stage[0].Kind == want.Kind })
+		if i < 0 {
+			i, stages = len(stages), append(stages, nil)
+		}
+		stages[i] = append(stages[i], want)
+	}
+	return stages
 }
 
 // Claims names the objects that the plan keeps from being pruned. One that is to be replaced is among
@@ -180,50 +170,8 @@ func (p Plan) Claims() []Ref {
 	for _, want := range p.Wants {
 		claims = append(claims, want.Ref())
 		for _, old := range want.Replaces {
-			claims = append(claims, want.Kind.refTo(old))
+			claims = append(claims, want.Kind.RefTo(old))
 		}
 	}
 	return claims
-}
-
-// Footprint names what a first install would create. It finds objects that have lost their labels.
-func Footprint(in Input) []Ref {
-	footprint := sets.New[Ref]()
-	for _, o := range All {
-		footprint.Insert(o.Plan(in, nil).Claims()...)
-	}
-	return slices.SortedFunc(maps.Keys(footprint), Ref.Compare)
-}
-
-// OwnedKinds returns the kinds that any operand owns.
-func OwnedKinds() []*Kind {
-	return collect(func(o Operand) []*Kind { return o.Owns })
-}
-
-// OptionalKinds returns the kinds that any operand needs.
-func OptionalKinds() []*Kind {
-	return collect(func(o Operand) []*Kind { return o.Needs })
-}
-
-// ConsultedKinds returns the kinds that any operand consults.
-func ConsultedKinds() []*Kind {
-	return collect(func(o Operand) []*Kind { return o.Consults })
-}
-
-// Subscriptions returns what any operand follows.
-func Subscriptions() []Subscription {
-	return collect(func(o Operand) []Subscription { return o.Follows })
-}
-
-// collect gathers items from all operands, each once, in order.
-func collect[T comparable](from func(Operand) []T) []T {
-	var items []T
-	for _, o := range All {
-		for _, item := range from(o) {
-			if !slices.Contains(items, item) {
-				items = append(items, item)
-			}
-		}
-	}
-	return items
 }

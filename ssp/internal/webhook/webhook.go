@@ -12,9 +12,10 @@ import (
 
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/decode"
-	"keelson.dev/shared/listing"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/schedule"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/election"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
@@ -23,12 +24,14 @@ import (
 // +kubebuilder:rbac:groups="",resources=secrets,resourceNames=ssp-operator-self-issued,verbs=get;list;watch;create;patch,namespace=kubevirt-hyperconverged
 
 // Hook validates SSP resources.
-func Hook(live client.Reader) admission.Hook {
+func Hook(live client.Reader, scope election.Scope) admission.Hook {
 	return admission.Hook{
-		Path:      "/validate-ssp",
-		Validate:  validate,
-		Warn:      warn,
-		MayCreate: func(ctx context.Context, ssp *unstructured.Unstructured) error { return mayCreate(ctx, live, ssp) },
+		Path:     "/validate-ssp",
+		Validate: validate,
+		Warn:     func(ssp *unstructured.Unstructured) []string { return warn(scope, ssp) },
+		MayCreate: func(ctx context.Context, ssp *unstructured.Unstructured) error {
+			return mayCreate(ctx, live, scope, ssp)
+		},
 	}
 }
 
@@ -54,21 +57,22 @@ func validate(_ context.Context, raw *unstructured.Unstructured) field.ErrorList
 	return problems
 }
 
-func warn(raw *unstructured.Unstructured) []string {
-	var ssp sspv1.SSP
-	if decode.Into(raw.Object, &ssp) != nil {
-		return nil // validate refuses it.
+func warn(scope election.Scope, raw *unstructured.Unstructured) []string {
+	ssp, _ := decode.Resource[sspv1.SSP](raw)
+	if !scope.Admits(ssp) {
+		return []string{scope.WhyNot()}
 	}
 	return health.Warnings(ssp.Spec)
 }
 
-// mayCreate does not count a resource on its way out, so that a replacement need not wait.
-func mayCreate(ctx context.Context, live client.Reader, ssp *unstructured.Unstructured) error {
-	for other, err := range listing.Each(ctx, live, sspv1.GroupVersion.WithKind("SSP")) {
+// mayCreate counts neither a tenant's resource nor one on its way out, so that a replacement need not wait.
+func mayCreate(ctx context.Context, live client.Reader, scope election.Scope, ssp *unstructured.Unstructured) error {
+	for stored, err := range kube.EachWhole(ctx, live, kube.NewKind(sspv1.GroupVersion, "SSP")) {
 		if err != nil {
 			return err
 		}
-		if key := client.ObjectKeyFromObject(other); other.DeletionTimestamp == nil && key != client.ObjectKeyFromObject(ssp) {
+		other, _ := decode.Resource[sspv1.SSP](stored)
+		if key := client.ObjectKeyFromObject(other); scope.Admits(other) && !kube.Deleting(other) && key != client.ObjectKeyFromObject(ssp) {
 			detail := fmt.Sprintf("a cluster has only one SSP resource, and that is %s", key)
 			return admission.Refusal(field.Forbidden(field.NewPath("metadata", "name"), detail).Error())
 		}

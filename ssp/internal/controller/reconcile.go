@@ -1,0 +1,161 @@
+// Package controller does SSP's I/O. It observes the cluster, lets the packages catalog, golden and health
+// decide, and writes the result.
+package controller
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"keelson.dev/shared/admission"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	"keelson.dev/ssp/internal/catalog"
+	"keelson.dev/ssp/internal/election"
+	"keelson.dev/ssp/internal/health"
+	"keelson.dev/ssp/internal/operand"
+)
+
+// +kubebuilder:rbac:groups=ssp.kubevirt.io,resources=ssps,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ssp.kubevirt.io,resources=ssps/status,verbs=patch
+
+var sspKind = kube.NewKind(sspv1.GroupVersion, "SSP")
+
+type reconciler struct {
+	writer    *pass.Writer
+	live      client.Client
+	cache     client.Reader
+	optional  map[*operand.Kind]*crdwatch.Kind
+	webhooks  *admission.Server
+	handovers handovers
+	version   string
+	settings  operand.Settings
+	scope     election.Scope
+}
+
+// run is what one pass knows. Its steps may share it between goroutines, so only the outermost change it.
+type run struct {
+	*reconciler
+	ssp       *sspv1.SSP
+	primary   *pass.Primary
+	input     operand.Input
+	presences operand.Presences
+	// footprint names what a first install would create.
+	footprint func() []operand.Ref
+	// pollersLinger is set once a wait for CDI has timed out, so that many replacements do not each wait.
+	pollersLinger atomic.Bool
+	report        health.Report
+}
+
+// Reconcile makes one pass over one SSP resource.
+func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ reconcile.Result, err error) {
+	p := r.writer.Begin(req)
+	defer func() { countPass(p, err) }()
+	ssp, primary := pass.Load[sspv1.SSP](ctx, p, sspKind)
+	if primary == nil {
+		return p.Result()
+	}
+	served, err := election.Served(ctx, r.cache, r.live, r.scope, ssp)
+	if !p.Check(err) {
+		return p.Result() // Any status would pass for that of a resource that is served.
+	}
+
+	s := r.newRun(ssp, primary)
+	p.Do(ctx, func() {
+		switch {
+		case served != req.NamespacedName:
+			s.ignore(ctx, p, served)
+		case kube.Deleting(ssp):
+			s.uninstall(ctx, p)
+		default:
+			s.serve(ctx, p)
+		}
+	})
+	return pass.Finish(ctx, p, primary, func(findings finding.List) sspv1.SSPStatus {
+		s.report.Findings, s.report.Notices = findings, r.webhooks.Conditions()
+		return health.Status(ssp, s.report, r.version, time.Now())
+	})
+}
+
+func (r *reconciler) newRun(ssp *sspv1.SSP, primary *pass.Primary) *run {
+	input := operand.Input{Settings: r.settings, SSP: ssp, Namespaces: ssp.Namespaces(), Now: time.Now()}
+	return &run{
+		reconciler: r, ssp: ssp, primary: primary, input: input, presences: operand.Presences{},
+		footprint: sync.OnceValue(func() []operand.Ref { return catalog.Footprint(input) }),
+	}
+}
+
+// ignore tells a resource why it is not served. What is deployed belongs to another, so its deletion need not wait.
+func (s *run) ignore(ctx context.Context, p *pass.Pass, served client.ObjectKey) {
+	p.Ignore()
+	switch {
+	case election.IsReleased(s.ssp):
+		p.Report(finding.New(health.Deleting, "Nothing is left to clean up. Waiting for finalizers %s", strings.Join(s.ssp.Finalizers, ", ")))
+		return
+	case !s.scope.Admits(s.ssp):
+		p.Report(finding.New(health.NotServed, "%s", s.scope.WhyNot()))
+	default:
+		p.Report(finding.New(health.Duplicate, "Only one SSP resource is served, which is %s. This one has no effect", served))
+	}
+	if kube.Deleting(s.ssp) {
+		p.Release(ctx, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer)
+	}
+}
+
+// serve brings the cluster to what the resource asks for, as far as it may.
+func (s *run) serve(ctx context.Context, p *pass.Pass) {
+	// Both are stored before any child exists, so that a crash cannot orphan one.
+	held := p.EditMetadata(ctx, s.primary, func(obj metav1.Object) {
+		pass.SetFinalizer(obj, sspv1.Finalizer, sspv1.LegacyFinalizer)
+		obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{sspv1.AnnotationNamespaces: strings.Join(s.input.Namespaces, ",")}))
+	})
+	if !held {
+		return
+	}
+	s.report.Paused, _ = strconv.ParseBool(s.ssp.Annotations[sspv1.AnnotationPaused])
+	if !p.Check(s.observePresences(ctx)) {
+		return
+	}
+	if missing := catalog.MissingCRDs(s.presences); len(missing) > 0 {
+		p.Report(finding.New(health.CRDsMissing, "CDI does not serve these CRDs: %s", strings.Join(missing, ", ")))
+	}
+	for _, op := range catalog.All {
+		s.report.AddOff(op.App.Name, s.presences.WhyOff(op))
+	}
+	p.Report(s.primary.SpecFindings()...)
+	switch {
+	case s.report.Paused:
+	case catalog.DemandsTeardown(s.presences):
+		guards, others := catalog.Guards()
+		s.tearDown(ctx, p, others)
+		s.deploy(ctx, p, guards)
+	case len(s.primary.Undecodable) == 0:
+		s.deploy(ctx, p, catalog.All)
+	}
+}
+
+// uninstall removes all that was deployed, and then lets the resource go.
+func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
+	p = p.Rewording(func(f finding.Finding, _ error) finding.Finding {
+		if f.Reason == finding.Removing {
+			f.Reason = health.Deleting
+		}
+		return f
+	})
+	if !p.Check(s.observePresences(ctx)) || !s.tearDown(ctx, p, catalog.All) {
+		p.Report(finding.New(health.Deleting, "The clean-up is not finished"))
+	} else if !p.Release(ctx, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer) {
+		p.Report(finding.New(health.Deleting, "Nothing is left to clean up"))
+	}
+}
