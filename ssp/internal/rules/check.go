@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,6 +24,7 @@ type Violation struct {
 }
 
 // Check returns the violations of a whole VirtualMachine in JSON form, in the order of the rules.
+// It stops at a rule that takes too much work, whose violation is then the last.
 func (rs Rules) Check(vm map[string]any) []Violation {
 	s := newSubject(vm)
 	var violations []Violation
@@ -31,6 +33,9 @@ func (rs Rules) Check(vm map[string]any) []Violation {
 		if err != nil {
 			// Never a mere warning: nobody knows whether the VM is good.
 			violations = append(violations, r.violation("", fmt.Sprintf("cannot be checked: %v", err), false))
+		}
+		if errors.Is(err, errTooCostly) {
+			break
 		}
 		values := slices.Sorted(maps.Keys(unmet))
 		for _, value := range values[:min(len(values), maxValuesShown)] {
@@ -49,6 +54,9 @@ func (r rule) unmet(s *subject) (map[string]string, error) {
 	}
 	values, err := s.all(r.path)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.spend(len(values) * workPerTest); err != nil {
 		return nil, err
 	}
 	test, err := r.constraint.bind(s)

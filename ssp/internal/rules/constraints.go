@@ -14,8 +14,6 @@ import (
 const (
 	maxRegexBytes = 1024
 	maxRegexSize  = 4096
-	// bytesPerWork is how many bytes of text are read for one unit of work.
-	bytesPerWork = 16
 )
 
 // constraint is what one type of rule demands.
@@ -155,13 +153,17 @@ func (e enum) bind(s *subject) (test, error) {
 }
 
 type pattern struct {
+	text  string
 	regex *regexp.Regexp
 	size  int
 }
 
-func parsePattern(text string) (p pattern, err error) {
+func parsePattern(text string, work *budget) (p pattern, err error) {
 	if text == "" || len(text) > maxRegexBytes {
 		return p, fmt.Errorf("a regex needs from 1 to %d bytes", maxRegexBytes)
+	}
+	if !work.affords(parseCost(text)) {
+		return p, errRegexTooCostly
 	}
 	tree, err := syntax.Parse(text, syntax.Perl)
 	if err != nil {
@@ -171,7 +173,13 @@ func parsePattern(text string) (p pattern, err error) {
 	if p.size > maxRegexSize {
 		return p, fmt.Errorf("the regex %s repeats too much", quote(text))
 	}
-	p.regex, err = regexp.Compile(text)
+	if !work.affords(p.size * workPerInstruction) {
+		return p, errRegexTooCostly
+	}
+	// For a regex that starts with ^, Go builds a faster program with a copy of each class for each repeat,
+	// which can take 10 MB. The empty group prevents that, and does not change what matches.
+	p.text = text
+	p.regex, err = regexp.Compile("()" + text)
 	return p, err
 }
 
@@ -191,9 +199,9 @@ func expandedSize(tree *syntax.Regexp) int {
 }
 
 func (p pattern) bind(s *subject) (test, error) {
-	demand := "must match " + quote(p.regex.String())
+	demand := "must match " + quote(p.text)
 	return func(value any) (string, error) {
-		text, err := s.read(value, p.size)
+		text, err := s.read(value, p.size*bytesPerWork/stepsPerWork)
 		if err != nil || p.regex.MatchString(text) {
 			return "", err
 		}

@@ -61,9 +61,10 @@ func Parse(text string) (Rules, error) {
 	}
 
 	var parsed Rules
+	var work budget
 	names := map[string]bool{}
 	for i, w := range list {
-		r, err := w.parse()
+		r, err := w.parse(&work)
 		if err == nil && names[w.Name] {
 			err = errors.New("an earlier rule has the same name")
 		}
@@ -76,7 +77,7 @@ func Parse(text string) (Rules, error) {
 	return parsed, nil
 }
 
-func (w written) parse() (r rule, err error) {
+func (w written) parse(work *budget) (r rule, err error) {
 	if w.Name == "" || w.Rule == "" || w.Path == "" || w.Message == "" {
 		return r, errors.New("name, rule, path and message are all required")
 	}
@@ -97,7 +98,7 @@ func (w written) parse() (r rule, err error) {
 	case "enum":
 		r.constraint, err = parseEnum(w.Values)
 	case "regex":
-		r.constraint, err = parsePattern(w.Regex)
+		r.constraint, err = parsePattern(w.Regex, work)
 	default:
 		err = fmt.Errorf("the type %s is not integer, string, enum or regex", quote(w.Rule))
 	}

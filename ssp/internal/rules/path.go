@@ -23,7 +23,9 @@ type path struct {
 	// keys is set if the path is nothing but field names.
 	keys []string
 
-	unions, unionWidth, descents, wildcards int
+	unions, unionWidth, descents, wildcards, filters int
+	// repeats counts the steps that go over the same values again: literals, and those inside a filter.
+	repeats int
 }
 
 func parsePath(text string) (*path, error) {
@@ -79,6 +81,10 @@ func (p *path) survey(node jsonpath.Node) error {
 		children = node.Nodes
 	case *jsonpath.FilterNode:
 		children = []jsonpath.Node{node.Left, node.Right}
+		p.filters++
+		p.repeats += len(node.Left.Nodes) + len(node.Right.Nodes)
+	case *jsonpath.IntNode, *jsonpath.FloatNode, *jsonpath.BoolNode:
+		p.repeats++
 	case *jsonpath.UnionNode:
 		p.unions++
 		p.unionWidth = len(node.Nodes)
@@ -113,23 +119,28 @@ func fieldNames(steps *jsonpath.ListNode) (names []string) {
 
 // cost estimates the work of find.
 func (p *path) cost(s size) int {
+	visits := s.values
 	switch {
 	case p.keys != nil:
 		return len(p.keys)
 	case p.descents+p.wildcards > 0: // The library takes strings apart for these.
-		return p.unionWidth * (s.values + s.bytes)
-	default:
-		return p.unionWidth * s.values
+		visits += s.bytes * workPerSplitByte
+	case p.filters > 0: // It compares strings for these, and prints what it cannot filter.
+		visits += s.bytes / bytesPerWork
 	}
+	return p.unionWidth * (1 + p.repeats) * visits
 }
 
 // find returns the matches, but for nulls.
 func (p *path) find(template map[string]any) (matches []any, err error) {
 	err = guarded(func() error {
 		results, err := p.query.FindResults(template)
-		for _, result := range slices.Concat(results...) {
-			if match := result.Interface(); match != nil {
-				matches = append(matches, match)
+		for _, found := range results {
+			matches = slices.Grow(matches, len(found))
+			for _, result := range found {
+				if match := result.Interface(); match != nil {
+					matches = append(matches, match)
+				}
 			}
 		}
 		return err

@@ -1,16 +1,10 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 )
-
-// workLimit is shared by all rules of a check. Its unit is about one visit to one value.
-const workLimit = 2_000_000
-
-var errTooCostly = errors.New("the rules take too much work on a VM of this size")
 
 var (
 	cpuKeys      = []string{"spec", "domain", "cpu"}
@@ -21,7 +15,7 @@ var (
 type subject struct {
 	template map[string]any
 	size     size
-	work     int
+	budget   budget
 }
 
 func newSubject(vm map[string]any) *subject {
@@ -50,8 +44,7 @@ func withTopology(object map[string]any, keys []string) map[string]any {
 }
 
 func (s *subject) spend(work int) error {
-	s.work += work
-	if s.work > workLimit {
+	if !s.budget.affords(work) {
 		return errTooCostly
 	}
 	return nil
@@ -114,7 +107,8 @@ func (s *size) add(value any, depth int) {
 			s.add(item, depth+1)
 		}
 	case map[string]any:
-		for _, item := range value {
+		for key, item := range value {
+			s.values += len(key) / bytesPerWork
 			s.add(item, depth+1)
 		}
 	}

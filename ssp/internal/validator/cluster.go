@@ -22,7 +22,10 @@ var (
 
 // cluster reads metadata, with no cache and no discovery. So a kind that is not served
 // is simply not found, until the moment that it is.
-type cluster struct{ client metadata.Interface }
+type cluster struct {
+	client metadata.Interface
+	turns  *turns
+}
 
 // rulesFrom returns the text of the rules. A template that does not exist has none.
 func (c cluster) rulesFrom(ctx context.Context, s source) (string, error) {

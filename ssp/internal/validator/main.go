@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"go.uber.org/zap/zapcore"
+	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/metadata"
 	"k8s.io/klog/v2"
@@ -112,9 +113,10 @@ func run(ctx context.Context, f flags) error {
 		return fmt.Errorf("create the manager: %w", err)
 	}
 
-	c, server := cluster{client}, mgr.GetWebhookServer()
-	server.Register(VirtualMachinePath, &webhook.Admission{Handler: admission.HandlerFunc(c.admitVM)})
-	server.Register(TemplatePath, &webhook.Admission{Handler: admission.HandlerFunc(c.admitTemplate)})
+	c, server := cluster{client, newTurns()}, mgr.GetWebhookServer()
+	room := semaphore.NewWeighted(largeRequestBytes)
+	server.Register(VirtualMachinePath, limitLargeRequests(room, &webhook.Admission{Handler: admission.HandlerFunc(c.admitVM)}))
+	server.Register(TemplatePath, limitLargeRequests(room, &webhook.Admission{Handler: admission.HandlerFunc(c.admitTemplate)}))
 	if err := mgr.AddHealthzCheck("process", healthz.Ping); err != nil {
 		return err
 	}

@@ -52,6 +52,13 @@ func TestSourceOf(t *testing.T) {
 
 func TestIsExempt(t *testing.T) {
 	own := keys{rulesAnnotation: twoCores}
+	read := func(obj *unstructured.Unstructured) machine {
+		raw, err := obj.MarshalJSON()
+		require.NoError(t, err)
+		vm, err := readMachine(raw)
+		require.NoError(t, err)
+		return vm
+	}
 	terminating := newVM(t, 2, own)
 	terminating.SetDeletionTimestamp(new(metav1.Now()))
 	for name, tc := range map[string]struct {
@@ -64,7 +71,7 @@ func TestIsExempt(t *testing.T) {
 		"new rules":        {newVM(t, 1, nil), false},
 		"skip removed":     {newVM(t, 1, keys{rulesAnnotation: twoCores, skipAnnotation: ""}), false},
 	} {
-		assert.Equal(t, tc.want, isExempt(tc.old, newVM(t, 1, own)), name)
+		assert.Equal(t, tc.want, isExempt(read(tc.old), read(newVM(t, 1, own))), name)
 	}
 }
 
@@ -97,7 +104,7 @@ func TestAdmitVMAnswersAndCounts(t *testing.T) {
 		req.Operation, req.Object.Raw = admissionv1.Create, raw
 
 		before := refusals()
-		response := cluster{}.admitVM(t.Context(), req)
+		response := cluster{turns: newTurns()}.admitVM(t.Context(), req)
 		assert.Equal(t, tc.code, response.Result.Code, name)
 		assert.Contains(t, response.Result.Message, tc.message, name)
 		assert.Equal(t, tc.counted, refusals()-before, name)

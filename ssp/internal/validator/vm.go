@@ -2,15 +2,14 @@ package validator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
-	"reflect"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	admissionv1 "k8s.io/api/admission/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -18,6 +17,9 @@ import (
 
 	"keelson.dev/ssp/internal/rules"
 )
+
+// maxViolationsShown keeps an answer short. Joining its parts takes time and memory by the square of their number.
+const maxViolationsShown = 20
 
 var rejected = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
 	Name: "kubevirt_ssp_template_validator_rejected_total",
@@ -28,12 +30,13 @@ func (c cluster) admitVM(ctx context.Context, req admission.Request) admission.R
 	if req.Operation != admissionv1.Create && req.Operation != admissionv1.Update {
 		return admission.Allowed("")
 	}
-	vm, old := &unstructured.Unstructured{}, &unstructured.Unstructured{}
-	if err := vm.UnmarshalJSON(req.Object.Raw); err != nil {
+	vm, err := readMachine(req.Object.Raw)
+	if err != nil {
 		return admission.Errored(http.StatusBadRequest, err)
 	}
 	if req.Operation == admissionv1.Update {
-		if err := old.UnmarshalJSON(req.OldObject.Raw); err != nil {
+		old, err := readMachine(req.OldObject.Raw)
+		if err != nil {
 			return admission.Errored(http.StatusBadRequest, err)
 		}
 		if isExempt(old, vm) {
@@ -41,11 +44,19 @@ func (c cluster) admitVM(ctx context.Context, req admission.Request) admission.R
 		}
 	}
 
-	text, err := c.rulesFrom(ctx, sourceOf(vm))
+	text, err := c.rulesFrom(ctx, vm.source())
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Could not check a VirtualMachine")
 		return admission.Errored(http.StatusInternalServerError, err)
 	}
+	if text == "" {
+		return admission.Allowed("")
+	}
+	end, err := c.turns.take(ctx, req.Namespace)
+	if err != nil {
+		return admission.Errored(http.StatusTooManyRequests, errors.New("the template validator is busy with other VirtualMachines: try again"))
+	}
+	defer end()
 	response := vmVerdict(vm, text)
 	if !response.Allowed {
 		rejected.Inc()
@@ -54,24 +65,21 @@ func (c cluster) admitVM(ctx context.Context, req admission.Request) admission.R
 	return response
 }
 
-// isExempt keeps an old violation from blocking finalizers, labels, a start or a stop.
-func isExempt(old, vm *unstructured.Unstructured) bool {
-	if old.GetDeletionTimestamp() != nil {
-		return true
-	}
-	before, _, _ := unstructured.NestedFieldNoCopy(old.Object, "spec", "template")
-	after, _, _ := unstructured.NestedFieldNoCopy(vm.Object, "spec", "template")
-	return sourceOf(old) == sourceOf(vm) && reflect.DeepEqual(before, after)
-}
-
-func vmVerdict(vm *unstructured.Unstructured, text string) admission.Response {
+func vmVerdict(vm machine, text string) admission.Response {
 	parsed, err := rules.Parse(text)
 	if err != nil {
-		return admission.Errored(http.StatusBadRequest, fmt.Errorf("bad validation rules in %s: %w", sourceOf(vm), err))
+		return admission.Errored(http.StatusBadRequest, fmt.Errorf("bad validation rules in %s: %w", vm.source(), err))
+	}
+	if len(parsed) == 0 {
+		return admission.Allowed("")
+	}
+	content, err := vm.content()
+	if err != nil {
+		return admission.Errored(http.StatusBadRequest, err)
 	}
 	var problems field.ErrorList
 	var warnings []string
-	for _, v := range parsed.Check(vm.Object) {
+	for _, v := range parsed.Check(content) {
 		if v.Warning {
 			warnings = append(warnings, fmt.Sprintf("%s is %q, but %s", v.Field, v.Value, v.Message))
 		} else {
@@ -81,7 +89,7 @@ func vmVerdict(vm *unstructured.Unstructured, text string) admission.Response {
 	response := admission.Allowed("")
 	if len(problems) > 0 {
 		response = admission.Denied("")
-		response.Result = &apierrors.NewInvalid(vm.GroupVersionKind().GroupKind(), vm.GetName(), problems).ErrStatus
+		response.Result = &apierrors.NewInvalid(vm.GroupVersionKind().GroupKind(), vm.Metadata.Name, problems[:min(len(problems), maxViolationsShown)]).ErrStatus
 	}
-	return response.WithWarnings(warnings...)
+	return response.WithWarnings(warnings[:min(len(warnings), maxViolationsShown)]...)
 }
