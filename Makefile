@@ -79,8 +79,21 @@ test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a
 	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets $(GO_TEST) $(filter-out ./e2e/...,$(PACKAGES))
 
 .PHONY: test-e2e
-test-e2e: build ## Run the black-box suite on the sandbox; RUN=regexp picks tests
+test-e2e: build released ## Run the black-box suite on the sandbox; RUN=regexp picks tests
 	$(GO_TEST) -count=1 -p 1 -parallel 4 -timeout 25m -run '$(RUN)' ./e2e/...
+
+# The race detector needs cgo, so nothing in the build cache serves it. A few tests cover the passes that run side by side.
+RACE_SLICE := TestOptionalComponentsComeAndGo|TestWorkloadsBlockAnUninstall|TestCommonTemplates
+RACE_DIR   := $(CURDIR)/bin/race
+
+.PHONY: build-race
+build-race: ## Build the operators with the race detector into bin/race; it needs a C compiler
+	CGO_ENABLED=1 go build -race -ldflags '$(LDFLAGS)' -o $(RACE_DIR)/ $(foreach op,$(OPERATORS),./$(op)/cmd/$(op)-operator)
+
+.PHONY: test-race
+test-race: build build-race $(TOOLS)/sandbox ## Run the unit tests and a slice of the black-box suite with the race detector; RUN=regexp picks another slice
+	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets CGO_ENABLED=1 $(GO_TEST) -race $(filter-out ./e2e/...,$(PACKAGES))
+	KEELSON_E2E_OPERATORS=$(RACE_DIR) CGO_ENABLED=1 $(GO_TEST) -race -count=1 -p 1 -parallel 2 -run '$(or $(RUN),$(RACE_SLICE))' ./e2e/stack ./e2e/ssp
 
 .PHONY: chaos
 chaos: build ## Run the whole search for bugs under faults; SEED and SEQUENCES steer its random part

@@ -6,6 +6,18 @@ RELEASED_VERSION := 0.1.0
 
 DISK_REGISTRY_IMAGE = $(IMAGE_REGISTRY)/disk-registry:$(VERSION)
 
+# The sandbox's upgrade test runs these programs, under the manifests beside them.
+.PHONY: released
+released: bin/released/.$(RELEASED_COMMIT) ## Build the last release from the git history into bin/released
+
+bin/released/.$(RELEASED_COMMIT):
+	@git cat-file -e '$(RELEASED_COMMIT)^{commit}' || { echo "The last release is not in this clone: run 'git fetch --unshallow'." >&2; exit 1; }
+	rm -rf $(@D)
+	mkdir -p $(@D)
+	git archive $(RELEASED_COMMIT) | tar -x -C $(@D)
+	$(MAKE) -C $(@D) build VERSION=$(RELEASED_VERSION)
+	touch $@
+
 .PHONY: e2e-peers-build
 e2e-peers-build: e2e-build ## Also build the last release and a small registry, which e2e-peers needs
 	rm -rf $(E2E_DIR)/released $(E2E_DIR)/registry

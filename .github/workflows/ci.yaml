@@ -25,12 +25,15 @@ jobs:
             targets: verify vet lint bundle-validate test-alerts
           - name: sandbox
             targets: test
+          - name: race
+            targets: test-race
           - name: kind
             targets: e2e-build e2e-kind
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 0 # The upgrade test builds the last release.
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.work

@@ -37,7 +37,7 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 	waitCondition(c, cron, "UpToDate", "False", "NoImporter", cdiv1.AnnotationPopulatedFor)
 	c.DefaultStorageClass("later")
 	c.Settle()
-	c.AssertUntouched(first)
+	c.AssertKept(first)
 
 	t.Log("the DataSource moves when an import is complete")
 	c.Populate(first)
@@ -67,7 +67,7 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 	c.StartImport(cron, harness.Digest(3))
 	c.WaitGone(overtaken, volume(overtaken.Name))
 	waitServes(c, source, first)
-	c.AssertUntouched(first)
+	c.AssertKept(first)
 
 	third := c.Import(cron, harness.Digest(3))
 	waitServes(c, source, third)
@@ -87,7 +87,7 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 	mark := c.Mark()
 	c.Restart(harness.CDI)
 	c.AssertQuietSince(mark, cdi, cron, source, third)
-	c.AssertUntouched(third)
+	c.AssertKept(third)
 }
 
 func TestRetention(t *testing.T) {
@@ -153,7 +153,7 @@ func TestRetention(t *testing.T) {
 	c.WaitGone(image, volume(image.Name))
 
 	c.AssertQuiet(keptSource)
-	c.AssertUntouched(source, keptSource, keptImage)
+	c.AssertKept(source, keptSource, keptImage)
 	assert.Equal(t, ref("mine"), source.Spec.Source.PVC)
 }
 

@@ -42,7 +42,7 @@ func TestInstallRepairRemoveAndReinstall(t *testing.T) {
 	c.Delete(second)
 	c.Delete(garbled)
 	c.WaitGone(second, garbled)
-	c.AssertUntouched(crds...)
+	c.AssertKept(crds...)
 
 	t.Log("an edited CRD is repaired")
 	sources := the.CRD(cdiv1.DataSourceCRDName)

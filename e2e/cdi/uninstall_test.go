@@ -45,7 +45,7 @@ func TestUninstallLosesNoData(t *testing.T) {
 	c.Patch(cdi, `{metadata: {annotations: {cdi.kubevirt.io/abandon-uninstall: "true"}}}`)
 	c.WaitGone(cdi)
 	cdi = install(c)
-	c.AssertUntouched(everything...)
+	c.AssertKept(everything...)
 
 	t.Log("a blocked uninstall goes on when the last workload is gone; golden images do not count")
 	c.Patch(cdi, `{spec: {uninstallStrategy: BlockUninstallIfWorkloadsExist}}`)

@@ -91,5 +91,5 @@ status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-01
 	c.Delete(refused)
 
 	c.AssertQuiet(cdi, disk, pvc, source, alias, adopter)
-	c.AssertUntouched(disk, own)
+	c.AssertKept(disk, own)
 }

@@ -22,8 +22,8 @@ type disturbance struct {
 	// writes returns a fresh judge of one operator's writes in one scenario.
 	writes func() func(faults.Write) faults.Fault
 	delay  time.Duration
-	// meanwhile runs as soon as the scenario has begun.
-	meanwhile func(*lab)
+	// meanwhile runs as soon as the scenario has begun, and returns how many faults it has caused.
+	meanwhile func(*lab) int64
 }
 
 // lives takes a lab through install, spec change, upgrade and uninstall, again and again.
@@ -46,6 +46,7 @@ func newLives(t *testing.T) *lives {
 func (l *lives) live(what string, d disturbance) int64 {
 	l.t.Helper()
 	l.injected.Store(0)
+	heldBefore := l.heldBack()
 	pinned, version := "@"+harness.Digest(1), ""
 	image := &corev1.PersistentVolumeClaim{ObjectMeta: the.GoldenObject("own-010101010101")}
 	serves := func() (err error) {
@@ -74,8 +75,7 @@ func (l *lives) live(what string, d disturbance) int64 {
 		l.disturb(d)
 		scenario.begin()
 		if d.meanwhile != nil {
-			l.injected.Add(1)
-			d.meanwhile(l.lab)
+			l.injected.Add(d.meanwhile(l.lab))
 		}
 		if scenario.then != nil {
 			scenario.then()
@@ -89,7 +89,14 @@ func (l *lives) live(what string, d disturbance) int64 {
 		require.NoError(l.t, l.intact(l.usersData...), "%s, with %s", scenario.name, what)
 	}
 	l.disturb(disturbance{})
-	return l.injected.Load()
+	return l.injected.Load() + l.heldBack() - heldBefore
+}
+
+func (l *lives) heldBack() (deliveries int64) {
+	for _, proxy := range l.proxies {
+		deliveries += proxy.HeldBack()
+	}
+	return deliveries
 }
 
 func (l *lives) compare(scenario, version string) error {
@@ -213,9 +220,27 @@ func TestWatchesFail(t *testing.T) {
 		"delayed":                 {delay: 500 * time.Millisecond},
 		"cut":                     atWrite(2, faults.CutWatches),
 		"expired":                 atWrite(2, faults.ExpireWatches),
-		"the API server restarts": {meanwhile: func(l *lab) { l.box.RestartAPIServer() }},
+		"the API server restarts": {meanwhile: restartAPIServer},
 	} {
 		t.Run(name, func(t *testing.T) { survives(t, d) })
+	}
+}
+
+// restartAPIServer counts the restart as a fault if it has ended a watch.
+func restartAPIServer(l *lab) int64 {
+	watcher, err := l.Client.Watch(l.t.Context(), &corev1.NamespaceList{})
+	require.NoError(l.t, err)
+	defer watcher.Stop()
+	l.box.RestartAPIServer()
+	for timeout := time.After(harness.Timeout); ; {
+		select {
+		case _, open := <-watcher.ResultChan():
+			if !open {
+				return 1
+			}
+		case <-timeout:
+			return 0
+		}
 	}
 }
 
@@ -223,7 +248,7 @@ func survives(t *testing.T, d disturbance) {
 	l := newLives(t)
 	struck := l.live(t.Name(), d)
 	t.Logf("%d faults", struck)
-	require.True(t, struck > 0 || d.delay > 0, "nothing was injected")
+	require.Positive(t, struck, "nothing was injected")
 	l.AssertNothingLeft()
 	l.AssertQuiet()
 }

@@ -80,7 +80,7 @@ func TestFromAnEmptyClusterToAVM(t *testing.T) {
 			s.waitImage(cron)
 			s.waitHealthy()
 			slowest = max(slowest, time.Since(start))
-			s.AssertUntouched(image...)
+			s.AssertKept(image...)
 		}
 		t.Logf("the slowest of %d edits took %s", edits, slowest.Round(time.Millisecond))
 		assert.Less(t, slowest, editLimit)
@@ -101,7 +101,7 @@ func TestFromAnEmptyClusterToAVM(t *testing.T) {
 	s.Step("an upgrade restarts no pod of a peer", func(t *testing.T) {
 		s.neverDegraded(t)
 		s.upgradeTo(t, kindenv.Next)
-		s.AssertUntouched(image...)
+		s.AssertKept(image...)
 	})
 
 	s.Step("nothing is removed from under the VM", func(t *testing.T) {
@@ -154,7 +154,7 @@ func TestAnUpgradeFromTheLastRelease(t *testing.T) {
 	})
 	s.waitImage(cron)
 	s.staysAtRest(t, the.DataSource(imageName))
-	s.AssertUntouched(image...)
+	s.AssertKept(image...)
 	s.checkBytes(t, image[0])
 
 	t.Log("The policy that the template asked for still applies.")

@@ -42,7 +42,7 @@ func TestHandOverAndPruning(t *testing.T) {
 	c.Patch(fedora, `metadata: {labels: {cdi.kubevirt.io/dataImportCron: please}}`)
 	waitHandedOver(c, fedora, fedoraCron.Name)
 	c.AssertQuiet(ssp, fedora)
-	c.AssertUntouched(pvc)
+	c.AssertKept(pvc)
 
 	t.Log("Updates also resume when their PVC goes.")
 	c.Patch(fedora, `metadata: {labels: {cdi.kubevirt.io/dataImportCron: null}}`)
@@ -77,7 +77,7 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 	}
 	assertImagesKept := func() {
 		c.AssertQuiet(ssp)
-		c.AssertUntouched(images...)
+		c.AssertKept(images...)
 		for _, template := range templates {
 			replacement, source := the.Cron(template.Name), the.DataSource(template.Spec.ManagedDataSource)
 			c.WaitExists(replacement, source)
@@ -117,7 +117,7 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 	waitReplaced(c, held)
 	waitHealthy(c, ssp)
 	c.AssertQuiet(ssp)
-	c.AssertUntouched(images...)
+	c.AssertKept(images...)
 	fedora := the.DataSource("fedora")
 	waitHandedOver(c, fedora, held.Name)
 	assert.Equal(t, images[0].GetName(), fedora.Spec.Source.PVC.Name)
@@ -144,7 +144,7 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 	setTemplates(t, c, ssp, refused, homeless)
 	waitReason(c, ssp, conditions.Degraded, "InvalidTemplate", "exactly one of pvc and storage")
 	assert.True(t, isAvailable(ssp))
-	c.AssertUntouched(lastGood)
+	c.AssertKept(lastGood)
 	waitHandedOver(c, fedora, lastGood.Name)
 
 	t.Log("Each heals when its cause is gone.")
@@ -169,7 +169,7 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 		assert.Contains(t, string(status), `The spec cannot be read: cron template \"odd\"`)
 	})
 	c.AssertQuiet(unreadable)
-	c.AssertUntouched(lastGood)
+	c.AssertKept(lastGood)
 	c.Delete(unreadable)
 	c.WaitGone(unreadable)
 	assert.Empty(t, owned(c))

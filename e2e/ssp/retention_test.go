@@ -52,7 +52,7 @@ func TestCronsThatRetainNoneCrossOver(t *testing.T) {
 	waitHealthy(c, ssp)
 	waitCrons(c, "fedora-cron", "custom-cron")
 	c.AssertQuiet(ssp)
-	c.AssertUntouched(images...)
+	c.AssertKept(images...)
 	for _, template := range templates {
 		cron, source := the.Cron(template.Name), the.DataSource(template.Spec.ManagedDataSource)
 		c.WaitExists(cron, source)
@@ -70,7 +70,7 @@ func TestCronsThatRetainNoneCrossOver(t *testing.T) {
 	t.Log("The policy that was asked for still applies.")
 	setTemplates(t, c, ssp, templates[0])
 	c.WaitGone(images[3:]...)
-	c.AssertUntouched(images[:3]...)
+	c.AssertKept(images[:3]...)
 }
 
 func TestACronCrossesOverBesideAUsersDataSource(t *testing.T) {
@@ -83,7 +83,7 @@ func TestACronCrossesOverBesideAUsersDataSource(t *testing.T) {
 	deploy(c, template)
 	waitReplaced(c, cron)
 	c.Settle()
-	c.AssertUntouched(image, theirs)
+	c.AssertKept(image, theirs)
 	assert.NotContains(t, theirs.Labels, cronLabel)
 }
 
@@ -110,7 +110,7 @@ func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
 	setTemplates(t, c, ssp, toAll, toNone)
 	waitHealthy(c, ssp)
 	c.AssertQuiet(ssp)
-	c.AssertUntouched(slices.Concat(kept, dropped)...)
+	c.AssertKept(slices.Concat(kept, dropped)...)
 	blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
 	assert.NoError(t, err)
 	assert.Equal(t, workloads.Found{"DataVolume " + golden + "/" + kept[1].GetName()}, blocking)
@@ -118,7 +118,7 @@ func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
 	setTemplates(t, c, ssp)
 	c.WaitGone(dropped...)
 	c.Settle()
-	c.AssertUntouched(kept...)
+	c.AssertKept(kept...)
 
 	t.Log("And those that a returning template finds.")
 	toAll.Spec.RetentionPolicy = cdiv1.RetainNone
@@ -178,5 +178,5 @@ func TestCronsWaitForCDI(t *testing.T) {
 	c.Patch(cdi, `{spec: {config: {insecureRegistries: [late.example:5000]}}}`)
 	waitReplaced(c, lateCron)
 	c.AssertQuiet(ssp)
-	c.AssertUntouched(cron, lateCron)
+	c.AssertKept(cron, lateCron)
 }

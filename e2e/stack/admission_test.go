@@ -82,7 +82,7 @@ func TestDeadWebhooksBlockNothingAndLoseNothing(t *testing.T) {
 	release := s.hold(the.HyperConverged())
 	s.Delete(the.HyperConverged())
 	s.waitUntil(is(complete, no, "UninstallBlocked"))
-	s.AssertUntouched(volume, claim)
+	s.AssertKept(volume, claim)
 	release()
 	s.Delete(volume, foreground)
 	s.AssertNothingLeft()

@@ -33,13 +33,13 @@ func TestWorkloadsBlockAnUninstall(t *testing.T) {
 	s.Patch(the.CDI(), `{spec: {priorityClass: by-hand}}`)
 	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
 	s.assertQuiet()
-	s.AssertUntouched(everything...)
+	s.AssertKept(everything...)
 
 	t.Log("it can be called off, and the next HyperConverged adopts the components")
 	s.annotate(the.HyperConverged(), hcov1.AnnotationAbandonUninstall, "true")
 	s.WaitGone(the.HyperConverged())
 	s.install()
-	s.AssertUntouched(everything...)
+	s.AssertKept(everything...)
 
 	t.Log("it goes on by itself when the workload is gone")
 	s.Delete(the.HyperConverged())
@@ -67,7 +67,7 @@ func TestWorkloadsBlockTheDeletionOfCDI(t *testing.T) {
 	s.Delete(the.CDI(), foreground)
 	s.waitUntil(is(progressing, yes, "CDI is being deleted", "DataVolume "+volume.GetNamespace()+"/precious"))
 	s.assertQuiet()
-	s.AssertUntouched(append(definitions, volume, claim)...)
+	s.AssertKept(append(definitions, volume, claim)...)
 
 	s.edit(`{spec: {uninstallStrategy: RemoveWorkloads}}`)
 	s.WaitGone(volume, claim)

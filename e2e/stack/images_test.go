@@ -44,7 +44,7 @@ spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests:
 	}
 	s.WaitGone(the.Cron("fedora-image-cron"), the.Cron("centos-stream9-image-cron-amd64"))
 	s.AssertQuiet(the.HyperConverged(), the.SSP(), the.DataSource("fedora"), the.DataSource("fedora-amd64"))
-	s.AssertUntouched(fedora, stream10, own)
+	s.AssertKept(fedora, stream10, own)
 
 	// The next import reaches the alias, and the one from before the switch is collected.
 	newer := s.Import(the.Cron("fedora-image-cron-amd64"), harness.Digest(3))
@@ -69,7 +69,7 @@ spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests:
 		s.WaitGone(the.DataSource(name+"-amd64"), the.DataSource(name+"-arm64"), the.Cron(name+"-image-cron-amd64"))
 	}
 	s.assertQuiet()
-	s.AssertUntouched(newer, stream10, own)
+	s.AssertKept(newer, stream10, own)
 	s.waitUntil(is(contested, no), imageIs("centos-stream9-image-cron", no, "NoCron"))
 	s.uninstall()
 	s.AssertUntouched(own)

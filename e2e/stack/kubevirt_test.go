@@ -117,7 +117,7 @@ func TestKubeVirtIsMadeBesideItsOperator(t *testing.T) {
 	s.Replay(resource, harness.KubeVirtIgnored, tested)
 	s.waitUntil(is(degraded, yes, harness.KubeVirtIgnored.Message, "virt-operator serves only "+tenant))
 	s.waitDiagnosed("kubectl -n " + home + " delete kubevirt")
-	s.AssertUntouched(resource)
+	s.AssertKept(resource)
 	s.Delete(resource)
 	s.WaitExists(harness.KubeVirt.Object(tenant, hcov1.KubeVirtName))
 	s.uninstall()

@@ -48,7 +48,7 @@ func TestARestoreIsAdopted(t *testing.T) {
 		hc := s.waitHealthy()
 		assert.Equal(t, schedule, hc.Status.DataImportSchedule)
 		s.Settle()
-		s.AssertUntouched(restored...)
+		s.AssertKept(restored...)
 		for _, obj := range []client.Object{hc, the.SSP(), the.CDI()} {
 			s.Get(obj)
 			assert.Len(t, obj.GetFinalizers(), 1, obj.GetName())
@@ -70,12 +70,12 @@ func TestARestoredImageWaitsForItsCron(t *testing.T) {
 
 	s.Create(restored)
 	s.Settle()
-	s.AssertUntouched(restored)
+	s.AssertKept(restored)
 
 	t.Log("once it has met its cron, it goes with it again")
 	s.edit(`{spec: {enableCommonBootImageImport: true}}`)
 	s.Settle()
-	s.AssertUntouched(restored)
+	s.AssertKept(restored)
 	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
 	s.WaitGone(image)
 }

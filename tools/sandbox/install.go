@@ -24,6 +24,17 @@ func (s *Sandbox) install(ctx context.Context) error {
 	if err := s.client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: Namespace}}); err != nil {
 		return err
 	}
+	return s.applyManifests(ctx)
+}
+
+// Upgrade applies the manifests of another checkout over those in use. Operators that start later are its programs.
+// Like kubectl apply, it deletes no object. Do not call it while an operator is being started.
+func (s *Sandbox) Upgrade(ctx context.Context, root string) error {
+	s.opts.Root = root
+	return s.applyManifests(ctx)
+}
+
+func (s *Sandbox) applyManifests(ctx context.Context) error {
 	if _, err := s.applyConfig(ctx, "rbac"); err != nil {
 		return err
 	}

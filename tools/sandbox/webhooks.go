@@ -27,18 +27,20 @@ func (s *Sandbox) registerWebhooks(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("install %s: %w", op, err)
 		}
-		address, err := s.ports.reserve()
-		if err != nil {
-			return err
+		if s.webhooks[op] == nil {
+			address, err := s.ports.reserve()
+			if err != nil {
+				return err
+			}
+			_, port, _ := net.SplitHostPort(address)
+			s.webhooks[op] = &webhookPort{port: port}
 		}
 		for _, obj := range objects {
-			redirect(obj, address)
+			redirect(obj, net.JoinHostPort(loopback, s.webhooks[op].port))
 		}
 		if err := s.apply(ctx, objects); err != nil {
 			return err
 		}
-		_, port, _ := net.SplitHostPort(address)
-		s.webhooks[op] = &webhookPort{port: port}
 	}
 	return nil
 }

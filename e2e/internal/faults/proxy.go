@@ -56,6 +56,7 @@ type Proxy struct {
 	upstream *httputil.ReverseProxy
 	crashed  atomic.Bool
 	delay    atomic.Int64
+	heldBack atomic.Int64
 
 	mu      sync.Mutex
 	decide  func(Write) Fault
@@ -81,7 +82,7 @@ func Start(config *rest.Config) (*Proxy, error) {
 		ErrorLog: log.New(io.Discard, "", 0),
 		ModifyResponse: func(response *http.Response) error {
 			if isWatch(response.Request) {
-				response.Body = delayed{response.Body, &p.delay}
+				response.Body = delayed{response.Body, p}
 			}
 			return nil
 		},
@@ -119,6 +120,9 @@ func (p *Proxy) refusesRead(req *http.Request) bool {
 
 // DelayWatches holds back what each watch delivers.
 func (p *Proxy) DelayWatches(d time.Duration) { p.delay.Store(int64(d)) }
+
+// HeldBack counts the deliveries of watches that have been delayed.
+func (p *Proxy) HeldBack() int64 { return p.heldBack.Load() }
 
 // Crashed reports whether the operator is now to be killed.
 func (p *Proxy) Crashed() bool { return p.crashed.Load() }
@@ -230,11 +234,14 @@ func (injected) Error() string { return "an injected fault" }
 
 type delayed struct {
 	io.ReadCloser
-	delay *atomic.Int64
+	proxy *Proxy
 }
 
 func (d delayed) Read(buffer []byte) (int, error) {
 	n, err := d.ReadCloser.Read(buffer)
-	time.Sleep(time.Duration(d.delay.Load()))
+	if delay := time.Duration(d.proxy.delay.Load()); delay > 0 && n > 0 {
+		d.proxy.heldBack.Add(1)
+		time.Sleep(delay)
+	}
 	return n, err
 }

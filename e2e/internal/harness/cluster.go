@@ -61,6 +61,7 @@ type Cluster struct {
 	backend     backend
 	audit       *sandbox.AuditLog
 	deployments map[Operator]*deployment
+	recorders   map[string]*recorder // by kind
 }
 
 func init() {
@@ -69,7 +70,7 @@ func init() {
 
 // New returns a cluster for the test, by default with every operator. On a sandbox, it marks the test as parallel.
 //
-// When the test ends, it also fails if an operator has exited by itself, panicked or lacked a
+// When the test ends, it also fails if an operator has exited by itself, panicked, raced or lacked a
 // permission, or if HCO has published a dishonest status. A failed test keeps its logs in
 // artifacts/ at the root of the repository.
 func New(t *testing.T, options ...Option) *Cluster {

@@ -1,186 +1,150 @@
 package harness
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
-	"strconv"
-	"sync"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/tools/cache"
-	watchtools "k8s.io/client-go/tools/watch"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/shared/api"
-	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// history is every version of the HyperConverged and its components that a test has caused.
-type history struct {
-	mu       sync.Mutex
-	versions []client.Object
-	// gapAt is the revision after which a watch lost events, or zero. Nothing later can be judged.
-	gapAt int64
+const hyperConvergedKind = "HyperConverged"
+
+// component is a kind that HCO vouches for. The list is spelt out here, so that it shares no mistake with HCO's.
+type component struct {
+	schema.GroupVersionKind
+	// optional is set if the stack is whole without the kind's CRD.
+	optional          bool
+	reportsGeneration bool
 }
 
-// watchHonesty records the history, and judges it when the test ends.
+var components = []component{
+	{GroupVersionKind: sspv1.GroupVersion.WithKind("SSP"), reportsGeneration: true},
+	{GroupVersionKind: cdiv1.GroupVersion.WithKind("CDI")},
+	{GroupVersionKind: KubeVirt.GroupVersionKind, optional: true, reportsGeneration: true},
+	{GroupVersionKind: NetworkAddonsConfig.GroupVersionKind, optional: true},
+}
+
+// watchHonesty records the HyperConverged and its components, and judges HCO's claims when the test ends.
 func (c *Cluster) watchHonesty(installed []Operator) {
 	c.t.Helper()
 	if !slices.Contains(installed, HCO) {
 		return
 	}
-	h := &history{}
 	ctx, cancel := context.WithCancel(c.ctx)
-	lists := map[Operator]client.ObjectList{HCO: &hcov1.HyperConvergedList{}, SSP: &sspv1.SSPList{}, CDI: &cdiv1.CDIList{}}
-	for _, op := range installed {
-		list := lists[op]
-		c.List(list)
-		watcher, err := watchtools.NewRetryWatcherWithContext(ctx, list.GetResourceVersion(), c.Watcher(list))
-		assert.NoError(c.t, err)
-		go h.record(ctx, watcher, revision(list.GetResourceVersion()))
+	c.t.Cleanup(cancel)
+	c.recorders = map[string]*recorder{hyperConvergedKind: c.newRecorder(hcov1.GroupVersion.WithKind(hyperConvergedKind))}
+	for _, kind := range components {
+		c.recorders[kind.Kind] = c.newRecorder(kind.GroupVersionKind)
+	}
+	for _, r := range c.recorders {
+		go r.run(ctx)
 	}
 	c.t.Cleanup(func() {
-		defer cancel()
-		// A lie stays in the history. The wait is only for one watch to catch up with another.
-		assert.EventuallyWithT(c.t, func(t *assert.CollectT) { assert.Empty(t, h.lies()) }, 5*time.Second, tick)
-		if h.hasGap() {
-			c.t.Log("a watch lost events, so the honesty of what followed was not judged")
+		// A test that has failed may have stopped halfway through a fault.
+		if !c.t.Failed() && c.backend.isRunning(HCO) {
+			assert.Empty(c.t, c.lastingLies(), "the HyperConverged does not come to agree with the cluster")
 		}
+		history, err := c.history()
+		assert.NoError(c.t, err, "HCO's honesty cannot be judged")
+		assert.Empty(c.t, findLies(history), "HCO has published a dishonest status")
 	})
 }
 
-// Watcher opens watches on the kind of a list, for client-go's RetryWatcher.
-func (c *Cluster) Watcher(list client.ObjectList) cache.WatcherWithContext {
-	return listWatcher{c.Client, list}
+func (c *Cluster) newRecorder(kind schema.GroupVersionKind) *recorder {
+	c.t.Helper()
+	config := *c.Config
+	config.QPS = -1
+	api, err := dynamic.NewForConfig(&config)
+	require.NoError(c.t, err)
+	r := &recorder{client: api, resource: kind.GroupVersion().WithResource(strings.ToLower(kind.Kind) + "s"), current: objectSet{}}
+	c.must("read "+r.resource.Resource, func(ctx context.Context) error {
+		now, err := r.read(ctx)
+		r.record(now)
+		return err
+	})
+	return r
 }
 
-type listWatcher struct {
-	client client.WithWatch
-	list   client.ObjectList
+// history returns the changes so far, in order.
+func (c *Cluster) history() ([]change, error) {
+	ctx, cancel := c.stepContext()
+	defer cancel()
+	var all []change
+	complete := int64(math.MaxInt64)
+	for _, r := range c.recorders {
+		changes, through, err := r.catchUp(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all, complete = append(all, changes...), min(complete, through)
+	}
+	slices.SortStableFunc(all, func(a, b change) int { return cmp.Compare(a.revision, b.revision) })
+	return slices.DeleteFunc(all, func(ch change) bool { return ch.revision > complete }), nil
 }
 
-func (w listWatcher) WatchWithContext(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-	return w.client.Watch(ctx, w.list, &client.ListOptions{Raw: &options})
-}
-
-func (h *history) record(ctx context.Context, watcher watch.Interface, last int64) {
-	for event := range watcher.ResultChan() {
-		if obj, ok := event.Object.(client.Object); ok && event.Type != watch.Deleted {
-			last = revision(obj.GetResourceVersion())
-			h.mu.Lock()
-			h.versions = append(h.versions, obj)
-			h.mu.Unlock()
+// lastingLies waits until what HCO claims agrees with the cluster. It returns what still does not at the timeout.
+func (c *Cluster) lastingLies() []string {
+	for deadline, ticks := time.Now().Add(c.timeout), time.Tick(tick); ; <-ticks {
+		lies, err := c.presentLies()
+		if err != nil {
+			lies = []string{err.Error()}
+		} else if len(lies) == 0 {
+			return nil
+		} else if ready, _ := c.Ready(HCO); !ready {
+			return nil // An operator that cannot store a status has only /readyz to say so.
+		}
+		if time.Now().After(deadline) {
+			return lies
 		}
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if ctx.Err() == nil {
-		h.gapAt = min(last, cmp.Or(h.gapAt, last))
+}
+
+func (c *Cluster) presentLies() (lies []string, err error) {
+	ctx, cancel := c.stepContext()
+	defer cancel()
+	objects, served := objectSet{}, map[string]bool{}
+	for kind, r := range c.recorders {
+		now, err := r.read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(objects, now.objects)
+		served[kind] = now.crd != "" && !now.terminating
 	}
-}
-
-// revision orders versions of different kinds, which works because they share one etcd.
-func revision(resourceVersion string) int64 {
-	n, _ := strconv.ParseInt(resourceVersion, 10, 64)
-	return n
-}
-
-func (h *history) hasGap() bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.gapAt != 0
-}
-
-func (h *history) lies() []string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	versions := slices.SortedFunc(slices.Values(h.versions), func(a, b client.Object) int {
-		return cmp.Compare(revision(a.GetResourceVersion()), revision(b.GetResourceVersion()))
-	})
-	if h.gapAt != 0 {
-		versions = slices.DeleteFunc(versions, func(obj client.Object) bool { return revision(obj.GetResourceVersion()) > h.gapAt })
-	}
-	return findLies(versions)
-}
-
-// debt is what a component has yet to report, after a write of HCO's.
-type debt struct {
-	// availability is owed from its creation, and generation from each change of its spec.
-	availability, generation bool
-}
-
-// findLies replays a history. HCO may not publish Available=True while a component that it created has yet to be
-// available, nor call the stack settled while one has yet to report on a change. And it may not move
-// a transition time without a transition.
-func findLies(versions []client.Object) []string {
-	var lies []string
-	previous := map[string]client.Object{}
-	debts := map[string]debt{}
-
-	for _, obj := range versions {
-		before := previous[string(obj.GetUID())]
-		previous[string(obj.GetUID())] = obj
-
-		switch obj := obj.(type) {
-		case *sspv1.SSP:
-			// Someone's deletion raises the generation too, and may fall between HCO's read and its write.
-			changed := before == nil || before.GetGeneration() != obj.Generation && obj.DeletionTimestamp == nil
-			owed := debts["SSP"]
-			debts["SSP"] = debt{
-				availability: owesAvailability(before, obj, obj.Status.Conditions, owed),
-				generation:   obj.Status.ObservedGeneration != obj.Generation && (changed && specIsHCOs(obj) || before != nil && owed.generation),
-			}
-		case *cdiv1.CDI:
-			debts["CDI"] = debt{availability: owesAvailability(before, obj, obj.Status.Conditions, debts["CDI"])}
-		case *hcov1.HyperConverged:
-			if before, ok := before.(*hcov1.HyperConverged); ok && !equality.Semantic.DeepEqual(before.Status, obj.Status) {
-				lies = append(lies, judgeStatus(before, obj, debts)...)
+	for _, obj := range objects {
+		if obj.GetKind() != hyperConvergedKind {
+			continue
+		}
+		claimed := claimsOf(obj)
+		for _, kind := range components {
+			lies = append(lies, claimed.liesAbout(kind, objects, served[kind.Kind])...)
+		}
+		for _, ref := range claimed.RelatedObjects {
+			if claimed.says("Available") && claimed.says("ReconcileComplete") && objects[ref.UID] == nil && !c.resolves(ctx, ref) {
+				lies = append(lies, fmt.Sprintf("refers to %s %s with the UID %s, which does not exist", ref.Kind, ref.Name, ref.UID))
 			}
 		}
 	}
-	return lies
+	return lies, nil
 }
 
-func owesAvailability(before, obj client.Object, reported []api.Condition, owed debt) bool {
-	return !conditions.IsTrue(reported, conditions.Available) && (before == nil && specIsHCOs(obj) || before != nil && owed.availability)
-}
-
-func judgeStatus(before, after *hcov1.HyperConverged, debts map[string]debt) []string {
-	var lies []string
-	now := after.Status.Conditions
-	available := meta.IsStatusConditionTrue(now, conditions.Available)
-	for kind, owed := range debts {
-		if available && owed.availability {
-			lies = append(lies, fmt.Sprintf("version %s says Available while %s is unready", after.ResourceVersion, kind))
-		}
-		if available && owed.generation && !meta.IsStatusConditionTrue(now, conditions.Progressing) {
-			lies = append(lies, fmt.Sprintf("version %s says that all is done while %s is behind", after.ResourceVersion, kind))
-		}
-	}
-	for _, c := range now {
-		old := meta.FindStatusCondition(before.Status.Conditions, c.Type)
-		if old != nil && old.Status == c.Status && !old.LastTransitionTime.Equal(&c.LastTransitionTime) {
-			lies = append(lies, fmt.Sprintf("version %s moves the transition time of %s, which stays %s", after.ResourceVersion, c.Type, c.Status))
-		}
-	}
-	return lies
-}
-
-// specIsHCOs tells HCO's write from a test's, which HCO may not have seen yet.
-func specIsHCOs(obj client.Object) bool {
-	return !slices.ContainsFunc(obj.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
-		fields, _ := entry.FieldsV1.MarshalJSON()
-		return entry.Manager != HCO.Name() && bytes.Contains(fields, []byte(`"f:spec"`))
-	})
+func (c *Cluster) resolves(ctx context.Context, ref corev1.ObjectReference) bool {
+	obj := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: ref.APIVersion, Kind: ref.Kind}}
+	return c.Client.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, obj) == nil && obj.UID == ref.UID
 }

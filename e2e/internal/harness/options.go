@@ -39,6 +39,7 @@ type config struct {
 	installed   []Operator
 	stopped     []Operator
 	noWebhooks  bool
+	released    bool
 	deployments map[Operator]*deployment
 }
 

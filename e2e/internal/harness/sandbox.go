@@ -76,5 +76,8 @@ func (s Sandbox) ResumeAPIServer() {
 // The operators' --leader-elect-renew-deadline has to cover that.
 func (s Sandbox) RestartAPIServer() {
 	s.c.t.Helper()
+	// The recorders read each revision since their last one again, so this keeps those few.
+	_, err := s.c.history()
+	require.NoError(s.c.t, err)
 	s.c.must("restart the API server", s.backend.box.RestartAPIServer)
 }

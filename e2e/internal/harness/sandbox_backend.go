@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -15,11 +16,16 @@ import (
 	"keelson.dev/tools/sandbox"
 )
 
+// operatorsEnvVar names a folder with other builds of the operators than those in bin/. 'make test-race' sets it.
+const operatorsEnvVar = "KEELSON_E2E_OPERATORS"
+
 // sandboxBackend gives a test a control plane of its own, and runs the operators as local processes.
 type sandboxBackend struct {
 	c        *Cluster
 	box      *sandbox.Sandbox
 	replicas map[Operator][]*Replica // all that were ever started, oldest first
+	// installedRoot is the checkout whose manifests and programs are in use.
+	installedRoot string
 }
 
 var sandboxBinaries = sync.OnceValues(func() (string, error) {
@@ -34,11 +40,16 @@ func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 	c.t.Helper()
 	binaries, err := sandboxBinaries()
 	require.NoError(c.t, err)
+	root := c.root
+	if cfg.released {
+		root, err = releasedRoot()
+		require.NoError(c.t, err)
+	}
 	box, err := sandbox.Start(c.ctx, sandbox.Options{
-		Root: c.root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks,
+		Root: root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks,
 	})
 	require.NoError(c.t, err, "start the sandbox")
-	b := &sandboxBackend{c: c, box: box, replicas: map[Operator][]*Replica{}}
+	b := &sandboxBackend{c: c, box: box, replicas: map[Operator][]*Replica{}, installedRoot: root}
 	c.t.Cleanup(b.tearDown)
 	c.connect(box.Config, box.Audit)
 	return b
@@ -76,6 +87,8 @@ func (b *sandboxBackend) startReplica(op Operator) *Replica {
 	opts := sandbox.ReplicaOptions{Args: d.args, Env: d.env}
 	if d.version != "" {
 		opts.Binary = b.c.build(op, d.version)
+	} else if dir := os.Getenv(operatorsEnvVar); dir != "" && b.installedRoot == b.c.root {
+		opts.Binary = filepath.Join(dir, op.Name())
 	}
 	replica, err := b.box.StartOperator(b.c.ctx, op, opts)
 	require.NoError(b.c.t, err)

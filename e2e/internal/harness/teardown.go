@@ -16,6 +16,8 @@ var (
 	unsafeInFileName = regexp.MustCompile(`[^\w-]+`)
 	// panicLine also matches a panic that controller-runtime has recovered from.
 	panicLine = regexp.MustCompile(`(?m)^(panic: |fatal error: |.*Observed a panic).*`)
+	// raceReport is what a program that was built with -race prints, before it carries on.
+	raceReport = regexp.MustCompile(`(?s)WARNING: DATA RACE.*?(={18}|$)`)
 )
 
 // makeLogDir puts the logs in artifacts/ from the start, so that they are there
@@ -46,6 +48,9 @@ func (c *Cluster) judge(logPaths []string) {
 		logs[path] = string(log)
 		if line := panicLine.Find(log); line != nil {
 			c.t.Errorf("%s shows a panic: %s", filepath.Base(path), line)
+		}
+		if report := raceReport.Find(log); report != nil {
+			c.t.Errorf("%s shows a data race:\n%s", filepath.Base(path), report)
 		}
 	}
 	if c.t.Failed() {

@@ -8,7 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	"keelson.dev/tools/sandbox"
 )
@@ -68,8 +70,43 @@ func (c *Cluster) WaitGone(objects ...client.Object) {
 	})
 }
 
-// AssertUntouched expects the objects to be the same ones as when they were read, and not on their way out.
+// AssertUntouched is [Cluster.AssertKept], and also expects the objects to have the content that they were read with.
+// Only their status and the API server's bookkeeping may differ.
 func (c *Cluster) AssertUntouched(objects ...client.Object) {
+	c.t.Helper()
+	for _, obj := range objects {
+		before := contentOf(c.t, obj)
+		c.AssertKept(obj)
+		assert.Equal(c.t, before, contentOf(c.t, obj), "%s was changed", c.describe(obj))
+	}
+}
+
+// contentOf returns YAML, whose differences are easy to read.
+func contentOf(t *testing.T, obj client.Object) string {
+	t.Helper()
+	obj = obj.DeepCopyObject().(client.Object)
+	annotations := obj.GetAnnotations()
+	delete(annotations, nudgeAnnotation) // AssertQuiet writes it.
+	if len(annotations) == 0 {
+		annotations = nil
+	}
+	obj.SetAnnotations(annotations)
+	obj.SetResourceVersion("")
+	obj.SetGeneration(0)
+	obj.SetManagedFields(nil)
+
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
+	require.NoError(t, err)
+	for _, field := range []string{"apiVersion", "kind", "status"} { // A typed client fills in the first two only at times.
+		delete(content, field)
+	}
+	text, err := yaml.Marshal(content)
+	require.NoError(t, err)
+	return string(text)
+}
+
+// AssertKept expects the objects to be the same ones as when they were read, and not on their way out. It reads into them.
+func (c *Cluster) AssertKept(objects ...client.Object) {
 	c.t.Helper()
 	for _, obj := range objects {
 		uid := obj.GetUID()

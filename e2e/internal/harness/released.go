@@ -1,0 +1,51 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/stretchr/testify/require"
+
+	"keelson.dev/tools/sandbox"
+)
+
+// Released starts from the last release: its CRDs, RBAC, webhooks and programs. It needs a sandbox. See [Sandbox.Upgrade].
+func Released() Option {
+	return func(c *config) { c.released = true }
+}
+
+// releasedRoot returns a checkout of the last release, with its programs built.
+var releasedRoot = sync.OnceValues(func() (string, error) {
+	root, err := sandbox.FindRoot()
+	if err != nil {
+		return "", err
+	}
+	if output, err := exec.Command("make", "-C", root, "released").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("build the last release: %w\n%s", err, output)
+	}
+	return filepath.Join(root, "bin", "released"), nil
+})
+
+// Upgrade moves a cluster that began as [Released] to the manifests and the programs of this checkout.
+func (s Sandbox) Upgrade() {
+	s.c.t.Helper()
+	require.NotEqual(s.c.t, s.c.root, s.backend.installedRoot, "the cluster does not run the last release")
+	var running []Operator
+	for _, op := range Operators {
+		if s.backend.isRunning(op) {
+			running = append(running, op)
+		}
+	}
+	// The old operators stop first, because the new RBAC may refuse them what they had.
+	for _, op := range running {
+		s.c.Stop(op)
+	}
+	_, err := s.c.history() // A changed CRD ends its watches, as a restart of the API server does.
+	require.NoError(s.c.t, err)
+	s.c.must("apply the new manifests", func(ctx context.Context) error { return s.backend.box.Upgrade(ctx, s.c.root) })
+	s.backend.installedRoot = s.c.root
+	s.c.startAll(running)
+}
