@@ -77,6 +77,7 @@ func TestSomeoneElsesCDIIsLeftAlone(t *testing.T) {
 	s := newStack(t)
 	theirs := &cdiv1.CDI{ObjectMeta: named("", "cdi"), Spec: cdiv1.CDISpec{PriorityClass: "theirs"}}
 	s.Create(theirs)
+	harness.WaitFor(s.Cluster, theirs, func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.NotEmpty(t, cdi.Finalizers) })
 	mark := s.Mark()
 
 	s.Create(the.HyperConverged())
