@@ -33,7 +33,7 @@ func TestUninstallLosesNoData(t *testing.T) {
 	waitCondition(c, cdi, "Degraded", "True", "UninstallBlocked", "waits for DataVolume default/disk.")
 	assert.Equal(t, api.PhaseDeleting, cdi.Status.Phase)
 	c.AssertQuiet(cdi)
-	c.AssertUntouched(everything...)
+	c.AssertKept(everything...)
 
 	t.Log("the stub keeps working meanwhile")
 	waitCondition(c, cdi, "Available", "True", "DeployCompleted")

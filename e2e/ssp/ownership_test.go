@@ -103,7 +103,7 @@ func TestObjectsOfOthersAreLeftAloneUntilAdopted(t *testing.T) {
 	for _, name := range []string{golden, "fedora", "fedora-cron", "custom-cron"} {
 		assert.Empty(t, c.WritesSince(start).By(harness.SSP).Where(func(e harness.Entry) bool { return e.Name == name }))
 	}
-	c.AssertUntouched(upstreamRole)
+	c.AssertKept(upstreamRole)
 	assert.NotEmpty(t, upstreamRole.Rules, "what the upstream operator made needs no annotation")
 
 	t.Log("The annotation hands them over.")
