@@ -62,6 +62,7 @@ type Cluster struct {
 	audit       *sandbox.AuditLog
 	deployments map[Operator]*deployment
 	recorders   map[string]*recorder // by kind
+	mayBeDenied []Operator
 }
 
 func init() {

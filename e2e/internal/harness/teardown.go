@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/stretchr/testify/assert"
@@ -70,7 +71,7 @@ func (c *Cluster) assertNoDenials() {
 	assert.NoError(c.t, err)
 	seen := map[string]bool{} // an operator repeats a refused request without end
 	for _, e := range Entries(entries).Where(byOperator) {
-		if e.Denied && !seen[e.Message] {
+		if e.Denied && !seen[e.Message] && !slices.Contains(c.mayBeDenied, e.Operator) {
 			seen[e.Message] = true
 			c.t.Errorf("the shipped RBAC lacks a permission: %s", e)
 		}
