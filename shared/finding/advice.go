@@ -36,6 +36,11 @@ var nextByReason = map[Reason]string{
 
 // Advice returns the finding's next step, or else the usual one for its cause.
 func (f Finding) Advice() string {
+	return cmp.Or(f.KnownAdvice(), "wait, or mend what the cause names: Keelson keeps trying by itself")
+}
+
+// KnownAdvice is Advice, but is "" if there is nothing particular to say.
+func (f Finding) KnownAdvice() string {
 	if f.Next != "" {
 		return f.Next
 	}
@@ -44,5 +49,5 @@ func (f Finding) Advice() string {
 			return string(refusal.words.ExpandString(nil, refusal.next, f.Message, match))
 		}
 	}
-	return cmp.Or(nextByReason[f.Reason], "wait, or mend what the cause names: Keelson keeps trying by itself")
+	return nextByReason[f.Reason]
 }

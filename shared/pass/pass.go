@@ -90,6 +90,7 @@ func (w *Writer) Begin(req reconcile.Request) *Pass {
 }
 
 // Rewording returns a view of the pass whose findings go through reword, with the error behind each, if any.
+// One that reword leaves without a reason is dropped.
 func (p *Pass) Rewording(reword func(finding.Finding, error) finding.Finding) *Pass {
 	view := *p
 	view.reword = func(f finding.Finding, err error) finding.Finding { return p.reword(reword(f, err), err) }
@@ -120,7 +121,7 @@ func (p *Pass) Findings() finding.List { return p.findings }
 // Report records findings. It asks for no further pass, so it suits what an event will mend.
 func (p *Pass) Report(findings ...finding.Finding) {
 	for _, f := range findings {
-		p.findings = append(p.findings, p.reword(f, nil))
+		p.add(f, nil)
 	}
 }
 
@@ -139,11 +140,17 @@ func (p *Pass) fail(reason finding.Reason, object string, err error) {
 	if apierrors.IsConflict(err) {
 		reason = finding.Conflict
 	}
-	p.findings = append(p.findings, p.reword(finding.Finding{Reason: reason, Object: object, Message: err.Error()}, err))
+	p.add(finding.Finding{Reason: reason, Object: object, Message: err.Error()}, err)
 	if held, isHeld := errors.AsType[apply.HeldError](err); isHeld {
 		p.requeue.After(held.Wait)
 	} else {
 		p.requeue.OnError(err)
+	}
+}
+
+func (p *Pass) add(f finding.Finding, cause error) {
+	if f = p.reword(f, cause); f.Found() {
+		p.findings = append(p.findings, f)
 	}
 }
 

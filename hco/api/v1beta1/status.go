@@ -36,7 +36,7 @@ type HyperConvergedStatus struct {
 	DataImportSchedule string `json:"dataImportSchedule,omitempty"`
 
 	// DataImportCronTemplates are the golden images in effect, both the built-in ones and your own.
-	// It lists the first 200.
+	// It lists the first 200, and fewer if they are very large.
 	DataImportCronTemplates []DataImportCronTemplateStatus `json:"dataImportCronTemplates,omitempty"`
 
 	// InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes. If no node has
@@ -60,6 +60,12 @@ type ComponentStatus struct {
 	// Version is the one that the component reports as deployed.
 	Version string `json:"version,omitempty"`
 
+	// Reason gives the cause of any state but Healthy in one word, for programs. It is the component's own, if it names one.
+	Reason string `json:"reason,omitempty"`
+
+	// Next is the least destructive step that mends the cause.
+	Next string `json:"next,omitempty"`
+
 	// Message gives the cause of any state but Healthy.
 	Message string `json:"message,omitempty"`
 
@@ -76,7 +82,7 @@ type ComponentStatus struct {
 }
 
 // ComponentState sums up a component's health.
-// +kubebuilder:validation:Enum=Healthy;Progressing;Degraded;Unavailable;NotInstalled;Deleting;Deleted
+// +kubebuilder:validation:Enum=Healthy;Progressing;Degraded;Unavailable;NotInstalled;Deleting;Deleted;Paused
 type ComponentState string
 
 // The states of a component.
@@ -88,6 +94,7 @@ const (
 	ComponentNotInstalled ComponentState = "NotInstalled"
 	ComponentDeleting     ComponentState = "Deleting"
 	ComponentDeleted      ComponentState = "Deleted"
+	ComponentPaused       ComponentState = "Paused"
 )
 
 // SystemHealth sums up the conditions of a HyperConverged.

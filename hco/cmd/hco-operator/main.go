@@ -9,6 +9,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -35,8 +36,8 @@ func main() {
 	limits := &options.Limits
 	manager.Main(manager.Operator{
 		Name:       component.Owner.Operator,
-		Types:      runtime.SchemeBuilder{appsv1.AddToScheme, corev1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme},
-		Unfiltered: []client.Object{stored.Empty(), &corev1.Node{}},
+		Types:      runtime.SchemeBuilder{appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme},
+		Unfiltered: []client.Object{stored.Kind.Empty(), &corev1.Node{}},
 		Trim:       nodes.Trim,
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", 15*time.Second,

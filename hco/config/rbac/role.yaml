@@ -69,6 +69,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - hco-operator
+  resources:
+  - leases
+  verbs:
+  - get
+- apiGroups:
   - hco.kubevirt.io
   resources:
   - hyperconvergeds
@@ -82,7 +90,7 @@ rules:
   resources:
   - hyperconvergeds/status
   verbs:
-  - update
+  - patch
 - apiGroups:
   - kubevirt.io
   resources:
@@ -194,10 +202,22 @@ rules:
 - apiGroups:
   - coordination.k8s.io
   resourceNames:
+  - cdi-operator
+  - ssp-operator
+  resources:
+  - leases
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
   - hco-operator
   resources:
   - leases
   verbs:
+  - delete
   - get
   - update
 - apiGroups:

@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/shared/manager"
+	"keelson.dev/shared/kube"
 )
 
 const (
@@ -26,7 +26,7 @@ type plugin struct {
 }
 
 // namespace ignores the context's own, which is where the user works and not where the operators run.
-func (p *plugin) namespace() string { return cmp.Or(*p.flags.Namespace, manager.DefaultNamespace) }
+func (p *plugin) namespace() string { return cmp.Or(*p.flags.Namespace, kube.DefaultNamespace) }
 
 // connect returns a client that knows Kubernetes' own types. It makes no request.
 func (p *plugin) connect() (client.Client, error) {

@@ -13,7 +13,7 @@ import (
 
 func renderCommand(p *plugin) *cobra.Command {
 	return p.fileCommand("render", "Print the components that a HyperConverged gives, with no cluster", func(_ *cobra.Command, file manifest.File) error {
-		in := component.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}.Recalling(nil)
+		in := component.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}.WithPreviousValues(nil)
 		if err := file.Mistakes(component.Validate(in)); err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"keelson.dev/hco/internal/cli/terminal"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
 
@@ -79,7 +80,7 @@ func newRoot(p *plugin) *cobra.Command {
 	root.SetOut(p.Out)
 	root.SetErr(p.ErrOut)
 	p.flags.AddFlags(root.PersistentFlags())
-	root.Flag("namespace").Usage = "The namespace of the operators (default " + manager.DefaultNamespace + ")"
+	root.Flag("namespace").Usage = "The namespace of the operators (default " + kube.DefaultNamespace + ")"
 	for _, command := range commands {
 		root.AddCommand(command(p))
 	}

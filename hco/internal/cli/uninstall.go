@@ -14,7 +14,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/cli/terminal"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -108,7 +108,7 @@ func (u *uninstaller) show(ctx context.Context, state removal.State, steps []rem
 	u.printList("The plan:", describe(steps))
 	var foreign []string
 	for _, obj := range state.Foreign {
-		foreign = append(foreign, apply.Name(obj.GetKind(), obj))
+		foreign = append(foreign, kube.Name(obj.GetKind(), obj))
 	}
 	u.printList("Someone else's, and left alone:", foreign)
 

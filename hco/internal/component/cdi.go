@@ -17,6 +17,7 @@ var cdi = Component{
 	Name:                 hcov1.CDIName,
 	Role:                 "storage",
 	Peer:                 &Peer{OldestTested: "1.65", NewestTested: "1.65"},
+	Operator:             "cdi-operator",
 	Required:             true,
 	GuardsWorkloads:      true,
 	VersionField:         "observedVersion",

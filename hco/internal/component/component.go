@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	schedulingv1 "k8s.io/api/scheduling/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,6 +17,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -52,6 +52,10 @@ type Component struct {
 
 	// Peer is set if another project ships the component, or may.
 	Peer *Peer
+	// Operator names Keelson's own operator for it, if there is one.
+	Operator string
+	// BesideVirtOperator puts it in the namespace of virt-operator, which serves no other.
+	BesideVirtOperator bool
 	// Required makes a missing CRD a failure. Otherwise the component is just not installed.
 	Required bool
 	// GuardsWorkloads is set if its spec has an uninstallStrategy.
@@ -80,8 +84,6 @@ type Component struct {
 	Warn func(Input) []string
 	// Annotations, if set, returns the wanted annotations.
 	Annotations func(Input) map[string]string
-	// PriorityClass, if set, is one that its pods need. It is provided unless someone else has done so.
-	PriorityClass *schedulingv1.PriorityClass
 }
 
 // Input is everything that the components are rendered from.
@@ -104,8 +106,8 @@ type Input struct {
 	NoCertificateIssuer bool
 }
 
-// Recalling adds to the input what only the existing components remember.
-func (in Input) Recalling(existing []*unstructured.Unstructured) Input {
+// WithPreviousValues adds to the input what only the existing components remember.
+func (in Input) WithPreviousValues(existing []*unstructured.Unstructured) Input {
 	in.Schedule, in.LastArchitectures = Schedule(in.HyperConverged, existing), LastArchitectures(existing)
 	in.Existing = map[string]*unstructured.Unstructured{}
 	for _, obj := range existing {
@@ -127,18 +129,19 @@ func (c Component) Key(namespace string) types.NamespacedName {
 	return types.NamespacedName{Namespace: namespace, Name: c.Name}
 }
 
-// Empty returns an object of the component's kind, to read into or to watch.
-func (c Component) Empty() *unstructured.Unstructured {
-	obj := &unstructured.Unstructured{}
-	obj.SetGroupVersionKind(c.GroupVersionKind)
-	return obj
-}
+// APIKind returns the component's kind.
+func (c Component) APIKind() kube.Kind { return kube.KindOf(c.GroupVersionKind) }
 
-// EmptyList returns a list of the component's kind, to read into.
-func (c Component) EmptyList() *unstructured.UnstructuredList {
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(c.GroupVersion().WithKind(c.Kind + "List"))
-	return list
+// Empty returns an object of the component's kind, to read into or to watch.
+func (c Component) Empty() *unstructured.Unstructured { return c.APIKind().Empty() }
+
+// LastSeen returns the reference to the component's resource in the HyperConverged's status, which is its inventory.
+func (c Component) LastSeen(hc *hcov1.HyperConverged) (ref corev1.ObjectReference, listed bool) {
+	i := slices.IndexFunc(hc.Status.RelatedObjects, func(ref corev1.ObjectReference) bool { return ref.Kind == c.Kind })
+	if i < 0 {
+		return corev1.ObjectReference{}, false
+	}
+	return hc.Status.RelatedObjects[i], true
 }
 
 // Render returns the component's resource as the input calls for it.
@@ -157,13 +160,14 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 	obj.Object["spec"] = spec
 	obj.SetName(c.Name)
 	obj.SetNamespace(c.Key(in.Namespace).Namespace)
-	if c.Kind == KubeVirtKind && in.VirtOperator.Namespace != "" {
+	if c.BesideVirtOperator && in.VirtOperator.Namespace != "" {
 		obj.SetNamespace(in.VirtOperator.Namespace)
 	}
 	if c.Annotations != nil {
 		obj.SetAnnotations(c.Annotations(in))
 	}
-	c.mark(obj, in, c.versionLabel(in))
+	obj.SetLabels(appLabels(c.Role, c.versionLabel(in)))
+	Owner.Mark(obj, in)
 	return obj, nil
 }
 
@@ -175,13 +179,6 @@ func (c Component) RenderOver(existing *unstructured.Unstructured, in Input) (*u
 		wanted.SetName(existing.GetName())
 	}
 	return wanted, err
-}
-
-// RenderPriorityClass returns the PriorityClass of a component that has one.
-func (c Component) RenderPriorityClass(in Input) *schedulingv1.PriorityClass {
-	class := c.PriorityClass.DeepCopy()
-	c.mark(class, in, in.OperatorVersion)
-	return class
 }
 
 func (c Component) renderSpec(in Input) (map[string]any, field.ErrorList) {
@@ -202,18 +199,17 @@ func (c Component) undecodable(in Input) field.ErrorList {
 	})
 }
 
-func (c Component) mark(obj metav1.Object, in Input, version string) {
+func appLabels(role, version string) map[string]string {
 	labels := map[string]string{
 		hcov1.LabelApp:           hcov1.Name,
 		ownership.ManagedByLabel: Owner.Operator,
 		ownership.PartOfLabel:    productName,
-		ownership.ComponentLabel: c.Role,
+		ownership.ComponentLabel: role,
 	}
 	if version != "" {
 		labels[ownership.VersionLabel] = version
 	}
-	obj.SetLabels(labels)
-	Owner.Mark(obj, in)
+	return labels
 }
 
 // Validate returns all that keeps any component from being rendered, each once.
@@ -259,24 +255,4 @@ func dropMeaningless(value any) {
 			dropMeaningless(item)
 		}
 	}
-}
-
-// Choose picks, from all resources of the component's kind, the one that HCO manages. A cluster can run
-// only one, so if none is ours it returns the one that is in the way instead. Both may be nil.
-func (c Component) Choose(all []unstructured.Unstructured, namespace string) (ours, foreign *unstructured.Unstructured) {
-	hasOurName := func(obj unstructured.Unstructured) bool {
-		return obj.GetName() == c.Name && obj.GetNamespace() == c.Key(namespace).Namespace
-	}
-	isOurs := func(obj unstructured.Unstructured) bool { return Owner.Recognizes(&obj) }
-
-	if i := slices.IndexFunc(all, hasOurName); i >= 0 && isOurs(all[i]) {
-		return &all[i], nil
-	}
-	if i := slices.IndexFunc(all, isOurs); i >= 0 {
-		return &all[i], nil
-	}
-	if len(all) > 0 {
-		return nil, &all[0]
-	}
-	return nil, nil
 }

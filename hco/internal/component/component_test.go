@@ -158,35 +158,6 @@ func TestReport(t *testing.T) {
 	}
 }
 
-func TestChoose(t *testing.T) {
-	const name, marked = `name: ssp-kubevirt-hyperconverged`, `labels: {app: kubevirt-hyperconverged}`
-	var (
-		ours      = object(t, `metadata: {namespace: ns, `+name+`, `+marked+`}`)
-		elsewhere = object(t, `metadata: {namespace: other, `+name+`, `+marked+`}`)
-		namesake  = object(t, `metadata: {namespace: ns, `+name+`}`)
-		theirs    = object(t, `metadata: {namespace: ns, name: mine}`)
-		offered   = object(t, `metadata: {namespace: ns, name: mine, annotations: {keelson.dev/adopt: "true"}}`)
-	)
-	type all = []unstructured.Unstructured
-	for _, tc := range []struct {
-		name          string
-		all           all
-		ours, foreign *unstructured.Unstructured
-	}{
-		{"none", nil, nil, nil},
-		{"our name in our namespace comes first", all{*theirs, *elsewhere, *offered, *ours}, ours, nil},
-		{"our name alone does not make it ours", all{*namesake}, nil, namesake},
-		{"someone else's is in the way under any name", all{*theirs}, nil, theirs},
-		{"one that is offered is adopted under its own name", all{*namesake, *offered}, offered, nil},
-	} {
-		t.Run(tc.name, func(t *testing.T) {
-			ours, foreign := ssp.Choose(tc.all, "ns")
-			assert.Equal(t, tc.ours, ours)
-			assert.Equal(t, tc.foreign, foreign)
-		})
-	}
-}
-
 func TestAnUninstallOverridesAPatchOfItsStrategy(t *testing.T) {
 	in := input(t, `{uninstallStrategy: BlockUninstallIfWorkloadsExist}`)
 	in.Annotations = map[string]string{cdi.PatchAnnotation: `[{"op": "replace", "path": "/spec/uninstallStrategy", "value": "RemoveWorkloads"}]`}

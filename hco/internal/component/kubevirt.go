@@ -12,6 +12,8 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/foreign"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 )
 
 // +kubebuilder:rbac:groups=kubevirt.io,resources=kubevirts,verbs=get;list;watch;create;patch;delete
@@ -35,6 +37,7 @@ var kubeVirt = Component{
 	Namespaced:           true,
 	Role:                 kubeVirtRole,
 	Peer:                 &Peer{OldestTested: "1.7", NewestTested: "1.9"},
+	BesideVirtOperator:   true,
 	GuardsWorkloads:      true,
 	ReportsGeneration:    true,
 	VersionField:         kubeVirtVersionField,
@@ -49,10 +52,18 @@ var kubeVirt = Component{
 	},
 	Warn:        func(in Input) []string { return slices.Concat(drainWarnings(in), gateWarnings(in)) },
 	Annotations: kubeVirtAnnotations,
-	PriorityClass: &schedulingv1.PriorityClass{
-		ObjectMeta:  metav1.ObjectMeta{Name: "kubevirt-cluster-critical"},
-		Value:       1_000_000_000,
-		Description: "For the pods that run KubeVirt itself.",
+}
+
+// PriorityClass is the one that KubeVirt's pods need. Its own installer may ship one.
+var PriorityClass = Accessory{
+	Kind: kube.NewKind(schedulingv1.SchemeGroupVersion, "PriorityClass"), Name: "kubevirt-cluster-critical",
+	Part: KubeVirtKind, EnabledBy: kubeVirt.APIKind(), MayBeForeign: true,
+	Intent: func(in Input) apply.Intent {
+		return apply.Intent{Object: &schedulingv1.PriorityClass{
+			ObjectMeta:  metav1.ObjectMeta{Labels: appLabels(kubeVirtRole, in.OperatorVersion)},
+			Value:       1_000_000_000,
+			Description: "For the pods that run KubeVirt itself.",
+		}}
 	},
 }
 

@@ -15,6 +15,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/foreign"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/kube"
 )
 
 // +kubebuilder:rbac:groups=networkaddonsoperator.network.kubevirt.io,resources=networkaddonsconfigs,verbs=get;list;watch;create;patch;delete
@@ -24,11 +25,11 @@ const NetworkAddonsKind = "NetworkAddonsConfig"
 
 const ipamField = "kubevirtIpamController"
 
-// CertificateIssuers are kinds by the names of their CRDs. The IPAM controller gets its certificate from cert-manager,
+// CertificateIssuers are kinds. The IPAM controller gets its certificate from cert-manager,
 // or from OpenShift, which the add-ons recognize by the second kind. With neither, they deploy nothing at all.
-var CertificateIssuers = map[string]schema.GroupVersionKind{
-	"certificates.cert-manager.io":   {Group: "cert-manager.io", Version: "v1", Kind: "Certificate"},
-	"networks.operator.openshift.io": {Group: "operator.openshift.io", Version: "v1", Kind: "Network"},
+var CertificateIssuers = []kube.Kind{
+	kube.NewKind(schema.GroupVersion{Group: "cert-manager.io", Version: "v1"}, "Certificate"),
+	kube.NewKind(schema.GroupVersion{Group: "operator.openshift.io", Version: "v1"}, "Network"),
 }
 
 var networkAddons = Component{

@@ -95,9 +95,9 @@ func applyTo(document []byte, patch jsonpatch.Patch) (patched []byte, err error)
 func respell(content map[string]any) error {
 	return errors.Join(
 		decode.Quantities(content, func(parent map[string]any, key string, value resource.Quantity) { parent[key] = value.String() }),
-		decode.Strings(content, func(parent map[string]any, _, key, text string) error {
+		decode.Strings(content, func(parent map[string]any, parentKey, key, text string) error {
 			isDuration := key == "duration" || key == "renewBefore" || strings.HasSuffix(key, "Interval")
-			if duration, err := time.ParseDuration(text); isDuration && err == nil {
+			if duration, err := time.ParseDuration(text); isDuration && err == nil && !decode.IsText(parentKey) {
 				parent[key] = duration.String()
 			}
 			return nil

@@ -48,9 +48,8 @@ func (c Component) ClusterWarnings(in Input) []string {
 }
 
 func (c Component) versionWarnings(report Report) []string {
-	// The CDI stub reports Keelson's version. Only Keelson's operators report on fights.
-	isStub := conditions.Find(report.Conditions, conditions.OwnershipContested).Type != ""
-	if c.Peer == nil || report.Version == "" || isStub || c.Peer.isTested(report.Version) {
+	// The CDI stub reports Keelson's version.
+	if c.Peer == nil || report.Version == "" || report.IsKeelsons() || c.Peer.isTested(report.Version) {
 		return nil
 	}
 	tested := slices.Compact([]string{c.Peer.OldestTested, c.Peer.NewestTested})

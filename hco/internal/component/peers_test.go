@@ -17,7 +17,7 @@ import (
 // over returns the input for a cluster in which the resource exists already.
 func over(t *testing.T, in Input, existing string) Input {
 	t.Helper()
-	return in.Recalling([]*unstructured.Unstructured{object(t, existing)})
+	return in.WithPreviousValues([]*unstructured.Unstructured{object(t, existing)})
 }
 
 func TestOurVersionNeverReachesAPeer(t *testing.T) {

@@ -13,6 +13,7 @@ type Report struct {
 	Version    string
 	// Current is false if the conditions are about an older generation.
 	Current bool
+	Paused  bool
 }
 
 // Report reads the status of the component's resource. What is malformed counts as not reported.
@@ -21,5 +22,17 @@ func (c Component) Report(obj *unstructured.Unstructured) Report {
 	observed, _ := status["observedGeneration"].(int64)
 	report := Report{Conditions: conditions.Of(obj), Current: !c.ReportsGeneration || observed == obj.GetGeneration()}
 	report.Version, _ = status[c.VersionField].(string)
+	report.Paused, _ = status["paused"].(bool)
 	return report
+}
+
+// IsKeelsons reports whether one of Keelson's operators wrote the report. No other reports on fights.
+func (r Report) IsKeelsons() bool {
+	return conditions.Find(r.Conditions, conditions.OwnershipContested).Type != ""
+}
+
+// MayBeServedByKeelson is false once another project's operator has reported on the resource.
+func (c Component) MayBeServedByKeelson(obj *unstructured.Unstructured) bool {
+	report := c.Report(obj)
+	return report.IsKeelsons() || c.Peer == nil && len(report.Conditions) == 0
 }

@@ -23,6 +23,7 @@ var ssp = Component{
 	Name:                 hcov1.SSPName,
 	Namespaced:           true,
 	Role:                 "schedule",
+	Operator:             sspv1.Owner.Operator,
 	Required:             true,
 	ReportsGeneration:    true,
 	VersionField:         "observedVersion",

@@ -2,76 +2,52 @@ package controller
 
 import (
 	"context"
-	"fmt"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
-	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
 )
 
-func (r *reconciler) observe(ctx context.Context, hc stored.HyperConverged) (*pass, error) {
-	cluster, err := nodes.Describe(ctx, r.cache, hc.HyperConverged)
-	if err != nil {
-		return nil, err
-	}
-	p := &pass{reconciler: r, hc: hc}
+func (s *run) observe(ctx context.Context, p *pass.Pass) {
+	cluster, err := nodes.Describe(ctx, s.cache, s.hc.HyperConverged)
+	knowsNodes := p.Check(err)
+	s.input = component.Input{HyperConverged: s.hc.HyperConverged, Undecodable: s.hc.Undecodable, OperatorVersion: s.env.Version, Cluster: cluster}
+
 	var existing []*unstructured.Unstructured
-	for _, w := range r.watched {
-		c := p.observeChild(ctx, w)
-		p.children = append(p.children, c)
+	for _, w := range s.components {
+		c := s.observeChild(ctx, p.For(w.Kind), w)
+		c.held, s.children = !knowsNodes, append(s.children, c)
 		if c.Object != nil {
 			existing = append(existing, c.Object)
 		}
 	}
-	p.input = component.Input{
-		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, OperatorVersion: r.env.Version, Cluster: cluster,
-	}.Recalling(existing)
-	return p, nil
+	s.input = s.input.WithPreviousValues(existing)
 }
 
 // observeChild also asks, during an uninstall, for a kind that the watch calls absent: it may have just arrived.
-func (p *pass) observeChild(ctx context.Context, w watchedComponent) *child {
-	state := w.kind.State()
-	c := &child{kind: w.kind}
-	c.Component, c.Served, c.ExpectedVersion = w.Component, state == crdwatch.Served, w.expectedVersion
-	if state == crdwatch.Absent && p.hc.DeletionTimestamp == nil {
+func (s *run) observeChild(ctx context.Context, p *pass.Pass, w watchedComponent) *child {
+	state := s.kinds[w.APIKind()].State()
+	c := &child{Observation: health.Observation{Component: w.Component, Served: state == crdwatch.Served, ExpectedVersion: w.expectedVersion}}
+	if state == crdwatch.Absent && !kube.Deleting(s.hc) {
 		return c
 	}
-
-	candidates, err := p.readCandidates(ctx, w.Component)
-	if err != nil && !apply.IsAbsent(err) {
-		c.unread, c.Err = true, fmt.Errorf("read %s: %w", w.CRD, err)
-		return c
+	found, err := installed.Find(ctx, s.client, w.Component, s.hc.HyperConverged, s.options.KubeVirtNamespace)
+	c.Object, c.Unread = found.Ours, !p.Check(err)
+	if found.Foreign != nil {
+		c.inTheWay = kube.Name(w.Kind, found.Foreign)
 	}
-	ours, foreign := w.Choose(candidates, p.env.Namespace)
-	c.Object = ours
-	if foreign != nil {
-		c.inTheWay = apply.Name(w.Kind, foreign)
+	if c.Object != nil && w.operator != nil && w.MayBeServedByKeelson(c.Object) {
+		var recheck time.Duration
+		c.OperatorFault, recheck, err = w.operator.Check(ctx)
+		p.After(recheck)
+		p.Check(err)
 	}
 	return c
-}
-
-// readCandidates lists the whole kind, which is slower, only if ours is not where it was last seen.
-func (p *pass) readCandidates(ctx context.Context, c component.Component) ([]unstructured.Unstructured, error) {
-	if usual := c.Empty(); p.client.Get(ctx, p.lastKey(c), usual) == nil && component.Owner.Recognizes(usual) {
-		return []unstructured.Unstructured{*usual}, nil
-	}
-	list := c.EmptyList()
-	err := p.client.List(ctx, list)
-	return list.Items, err
-}
-
-// lastKey returns where the status last saw the component's resource, or else its usual place.
-func (p *pass) lastKey(c component.Component) client.ObjectKey {
-	for _, ref := range p.hc.Status.RelatedObjects {
-		if ref.Kind == c.Kind {
-			return client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
-		}
-	}
-	return c.Key(p.env.Namespace)
 }

@@ -3,14 +3,16 @@ package controller
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
 )
 
 // deploymentWait is how long after KubeVirt's CRD its operator's Deployment may still be on its way.
@@ -18,73 +20,73 @@ import (
 const deploymentWait = 10 * time.Second
 
 // observePeers adds to the input what only the peers' surroundings tell.
-func (p *pass) observePeers(ctx context.Context) {
-	for _, c := range p.children {
-		var err error
-		switch {
-		case !c.Served || c.unread || c.inTheWay != "":
-		case c.Kind == component.KubeVirtKind:
-			err = p.observeVirtOperator(ctx, c)
+func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
+	for _, c := range s.children {
+		switch p := p.For(c.Kind); {
+		case !c.Served || c.Unread || c.held || c.inTheWay != "":
+		case c.BesideVirtOperator:
+			c.held = !s.observeVirtOperator(ctx, p, c)
 		case c.Kind == component.NetworkAddonsKind:
-			err = p.observeCertificateIssuers(ctx)
-		}
-		if err != nil {
-			c.Err, c.held = err, true
+			c.held = !p.Check(s.observeCertificateIssuers(ctx))
 		}
 	}
 }
 
-// observeVirtOperator looks only while it matters: a KubeVirt that is available has found its operator,
-// and names its version.
-func (p *pass) observeVirtOperator(ctx context.Context, c *child) error {
+// observeVirtOperator reports whether KubeVirt may be written. It looks only while that matters:
+// a KubeVirt that is available has found its operator, and names its version.
+func (s *run) observeVirtOperator(ctx context.Context, p *pass.Pass, c *child) bool {
 	if c.Object != nil && conditions.IsTrue(conditions.Of(c.Object), conditions.Available) && c.Report(c.Object).Version != "" {
-		return nil
+		return true
 	}
-	found, err := virtoperator.Find(ctx, p.client, p.options.KubeVirtNamespace)
-	p.input.VirtOperator = found
+	found, err := virtoperator.Find(ctx, s.client, s.options.KubeVirtNamespace)
+	s.input.VirtOperator = found
 	switch ambiguous := errors.As(err, &virtoperator.AmbiguousError{}); {
 	case ambiguous && c.Object != nil:
-		c.Explanation = err.Error()
+		c.Explanation = health.SeveralVirtOperators(err)
 	case ambiguous:
-		return usersFault{err}
-	case err != nil:
-		return err
+		p.Report(health.SeveralVirtOperators(err))
+		return false
+	case !p.Check(err):
+		return false
 	case found.Namespace == "" && c.Object == nil:
-		return p.awaitVirtOperator(ctx, c)
+		return s.awaitVirtOperator(ctx, p, c)
 	case found.Namespace == "":
-		c.Explanation = "no Deployment has the label kubevirt.io=virt-operator"
+		c.Explanation = health.NoVirtOperator()
 	case c.Object != nil && c.Object.GetNamespace() != found.Namespace:
-		c.Explanation = fmt.Sprintf("it is in the namespace %s, but virt-operator serves only %s; "+
-			"if it has deployed nothing, delete it, and it is made again there", c.Object.GetNamespace(), found.Namespace)
+		c.Explanation = health.AwayFromVirtOperator(c.Object, found.Namespace)
 	}
-	return nil
+	return true
 }
 
-func (p *pass) awaitVirtOperator(ctx context.Context, c *child) error {
-	definition, err := c.kind.Definition(ctx)
+// awaitVirtOperator reports whether the wait is over.
+func (s *run) awaitVirtOperator(ctx context.Context, p *pass.Pass, c *child) bool {
+	definition, err := kube.Definition(ctx, s.client, c.APIKind())
 	if definition == nil {
-		return err
+		return p.Check(err)
 	}
-	if left := time.Until(definition.CreationTimestamp.Add(deploymentWait)); left > 0 {
-		c.held, c.Explanation = true, "waiting for the Deployment of virt-operator, to learn its namespace"
-		c.retries = append(c.retries, left)
+	left := time.Until(definition.CreationTimestamp.Add(deploymentWait))
+	if left > 0 {
+		c.Explanation = finding.New(finding.Waiting, "waiting for the Deployment of virt-operator, to learn its namespace")
+		p.After(left)
 	}
-	return nil
+	return left <= 0
 }
 
 // observeCertificateIssuers asks for the CRDs before it takes the IPAM controller away,
 // since a kind also looks absent while a starting API server has not listed it yet.
-func (p *pass) observeCertificateIssuers(ctx context.Context) error {
-	if slices.ContainsFunc(p.issuers, func(kind *crdwatch.Kind) bool { return kind.State() == crdwatch.Served }) {
-		return nil
+func (s *run) observeCertificateIssuers(ctx context.Context) error {
+	for _, kind := range component.CertificateIssuers {
+		if s.kinds[kind].State() == crdwatch.Served {
+			return nil
+		}
 	}
-	if component.HasIPAMController(p.input) {
-		for _, kind := range p.issuers {
-			if definition, err := kind.Definition(ctx); err != nil || definition != nil && definition.DeletionTimestamp == nil {
+	if component.HasIPAMController(s.input) {
+		for _, kind := range component.CertificateIssuers {
+			if presence, err := s.kinds[kind].Presence(ctx); err != nil || presence == kube.Served || presence == kube.Unserved {
 				return err
 			}
 		}
 	}
-	p.input.NoCertificateIssuer = true
+	s.input.NoCertificateIssuer = true
 	return nil
 }

@@ -2,73 +2,79 @@ package controller
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/pass"
 )
 
-// maxEventBytes is the API server's limit for an event's note.
-const maxEventBytes = 1024
-
-// reportRunning stores the status of a stack that is being managed.
-func (p *pass) reportRunning(ctx context.Context, blocker string) {
-	input := p.healthInput()
-	crons, cronsRecheck := p.crons.Describe(ctx)
-	p.requeue.After(cronsRecheck)
-	input.Blocker, input.Crons = blocker, crons
-	status, recheck := health.Running(input)
-	p.requeue.After(recheck)
-	p.report(ctx, status)
+// finish stores the status, whether the stack is being managed or deleted.
+func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
+	var crons *health.Crons
+	if !s.deleting {
+		var recheck time.Duration
+		crons, recheck = s.crons.Describe(ctx)
+		p.After(recheck)
+	}
+	return pass.Finish(ctx, p, s.hc.Primary, func(findings finding.List) hcov1.HyperConvergedStatus {
+		input := s.healthInput(findings)
+		if s.deleting {
+			deletion := health.Deleting(input)
+			p.After(deletion.Recheck)
+			return health.Storable(s.hc.Status, deletion.Status)
+		}
+		input.Crons = crons
+		status, recheck := health.Running(input)
+		p.After(recheck)
+		return health.Storable(s.hc.Status, status)
+	})
 }
 
-func (p *pass) healthInput() health.Pass {
-	input := health.Pass{
-		Input: p.input, Notices: slices.Concat(p.webhooks.Conditions(), p.notices), Limits: p.options.Limits, Now: time.Now(),
-	}
-	for _, c := range p.children {
-		if c.SpecChanged {
-			p.specChanges[c.Kind] = input.Now
+func (s *run) healthInput(findings finding.List) health.Pass {
+	input := health.Pass{Input: s.input, Blocker: s.blocker, Limits: s.options.Limits, Now: time.Now()}
+	input.HyperConverged = s.hc.HyperConverged // A pass that panicked may have no input.
+
+	// Trouble with the golden images' crons or with monitoring is told elsewhere, and is no fault of the stack.
+	monitoringTrouble := findings.Of(monitoring.Part).Without(finding.Conflict)
+	for _, f := range findings {
+		switch {
+		case f.Reason == finding.WatchFailed && monitoring.Watches(f.Object):
+			monitoringTrouble = append(monitoringTrouble, f)
+		case f.Reason != finding.WatchFailed || f.Object != crons.Kind.Plural:
+			input.Findings = append(input.Findings, f)
 		}
-		c.LastSpecChange = p.specChanges[c.Kind]
-		input.Components = append(input.Components, c.Observation)
 	}
-	// A schedule that was chosen without seeing the SSP resource must not replace the one in use.
-	if slices.ContainsFunc(p.children, func(c *child) bool { return c.unread }) {
-		input.Schedule = p.hc.Status.DataImportSchedule
+	input.Notices = s.webhooks.Conditions()
+	if trouble := monitoringTrouble.Join(); trouble.Found() {
+		input.Notices = append(input.Notices, conditions.New(hcov1.ConditionMonitoringReady, false, "ReconcileFailed", trouble.Message))
+	}
+
+	for _, c := range s.children {
+		if c.SpecChanged {
+			s.specChanges[c.Kind] = input.Now
+		}
+		o := c.Observation
+		o.LastSpecChange, o.Findings = s.specChanges[c.Kind], findings.Of(c.Kind)
+		for i, ref := range s.accessories {
+			if ref != nil && accessories[i].Part == c.Kind {
+				o.Accessories = append(o.Accessories, *ref)
+			}
+		}
+		input.Components = append(input.Components, o)
+		if c.Unread { // A schedule that was chosen without seeing the SSP resource must not replace the one in use.
+			input.Schedule = s.hc.Status.DataImportSchedule
+		}
 	}
 	return input
-}
-
-// report ends a pass: it stores the status, and asks for another pass if any component needs one.
-func (p *pass) report(ctx context.Context, status hcov1.HyperConvergedStatus) {
-	for _, c := range p.children {
-		for _, after := range c.retries {
-			p.requeue.After(after)
-		}
-		if !errors.As(c.Err, &usersFault{}) {
-			p.requeue.OnError(c.Err)
-		}
-	}
-
-	err := p.hc.SaveStatus(ctx, p.client, status)
-	switch previous := p.storeFailure.Load(); {
-	case err == nil || isRace(err):
-		p.storeFailure.Store(nil)
-	case previous == nil || previous.UID != p.hc.UID:
-		p.storeFailure.Store(&health.StoreFailure{UID: p.hc.UID, Since: time.Now(), Err: err})
-	default:
-		p.storeFailure.Store(&health.StoreFailure{UID: p.hc.UID, Since: previous.Since, Err: err})
-	}
-	p.requeue.OnError(client.IgnoreNotFound(err))
 }
 
 // ready is the readiness check. It reads the stored status, so that a standby replica agrees with the leader.
@@ -77,14 +83,5 @@ func (r *reconciler) ready(ctx context.Context) error {
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	return health.Ready(hc.HyperConverged, r.storeFailure.Load(), r.options.Limits, time.Now())
-}
-
-func (p *pass) event(related runtime.Object, eventType, reason, note string) {
-	p.recorder.Eventf(p.hc.Raw, related, eventType, reason, "Reconcile", "%s", conditions.Truncate(note, maxEventBytes))
-}
-
-// isRace reports whether a write failed only because the HyperConverged changed or went meanwhile.
-func isRace(err error) bool {
-	return apierrors.IsConflict(err) || apierrors.IsNotFound(err)
+	return health.Ready(hc.HyperConverged, r.env.Vitals.Err(ctx), r.options.Limits, time.Now())
 }

@@ -2,7 +2,6 @@ package controller
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,17 +15,20 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/webhook"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
+	"keelson.dev/shared/pass"
 )
 
 // +kubebuilder:rbac:groups=hco.kubevirt.io,resources=hyperconvergeds,verbs=get;list;watch;patch
-// +kubebuilder:rbac:groups=hco.kubevirt.io,resources=hyperconvergeds/status,verbs=update
+// +kubebuilder:rbac:groups=hco.kubevirt.io,resources=hyperconvergeds/status,verbs=patch
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes,verbs=list;watch
 // +kubebuilder:rbac:groups=kubevirt.io,resources=virtualmachines;virtualmachineinstances;virtualmachineinstancereplicasets,verbs=list;watch
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=kubevirt-hyperconverged
-// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=hco-operator,verbs=get;update,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=hco-operator,verbs=get;update;delete,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=hco-operator,verbs=get
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch,namespace=kubevirt-hyperconverged
@@ -47,26 +49,27 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, optio
 	if err != nil {
 		return err
 	}
+	env.Vitals.Grace = options.Limits.FailureGrace
+	writer, err := pass.NewWriter(pass.Options{
+		Name: "hco", Live: mgr.GetClient(), Owner: component.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
+	})
+	if err != nil {
+		return err
+	}
 	r := &reconciler{
-		webhooks:    webhooks,
-		client:      mgr.GetClient(),
-		cache:       mgr.GetCache(),
-		applier:     apply.New(mgr.GetClient(), component.Owner),
-		recorder:    mgr.GetEventRecorder(component.Owner.Operator),
-		env:         env,
-		specChanges: map[string]time.Time{},
-		options:     options,
+		writer: writer, client: mgr.GetClient(), cache: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
+		kinds: map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{},
 	}
 
 	// Asked for now, so that the cache also fills in a replica that is not the leader.
-	for _, obj := range []client.Object{stored.Empty(), &corev1.Node{}} {
+	for _, obj := range []client.Object{stored.Kind.Empty(), &corev1.Node{}} {
 		if _, err := mgr.GetCache().GetInformer(ctx, obj); err != nil {
 			return err
 		}
 	}
 	env.Readiness.Add("stack", r.ready)
 	r.metrics = monitoring.NewCollector(r.cache, env.Namespace, r.ready)
-	if err := errors.Join(metrics.Registry.Register(r.metrics), r.applier.RegisterMetrics("hco")); err != nil {
+	if err := metrics.Registry.Register(r.metrics); err != nil {
 		return err
 	}
 

@@ -1,10 +1,7 @@
 package controller
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,162 +12,146 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
-	"keelson.dev/shared/finalizer"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/pass"
 	"keelson.dev/shared/workloads"
 )
 
 // uninstall deletes all components or none, and waits for them on the watches.
-func (p *pass) uninstall(ctx context.Context) {
-	if !slices.Contains(p.hc.Finalizers, hcov1.Finalizer) {
+func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
+	if s.hc.Annotations[hcov1.AnnotationAbandonUninstall] == "true" {
+		s.release(ctx, p, "UninstallAbandoned", "The components stay, for the next HyperConverged to adopt")
 		return
 	}
-	if p.hc.Annotations[hcov1.AnnotationAbandonUninstall] == "true" {
-		p.letGo(ctx, "UninstallAbandoned", "The components stay, for the next HyperConverged to adopt")
+	s.blocker = s.findBlocker(ctx, p)
+	if s.deleting = !s.blocker.Found() || health.UninstallHasBegun(s.healthInput(nil)); !s.deleting {
+		s.manage(ctx, p)
 		return
 	}
-	if blocker, err := p.findBlocker(ctx); blocker != "" {
-		p.requeue.OnError(err)
-		p.manage(ctx, blocker)
-		return
+	s.measureGracePeriod(ctx, p)
+	if !s.blocker.Found() {
+		impatient := health.UninstallOutlasts(s.healthInput(nil), s.options.Limits.FailureGrace)
+		s.eachChild(ctx, p, func(c *child, p *pass.Pass) {
+			if s.delete(ctx, p, c, impatient); c.isGone() {
+				s.removeAccessories(ctx, p, c.Kind)
+			}
+		})
 	}
-
-	p.measureGracePeriod(ctx)
-	p.inParallel(func(c *child) {
-		if c.Object != nil {
-			c.Err = p.delete(ctx, c)
-		}
-		c.Err = cmp.Or(c.Err, p.removePriorityClass(ctx, c))
-	})
-	switch deletion := health.Deleting(p.healthInput()); {
+	switch deletion := health.Deleting(s.healthInput(p.Findings())); {
 	case deletion.Release && len(deletion.Orphans) > 0:
-		p.letGo(ctx, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
+		s.release(ctx, p, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
 	case deletion.Release:
-		p.finish(ctx, deletion)
-	default:
-		p.requeue.After(deletion.Recheck)
-		p.report(ctx, deletion.Status)
+		// The alerts go last, since one of them is about an uninstall that hangs, and they do not hold it up for long.
+		if !s.stopMonitoring(ctx, p).Found() || deletion.Overdue {
+			s.letGo(ctx, p)
+		}
 	}
 }
 
 // measureGracePeriod looks only once, and the status keeps the result: the slowest virtual machine
 // is gone before KubeVirt is, and its allowance must not go with it.
-func (p *pass) measureGracePeriod(ctx context.Context) {
-	c := p.children[slices.IndexFunc(p.children, func(c *child) bool { return c.Kind == component.KubeVirtKind })]
-	for _, line := range p.hc.Status.Components {
-		if line.Name == c.Kind {
-			c.GracePeriodSeconds = line.GracePeriodSeconds
-		}
-	}
-	if c.GracePeriodSeconds != nil || c.Object == nil {
+func (s *run) measureGracePeriod(ctx context.Context, p *pass.Pass) {
+	c := s.children[slices.IndexFunc(s.children, func(c *child) bool { return c.Kind == component.KubeVirtKind })]
+	if c.GracePeriodSeconds = health.StoredLine(s.hc.Status, c.Kind).GracePeriodSeconds; c.GracePeriodSeconds != nil || c.Object == nil {
 		return
 	}
-	longest, err := workloads.LongestGracePeriod(ctx, p.client)
-	if p.requeue.OnError(err); err == nil {
+	if longest, err := workloads.LongestGracePeriod(ctx, s.client); p.Check(err) {
 		c.GracePeriodSeconds = new(int64(longest.Seconds()))
 	}
 }
 
-// findBlocker returns why nothing may be deleted, or "". The error, if any, is worth retrying.
-func (p *pass) findBlocker(ctx context.Context) (string, error) {
+// findBlocker returns why nothing more may be deleted, if there is a reason.
+func (s *run) findBlocker(ctx context.Context, p *pass.Pass) finding.Finding {
 	// With every deletion requested it is too late to guard anything, and the kinds are going away.
-	if !slices.ContainsFunc(p.children, (*child).standing) {
-		return "", nil
+	if !slices.ContainsFunc(s.children, (*child).isStanding) {
+		return finding.Finding{}
 	}
-	if component.UninstallStrategy(p.hc.Spec) != api.RemoveWorkloads {
-		found, err := workloads.Find(ctx, p.client, workloads.All()...)
-		if err != nil {
-			return health.Blocked(err), err
-		}
-		if len(found) > 0 {
-			return health.BlockedByWorkloads(found), nil
+	guard := p.For(health.GuardPart)
+	if component.UninstallStrategy(s.hc.Spec) != api.RemoveWorkloads {
+		if found, err := workloads.Find(ctx, s.client, workloads.All()...); guard.Check(err) && len(found) > 0 {
+			return health.Blocked(found.Advice())
 		}
 	}
-
-	refusals := make([]error, len(p.children))
-	p.inParallel(func(c *child) {
-		refusals[slices.Index(p.children, c)] = p.rehearseDeletion(ctx, c)
-	})
-	if err := errors.Join(refusals...); err != nil {
-		return health.Blocked(err), err
+	// A dry run lets each component's own admission refuse, while everything is still in place.
+	if len(p.Findings().Of(health.GuardPart)) == 0 {
+		guard.Each(ctx, len(s.children), func(i int, p *pass.Pass) {
+			if c := s.children[i]; c.Unread {
+				p.Report(finding.New(finding.RequestFailed, "%s cannot be read", c.Kind))
+			} else if c.isStanding() && (!s.passStrategyOn(ctx, p, c) || c.Object != nil && !p.Delete(ctx, c.Object, client.DryRunAll)) {
+				p.Report(finding.Finding{Reason: finding.Waiting})
+			}
+		})
 	}
-	return "", nil
-}
-
-func (c *child) standing() bool {
-	return c.Object != nil && c.Object.GetDeletionTimestamp() == nil
-}
-
-// rehearseDeletion lets the component's own admission refuse, while everything is still in place.
-func (p *pass) rehearseDeletion(ctx context.Context, c *child) error {
-	if !c.standing() {
-		return c.Err
+	if refusal := p.Findings().Of(health.GuardPart).Join(); refusal.Found() {
+		return health.Blocked(refusal.Message)
 	}
-	if err := p.passStrategyOn(ctx, c); err != nil {
-		return err
-	}
-	return p.applier.Delete(ctx, c.Object, client.DryRunAll)
+	return finding.Finding{}
 }
 
 // delete requests the component's deletion, and leaves in c what the API server holds afterwards.
-func (p *pass) delete(ctx context.Context, c *child) error {
-	if !c.standing() {
-		return p.passStrategyOn(ctx, c)
+// If impatient, it goes on although the component cannot be told of the uninstall, which only leaves its images behind.
+func (s *run) delete(ctx context.Context, p *pass.Pass, c *child, impatient bool) {
+	if c.Object != nil && c.Operator != "" {
+		marked := s.edit(ctx, p, c, "true", "metadata", "annotations", ownership.UninstallAnnotation)
+		if !marked && !impatient {
+			return
+		}
 	}
-	if err := p.applier.Delete(ctx, c.Object.DeepCopy()); err != nil {
-		return err
+	switch {
+	case c.Object == nil:
+	case !c.isStanding():
+		s.passStrategyOn(ctx, p, c)
+	case p.Delete(ctx, c.Object):
+		remaining := c.Empty()
+		if found, err := kube.Get(ctx, s.client, c.APIKind(), client.ObjectKeyFromObject(c.Object), remaining); found {
+			c.Object = remaining
+		} else if p.Check(err) {
+			c.Object = nil
+		}
 	}
-	err := p.client.Get(ctx, client.ObjectKeyFromObject(c.Object), c.Object)
-	if apply.IsAbsent(err) {
-		c.Object = nil
-		return nil
-	}
-	return err
 }
 
 // passStrategyOn writes the strategy alone, since it must arrive even if the rest of the spec is refused.
-func (p *pass) passStrategyOn(ctx context.Context, c *child) error {
-	wanted := string(component.UninstallStrategy(p.hc.Spec))
-	if actual, _, _ := unstructured.NestedString(c.Object.Object, "spec", "uninstallStrategy"); !c.GuardsWorkloads || actual == wanted {
-		return nil
-	}
-	updated := c.Object.DeepCopy()
-	if err := unstructured.SetNestedField(updated.Object, wanted, "spec", "uninstallStrategy"); err != nil {
-		return err
-	}
-	if err := p.client.Patch(ctx, updated, client.MergeFrom(c.Object)); err != nil && !apply.IsAbsent(err) {
-		return fmt.Errorf("pass uninstallStrategy on to %s: %w", apply.Name(c.Kind, c.Object), err)
-	}
-	c.Object = updated
-	return nil
+func (s *run) passStrategyOn(ctx context.Context, p *pass.Pass, c *child) bool {
+	return !c.GuardsWorkloads || s.edit(ctx, p, c, string(component.UninstallStrategy(s.hc.Spec)), "spec", "uninstallStrategy")
 }
 
-// finish ends the uninstall. The alerts go last, since one of them is about an uninstall that hangs,
-// and they are left behind rather than hold it up for long.
-func (p *pass) finish(ctx context.Context, deletion health.Deletion) {
-	err := p.stopMonitoring(ctx)
-	if err != nil && !deletion.Overdue {
-		p.noteMonitoringTrouble(err)
-		p.report(ctx, health.Deleting(p.healthInput()).Status)
-		return
+// edit sets one field of a component, and reports whether that is done or the component is gone.
+func (s *run) edit(ctx context.Context, p *pass.Pass, c *child, value string, path ...string) bool {
+	edited := c.Object.DeepCopy()
+	if !p.Check(unstructured.SetNestedField(edited.Object, value, path...)) {
+		return false
 	}
-	p.release(ctx, err)
+	result, done := p.Edit(ctx, apply.Edit{Before: c.Object, After: edited, Unlocked: true})
+	if done {
+		c.Object, _ = result.Object.(*unstructured.Unstructured)
+	}
+	return done
 }
 
-// letGo releases the HyperConverged while components remain, and says so.
-func (p *pass) letGo(ctx context.Context, reason, note string) {
-	if p.release(ctx, p.stopMonitoring(ctx)) {
-		p.event(nil, corev1.EventTypeWarning, reason, note)
+// stopMonitoring returns why alerts are left behind, if they are.
+func (s *run) stopMonitoring(ctx context.Context, p *pass.Pass) finding.Finding {
+	s.removeAccessories(ctx, p.For(monitoring.Part), monitoring.Part)
+	return p.Findings().Of(monitoring.Part).Join()
+}
+
+// release lets the HyperConverged go while components remain, and says so.
+func (s *run) release(ctx context.Context, p *pass.Pass, reason, note string) {
+	if s.stopMonitoring(ctx, p); s.letGo(ctx, p) {
+		p.Event(s.regarding, nil, corev1.EventTypeWarning, reason, note)
 	}
 }
 
-// release removes the finalizer, and reports whether it did. monitoringErr says why alerts are left behind, if they are.
-func (p *pass) release(ctx context.Context, monitoringErr error) bool {
-	err := finalizer.Remove(ctx, p.client, p.hc.Raw, hcov1.Finalizer)
-	p.requeue.OnError(err)
-	if err == nil && monitoringErr != nil {
-		p.event(nil, corev1.EventTypeWarning, "MonitoringOrphaned", monitoringErr.Error())
+// letGo removes the finalizer, and reports whether it did.
+func (s *run) letGo(ctx context.Context, p *pass.Pass) bool {
+	released := p.Release(ctx, s.hc.Primary, hcov1.Finalizer)
+	if trouble := p.Findings().Of(monitoring.Part).Join(); released && trouble.Found() {
+		p.Event(s.regarding, nil, corev1.EventTypeWarning, "MonitoringOrphaned", trouble.Message)
 	}
-	return err == nil
+	return released
 }

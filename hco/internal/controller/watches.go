@@ -2,61 +2,58 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/crons"
-	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/crdwatch"
-	"keelson.dev/shared/doorbell"
-	"keelson.dev/shared/manager"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
+	"keelson.dev/shared/watch"
 	"keelson.dev/shared/workloads"
 )
 
 // watch adds the controller, with all that starts a pass.
 func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err error) {
-	w := watches{mgr: mgr, kinds: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(r.env.Namespace)}}}
-	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(manager.ControllerOptions()).
-		Watches(stored.Empty(), manager.EnqueueSelf()).
+	w := watches{reconciler: r, mgr: mgr, set: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(r.env.Namespace)}}}
+	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(pass.ControllerOptions()).
+		Watches(stored.Kind.Empty(), pass.EnqueueSelf()).
+		Watches(stored.Kind.Empty(), handler.EnqueueRequestsFromMapFunc(w.onOtherStack)).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(w.onObject), builder.WithPredicates(nodes.Changed)).
-		WatchesRawSource(r.webhooks.Changes(w.onChange))
+		WatchesRawSource(r.webhooks.Changes(w.onChange)).
+		WatchesRawSource(r.env.Vitals.Changes(w.onChange))
 
-	for _, c := range component.All {
-		kind, err := w.component(c)
-		if err != nil {
-			return err
-		}
-		c.Required = c.Required || slices.Contains(r.options.Required, c.Kind)
-		r.watched = append(r.watched, watchedComponent{Component: c, kind: kind, expectedVersion: getenv(c.VersionEnv)})
-	}
-	if r.issuers, err = w.peers(); err != nil {
-		return err
-	}
-	for _, kind := range workloads.All() {
-		if err := w.workload(kind); err != nil {
-			return err
-		}
-	}
-	if r.crons, err = crons.NewWatch(w.kinds); err != nil {
+	if r.crons, err = crons.NewWatch(w.set); err != nil {
 		return err
 	}
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
 	}
-	if r.prometheus, err = w.monitoring(r.env.Namespace); err != nil {
+	errs := []error{w.peers()}
+	for _, c := range component.All {
+		errs = append(errs, w.component(c, getenv(c.VersionEnv)))
+	}
+	for _, a := range accessories {
+		errs = append(errs, w.accessory(a))
+	}
+	for _, kind := range workloads.All() {
+		errs = append(errs, w.workload(kube.KindOf(kind.GroupVersionKind)))
+	}
+	if err := errors.Join(errs...); err != nil {
 		return err
 	}
 	return w.builder.Complete(r)
@@ -64,9 +61,10 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 
 // watches start a pass over the one HyperConverged that is served.
 type watches struct {
+	*reconciler
 	mgr     ctrl.Manager
 	builder *builder.Builder
-	kinds   *crdwatch.Set
+	set     *crdwatch.Set
 	served  []ctrl.Request
 }
 
@@ -74,87 +72,93 @@ func (w watches) onChange(context.Context) []ctrl.Request { return w.served }
 
 func (w watches) onObject(context.Context, client.Object) []ctrl.Request { return w.served }
 
-func (w watches) onRing(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request {
+func (w watches) onNotice(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request {
 	return w.served
 }
 
-func (w watches) component(c component.Component) (*crdwatch.Kind, error) {
-	if c.PriorityClass != nil {
-		bell, err := doorbell.New(w.mgr, schedulingv1.SchemeGroupVersion.WithResource("priorityclasses"), "metadata.name="+c.PriorityClass.Name)
-		if err != nil {
-			return nil, err
-		}
-		w.builder.WatchesRawSource(bell.Source(w.onRing))
+// onOtherStack passes on the change of a HyperConverged to which the stack may belong.
+func (w watches) onOtherStack(_ context.Context, hc client.Object) []ctrl.Request {
+	if hc.GetNamespace() == w.env.Namespace || !slices.Contains(hc.GetFinalizers(), hcov1.Finalizer) {
+		return nil
 	}
-	kind, err := w.kinds.Add(crdwatch.Options{CRD: c.CRD, Object: c.Empty(), Uncached: true})
-	if err != nil {
-		return nil, err
-	}
-	w.builder.WatchesRawSource(kind.Changes(w.onChange)).WatchesRawSource(kind.Doorbell(w.onRing))
-	return kind, nil
+	return w.served
 }
 
-// peers follows virt-operator's Deployment and the certificate issuers, and returns the kinds of those.
-func (w watches) peers() (issuers []*crdwatch.Kind, err error) {
-	deployments, err := doorbell.New(w.mgr, appsv1.SchemeGroupVersion.WithResource("deployments"), "")
-	if err != nil {
-		return nil, err
-	}
-	w.builder.WatchesRawSource(deployments.Labelled(virtoperator.Label).Source(w.onRing))
-
-	for crd, gvk := range component.CertificateIssuers {
-		empty := &unstructured.Unstructured{}
-		empty.SetGroupVersionKind(gvk)
-		kind, err := w.kinds.Add(crdwatch.Options{CRD: crd, Object: empty, Uncached: true})
-		if err != nil {
+// follow starts a pass whenever a kind comes or goes.
+func (w watches) follow(kind kube.Kind) (followed *crdwatch.Kind, err error) {
+	if w.kinds[kind] == nil {
+		if w.kinds[kind], err = w.set.AddUncached(kind); err != nil {
 			return nil, err
 		}
-		w.builder.WatchesRawSource(kind.Changes(w.onChange))
-		issuers = append(issuers, kind)
+		w.builder.WatchesRawSource(w.kinds[kind].Changes(w.onChange))
 	}
-	return issuers, nil
+	return w.kinds[kind], nil
 }
 
-func (w watches) monitoring(namespace string) (map[monitoring.Kind]*crdwatch.Kind, error) {
-	service, err := doorbell.New(w.mgr, corev1.SchemeGroupVersion.WithResource("services"), "metadata.name="+monitoring.Name)
+func (w watches) component(c component.Component, expectedVersion string) error {
+	kind, err := w.follow(c.APIKind())
 	if err != nil {
-		return nil, err
+		return err
 	}
-	w.builder.WatchesRawSource(service.In(namespace).Source(w.onRing))
-
-	onOurs := func(_ context.Context, obj *metav1.PartialObjectMetadata) []ctrl.Request {
-		if obj != nil && obj.Name != monitoring.Name {
-			return nil
+	w.builder.WatchesRawSource(kind.Notify(w.onNotice))
+	c.Required = c.Required || slices.Contains(w.options.Required, c.Kind)
+	watched := watchedComponent{Component: c, expectedVersion: expectedVersion}
+	if c.Operator != "" {
+		if watched.operator, err = liveness.NewWatch(w.mgr, client.ObjectKey{Namespace: w.env.Namespace, Name: c.Operator}); err != nil {
+			return err
 		}
-		return w.served
+		w.builder.WatchesRawSource(watched.operator.Source(w.served[0]))
 	}
-	kinds := map[monitoring.Kind]*crdwatch.Kind{}
-	for _, k := range []monitoring.Kind{monitoring.ServiceMonitor, monitoring.PrometheusRule} {
-		if kinds[k], err = w.kinds.Add(crdwatch.Options{CRD: k.CRD, Object: k.Empty(), Uncached: true}); err != nil {
-			return nil, err
-		}
-		w.builder.WatchesRawSource(kinds[k].Changes(w.onChange)).WatchesRawSource(kinds[k].Doorbell(onOurs))
-	}
-	return kinds, nil
+	w.components = append(w.components, watched)
+	return nil
 }
 
-func (w watches) workload(workload workloads.Kind) error {
-	empty := &unstructured.Unstructured{}
-	empty.SetGroupVersionKind(workload.GroupVersionKind)
-	kind, err := w.kinds.Add(crdwatch.Options{CRD: workload.CRD, Object: empty, Uncached: true})
+func (w watches) accessory(a component.Accessory) error {
+	enabledBy, err := w.follow(a.EnabledBy)
+	if err != nil {
+		return err
+	}
+	if a.Kind == a.EnabledBy {
+		w.builder.WatchesRawSource(enabledBy.Notify(func(_ context.Context, obj *metav1.PartialObjectMetadata) []ctrl.Request {
+			if obj != nil && obj.Name != a.Name {
+				return nil
+			}
+			return w.served
+		}))
+		return nil
+	}
+	named, err := watch.New(w.mgr, a.Kind.Resource(), "metadata.name="+a.Name)
+	w.builder.WatchesRawSource(named.In(a.Key(w.env.Namespace).Namespace).Source(w.onNotice))
+	return err
+}
+
+// peers follows virt-operator's Deployment and the certificate issuers.
+func (w watches) peers() error {
+	for _, kind := range component.CertificateIssuers {
+		if _, err := w.follow(kind); err != nil {
+			return err
+		}
+	}
+	deployments, err := watch.New(w.mgr, appsv1.SchemeGroupVersion.WithResource("deployments"), "")
+	w.builder.WatchesRawSource(deployments.Labelled(virtoperator.Label).Source(w.onNotice))
+	return err
+}
+
+func (w watches) workload(workload kube.Kind) error {
+	kind, err := w.set.AddUncached(workload)
 	if err != nil {
 		return err
 	}
 	w.builder.
 		WatchesRawSource(kind.Changes(func(ctx context.Context) []ctrl.Request { return w.whileUninstalling(ctx, nil) })).
-		WatchesRawSource(kind.Doorbell(w.whileUninstalling))
+		WatchesRawSource(kind.Notify(w.whileUninstalling))
 	return nil
 }
 
 // whileUninstalling passes on a workload's change only when it might unblock an uninstall.
 func (w watches) whileUninstalling(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request {
-	hc := stored.Empty()
-	if w.mgr.GetCache().Get(ctx, w.served[0].NamespacedName, hc, client.UnsafeDisableDeepCopy) != nil || hc.GetDeletionTimestamp() == nil {
+	hc := stored.Kind.Empty()
+	if w.cache.Get(ctx, w.served[0].NamespacedName, hc, client.UnsafeDisableDeepCopy) != nil || !kube.Deleting(hc) {
 		return nil
 	}
 	return w.served

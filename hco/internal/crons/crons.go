@@ -18,11 +18,11 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/internal/health"
-	"keelson.dev/shared/api"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/crdwatch"
-	"keelson.dev/shared/decode"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=dataimportcrons,verbs=list;watch
@@ -35,6 +35,9 @@ const (
 	// unreadableRetry is needed because a cache that fills with nothing sends no event.
 	unreadableRetry = 10 * time.Second
 )
+
+// Kind is that of the crons.
+var Kind = kube.NewKind(cdiv1.GroupVersion, "DataImportCron")
 
 // Watch caches the crons that SSP owns.
 type Watch struct {
@@ -49,9 +52,7 @@ type Watch struct {
 
 // NewWatch adds the crons to an operator's optional kinds.
 func NewWatch(kinds *crdwatch.Set) (*Watch, error) {
-	empty := &unstructured.Unstructured{}
-	empty.SetGroupVersionKind(cdiv1.GroupVersion.WithKind("DataImportCron"))
-	kind, err := kinds.Add(crdwatch.Options{CRD: cdiv1.DataImportCronCRDName, Object: empty, Selector: ownership.Selector("ssp-operator")})
+	kind, err := kinds.Add(crdwatch.Options{CRD: cdiv1.DataImportCronCRDName, Object: Kind.Empty(), Selector: ownership.Selector(sspv1.Owner.Operator)})
 	return &Watch{kind: kind, cache: kinds}, err
 }
 
@@ -106,11 +107,10 @@ func (w *Watch) read(ctx context.Context, failedBefore bool) *health.Crons {
 		ctx, cancel = context.WithTimeout(ctx, impatience)
 		defer cancel()
 	}
-	list := &unstructured.UnstructuredList{}
-	list.SetGroupVersionKind(cdiv1.GroupVersion.WithKind("DataImportCronList"))
+	list := Kind.EmptyList()
 	err := w.cache.List(ctx, list, client.UnsafeDisableDeepCopy)
 
-	crons := &health.Crons{States: map[types.NamespacedName]health.CronState{}, Unreadable: err != nil && !apply.IsAbsent(err)}
+	crons := &health.Crons{States: map[types.NamespacedName]health.CronState{}, Unreadable: err != nil && !kube.IsAbsent(err)}
 	if crons.Unreadable && !failedBefore {
 		log.FromContext(ctx).Error(err, "Cannot report on the golden images")
 	}
@@ -121,12 +121,5 @@ func (w *Watch) read(ctx context.Context, failedBefore bool) *health.Crons {
 }
 
 func judge(cron *unstructured.Unstructured) health.CronState {
-	var status struct {
-		Conditions []api.Condition `json:"conditions"`
-	}
-	content, _ := cron.Object["status"].(map[string]any)
-	if decode.Into(content, &status) != nil {
-		return health.JudgeCron(nil)
-	}
-	return health.JudgeCron(status.Conditions)
+	return health.JudgeCron(conditions.Of(cron))
 }

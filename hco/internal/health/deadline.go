@@ -23,7 +23,7 @@ const (
 
 // startDeadline records in a component's line since when its deadline has run.
 func (p Pass) startDeadline(line *hcov1.ComponentStatus, d deadline) {
-	stored := p.storedLine(line.Name)
+	stored := StoredLine(p.Status, line.Name)
 	switch d {
 	case componentDeadline:
 		line.UnavailableSince = p.since(stored.UnavailableSince)
@@ -61,9 +61,9 @@ func (l Limits) running(line hcov1.ComponentStatus, now time.Time) (limit, left 
 	return 0, 0, false
 }
 
-// storedLine returns what the last pass said of a component, which is empty if it said nothing.
-func (p Pass) storedLine(name string) hcov1.ComponentStatus {
-	for _, line := range p.Status.Components {
+// StoredLine returns what the last pass said of a component, which is empty if it said nothing.
+func StoredLine(status hcov1.HyperConvergedStatus, name string) hcov1.ComponentStatus {
+	for _, line := range status.Components {
 		if line.Name == name {
 			return line
 		}

@@ -1,8 +1,9 @@
 package health
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -11,18 +12,48 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/workloads"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 )
 
-// BlockedByWorkloads words the Blocker for workloads that an uninstall would destroy.
-func BlockedByWorkloads(found workloads.Found) string {
-	return Blocked(errors.New(found.Advice()))
+// GuardPart is what the findings of the uninstall's guard are about. They are told as its blocker.
+const GuardPart = "guard"
+
+// Blocked words the Blocker for a cause.
+func Blocked(cause string) finding.Finding {
+	return finding.New(hcov1.ReasonUninstallBlocked, "%s; to call the uninstall off, annotate the HyperConverged %s=true",
+		conditions.Truncate(cause, 3*maxCauseBytes), hcov1.AnnotationAbandonUninstall)
 }
 
-// Blocked words the Blocker for any cause.
-func Blocked(cause error) string {
-	return fmt.Sprintf("nothing has been deleted: %v; to call the uninstall off, annotate the HyperConverged %s=true",
-		cause, hcov1.AnnotationAbandonUninstall)
+// block puts the blocker, if there is one, before all else.
+func (s *summary) block(blocker finding.Finding, howFar string) {
+	if blocker.Found() {
+		blocker.Message = howFar + ": " + blocker.Message
+		s.failed, s.progressing = slices.Insert(s.failed, 0, blocker), slices.Insert(s.progressing, 0, blocker)
+	}
+}
+
+// UninstallHasBegun reports whether any component has been deleted for it. From then on none is made again,
+// whatever blocks the rest. While the status says that nothing has been, a deletion is someone else's mistake.
+func UninstallHasBegun(p Pass) bool {
+	hasReason := func(conditionType, reason string) bool {
+		c := meta.FindStatusCondition(p.Status.Conditions, conditionType)
+		return c != nil && c.Reason == reason
+	}
+	saidUntouched := hasReason(hcov1.ConditionReconcileComplete, hcov1.ReasonUninstallBlocked)
+	return hasReason(hcov1.ConditionAvailable, string(ReasonDeleting)) || slices.ContainsFunc(p.Components, func(o Observation) bool {
+		if o.Object != nil {
+			return kube.Deleting(o.Object) && !saidUntouched || o.Object.GetAnnotations()[ownership.UninstallAnnotation] != ""
+		}
+		_, listed := o.LastSeen(p.HyperConverged)
+		return listed && o.Served && !o.Unread && !saidUntouched
+	})
+}
+
+// UninstallOutlasts reports whether the uninstall has been under way for longer than the limit.
+func UninstallOutlasts(p Pass, limit time.Duration) bool {
+	return timeLeft(p.uninstallBegan(), limit, p.Now) == 0
 }
 
 // Deletion is the state of an uninstall that has begun.
@@ -40,20 +71,29 @@ type Deletion struct {
 // Deleting decides how far an uninstall has come. The observations must be uncached.
 func Deleting(p Pass) Deletion {
 	d := Deletion{Status: p.baseStatus(), Release: true}
-	d.Overdue = timeLeft(p.uninstallBegan(), p.Limits.DeletionTimeout, p.Now) == 0
-	uninstalling := finding{reasonDeleting, "the stack is being uninstalled"}
-	s := summary{unavailable: []finding{uninstalling}, progressing: []finding{uninstalling}, notices: p.Notices}
+	d.Overdue = UninstallOutlasts(p, p.Limits.DeletionTimeout)
+	uninstalling := finding.New(ReasonDeleting, "the stack is being uninstalled")
+	s := p.newSummary(p.Notices)
+	s.unavailable, s.progressing, s.degraded = finding.List{uninstalling}, finding.List{uninstalling}, nil
+	orphanHint := annotate(p, hcov1.AnnotationOnDeletionTimeout+"="+hcov1.OnDeletionTimeoutOrphan)
 	mayOrphan := p.Annotations[hcov1.AnnotationOnDeletionTimeout] == hcov1.OnDeletionTimeoutOrphan
 
 	for _, o := range p.Components {
-		line := hcov1.ComponentStatus{Name: o.Kind, State: hcov1.ComponentDeleting, GracePeriodSeconds: o.GracePeriodSeconds}
-		switch {
-		case o.Err != nil:
-			line.Message = o.finding("", "could not be deleted: %v", o.Err).message
-			s.failed = append(s.failed, finding{reasonFailed, line.Message})
+		line := hcov1.ComponentStatus{Name: o.Kind, GracePeriodSeconds: o.GracePeriodSeconds}
+		switch failure := o.failure("could not be deleted"); {
+		case failure.Found():
+			describe(&line, hcov1.ComponentDeleting, failure)
+			s.failed = append(s.failed, failure)
+		case o.Object != nil && p.Blocker.Found() && !kube.Deleting(o.Object):
+			describe(&line, hcov1.ComponentDeleting, o.finding(p.Blocker.Reason, "", "is still in place, since the uninstall is blocked").
+				WithNext("%s", NextStep(p.HyperConverged, metav1.Condition{Reason: hcov1.ReasonUninstallBlocked})))
 		case o.Object != nil:
-			line.Message = o.finding("", "%s", deletionProgress(o)).message
-			s.progressing = append(s.progressing, finding{reasonDeleting, line.Message})
+			progress := o.finding(ReasonDeleting, "", "%s", deletionProgress(o)).WithNext("start whatever serves %s; to end an uninstall without it: %s",
+				cmp.Or(strings.Join(o.Object.GetFinalizers(), ", "), "its deletion"), orphanHint)
+			describe(&line, hcov1.ComponentDeleting, progress, o.OperatorFault)
+			s.progressing = append(s.progressing, finding.New(ReasonDeleting, "%s", line.Message))
+		case o.Findings.Has(finding.Conflict):
+			line.State = hcov1.ComponentDeleting // An accessory is left.
 		case o.Served || o.Required:
 			line.State = hcov1.ComponentDeleted
 		default:
@@ -69,14 +109,15 @@ func Deleting(p Pass) Deletion {
 		d.Release = d.Release && left == 0 && mayOrphan
 		if left == 0 {
 			d.Orphans = append(d.Orphans, line.Message)
-			s.degraded = append(s.degraded, finding{reasonDeletionTimedOut, fmt.Sprintf("after %s, %s", p.deletionTimeout(o), line.Message)})
+			s.degraded = append(s.degraded, finding.New(reasonDeletionTimedOut, "after %s, %s", p.deletionTimeout(o), line.Message))
 		}
 	}
 
 	if len(s.degraded) > 0 {
-		s.degraded = append(s.degraded, finding{reasonDeletionTimedOut, fmt.Sprintf("to stop waiting, annotate the HyperConverged %s=%s",
-			hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)})
+		s.degraded = append(s.degraded, finding.New(reasonDeletionTimedOut, "to stop waiting, annotate the HyperConverged %s=%s",
+			hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan))
 	}
+	s.block(p.Blocker, "the uninstall has begun, and cannot go on")
 	d.Status = s.publish(d.Status, p.HyperConverged, p.Now)
 	return d
 }

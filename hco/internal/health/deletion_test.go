@@ -1,7 +1,6 @@
 package health
 
 import (
-	"errors"
 	"testing"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/workloads"
 )
 
@@ -16,14 +16,14 @@ import (
 func blockedStack() *stack {
 	s := newStack()
 	s.DeletionTimestamp = new(metav1.NewTime(epoch))
-	s.Blocker = BlockedByWorkloads(workloads.Found{"VirtualMachine ns/vm"})
+	s.Blocker = Blocked(workloads.Found{"VirtualMachine ns/vm"}.Advice())
 	s.runAfter(0)
 	s.runAfter(24 * time.Hour)
 	return s
 }
 
 func (s *stack) deleteAfter(d time.Duration) Deletion {
-	s.Now, s.Blocker = s.Now.Add(d), ""
+	s.Now, s.Blocker = s.Now.Add(d), finding.Finding{}
 	deletion := Deleting(s.Pass)
 	s.Status = deletion.Status
 	return deletion
@@ -53,7 +53,7 @@ func TestTheFinalizerGoesOnlyWhenNothingIsLeft(t *testing.T) {
 		{"terminating, in its own words", func(o *Observation) { o.terminatesAt(epoch); o.says(cond("Degraded", "True", "volumes remain")) },
 			"Deleting: SSP is being deleted, held by the finalizers test/hold (volumes remain)", false},
 		{"left under a terminating CRD", func(o *Observation) { o.Served = false }, "Deleting: SSP is being deleted", false},
-		{"a failed read proves nothing", func(o *Observation) { o.Object, o.Err = nil, errors.New("timeout") }, "Deleting: SSP could not be deleted: timeout", false},
+		{"a failed read proves nothing", func(o *Observation) { o.Object, o.Findings = nil, failing("timeout") }, "Deleting: SSP could not be deleted: timeout", false},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			s := blockedStack()
@@ -62,7 +62,7 @@ func TestTheFinalizerGoesOnlyWhenNothingIsLeft(t *testing.T) {
 			d := s.deleteAfter(0)
 			assert.Equal(t, tc.release, d.Release)
 			assert.Equal(t, tc.line, string(d.Status.Components[1].State)+": "+d.Status.Components[1].Message)
-			assert.Equal(t, s.ssp.Err != nil, s.condition("ReconcileComplete").Status == "False")
+			assert.Equal(t, s.ssp.Findings != nil, s.condition("ReconcileComplete").Status == "False")
 		})
 	}
 }
@@ -101,7 +101,7 @@ func TestOrphanLetsGoOnceEveryComponentHasTimedOut(t *testing.T) {
 func TestTimeSpentBlockedDoesNotCountTowardsTheTimeout(t *testing.T) {
 	s := blockedStack()
 	s.allowOrphans()
-	s.cdi.Object, s.ssp.Err = nil, errors.New("a passing fault")
+	s.cdi.Object, s.ssp.Findings = nil, failing("a passing fault")
 	assert.False(t, s.deleteAfter(0).Release, "one failed request orphans nothing")
 	assert.False(t, s.deleteAfter(limits.DeletionTimeout).Release)
 	assert.Equal(t, metav1.ConditionFalse, s.condition("Degraded").Status)
@@ -110,7 +110,7 @@ func TestTimeSpentBlockedDoesNotCountTowardsTheTimeout(t *testing.T) {
 
 func TestAnOutageBeforeTheUninstallDoesNotCountTowardsTheTimeout(t *testing.T) {
 	s := newStack()
-	s.ssp.Err = errors.New("refused")
+	s.ssp.Findings = failing("refused")
 	s.ssp.says()
 	s.runAfter(0)
 	s.DeletionTimestamp = new(metav1.NewTime(epoch.Add(time.Hour)))

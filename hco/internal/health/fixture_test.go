@@ -11,6 +11,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/finding"
 )
 
 var (
@@ -91,4 +92,8 @@ func (s *stack) assertFaults(t *testing.T, want faults) {
 		}
 	}
 	assert.Equal(t, want, got)
+}
+
+func failing(cause string) finding.List {
+	return finding.List{finding.New(finding.RequestFailed, "%s", cause)}
 }

@@ -2,6 +2,7 @@ package health
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,12 +16,14 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // These keep the status far below the size that etcd allows an object.
 const (
 	maxListedImages     = 200
+	maxListedBytes      = 200 << 10
 	maxCronMessageBytes = 256
 )
 
@@ -63,7 +66,7 @@ func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
 	if len(problems) > 0 || len(p.Undecodable) > 0 {
 		images = slices.Clone(p.Status.DataImportCronTemplates)
 	}
-	images = images[:min(len(images), maxListedImages)]
+	images = p.thoseThatFit(images)
 
 	stored := map[string][]metav1.Condition{}
 	for _, image := range p.Status.DataImportCronTemplates {
@@ -73,6 +76,19 @@ func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
 		images[i].Status.Conditions = conditions.SettleMeta(stored[image.Name], p.imageConditions(image), p.Generation, p.Now)
 	}
 	return images
+}
+
+// thoseThatFit passes over an image that is too large, so that it crowds out no other. It leaves out all of them
+// if the API server has refused even that, since the spec may have taken up the room.
+func (p Pass) thoseThatFit(images []hcov1.DataImportCronTemplateStatus) (fitting []hcov1.DataImportCronTemplateStatus) {
+	room := maxListedBytes
+	for _, image := range images[:min(len(images), maxListedImages)] {
+		encoded, _ := json.Marshal(image.DataImportCronTemplate) // API types always encode.
+		if len(encoded) <= room && !p.Findings.Has(finding.StatusRefused) {
+			fitting, room = append(fitting, image), room-len(encoded)
+		}
+	}
+	return fitting
 }
 
 func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus) []api.Condition {

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	schedulingv1 "k8s.io/api/scheduling/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
@@ -25,28 +27,38 @@ func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
 		},
 	}
 	for _, o := range p.Components {
-		// No resourceVersion: it would cost a write here for each write of a component's status.
-		if obj := o.Object; obj != nil {
-			status.RelatedObjects = append(status.RelatedObjects, corev1.ObjectReference{
-				APIVersion: obj.GetAPIVersion(), Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID(),
-			})
+		if o.Object != nil {
+			status.RelatedObjects = append(status.RelatedObjects, ReferenceTo(o.GroupVersionKind, o.Object))
 		}
-		if class := o.OwnPriorityClass; class != nil {
-			status.RelatedObjects = append(status.RelatedObjects, corev1.ObjectReference{
-				APIVersion: schedulingv1.SchemeGroupVersion.String(), Kind: "PriorityClass", Name: class.GetName(), UID: class.GetUID(),
-			})
-		}
+		status.RelatedObjects = slices.Concat(status.RelatedObjects, p.remembered(o), o.Accessories)
 	}
 	return status
+}
+
+// ReferenceTo leaves out the resourceVersion, which would cost a write here for each write of the object's status.
+func ReferenceTo(gvk schema.GroupVersionKind, obj metav1.Object) corev1.ObjectReference {
+	return corev1.ObjectReference{
+		APIVersion: gvk.GroupVersion().String(), Kind: gvk.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID(),
+	}
+}
+
+// Storable returns the stored status if next would be stored as the same. Upstream's CRD drops status.components.
+func Storable(stored, next hcov1.HyperConvergedStatus) hcov1.HyperConvergedStatus {
+	pruned := next
+	if pruned.Components = nil; equality.Semantic.DeepEqual(stored, pruned) {
+		return stored
+	}
+	return next
 }
 
 // remembered returns the stored reference to a resource that is gone and cannot be made again, if there is one.
 // That reference is the only record that a component whose CRD has gone was ever installed.
 func (p Pass) remembered(o Observation) []corev1.ObjectReference {
-	if o.Object != nil || o.Served && o.Err == nil || p.forgets(o) {
+	ref, listed := o.LastSeen(p.HyperConverged)
+	if !listed || o.Object != nil || o.Served && !o.Findings.Has(failures...) || p.forgets(o) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.Status.RelatedObjects), func(ref corev1.ObjectReference) bool { return ref.Kind != o.Kind })
+	return []corev1.ObjectReference{ref}
 }
 
 // isLost reports whether the component was installed, and its CRD has gone since or is going.

@@ -5,11 +5,12 @@ package health
 import (
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/component"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
 )
 
 // Limits say how long a fault may last before it counts.
@@ -27,19 +28,24 @@ type Observation struct {
 	Served bool
 	// Object is our resource, if there is one.
 	Object *unstructured.Unstructured
-	// OwnPriorityClass is its PriorityClass, if HCO provides that.
-	OwnPriorityClass metav1.Object
-	// Err is why the resource could not be read, rendered or written.
-	Err error
+	// Unread is set if the resource could not be read, so that its absence means nothing.
+	Unread bool
+	// Accessories are those that HCO provides for it.
+	Accessories []corev1.ObjectReference
+	// Findings are the pass's about it.
+	Findings finding.List
+	// OperatorFault is what is wrong with its operator, if that is one of Keelson's.
+	OperatorFault finding.Finding
 	// Explanation is what HCO knows of why the component may not work, which the component cannot say itself.
-	Explanation string
+	Explanation finding.Finding
 	// GracePeriodSeconds is for the status field of that name. It is nil until it has been measured.
 	GracePeriodSeconds *int64
 	// SpecChanged is set if this pass wrote its spec.
 	SpecChanged bool
+	// SpecPending is set if this pass had to write its spec, and could not.
+	SpecPending bool
 	// LastSpecChange is when this process last did so. A restart loses it, which only makes health stricter.
 	LastSpecChange time.Time
-	Contest        *apply.Contest
 	// ExpectedVersion is empty if any version will do.
 	ExpectedVersion string
 }

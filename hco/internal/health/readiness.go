@@ -6,26 +6,18 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
-// StoreFailure is a run of failed attempts to write the status. It is the one fault that status cannot hold.
-type StoreFailure struct {
-	UID   types.UID
-	Since time.Time
-	Err   error
-}
-
 // Ready returns why the operator is not ready, or nil. Only a fault that has lasted counts.
-// The failure is nil while the status can be stored.
-func Ready(hc *hcov1.HyperConverged, failure *StoreFailure, limits Limits, now time.Time) error {
+// storeFailure is nil unless no status could be stored for longer than the grace.
+func Ready(hc *hcov1.HyperConverged, storeFailure error, limits Limits, now time.Time) error {
 	if hc.DeletionTimestamp != nil || allowsUpgrade(hc) {
 		return nil
 	}
-	if failure != nil && failure.UID == hc.UID && now.Sub(failure.Since) > limits.FailureGrace {
-		return fmt.Errorf("for more than %s: %w", limits.FailureGrace, failure.Err)
+	if storeFailure != nil {
+		return storeFailure
 	}
 	if len(hc.Status.Conditions) == 0 && timeLeft(hc.CreationTimestamp, limits.FailureGrace, now) == 0 {
 		return fmt.Errorf("the HyperConverged has had no status for more than %s", limits.FailureGrace)

@@ -14,40 +14,37 @@ import (
 var allowUpgrade = map[string]string{hcov1.AnnotationAllowUpgrade: "true"}
 
 func TestOnlyALastingFaultFailsReadiness(t *testing.T) {
-	refused := errors.New("refused")
+	refused := failing("refused")
 	for _, tc := range []struct {
-		name    string
-		fault   func(*stack)
-		failure *StoreFailure
-		limit   time.Duration
-		want    string
+		name  string
+		fault func(*stack)
+		limit time.Duration
+		want  string
 	}{
-		{"a failed write", func(s *stack) { s.ssp.Err = refused; s.runAfter(0) }, nil, limits.FailureGrace,
+		{"a failed write", func(s *stack) { s.ssp.Findings = refused; s.runAfter(0) }, limits.FailureGrace,
 			"ReconcileComplete has been False for more than 15s: SSP is not reconciled: refused"},
-		{"an unavailable component", func(s *stack) { s.ssp.says(cond("Available", "False", "no pods")); s.runAfter(0) }, nil, limits.ComponentDeadline,
+		{"an unavailable component", func(s *stack) { s.ssp.says(cond("Available", "False", "no pods")); s.runAfter(0) }, limits.ComponentDeadline,
 			"SSP has not been healthy for more than 5m0s: SSP is not available: no pods"},
 		{"a rollout", func(s *stack) {
 			s.ssp.says(cond("Available", "False", ""), cond("Progressing", "True", ""))
 			s.runAfter(0)
-		}, nil, limits.RolloutDeadline,
+		}, limits.RolloutDeadline,
 			"SSP has not been healthy for more than 1h0m0s: SSP is progressing; SSP is not available"},
-		{"a degraded component", func(s *stack) { s.ssp.says(available, cond("Degraded", "True", "crashing")); s.runAfter(0) }, nil, limits.ComponentDeadline,
+		{"a degraded component", func(s *stack) { s.ssp.says(available, cond("Degraded", "True", "crashing")); s.runAfter(0) }, limits.ComponentDeadline,
 			"Degraded has been True for more than 5m0s: SSP is degraded: crashing"},
-		{"a status that cannot be stored", func(s *stack) { s.runAfter(0) }, &StoreFailure{Since: epoch, Err: refused}, limits.FailureGrace,
-			"for more than 15s: refused"},
-		{"a status that never came", func(*stack) {}, nil, limits.FailureGrace, "the HyperConverged has had no status for more than 15s"},
+		{"a status that never came", func(*stack) {}, limits.FailureGrace, "the HyperConverged has had no status for more than 15s"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			s := newStack()
 			tc.fault(s)
 			late := epoch.Add(tc.limit + time.Second)
-			assert.NoError(t, Ready(s.HyperConverged, tc.failure, limits, epoch.Add(tc.limit)))
-			assert.EqualError(t, Ready(s.HyperConverged, tc.failure, limits, late), tc.want)
+			assert.NoError(t, Ready(s.HyperConverged, nil, limits, epoch.Add(tc.limit)))
+			assert.EqualError(t, Ready(s.HyperConverged, nil, limits, late), tc.want)
 
 			deleted, allowed := s.DeepCopy(), s.DeepCopy()
 			deleted.DeletionTimestamp, allowed.Annotations = new(metav1.NewTime(late)), allowUpgrade
-			assert.NoError(t, Ready(deleted, tc.failure, limits, late), "during deletion")
-			assert.NoError(t, Ready(allowed, tc.failure, limits, late), "with the way out")
+			assert.NoError(t, Ready(deleted, nil, limits, late), "during deletion")
+			assert.NoError(t, Ready(allowed, nil, limits, late), "with the way out")
 
 			*s.ssp = healthy("SSP")
 			s.runAfter(tc.limit + time.Second)
@@ -75,4 +72,10 @@ func TestUpgradeable(t *testing.T) {
 	s.runAfter(0)
 	assert.Equal(t, "True UpgradeAllowed", told(s.HyperConverged))
 	assert.Equal(t, metav1.ConditionFalse, s.condition("Upgradeable").Status, "the status stays honest")
+}
+
+func TestAStatusThatCannotBeStoredFailsReadiness(t *testing.T) {
+	s, refused := newStack(), errors.New("refused")
+	s.runAfter(0)
+	assert.Equal(t, refused, Ready(s.HyperConverged, refused, limits, epoch))
 }

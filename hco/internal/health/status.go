@@ -2,13 +2,13 @@ package health
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/finding"
 )
 
 // Pass is everything that the status is derived from.
@@ -17,8 +17,10 @@ type Pass struct {
 	Components []Observation
 	// Crons is nil if they were not looked at, as during an uninstall.
 	Crons *Crons
-	// Blocker says why a requested uninstall has not begun.
-	Blocker string
+	// Findings are all that the pass has recorded.
+	Findings finding.List
+	// Blocker says why a requested uninstall does not go on.
+	Blocker finding.Finding
 	// Notices are further conditions, which have no bearing on health.
 	Notices []api.Condition
 	Limits  Limits
@@ -29,11 +31,10 @@ type Pass struct {
 // may change with no event: at the nearest deadline.
 func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) {
 	status = p.baseStatus()
-	s := summary{notices: p.notices()}
+	s := p.newSummary(p.notices())
 	allHealthy := true
 
 	for _, o := range p.Components {
-		status.RelatedObjects = append(status.RelatedObjects, p.remembered(o)...)
 		v := p.judge(o)
 		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version}
 		p.startDeadline(&line, v.deadline)
@@ -43,7 +44,7 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 				v.overdue(o, limit)
 			}
 		}
-		line.State, line.Message = v.state()
+		v.describe(&line)
 		status.Components = append(status.Components, line)
 		s.add(v)
 		allHealthy = allHealthy && v.healthy()
@@ -54,25 +55,13 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	if allHealthy {
 		version = p.OperatorVersion
 	} else if version != p.OperatorVersion {
-		upgrading := finding{reasonUpgrading, fmt.Sprintf("moving from version %s to %s", version, p.OperatorVersion)}
-		s.progressing = slices.Concat([]finding{upgrading}, s.progressing, s.failed, s.unavailable, s.degraded)
+		upgrading := finding.New(reasonUpgrading, "moving from version %s to %s", version, p.OperatorVersion)
+		s.progressing = slices.Concat(finding.List{upgrading}, s.progressing, s.failed, s.unavailable, s.degraded, s.paused)
 	}
 	status.Versions = []hcov1.Version{{Name: hcov1.OperatorVersionName, Version: version}}
 
-	if p.Blocker != "" {
-		blocked := finding{hcov1.ReasonUninstallBlocked, p.Blocker}
-		s.failed = slices.Insert(s.failed, 0, blocked)
-		s.progressing = slices.Insert(s.progressing, 0, blocked)
-	}
+	s.block(p.Blocker, "nothing has been deleted")
 	return s.publish(status, p.HyperConverged, p.Now), recheck
-}
-
-// Misplaced returns the status of a HyperConverged that the operator does not serve.
-func Misplaced(hc *hcov1.HyperConverged, namespace string, now time.Time) hcov1.HyperConvergedStatus {
-	invalid := []finding{{reasonInvalidRequest, fmt.Sprintf(
-		"this HyperConverged is ignored: the operator serves only %s in the namespace %s", hcov1.Name, namespace)}}
-	s := summary{failed: invalid, unavailable: invalid}
-	return s.publish(hcov1.HyperConvergedStatus{}, hc, now)
 }
 
 func storedVersion(status hcov1.HyperConvergedStatus) string {

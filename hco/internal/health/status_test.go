@@ -2,21 +2,23 @@ package health
 
 import (
 	"cmp"
-	"errors"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
 )
 
 func TestRunning(t *testing.T) {
-	refused := errors.New("webhook refused")
-	contest := &apply.Contest{Object: "SSP ours", Fields: []string{"spec.x"}, Rivals: []string{"argocd"}}
+	refused := failing("webhook refused")
+	contest := finding.List{finding.New(finding.Contested, "argocd keeps changing spec.x")}
 	silent := faults{"Available": "SSPConditions", "Progressing": "SSPConditions", "Upgradeable": "SSPConditions"}
 	progressing := faults{"Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"}
 	missing := faults{"ReconcileComplete": "ReconcileFailed", "Available": "SSPNotAvailable", "Upgradeable": "ReconcileFailed"}
@@ -48,7 +50,10 @@ func TestRunning(t *testing.T) {
 			"error", "Progressing: SSP is progressing: starting; SSP is not available: no pods", rollout},
 		{"failed behind its generation", func(o *Observation) { o.says(available, cond("Degraded", "True", "failed")); o.Object.SetGeneration(2) },
 			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: failed", component},
-		{"not synchronized", func(o *Observation) { o.says(cond("Synchronized", "False", "ignored")); o.Explanation = "misplaced" },
+		{"not synchronized", func(o *Observation) {
+			o.says(cond("Synchronized", "False", "ignored"))
+			o.Explanation = finding.New(ReasonVirtOperator, "misplaced")
+		},
 			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: ignored (misplaced)", component},
 		{"believed if it reports no generations", func(o *Observation) { o.Object.SetGeneration(2); o.ReportsGeneration = false }, faults{}, "healthy", "Healthy: ", 0},
 		{"just changed", func(o *Observation) { o.SpecChanged = true }, progressing, "warning", "Progressing: SSP has just been changed", 0},
@@ -62,17 +67,23 @@ func TestRunning(t *testing.T) {
 			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"}, "error", "Degraded: SSP is degraded: crashing", component},
 		{"not upgradeable", func(o *Observation) { o.says(available, cond("Upgradeable", "False", "")) },
 			faults{"Upgradeable": "SSPNotUpgradeable"}, "healthy", "Healthy: ", 0},
-		{"a failed update leaves it available", func(o *Observation) { o.Err = refused },
+		{"a failed update leaves it available", func(o *Observation) { o.Findings = refused },
 			faults{"ReconcileComplete": "ReconcileFailed", "Upgradeable": "ReconcileFailed"}, "warning", "Degraded: SSP is not reconciled: webhook refused", 0},
-		{"a failed create does not", func(o *Observation) { o.Object, o.Err = nil, refused }, missing, "error", "Unavailable: SSP is not reconciled: webhook refused", component},
+		{"a failed create does not", func(o *Observation) { o.Object, o.Findings = nil, refused }, missing, "error", "Unavailable: SSP is not reconciled: webhook refused", component},
 		{"a required CRD is missing", func(o *Observation) { o.Object, o.Served = nil, false },
 			missing, "error", "Unavailable: SSP cannot be deployed: the CRD SSP.test is missing or being deleted", component},
 		{"an optional CRD is missing", func(o *Observation) { o.Object, o.Served, o.Required = nil, false, false }, faults{}, "healthy", "NotInstalled: ", 0},
 		{"deleted by hand", func(o *Observation) { o.terminatesAt(epoch) },
 			faults{"Available": "SSPProgressing", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
 			"error", "Progressing: SSP is being deleted, held by the finalizers test/hold, and will be created again", component},
-		{"fought over", func(o *Observation) { o.Contest = contest }, faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", 0},
-		{"a repair in a fight does not move Available", func(o *Observation) { o.Contest = contest; o.Object.SetGeneration(2) },
+		{"a write that met a conflict", func(o *Observation) { o.SpecPending = true }, progressing, "warning", "Progressing: SSP has not been given its current spec yet", 0},
+		{"its operator is dead", func(o *Observation) { o.OperatorFault = OperatorNotRunning(types.NamespacedName{Name: "op"}) },
+			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"},
+			"error", "Degraded: SSP is not being kept up: op is not running: its Lease has run out", component},
+		{"paused", func(o *Observation) { o.Object.Object["status"].(map[string]any)["paused"] = true },
+			faults{"Upgradeable": "SSPPaused"}, "warning", "Paused: SSP is paused, so nothing of it is checked or repaired", 0},
+		{"fought over", func(o *Observation) { o.Findings = contest }, faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", 0},
+		{"a repair in a fight does not move Available", func(o *Observation) { o.Findings = contest; o.Object.SetGeneration(2) },
 			faults{"OwnershipContested": "FieldContested", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},
 			"warning", "Progressing: SSP has not reported on its current spec", component},
 		{"in a fight of its own", func(o *Observation) { o.says(available, cond("OwnershipContested", "True", "")) },
@@ -87,6 +98,7 @@ func TestRunning(t *testing.T) {
 			assert.Equal(t, hcov1.ComponentStatus{Name: "CDI", State: "Healthy", Version: "1.0"}, s.Status.Components[0])
 			assert.Equal(t, tc.line, string(s.Status.Components[1].State)+": "+s.Status.Components[1].Message)
 
+			assert.Equal(t, s.Status.Components[1].Message != "", s.Status.Components[1].Reason != "" && s.Status.Components[1].Next != "", "a cause has its reason and its next step")
 			first := s.Status.DeepCopy()
 			s.runAfter(cmp.Or(tc.deadline, rollout))
 			assert.Equal(t, *first, s.Status, "time alone changes nothing before the deadline")
@@ -154,9 +166,9 @@ func TestAComponentWhoseCRDHasGoneIsMissed(t *testing.T) {
 	s := newStack()
 	s.ssp.Required = false
 	s.runAfter(0)
-	s.ssp.Object, s.ssp.Err = nil, errors.New("its CRD is terminating")
+	s.ssp.Object, s.ssp.Findings = nil, failing("its CRD is terminating")
 	s.runAfter(0)
-	s.ssp.Served, s.ssp.Err = false, nil
+	s.ssp.Served, s.ssp.Findings = false, nil
 	for range 2 {
 		s.runAfter(time.Hour)
 		s.assertFaults(t, faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"})
@@ -202,12 +214,12 @@ func TestTheVersionMovesWhenEveryComponentHas(t *testing.T) {
 			assert.Equal(t, "moving from version 1.0 to "+target+"; SSP is at version 1.0, not yet "+target, s.condition("Progressing").Message)
 
 			s.ssp.Object.Object["status"] = map[string]any{"observedGeneration": int64(1), "observedVersion": target, "conditions": []any{available}}
-			s.cdi.Err = errors.New("refused")
+			s.cdi.Findings = failing("refused")
 			s.runAfter(0)
 			assert.Equal(t, "1.0", storedVersion(s.Status), "the right versions are not enough")
 			assert.Contains(t, s.condition("Progressing").Message, "CDI is not reconciled")
 
-			s.cdi.Err = nil
+			s.cdi.Findings = nil
 			s.runAfter(0)
 			s.assertFaults(t, faults{})
 			assert.Equal(t, []hcov1.Version{{Name: "operator", Version: target}}, s.Status.Versions)
@@ -217,8 +229,43 @@ func TestTheVersionMovesWhenEveryComponentHas(t *testing.T) {
 
 func TestAMisplacedHyperConvergedIsToldWhereItBelongs(t *testing.T) {
 	s := newStack()
-	s.Status = Misplaced(s.HyperConverged, "home", epoch)
+	s.Status = Ignored(s.HyperConverged, Misplaced("home"), epoch)
 	s.assertFaults(t, faults{"ReconcileComplete": "InvalidRequest", "Available": "InvalidRequest", "Upgradeable": "InvalidRequest"})
 	assert.Contains(t, s.condition("Available").Message, "kubevirt-hyperconverged in the namespace home")
-	assert.Equal(t, s.Status, Misplaced(s.HyperConverged, "home", epoch.Add(time.Hour)))
+	assert.Equal(t, s.Status, Ignored(s.HyperConverged, Misplaced("home"), epoch.Add(time.Hour)))
+}
+
+func TestTheNextStepIsTheLeastDestructive(t *testing.T) {
+	says := func(reason, message string) func(*Observation) {
+		return func(o *Observation) {
+			o.says(map[string]any{"type": "Degraded", "status": "True", "reason": reason, "message": message})
+		}
+	}
+	for want, change := range map[string]func(*Observation){
+		"kubectl annotate ssp ours " + cdiv1.AnnotationAbandonUninstall: func(o *Observation) { says("UninstallBlocked", "workloads exist")(o); o.terminatesAt(epoch) },
+		"serves test/hold; it is then made again":                       func(o *Observation) { o.terminatesAt(epoch) },
+		"provides SSP.test": func(o *Observation) { o.Object, o.Served = nil, false },
+		"correct spec.a[0] in": func(o *Observation) {
+			o.Findings = finding.List{InvalidSpec(field.ErrorList{field.Required(field.NewPath("spec", "a").Index(0), "")}.ToAggregate())}
+		},
+		"-n ns describe deployment/kubemacpool": says("Failed", `Deployment "ns/kubemacpool" is not available`),
+		"certificate of webhook a.b":            says("DeployFailed", `failed calling webhook "a.b": timeout`),
+		"remove that object, or annotate it":    says("InTheWay", "any words"),
+		"mend what it reports":                  says("Unheard", "it failed"),
+	} {
+		s := newStack()
+		change(s.ssp)
+		s.runAfter(0)
+		assert.Contains(t, s.Status.Components[1].Next, want)
+		assert.NotContains(t, s.Status.Components[1].Next, "remove-workloads")
+	}
+}
+
+func TestStorableAllowsForACRDThatDropsTheComponents(t *testing.T) {
+	status := func(generation int64, components ...hcov1.ComponentStatus) hcov1.HyperConvergedStatus {
+		return hcov1.HyperConvergedStatus{ObservedGeneration: generation, Components: components}
+	}
+	next := status(2, hcov1.ComponentStatus{Name: "SSP"})
+	assert.Equal(t, status(2), Storable(status(2), next), "there is nothing to write")
+	assert.Equal(t, next, Storable(status(1), next), "but other changes are still written there")
 }

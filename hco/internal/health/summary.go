@@ -7,8 +7,8 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 )
 
 // The reasons that do not start with a component's kind.
@@ -18,8 +18,6 @@ const (
 	reasonInvalidRequest   = "InvalidRequest"
 	reasonDegraded         = "HCODegraded"
 	reasonUpgrading        = "HCOUpgrading"
-	reasonContested        = "FieldContested"
-	reasonDeleting         = "Deleting"
 	reasonDeletionTimedOut = "DeletionTimedOut"
 )
 
@@ -27,14 +25,25 @@ const allowUpgradeHint = "to upgrade anyway, annotate the HyperConverged " + hco
 
 // summary gathers the findings of all components.
 type summary struct {
-	failed, unavailable, progressing, degraded, notUpgradeable, contested []finding
+	failed, unavailable, progressing, degraded, notUpgradeable, contested, paused finding.List
 
 	notices []api.Condition
 }
 
+// newSummary starts with the findings that are about no one component.
+func (p Pass) newSummary(notices []api.Condition) summary {
+	own := p.Findings.Of("")
+	s := summary{notices: notices, contested: own.With(finding.Contested)}
+	for _, f := range own.With(finding.RequestFailed, finding.WatchFailed) {
+		s.failed = append(s.failed, shownAs(reasonFailed, f))
+	}
+	s.degraded = own.With(finding.WatchFailed) // Whatever else the status says may be out of date.
+	return s
+}
+
 func (s *summary) add(v verdict) {
-	note := func(list *[]finding, f finding) {
-		if f.found() {
+	note := func(list *finding.List, f finding.Finding) {
+		if f.Found() {
 			*list = append(*list, f)
 		}
 	}
@@ -44,19 +53,20 @@ func (s *summary) add(v verdict) {
 	note(&s.degraded, v.degraded)
 	note(&s.notUpgradeable, v.notUpgradeable)
 	note(&s.contested, v.contested)
+	note(&s.paused, v.paused)
 }
 
 // publish completes status with the conditions. Each takes its reason from its first finding, and its
 // message from all of them.
 func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConverged, now time.Time) hcov1.HyperConvergedStatus {
-	var degradedStack []finding
+	var degradedStack finding.List
 	for _, f := range s.degraded {
-		degradedStack = append(degradedStack, finding{reasonDegraded, f.message})
+		degradedStack = append(degradedStack, shownAs(reasonDegraded, f))
 	}
 	unavailable := slices.Concat(s.unavailable, degradedStack)
-	notUpgradeable := slices.Concat(s.notUpgradeable, s.progressing, degradedStack, s.failed, s.unavailable)
+	notUpgradeable := slices.Concat(s.notUpgradeable, s.progressing, degradedStack, s.failed, s.unavailable, s.paused)
 	if len(notUpgradeable) > 0 {
-		notUpgradeable = append(notUpgradeable, finding{reasonFailed, allowUpgradeHint})
+		notUpgradeable = append(notUpgradeable, finding.New(reasonFailed, allowUpgradeHint))
 	}
 
 	status.ObservedGeneration = hc.Generation
@@ -66,13 +76,13 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 		condition(hcov1.ConditionProgressing, false, s.progressing),
 		condition(hcov1.ConditionDegraded, false, s.degraded),
 		condition(hcov1.ConditionUpgradeable, true, notUpgradeable),
-		apply.ContestCondition(messages(s.contested...)),
+		s.contested.ContestCondition(),
 	}, s.notices...), hc.Generation, now)
 
 	switch {
 	case len(unavailable) > 0:
 		status.SystemHealthStatus = hcov1.SystemHealthError
-	case len(s.progressing) > 0 || len(s.failed) > 0:
+	case len(s.progressing)+len(s.failed)+len(s.paused) > 0:
 		status.SystemHealthStatus = hcov1.SystemHealthWarning
 	default:
 		status.SystemHealthStatus = hcov1.SystemHealthHealthy
@@ -80,9 +90,11 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 	return status
 }
 
-func condition(conditionType string, whenHealthy bool, findings []finding) api.Condition {
+func condition(conditionType string, whenHealthy bool, findings finding.List) api.Condition {
 	if len(findings) == 0 {
 		return conditions.New(conditionType, whenHealthy, reasonCompleted, "")
 	}
-	return conditions.New(conditionType, !whenHealthy, findings[0].reason, strings.Join(messages(findings...), "; "))
+	first := findings[0]
+	first.Message = strings.Join(messages(findings...), "; ")
+	return first.Condition(conditionType, !whenHealthy)
 }

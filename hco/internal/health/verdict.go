@@ -12,68 +12,105 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// maxCauseBytes leaves room in one condition for the cause of every component.
-const maxCauseBytes = 900
+const (
+	// maxCauseBytes leaves room in one condition for the cause of every component.
+	maxCauseBytes  = 900
+	maxReasonBytes = 64
+)
 
-// finding is one thing that is wrong. The zero value is nothing.
-type finding struct{ reason, message string }
-
-func (f finding) found() bool { return f.reason != "" }
+// failures are the reasons for which a component counts as not reconciled.
+var failures = []finding.Reason{finding.InvalidSpec, finding.InTheWay, ReasonVirtOperator, finding.DeployFailed, finding.RequestFailed}
 
 // verdict holds a component's findings, one for each condition of the HyperConverged that it can spoil.
 type verdict struct {
-	failed, unavailable, progressing, degraded, notUpgradeable, contested finding
+	failed, unavailable, progressing, degraded, notUpgradeable, contested, paused finding.Finding
 
 	notInstalled bool
 	deadline     deadline
 	version      string
 }
 
-func (o Observation) finding(suffix, format string, args ...any) finding {
-	return finding{reason: o.Kind + suffix, message: conditions.Truncate(o.Kind+" "+fmt.Sprintf(format, args...), maxCauseBytes)}
+// finding returns one about the component. Conditions give as its reason the component's kind and the suffix.
+func (o Observation) finding(reason finding.Reason, suffix, format string, args ...any) finding.Finding {
+	return finding.Finding{
+		Reason: reason, ConditionReason: o.Kind + suffix, Part: o.Kind,
+		Message: conditions.Truncate(o.Kind+" "+fmt.Sprintf(format, args...), maxCauseBytes),
+	}
+}
+
+// quoting is finding for what the component says of itself. The first condition gives the reason and the next step.
+func (o Observation) quoting(suffix, text, fallbackNext string, said ...api.Condition) finding.Finding {
+	f := o.finding(finding.Reason(conditions.Truncate(cmp.Or(said[0].Reason, suffix), maxReasonBytes)), suffix, "%s%s", text, quote(said...))
+	f.Next = nextFor(said[0], fallbackNext)
+	return f
+}
+
+// failure returns why the component could not be read, rendered or written, if that is so.
+func (o Observation) failure(verb string) finding.Finding {
+	cause := o.Findings.With(failures...).Join()
+	if !cause.Found() {
+		return cause
+	}
+	f := o.finding(cause.Reason, "", "%s: %s", verb, cause.Message)
+	f.ConditionReason, f.Next = reasonFailed, cause.Next
+	return f
 }
 
 func (p Pass) judge(o Observation) verdict {
-	v := verdict{deadline: componentDeadline}
+	v, failure := verdict{deadline: componentDeadline}, o.failure("is not reconciled")
 	switch lost := p.isLost(o); {
 	case lost && !o.Required:
-		v.degraded = o.finding("Degraded", "was installed, but the CRD %s is missing or being deleted; "+
-			"to go on without it, annotate the HyperConverged %s=%s", o.CRD, hcov1.AnnotationForgetComponents, o.Kind)
+		v.degraded = o.finding(ReasonCRDMissing, "Degraded", "was installed, but the CRD %s is missing or being deleted; "+
+			"to go on without it, annotate the HyperConverged %s=%s", o.CRD, hcov1.AnnotationForgetComponents, o.Kind).WithNext("%s", o.howToInstall())
 	case !o.Served && !o.Required:
 		v = verdict{notInstalled: true}
 	case !o.Served:
-		v.unavailable = o.finding("NotAvailable", "cannot be deployed: the CRD %s is missing or being deleted", o.CRD)
-		v.failed = finding{reasonFailed, v.unavailable.message}
-		if lost {
-			v.degraded = finding{o.Kind + "Degraded", v.unavailable.message}
+		v.unavailable = o.finding(ReasonCRDMissing, "NotAvailable", "cannot be deployed: the CRD %s is missing or being deleted", o.CRD).WithNext("%s", o.howToInstall())
+		if v.failed = shownAs(reasonFailed, v.unavailable); lost {
+			v.degraded = shownAs(o.Kind+"Degraded", v.unavailable)
 		}
-	case o.Object == nil && o.Err != nil:
-		v.unavailable = o.finding("NotAvailable", "is not reconciled: %v", o.Err)
+	case o.Object == nil && failure.Found():
+		v.unavailable = shownAs(o.Kind+"NotAvailable", failure)
 	case o.Object == nil:
-		v.await(o.finding("Conditions", "is being created"))
-	case o.Object.GetDeletionTimestamp() != nil:
-		v.await(o.finding("Progressing", "%s, and will be created again", deletionProgress(o)))
+		v.await(o.finding(ReasonCreating, "Conditions", "is being created"))
+	case kube.Deleting(o.Object):
+		v.await(o.finding(ReasonDeleting, "Progressing", "%s, and will be created again", deletionProgress(o)).WithNext("%s", nextForDeletion(o)))
 	default:
 		v = p.judgeReport(o)
 	}
+	v.failed, v.contested = cmp.Or(failure, v.failed), cmp.Or(o.Findings.With(finding.Contested).Join(), v.contested)
 
-	if o.Err != nil {
-		v.failed = finding{reasonFailed, o.finding("", "is not reconciled: %v", o.Err).message}
+	// Either of these says more than anything that the component may have said before.
+	if fault := cmp.Or(o.OperatorFault, o.Findings.With(finding.KeptDeleted).Join()); fault.Found() {
+		v.degraded = o.finding(fault.Reason, "Degraded", "is not being kept up: %s", fault.Message).WithNext("%s", fault.Advice())
+		v.deadline = componentDeadline
 	}
-	if o.Contest != nil {
-		v.contested = finding{reasonContested, o.Contest.String()}
-	}
-	for _, f := range []*finding{&v.unavailable, &v.progressing, &v.degraded} {
-		if f.found() && o.Explanation != "" {
-			f.message += " (" + o.Explanation + ")"
+	for _, f := range []*finding.Finding{&v.unavailable, &v.progressing, &v.degraded} {
+		if f.Found() && o.Explanation.Found() {
+			f.Message, f.Next = f.Message+" ("+o.Explanation.Message+")", cmp.Or(o.Explanation.Next, f.Next)
 		}
 	}
 	return v
 }
 
-func (v *verdict) await(f finding) { v.unavailable, v.progressing = f, f }
+func (o Observation) howToInstall() string {
+	if o.BesideVirtOperator {
+		return InstallKubeVirt
+	}
+	return "install the operator that provides " + o.CRD
+}
+
+func shownAs(conditionReason string, f finding.Finding) finding.Finding {
+	f.ConditionReason = conditionReason
+	return f
+}
+
+func (v *verdict) await(f finding.Finding) { v.unavailable, v.progressing = f, f }
 
 // synchronized is KubeVirt's condition for whether its last attempt to apply the spec worked.
 const synchronized = "Synchronized"
@@ -83,9 +120,9 @@ const synchronized = "Synchronized"
 func (p Pass) judgeReport(o Observation) verdict {
 	report := o.Report(o.Object)
 	says := func(conditionType string) api.Condition { return conditions.Find(report.Conditions, conditionType) }
-	v := verdict{version: report.Version, deadline: componentDeadline}
+	v := verdict{version: conditions.Truncate(report.Version, maxReasonBytes), deadline: componentDeadline}
 	if len(report.Conditions) == 0 {
-		v.await(o.finding("Conditions", "has no conditions: its operator has not answered"))
+		v.await(o.finding(ReasonSilent, "Conditions", "has no conditions: its operator has not answered").WithNext(waitForOperator))
 		return v
 	}
 
@@ -93,33 +130,41 @@ func (p Pass) judgeReport(o Observation) verdict {
 	case says(conditions.Progressing).Status == metav1.ConditionTrue:
 		// KubeVirt and CDI also say Degraded throughout a normal update.
 		v.deadline = rolloutDeadline
-		v.progressing = o.finding("Progressing", "is progressing%s", quote(slices.Insert(complaints, 0, says(conditions.Progressing))...))
+		v.progressing = o.quoting("Progressing", "is progressing", "", slices.Insert(complaints, 0, says(conditions.Progressing))...)
 	case len(complaints) > 0 && quote(complaints...) == "" && p.Now.Sub(o.LastSpecChange) < p.Limits.ComponentDeadline:
 		// CDI never says Progressing after an edit. It says Degraded, with no reason, until its new pods are ready.
-		v.progressing = o.finding("Progressing", "has just been changed, and says Degraded with no reason, as it does while a pod starts")
+		v.progressing = o.finding(ReasonBehind, "Progressing", "has just been changed, and says Degraded with no reason, as it does while a pod starts")
 	case len(complaints) > 0:
-		v.degraded = o.finding("Degraded", "is degraded%s", quote(complaints...))
+		v.degraded = o.quoting("Degraded", "is degraded", mendWhatItReports, complaints...)
 	case !report.Current:
-		v.progressing = o.finding("Progressing", "has not reported on its current spec")
+		v.progressing = o.finding(ReasonBehind, "Progressing", "has not reported on its current spec").WithNext(waitForOperator)
 	case says(conditions.Available).Status != metav1.ConditionTrue:
 	case o.ExpectedVersion != "" && report.Version != o.ExpectedVersion:
 		v.deadline = rolloutDeadline
-		v.progressing = o.finding("Progressing", "is at version %s, not yet %s", cmp.Or(report.Version, "unknown"), o.ExpectedVersion)
+		v.progressing = o.finding(ReasonOtherVersion, "Progressing", "is at version %s, not yet %s", cmp.Or(report.Version, "unknown"), o.ExpectedVersion).
+			WithNext("wait for its operator to reach %s, or upgrade that", o.ExpectedVersion)
+	case o.SpecPending:
+		v.deadline, v.progressing = noDeadline, o.finding(finding.Conflict, "Progressing", "has not been given its current spec yet")
 	case o.SpecChanged:
-		v.deadline, v.progressing = noDeadline, o.finding("Progressing", "has just been changed")
+		v.deadline, v.progressing = noDeadline, o.finding(ReasonBehind, "Progressing", "has just been changed")
 	default:
 		v.deadline = noDeadline
 	}
 
 	// A component may say nothing of its availability, and only complain.
-	if c := says(conditions.Available); c.Status != metav1.ConditionTrue && (c.Type != "" || !v.degraded.found()) {
-		v.unavailable = o.finding("NotAvailable", "is not available%s", quote(c))
+	if c := says(conditions.Available); c.Status != metav1.ConditionTrue && (c.Type != "" || !v.degraded.Found()) {
+		v.unavailable = o.quoting("NotAvailable", "is not available", "", c)
 	}
 	if c := says(hcov1.ConditionUpgradeable); c.Status == metav1.ConditionFalse {
-		v.notUpgradeable = o.finding("NotUpgradeable", "is not upgradeable%s", quote(c))
+		v.notUpgradeable = o.quoting("NotUpgradeable", "is not upgradeable", "", c)
 	}
 	if c := says(conditions.OwnershipContested); c.Status == metav1.ConditionTrue {
-		v.contested = finding{reasonContested, o.finding("", "reports a fight%s", quote(c)).message}
+		v.contested = o.finding(finding.Contested, "", "reports a fight%s", quote(c))
+		v.contested.ConditionReason = ""
+	}
+	if report.Paused {
+		v.paused = o.finding(ReasonPaused, "Paused", "is paused, so nothing of it is checked or repaired").
+			WithNext("end the pause: kubectl -n %s annotate %s %s %s-", o.Object.GetNamespace(), strings.ToLower(o.Kind), o.Object.GetName(), sspv1.AnnotationPaused)
 	}
 	return v
 }
@@ -137,38 +182,55 @@ func complaintsIn(reported []api.Condition) (complaints []api.Condition) {
 
 // overdue turns a verdict into that of a component which has missed its deadline.
 func (v *verdict) overdue(o Observation, limit time.Duration) {
-	waiting := strings.Join(messages(v.progressing, v.unavailable), "; ")
-	v.degraded = cmp.Or(v.degraded, finding{o.Kind + "Degraded", fmt.Sprintf("%s (for more than %s)", waiting, limit)})
+	late := shownAs(o.Kind+"Degraded", cmp.Or(v.progressing, v.unavailable))
+	late.Message = fmt.Sprintf("%s (for more than %s)", strings.Join(messages(v.progressing, v.unavailable), "; "), limit)
+	if late.KnownAdvice() == "" || late.Next == waitForOperator {
+		late.Next = waitingIsNoHelp
+	}
+	v.degraded = cmp.Or(v.degraded, late)
 }
 
 func (v *verdict) healthy() bool {
-	return !cmp.Or(v.failed, v.unavailable, v.progressing, v.degraded).found()
+	return !cmp.Or(v.failed, v.unavailable, v.progressing, v.degraded, v.paused).Found()
 }
 
-// state returns the component's line in status.components.
-func (v *verdict) state() (hcov1.ComponentState, string) {
-	withFailure := func(findings ...finding) string { return strings.Join(messages(append(findings, v.failed)...), "; ") }
+// describe fills in the component's line in status.components.
+func (v *verdict) describe(line *hcov1.ComponentStatus) {
 	switch {
 	case v.notInstalled:
-		return hcov1.ComponentNotInstalled, v.failed.message
-	case v.degraded.found():
-		return hcov1.ComponentDegraded, withFailure(v.degraded)
-	case v.progressing.found():
-		return hcov1.ComponentProgressing, withFailure(v.progressing, v.unavailable)
-	case v.unavailable.found():
-		return hcov1.ComponentUnavailable, withFailure(v.unavailable)
-	case v.failed.found():
-		return hcov1.ComponentDegraded, v.failed.message
+		describe(line, hcov1.ComponentNotInstalled, v.failed)
+	case v.degraded.Found():
+		describe(line, hcov1.ComponentDegraded, v.degraded, v.failed, v.paused)
+	case v.paused.Found():
+		describe(line, hcov1.ComponentPaused, v.paused, v.progressing, v.unavailable, v.failed)
+	case v.progressing.Found():
+		describe(line, hcov1.ComponentProgressing, v.progressing, v.unavailable, v.failed)
+	case v.unavailable.Found():
+		describe(line, hcov1.ComponentUnavailable, v.unavailable, v.failed)
+	case v.failed.Found():
+		describe(line, hcov1.ComponentDegraded, v.failed)
+	default:
+		line.State = hcov1.ComponentHealthy
 	}
-	return hcov1.ComponentHealthy, ""
+}
+
+// describe takes the reason from the first finding, and the next step from the first that has a particular one.
+func describe(line *hcov1.ComponentStatus, state hcov1.ComponentState, findings ...finding.Finding) {
+	line.State, line.Reason, line.Message = state, string(findings[0].Reason), strings.Join(messages(findings...), "; ")
+	for _, f := range findings {
+		line.Next = cmp.Or(line.Next, f.KnownAdvice())
+	}
+	if line.Message != "" {
+		line.Next = conditions.Truncate(cmp.Or(line.Next, findings[0].Advice()), maxCauseBytes)
+	}
 }
 
 // messages returns the findings' messages, without those that an earlier one already contains.
-func messages(findings ...finding) []string {
+func messages(findings ...finding.Finding) []string {
 	var distinct []string
 	for _, f := range findings {
-		if f.found() && !slices.ContainsFunc(distinct, func(m string) bool { return strings.Contains(m, f.message) }) {
-			distinct = append(distinct, f.message)
+		if f.Found() && !slices.ContainsFunc(distinct, func(m string) bool { return strings.Contains(m, f.Message) }) {
+			distinct = append(distinct, f.Message)
 		}
 	}
 	return distinct

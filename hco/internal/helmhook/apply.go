@@ -36,7 +36,7 @@ func (h hook) apply(ctx context.Context, path string) error {
 	if err := json.Unmarshal(text, &v); err != nil {
 		return fmt.Errorf("read %s: %w", path, err)
 	}
-	wanted := stored.Empty()
+	wanted := stored.Kind.Empty()
 	wanted.SetNamespace(h.namespace)
 	wanted.SetName(hcov1.Name)
 	wanted.SetAnnotations(v.Annotations)

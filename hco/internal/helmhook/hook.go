@@ -14,7 +14,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/shared/manager"
+	"keelson.dev/shared/kube"
 )
 
 // Command is the first argument that makes hco-operator a hook.
@@ -30,7 +30,7 @@ type hook struct {
 // Main runs the hook that the arguments name, and exits if it fails.
 func Main(args []string) {
 	fs := flag.NewFlagSet(Command, flag.ExitOnError)
-	namespace := fs.String("namespace", manager.DefaultNamespace, "The namespace of the release.")
+	namespace := fs.String("namespace", kube.DefaultNamespace, "The namespace of the release.")
 	timeout := fs.Duration("timeout", 4*time.Minute, "How long to wait before failing with the cause.")
 	_ = fs.Parse(args) // It exits on an error.
 

@@ -14,7 +14,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 )
 
@@ -29,7 +29,7 @@ func (h hook) uninstall(ctx context.Context, operators []string) error {
 func (h hook) removeStack(ctx context.Context) error {
 	key := stored.Key(h.namespace)
 	hc, err := stored.Get(ctx, h.client, key)
-	if apply.IsAbsent(err) {
+	if kube.IsAbsent(err) {
 		return nil
 	}
 	if err != nil {
@@ -45,7 +45,7 @@ func (h hook) removeStack(ctx context.Context) error {
 			return fmt.Errorf("nothing was deleted, because %s", found.Advice())
 		}
 	}
-	if err := h.delete(ctx, hc.Raw); err != nil {
+	if err := h.delete(ctx, hc.Stored); err != nil {
 		return err
 	}
 	return await(ctx, "the HyperConverged to go", func() error {
@@ -90,7 +90,7 @@ func (h hook) removeOperators(ctx context.Context, operators []string) error {
 
 func (h hook) delete(ctx context.Context, obj *unstructured.Unstructured, options ...client.DeleteOption) error {
 	if err := h.client.Delete(ctx, obj, options...); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("delete %s: %w", apply.Name(obj.GetKind(), obj), err)
+		return fmt.Errorf("delete %s: %w", kube.Name(obj.GetKind(), obj), err)
 	}
 	return nil
 }

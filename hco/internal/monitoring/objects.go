@@ -4,17 +4,17 @@ package monitoring
 import (
 	_ "embed" // for the rules
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/metrics"
 )
 
@@ -37,66 +37,49 @@ endpoints:
     bearerTokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
     tlsConfig: {insecureSkipVerify: true}`
 
-// Kind is one of the Prometheus operator's.
-type Kind struct {
-	schema.GroupVersionKind
-	CRD string
-}
-
-// The kinds.
 var (
-	ServiceMonitor = Kind{prometheusV1.WithKind("ServiceMonitor"), "servicemonitors." + prometheusV1.Group}
-	PrometheusRule = Kind{prometheusV1.WithKind("PrometheusRule"), "prometheusrules." + prometheusV1.Group}
-
 	prometheusV1 = schema.GroupVersion{Group: "monitoring.coreos.com", Version: "v1"}
+
+	serviceKind = kube.NewKind(corev1.SchemeGroupVersion, "Service")
+	monitorKind = kube.NewKind(prometheusV1, "ServiceMonitor")
+	ruleKind    = kube.NewKind(prometheusV1, "PrometheusRule")
 )
 
-// Empty returns an object of the kind, to read into or to watch.
-func (k Kind) Empty() *unstructured.Unstructured {
-	obj := &unstructured.Unstructured{}
-	obj.SetGroupVersionKind(k.GroupVersionKind)
-	return obj
+// Part is what the findings about these objects are about.
+const Part = "monitoring"
+
+// Accessories monitor the stack. Each is enabled by a kind of the Prometheus operator's.
+var Accessories = []component.Accessory{
+	{Kind: serviceKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: monitorKind, Intent: service},
+	{Kind: monitorKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: monitorKind, Intent: withSpec(monitorKind, monitor)},
+	{Kind: ruleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: ruleKind, Intent: withSpec(ruleKind, rules)},
 }
 
-// Object is wanted while the kind that it needs is served.
-type Object struct {
-	apply.Intent
-	Needs Kind
-	// Outlasts means that it is of another kind, so it must be deleted once it is not wanted.
-	Outlasts bool
+// Watches reports whether a resource is watched only for monitoring.
+func Watches(plural string) bool {
+	return slices.ContainsFunc(Accessories, func(a component.Accessory) bool { return a.Kind.Plural == plural })
 }
 
-// Objects returns what monitors the stack of a HyperConverged.
-func Objects(hc *hcov1.HyperConverged) []Object {
+func service(component.Input) apply.Intent {
 	scraped := map[string]string{metrics.PodLabel: "true"}
-	service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Labels: scraped}, Spec: corev1.ServiceSpec{
-		ClusterIP: corev1.ClusterIPNone,
-		Selector:  scraped,
-		Ports:     []corev1.ServicePort{{Name: "metrics", Port: metrics.Port, TargetPort: intstr.FromString("metrics")}},
-		// An operator is unready just when its metrics matter most.
-		PublishNotReadyAddresses: true,
+	return apply.Intent{Whole: []string{"spec.selector"}, Object: &corev1.Service{
+		ObjectMeta: metav1.ObjectMeta{Labels: scraped},
+		Spec: corev1.ServiceSpec{
+			ClusterIP: corev1.ClusterIPNone,
+			Selector:  scraped,
+			Ports:     []corev1.ServicePort{{Name: "metrics", Port: metrics.Port, TargetPort: intstr.FromString("metrics")}},
+			// An operator is unready just when its metrics matter most.
+			PublishNotReadyAddresses: true,
+		},
 	}}
-	all := []Object{
-		{Intent: apply.Intent{Object: service, Whole: []string{"spec.selector"}}, Needs: ServiceMonitor, Outlasts: true},
-		{Intent: apply.Intent{Object: serviceMonitor.DeepCopy()}, Needs: ServiceMonitor},
-		{Intent: apply.Intent{Object: prometheusRule.DeepCopy()}, Needs: PrometheusRule},
-	}
-	for _, wanted := range all {
-		wanted.Object.SetNamespace(hc.Namespace)
-		wanted.Object.SetName(Name)
-		component.Owner.Mark(wanted.Object, hc)
-	}
-	return all
 }
 
-var serviceMonitor, prometheusRule = ServiceMonitor.withSpec(monitor), PrometheusRule.withSpec(rules)
-
-func (k Kind) withSpec(text string) *unstructured.Unstructured {
+func withSpec(kind kube.Kind, text string) func(component.Input) apply.Intent {
 	var spec map[string]any
 	if err := yaml.Unmarshal([]byte(text), &spec); err != nil {
-		panic(fmt.Sprintf("the built-in %s does not parse: %v", k.Kind, err))
+		panic(fmt.Sprintf("the built-in %s does not parse: %v", kind.Kind, err))
 	}
-	obj := k.Empty()
+	obj := kind.Empty()
 	obj.Object["spec"] = spec
-	return obj
+	return func(component.Input) apply.Intent { return apply.Intent{Object: obj.DeepCopy()} }
 }

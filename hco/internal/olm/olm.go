@@ -14,8 +14,9 @@ import (
 
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/doorbell"
 	"keelson.dev/shared/manager"
+	"keelson.dev/shared/pass"
+	"keelson.dev/shared/watch"
 )
 
 // +kubebuilder:rbac:groups=operators.coreos.com,resources=operatorconditions,verbs=list;watch
@@ -34,7 +35,7 @@ func Setup(mgr ctrl.Manager, namespace, name string) error {
 	if err != nil {
 		upgradeable = outsidePod{client: mgr.GetClient(), key: client.ObjectKey{Namespace: namespace, Name: name}}
 	}
-	bell, err := doorbell.New(mgr, operatorsv2.GroupVersion.WithResource("operatorconditions"), "metadata.name="+name)
+	condition, err := watch.New(mgr, operatorsv2.GroupVersion.WithResource("operatorconditions"), "metadata.name="+name)
 	if err != nil {
 		return err
 	}
@@ -42,9 +43,9 @@ func Setup(mgr ctrl.Manager, namespace, name string) error {
 	served := []ctrl.Request{{NamespacedName: stored.Key(namespace)}}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("operatorcondition").
-		WithOptions(manager.ControllerOptions()).
-		Watches(stored.Empty(), handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served })).
-		WatchesRawSource(bell.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
+		WithOptions(pass.ControllerOptions()).
+		Watches(stored.Kind.Empty(), handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served })).
+		WatchesRawSource(condition.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
 		Complete(reconciler{cache: mgr.GetCache(), upgradeable: upgradeable})
 }
 

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -15,7 +13,7 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 )
 
@@ -34,7 +32,7 @@ type namespaceGuard struct {
 
 func (g namespaceGuard) mayDelete(ctx context.Context, namespace *unstructured.Unstructured) error {
 	hc, err := stored.Get(ctx, g.live, stored.Key(g.own))
-	if apply.IsAbsent(err) {
+	if kube.IsAbsent(err) {
 		return nil
 	}
 	if err != nil || !component.WorkloadsBlockDeletion(hc.HyperConverged) {
@@ -62,10 +60,7 @@ func (g namespaceGuard) operatorIn(ctx context.Context, namespace string, hc *hc
 	if namespace == g.own {
 		return component.Owner.Operator, nil
 	}
-	holdsKubeVirt := slices.ContainsFunc(hc.Status.RelatedObjects, func(ref corev1.ObjectReference) bool {
-		return ref.Kind == component.KubeVirtKind && ref.Namespace == namespace
-	})
-	if holdsKubeVirt {
+	if ref, listed := component.Named(component.KubeVirtKind).LastSeen(hc); listed && ref.Namespace == namespace {
 		return "virt-operator", nil
 	}
 	found, err := virtoperator.Find(ctx, g.live, g.kubeVirt)

@@ -36,10 +36,7 @@ func Hook(live, cache client.Reader, namespace string) admission.Hook {
 }
 
 func validate(ctx context.Context, cache client.Reader, raw *unstructured.Unstructured) field.ErrorList {
-	hc, err := stored.Decode(raw)
-	if err != nil {
-		return field.ErrorList{field.InternalError(nil, err)}
-	}
+	hc := stored.Decode(raw)
 	// A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
 	cluster, err := nodes.Describe(ctx, cache, hc.HyperConverged)
 	if err != nil {
@@ -54,18 +51,12 @@ func warn(raw *unstructured.Unstructured, namespace string) []string {
 	if raw.GetNamespace() != namespace {
 		return []string{"this HyperConverged will be ignored: the operator serves only the namespace " + namespace}
 	}
-	hc, err := stored.Decode(raw)
-	if err != nil {
-		return nil // validate refuses it.
-	}
+	hc := stored.Decode(raw)
 	return component.Warnings(hc.HyperConverged)
 }
 
 func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstructured) error {
-	hc, err := stored.Decode(raw)
-	if err != nil {
-		return err
-	}
+	hc := stored.Decode(raw)
 	if !component.WorkloadsBlockDeletion(hc.HyperConverged) {
 		return nil
 	}

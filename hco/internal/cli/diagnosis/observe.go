@@ -12,8 +12,8 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -37,7 +37,7 @@ type Observation struct {
 func Observe(ctx context.Context, c client.Reader, namespace string) (seen Observation, err error) {
 	seen = Observation{Namespace: namespace, OperandsOff: map[string]string{}}
 	hc, err := stored.Get(ctx, c, stored.Key(namespace))
-	if err != nil && !apply.IsAbsent(err) {
+	if err != nil && !kube.IsAbsent(err) {
 		return seen, err
 	}
 	seen.HyperConverged, seen.CRDMissing = hc.HyperConverged, meta.IsNoMatchError(err)
@@ -53,7 +53,7 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 			obj := each.Empty()
 			if err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, obj); err == nil {
 				seen.OperandsOff[each.Kind] = conditions.Find(each.Report(obj).Conditions, sspv1.ConditionOperandsOff).Message
-			} else if !apply.IsAbsent(err) && !apierrors.IsForbidden(err) {
+			} else if !kube.IsAbsent(err) && !apierrors.IsForbidden(err) {
 				return seen, err
 			}
 		}
@@ -69,9 +69,9 @@ func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err
 		}
 	}
 
-	resources := component.Named(component.KubeVirtKind).EmptyList()
+	resources := component.Named(component.KubeVirtKind).APIKind().EmptyList()
 	err = c.List(ctx, resources)
-	if seen.KubeVirtMissing = apply.IsAbsent(err); seen.KubeVirtMissing || apierrors.IsForbidden(err) {
+	if seen.KubeVirtMissing = kube.IsAbsent(err); seen.KubeVirtMissing || apierrors.IsForbidden(err) {
 		return nil
 	} else if err != nil {
 		return err

@@ -2290,8 +2290,12 @@ spec:
                       type: string
                     name:
                       type: string
+                    next:
+                      type: string
                     progressingSince:
                       format: date-time
+                      type: string
+                    reason:
                       type: string
                     state:
                       enum:
@@ -2302,6 +2306,7 @@ spec:
                       - NotInstalled
                       - Deleting
                       - Deleted
+                      - Paused
                       type: string
                     unavailableSince:
                       format: date-time

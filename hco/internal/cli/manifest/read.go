@@ -53,10 +53,7 @@ func Read(from io.Reader) (File, error) {
 	if err := f.Mistakes(admit(raw.Object)); err != nil {
 		return File{}, err
 	}
-	hc, err := stored.Decode(raw)
-	if err != nil {
-		return File{}, err
-	}
+	hc := stored.Decode(raw)
 	f.HyperConverged, hc.Status.DataImportSchedule = hc.HyperConverged, schedule
 	return f, f.Mistakes(hc.Undecodable)
 }

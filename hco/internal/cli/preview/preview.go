@@ -4,6 +4,7 @@ package preview
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -14,10 +15,13 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
 
@@ -40,22 +44,22 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 	hc = hc.DeepCopy()
 	if applied, err := stored.Get(ctx, c, client.ObjectKeyFromObject(hc)); err == nil {
 		hc.UID, hc.Status = applied.UID, applied.Status
-	} else if !apply.IsAbsent(err) {
+	} else if !kube.IsAbsent(err) {
 		return Cluster{}, err
 	}
 
 	var cluster Cluster
 	var existing []*unstructured.Unstructured
 	for _, each := range component.All {
-		list := each.EmptyList()
-		err := c.List(ctx, list)
-		switch ours, foreign := each.Choose(list.Items, hc.Namespace); {
-		case apply.IsAbsent(err):
+		found, err := installed.Find(ctx, c, each, hc, "")
+		served, servedErr := isServed(c, each.APIKind())
+		switch ours, foreign, err := found.Ours, found.Foreign, errors.Join(err, servedErr); {
+		case servedErr == nil && !served:
 			cluster.Skipped = append(cluster.Skipped, each.Kind+" is not installed")
 		case err != nil:
 			return Cluster{}, err
 		case foreign != nil:
-			cluster.Skipped = append(cluster.Skipped, apply.InTheWay(apply.Name(each.Kind, foreign)))
+			cluster.Skipped = append(cluster.Skipped, finding.Foreign(kube.Name(each.Kind, foreign)).Message)
 		default:
 			cluster.managed = append(cluster.managed, managed{each, ours})
 			if ours != nil {
@@ -70,18 +74,18 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 	if err != nil {
 		return Cluster{}, err
 	}
-	cluster.Input = component.Input{HyperConverged: hc, OperatorVersion: version, Cluster: described}.Recalling(existing)
+	cluster.Input = component.Input{HyperConverged: hc, OperatorVersion: version, Cluster: described}.WithPreviousValues(existing)
 	return cluster, cluster.observePeers(ctx, c)
 }
 
 func (c *Cluster) observePeers(ctx context.Context, live client.Client) error {
 	c.Input.NoCertificateIssuer = true
 	for _, kind := range component.CertificateIssuers {
-		if _, err := live.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version); err == nil {
-			c.Input.NoCertificateIssuer = false
-		} else if !apply.IsAbsent(err) {
+		served, err := isServed(live, kind)
+		if err != nil {
 			return err
 		}
+		c.Input.NoCertificateIssuer = c.Input.NoCertificateIssuer && !served
 	}
 	if !slices.ContainsFunc(c.managed, func(m managed) bool { return m.Kind == component.KubeVirtKind }) {
 		return nil
@@ -92,6 +96,14 @@ func (c *Cluster) observePeers(ctx context.Context, live client.Client) error {
 		c.Skipped = append(c.Skipped, "KubeVirt's namespace and gates may differ: "+err.Error())
 	}
 	return nil
+}
+
+func isServed(c client.Client, kind kube.Kind) (bool, error) {
+	_, err := c.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+	if kube.IsAbsent(err) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // Diff returns a unified diff of the components, which is empty if none would change.
@@ -106,7 +118,7 @@ func (c Cluster) Diff() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		name := apply.Name(m.Kind, wanted)
+		name := kube.Name(m.Kind, wanted)
 		diff, err := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: before, B: after, FromFile: name, ToFile: name, Context: 3})
 		if err != nil {
 			return "", err

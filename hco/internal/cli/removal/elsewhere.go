@@ -17,7 +17,7 @@ import (
 // From the wrong namespace they would look dead, and their stack abandoned.
 func (c Cluster) InstalledElsewhere(ctx context.Context) (string, error) {
 	var namespaces []string
-	for hc, err := range listing.Each(ctx, c.Client, stored.Empty().GroupVersionKind()) {
+	for hc, err := range listing.Each(ctx, c.Client, stored.Kind.Empty().GroupVersionKind()) {
 		if err != nil {
 			return "", err
 		}

@@ -17,8 +17,8 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/listing"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/workloads"
@@ -79,15 +79,15 @@ func (c Cluster) Observe(ctx context.Context) (s State, err error) {
 }
 
 func (c Cluster) observeResources(ctx context.Context, s *State) error {
-	hc := stored.Empty()
+	hc := stored.Kind.Empty()
 	if err := c.Client.Get(ctx, stored.Key(c.Namespace), hc); err == nil {
 		s.HyperConverged = hc
-	} else if !apply.IsAbsent(err) {
+	} else if !kube.IsAbsent(err) {
 		return err
 	}
 	for _, each := range component.All {
-		list := each.EmptyList()
-		if err := c.Client.List(ctx, list); err != nil && !apply.IsAbsent(err) {
+		list := each.APIKind().EmptyList()
+		if err := c.Client.List(ctx, list); err != nil && !kube.IsAbsent(err) {
 			return err
 		}
 		for _, obj := range list.Items {
@@ -213,10 +213,10 @@ func (c Cluster) get(ctx context.Context, kind schema.GroupVersionKind, name str
 }
 
 // isRace means that the next look will tell what to do instead.
-func isRace(err error) bool { return apply.IsAbsent(err) || apierrors.IsConflict(err) }
+func isRace(err error) bool { return kube.IsAbsent(err) || apierrors.IsConflict(err) }
 
 func kindOf(obj client.Object) string { return obj.GetObjectKind().GroupVersionKind().Kind }
 
-func nameOf(obj client.Object) string { return apply.Name(kindOf(obj), obj) }
+func nameOf(obj client.Object) string { return kube.Name(kindOf(obj), obj) }
 
 func ownerOf(obj client.Object) string { return obj.GetLabels()[ownership.OwnerLabel] }

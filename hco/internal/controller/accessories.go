@@ -1,0 +1,73 @@
+package controller
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
+)
+
+// accessories drives the watching, applying and teardown of the components that have no status.
+var accessories = slices.Concat([]component.Accessory{component.PriorityClass}, monitoring.Accessories)
+
+// convergeAccessories applies those of a part that are enabled. It deletes the others once the part is gone.
+func (s *run) convergeAccessories(ctx context.Context, p *pass.Pass, part string, partIsGone bool) {
+	for i, a := range accessories {
+		switch enabledBy := s.kinds[a.EnabledBy]; {
+		case a.Part != part:
+		case enabledBy.State() == crdwatch.Served:
+			s.accessories[i] = s.applyAccessory(ctx, p, a)
+		case partIsGone && a.Kind != a.EnabledBy: // Any other goes with its CRD.
+			if obj := s.findAccessory(ctx, p, a); obj != nil {
+				if presence, err := enabledBy.Presence(ctx); p.Check(err) && (presence == kube.Gone || presence == kube.Terminating) {
+					p.Delete(ctx, obj)
+				}
+			}
+		}
+	}
+}
+
+// applyAccessory returns a reference to the object, if it is ours.
+func (s *run) applyAccessory(ctx context.Context, p *pass.Pass, a component.Accessory) *corev1.ObjectReference {
+	result, _ := p.Rewording(func(f finding.Finding, _ error) finding.Finding {
+		if a.MayBeForeign && f.Reason == finding.InTheWay {
+			return finding.Finding{}
+		}
+		return f
+	}).Apply(ctx, a.Render(s.input))
+	if result.Object == nil || result.Outcome == apply.Foreign {
+		return nil
+	}
+	return new(health.ReferenceTo(a.Kind.GroupVersionKind, result.Object))
+}
+
+// removeAccessories deletes those of a part.
+func (s *run) removeAccessories(ctx context.Context, p *pass.Pass, part string) {
+	for _, a := range accessories {
+		if a.Part != part {
+			continue
+		}
+		if obj := s.findAccessory(ctx, p, a); obj != nil {
+			p.Delete(ctx, obj)
+		}
+	}
+}
+
+// findAccessory returns nil unless the object exists and is ours.
+func (s *run) findAccessory(ctx context.Context, p *pass.Pass, a component.Accessory) client.Object {
+	obj, err := kube.GetMetadata(ctx, s.client, a.Kind, a.Key(s.hc.Namespace))
+	if !p.Check(err) || obj == nil || !component.Owner.Recognizes(obj) {
+		return nil
+	}
+	return obj
+}

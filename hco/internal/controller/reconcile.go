@@ -1,0 +1,139 @@
+// Package controller does HCO's reading and writing. What to write is decided in component and health.
+//
+// A pass reads the HyperConverged and its few components from the API server, never from a cache, so it
+// cannot mistake an old status for the answer to its own last write. Watches only start passes.
+package controller
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/crons"
+	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/liveness"
+	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/stored"
+	"keelson.dev/shared/admission"
+	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
+	"keelson.dev/shared/pass"
+)
+
+type reconciler struct {
+	writer   *pass.Writer
+	client   client.Client
+	cache    client.Reader
+	webhooks *admission.Server
+	env      manager.Environment
+	options  Options
+	metrics  *monitoring.Collector
+
+	components []watchedComponent
+	kinds      map[kube.Kind]*crdwatch.Kind
+	crons      *crons.Watch
+
+	// specChanges holds, by kind, when a component's spec was last written. Only one pass runs at a time.
+	specChanges map[string]time.Time
+}
+
+type watchedComponent struct {
+	component.Component
+	// operator is nil if Keelson ships none for the component.
+	operator        *liveness.Watch
+	expectedVersion string
+}
+
+// child is one component in one pass.
+type child struct {
+	health.Observation
+	// held is set if it must not be written, since something that its spec or place depends on is not known yet.
+	held bool
+	// inTheWay names someone else's resource of its kind, if we have none.
+	inTheWay string
+}
+
+// run is what one pass over the served HyperConverged knows.
+type run struct {
+	*reconciler
+	hc stored.HyperConverged
+	// regarding is the HyperConverged for events, which outlasts its release.
+	regarding *unstructured.Unstructured
+	children  []*child
+	input     component.Input
+	// accessories holds those that are ours, in the order of the list. The others are nil.
+	accessories []*corev1.ObjectReference
+	// blocker says why a requested uninstall does not go on.
+	blocker finding.Finding
+	// deleting means that the components are on their way out, and no longer managed.
+	deleting bool
+}
+
+func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	p := r.writer.Begin(req)
+	isOurs := req.NamespacedName == stored.Key(r.env.Namespace)
+	if !isOurs {
+		p.Ignore()
+	}
+	typed, primary := pass.Load[hcov1.HyperConverged](ctx, p, stored.Kind)
+	if primary == nil || kube.Deleting(typed) && !slices.Contains(typed.Finalizers, hcov1.Finalizer) {
+		return p.Result()
+	}
+	hc := stored.HyperConverged{HyperConverged: typed, Primary: primary}
+	if !isOurs {
+		return r.ignore(ctx, p, hc)
+	}
+	if incumbent, err := r.findIncumbent(ctx, typed); !p.Check(err) {
+		return p.Result()
+	} else if incumbent != nil {
+		return standBack(ctx, p, hc, health.SecondStack(incumbent))
+	}
+
+	s := &run{reconciler: r, hc: hc, regarding: primary.Stored, accessories: make([]*corev1.ObjectReference, len(accessories))}
+	p.Do(ctx, func() {
+		if s.observe(ctx, p); kube.Deleting(typed) {
+			s.uninstall(ctx, p)
+		} else {
+			s.install(ctx, p)
+		}
+	})
+	return s.finish(ctx, p)
+}
+
+func (s *run) install(ctx context.Context, p *pass.Pass) {
+	if p.Hold(ctx, s.hc.Primary, hcov1.Finalizer) {
+		s.manage(ctx, p)
+		return
+	}
+	for _, c := range s.children {
+		c.SpecPending = true
+	}
+}
+
+// manage brings every component to its wanted state.
+func (s *run) manage(ctx context.Context, p *pass.Pass) {
+	s.observePeers(ctx, p)
+	s.eachChild(ctx, p, func(c *child, p *pass.Pass) {
+		s.convergeAccessories(ctx, p, c.Kind, c.isGone())
+		s.converge(ctx, p, c)
+	})
+	s.convergeAccessories(ctx, p.For(monitoring.Part), monitoring.Part, true)
+}
+
+// eachChild keeps a component whose webhook hangs from holding back the others.
+func (s *run) eachChild(ctx context.Context, p *pass.Pass, step func(*child, *pass.Pass)) {
+	p.Each(ctx, len(s.children), func(i int, p *pass.Pass) { step(s.children[i], p.For(s.children[i].Kind)) })
+}
+
+func (c *child) isGone() bool { return c.Object == nil && !c.Unread }
+
+func (c *child) isStanding() bool { return c.Object != nil && !kube.Deleting(c.Object) }
