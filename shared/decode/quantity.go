@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // MaxQuantityLength bounds the text of a quantity, since parsing takes time by the square of its length.
@@ -58,7 +59,7 @@ func checkAt(key string, t reflect.Type, value any) error {
 		items, _ := value.([]any)
 		for _, item := range items {
 			if err := checkAt(key, t.Elem(), item); err != nil {
-				return err
+				return inItem(item, err)
 			}
 		}
 	case t.Kind() == reflect.Map, t.Kind() == reflect.Struct:
@@ -70,6 +71,15 @@ func checkAt(key string, t reflect.Type, value any) error {
 		}
 	}
 	return nil
+}
+
+// inItem adds to an error the name of the list's item, if that is a template of an object.
+func inItem(item any, err error) error {
+	object, _ := item.(map[string]any)
+	if name, _, _ := unstructured.NestedString(object, "metadata", "name"); name != "" {
+		return fmt.Errorf("template %q: %w", name, err)
+	}
+	return err
 }
 
 // fieldTypes maps a struct type to the types of its fields, by their names in JSON.

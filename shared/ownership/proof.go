@@ -41,9 +41,10 @@ func (o Owner) Proves(kind string, obj metav1.Object, namespaces []string) bool 
 	if proof, stamped := obj.GetAnnotations()[proofAnnotation]; stamped {
 		return proof == Digest(kind, obj.GetNamespace(), obj.GetName())
 	}
-	// Release 0.1.0 had no stamp. It applied only what it created, and a copy is created by its user.
+	// Release 0.1.0 had no stamp, but a copy does not keep its field manager. It wrote only to the names that it wanted,
+	// except that it deprecated anyone's Templates. So a Template must be one that it created, which it did by applying.
 	return !IsCopy(obj) && slices.ContainsFunc(obj.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Manager == o.FieldManager && entry.Operation == metav1.ManagedFieldsOperationApply
+		return entry.Manager == o.FieldManager && (kind != "Template" || entry.Operation == metav1.ManagedFieldsOperationApply)
 	})
 }
 

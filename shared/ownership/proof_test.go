@@ -36,12 +36,12 @@ func TestProves(t *testing.T) {
 		"a copy that was renamed throughout":    {rename, false},
 		"a copy in another of the namespaces":   {func(obj object) { obj.Namespace = "templates" }, false},
 		"another kind with the same annotation": {func(obj object) { ownership.Stamp("DataVolume", obj) }, false},
-		"a tenant's forgery":                    {func(obj object) { obj.Namespace = "tenant"; ownership.Stamp("Role", obj) }, false},
+		"a tenant's forgery":                    {func(obj object) { obj.Namespace = "tenant"; ownership.Stamp("Template", obj) }, false},
 	} {
 		obj := &metav1.ObjectMeta{Namespace: "golden", Name: "fedora"}
 		owner.Mark(obj, &metav1.ObjectMeta{Name: "parent"})
-		ownership.Stamp("Role", obj)
+		ownership.Stamp("Template", obj)
 		tc.change(obj)
-		assert.Equal(t, tc.proven, owner.Proves("Role", obj, []string{"golden", "templates"}), name)
+		assert.Equal(t, tc.proven, owner.Proves("Template", obj, []string{"golden", "templates"}), name)
 	}
 }

@@ -245,4 +245,4 @@ rules:
   - operatorconditions
   verbs:
   - get
-  - update
+  - patch

@@ -76,7 +76,7 @@ func (u *uninstaller) run(ctx context.Context) error {
 	}
 	if u.RemoveWorkloads && !u.timeoutGiven {
 		grace, err := workloads.LongestGracePeriod(ctx, u.cluster.Client)
-		if err != nil {
+		if err != nil && !errors.As(err, &kube.UnservedError{}) {
 			return unreachable(err)
 		}
 		u.timeout += grace
@@ -99,8 +99,12 @@ func (u *uninstaller) connect() error {
 }
 
 func (u *uninstaller) show(ctx context.Context, state removal.State, steps []removal.Step) error {
-	if state.Unlisted != nil {
-		u.note("warning: objects may be left in these kinds: " + state.Unlisted.Error())
+	casualties, err := u.cluster.FindCasualties(ctx, state, steps, u.Options)
+	if err != nil {
+		return unreachable(err)
+	}
+	if unlisted := errors.Join(state.Unlisted, casualties.Unlisted); unlisted != nil {
+		u.note("warning: these kinds could not be searched, so the lists may lack their objects: " + unlisted.Error())
 	}
 	if len(steps) == 0 {
 		fmt.Fprintln(u.Out, "Nothing of the stack is left.")
@@ -112,33 +116,25 @@ func (u *uninstaller) show(ctx context.Context, state removal.State, steps []rem
 	}
 	u.printList("Someone else's, and left alone:", foreign)
 
-	contents, err := u.cluster.GoldenContents(ctx)
-	if err != nil {
-		return unreachable(err)
-	}
+	u.printList("Labelled as ours with nothing to prove it, such as copies, and left alone:", casualties.Spared)
+	u.printList("DESTROYED, because their CRDs go:", casualties.WithCRDs)
 	if u.DeleteGoldenNamespace {
-		u.printList("DESTROYED with the namespace "+sspv1.GoldenImagesNamespace+":", contents)
+		u.printList("DESTROYED with the namespace "+sspv1.GoldenImagesNamespace+":", casualties.InGoldenNamespace)
 	} else {
-		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, unless you give --delete-golden-namespace. It holds:", contents)
-	}
-	if u.RemoveWorkloads && len(steps) > 0 {
-		found, err := workloads.Find(ctx, u.cluster.Client, workloads.All()...)
-		if err != nil {
-			return unreachable(err)
-		}
-		if len(found) > 0 {
-			u.printList("DESTROYED, with the disks that were made for them:", []string{found.String()})
-		}
+		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, unless you give --delete-golden-namespace. It holds:", casualties.InGoldenNamespace)
 	}
 	return nil
 }
 
 // guard is asked before every step, since a workload may appear at any time. With all of ours gone, it has nothing to protect.
 func (u *uninstaller) guard(ctx context.Context, state removal.State) error {
-	if u.RemoveWorkloads || state.HyperConverged == nil && len(state.Components) == 0 && len(state.Labelled) == 0 {
+	if u.RemoveWorkloads || state.HyperConverged == nil && len(state.Components) == 0 && len(state.Owned) == 0 {
 		return nil
 	}
 	found, err := workloads.Find(ctx, u.cluster.Client, workloads.All()...)
+	if errors.As(err, &kube.UnservedError{}) {
+		return exit{status: exitNo, cause: fmt.Errorf("workloads may exist: %w; serve that version again", err)}
+	}
 	if err != nil {
 		return unreachable(err)
 	}
@@ -165,6 +161,10 @@ func (u *uninstaller) confirmed(ctx context.Context) bool {
 
 // carryOut plans afresh before each round, so it does not matter who did what, or whether an earlier run was cut short.
 func (u *uninstaller) carryOut(ctx context.Context) error {
+	writer, err := removal.NewWriter(u.cluster.Client, fieldManager)
+	if err != nil {
+		return err
+	}
 	for deadline := time.Now().Add(u.timeout); ; time.Sleep(stepInterval) {
 		state, err := u.cluster.Observe(ctx)
 		if err != nil {
@@ -178,16 +178,13 @@ func (u *uninstaller) carryOut(ctx context.Context) error {
 		if err := u.guard(ctx, state); err != nil {
 			return err
 		}
-		var errs []error
 		ready := slices.DeleteFunc(slices.Clone(steps), func(s removal.Step) bool { return !s.Ready })
-		for _, step := range ready {
-			errs = append(errs, step.Take(ctx, u.cluster.Client))
-		}
-		failure, late := errors.Join(errs...), time.Since(deadline)
+		failures, late := writer.Take(ctx, ready).Messages(), time.Since(deadline)
 		// Steps that succeed may go on past the deadline, but only for as long again: something may be undoing them.
-		if progressing := len(ready) > 0 && failure == nil; late > 0 && !progressing || late > u.timeout {
+		if progressing := len(ready) > 0 && len(failures) == 0; late > 0 && !progressing || late > u.timeout {
 			u.printList("Still to do:", describe(steps))
-			return exit{status: exitNo, cause: errors.Join(fmt.Errorf("not finished after %s; run it again once those can go on", u.timeout), failure)}
+			summary := fmt.Sprintf("not finished after %s; run it again once those can go on", u.timeout)
+			return exit{status: exitNo, cause: errors.New(strings.Join(slices.Insert(failures, 0, summary), "\n"))}
 		}
 	}
 }

@@ -2,14 +2,13 @@ package controller
 
 import (
 	"context"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
-	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
@@ -17,12 +16,9 @@ import (
 	"keelson.dev/shared/pass"
 )
 
-// accessories drives the watching, applying and teardown of the components that have no status.
-var accessories = slices.Concat([]component.Accessory{component.PriorityClass}, monitoring.Accessories)
-
 // convergeAccessories applies those of a part that are enabled. It deletes the others once the part is gone.
 func (s *run) convergeAccessories(ctx context.Context, p *pass.Pass, part string, partIsGone bool) {
-	for i, a := range accessories {
+	for i, a := range installed.Accessories {
 		switch enabledBy := s.kinds[a.EnabledBy]; {
 		case a.Part != part:
 		case enabledBy.State() == crdwatch.Served:
@@ -53,7 +49,7 @@ func (s *run) applyAccessory(ctx context.Context, p *pass.Pass, a component.Acce
 
 // removeAccessories deletes those of a part.
 func (s *run) removeAccessories(ctx context.Context, p *pass.Pass, part string) {
-	for _, a := range accessories {
+	for _, a := range installed.Accessories {
 		if a.Part != part {
 			continue
 		}

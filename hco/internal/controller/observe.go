@@ -40,8 +40,8 @@ func (s *run) observeChild(ctx context.Context, p *pass.Pass, w watchedComponent
 	}
 	found, err := installed.Find(ctx, s.client, w.Component, s.hc.HyperConverged, s.options.KubeVirtNamespace)
 	c.Object, c.Unread = found.Ours, !p.Check(err)
-	if found.Foreign != nil {
-		c.inTheWay = kube.Name(w.Kind, found.Foreign)
+	if found.Ours == nil && len(found.Foreign) > 0 {
+		c.inTheWay = kube.Name(w.Kind, found.Foreign[0])
 	}
 	if c.Object != nil && w.operator != nil && w.MayBeServedByKeelson(c.Object) {
 		var recheck time.Duration

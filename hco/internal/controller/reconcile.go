@@ -18,6 +18,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/stored"
@@ -98,7 +99,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return standBack(ctx, p, hc, health.SecondStack(incumbent))
 	}
 
-	s := &run{reconciler: r, hc: hc, regarding: primary.Stored, accessories: make([]*corev1.ObjectReference, len(accessories))}
+	s := &run{reconciler: r, hc: hc, regarding: primary.Stored, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
 	p.Do(ctx, func() {
 		if s.observe(ctx, p); kube.Deleting(typed) {
 			s.uninstall(ctx, p)

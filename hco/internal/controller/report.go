@@ -10,6 +10,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/conditions"
@@ -65,7 +66,7 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 		o := c.Observation
 		o.LastSpecChange, o.Findings = s.specChanges[c.Kind], findings.Of(c.Kind)
 		for i, ref := range s.accessories {
-			if ref != nil && accessories[i].Part == c.Kind {
+			if ref != nil && installed.Accessories[i].Part == c.Kind {
 				o.Accessories = append(o.Accessories, *ref)
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/crons"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/stored"
@@ -47,7 +48,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	for _, c := range component.All {
 		errs = append(errs, w.component(c, getenv(c.VersionEnv)))
 	}
-	for _, a := range accessories {
+	for _, a := range installed.Accessories {
 		errs = append(errs, w.accessory(a))
 	}
 	for _, kind := range workloads.All() {

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
@@ -19,14 +21,17 @@ import (
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// Found is what there is of one component. A cluster can run only one, so if none is ours, someone else's may be in the way.
+// Found is what there is of one component. A cluster can run only one, so if none is ours, any other is in the way.
 type Found struct {
-	Ours, Foreign *unstructured.Unstructured
+	Ours    *unstructured.Unstructured
+	Foreign []*unstructured.Unstructured
 }
 
-// Find asks the API server for a component of the HyperConverged. kubeVirtNamespace is "" unless a flag names it.
+// Accessories drives the watching, applying and teardown of the components that have no status.
+var Accessories = slices.Concat([]component.Accessory{component.PriorityClass}, monitoring.Accessories)
+
+// Find is List for a caller that needs the others only if ours is missing. A list is slower than a get.
 func Find(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (Found, error) {
-	// A list is slower, so it is made only if ours is not where it was last seen.
 	key, usual := c.Key(hc.Namespace), c.Empty()
 	if ref, listed := c.LastSeen(hc); listed {
 		key = client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
@@ -34,6 +39,11 @@ func Find(ctx context.Context, live client.Reader, c component.Component, hc *hc
 	if live.Get(ctx, key, usual) == nil && component.Owner.Recognizes(usual) {
 		return Found{Ours: usual}, nil
 	}
+	return List(ctx, live, c, hc, kubeVirtNamespace)
+}
+
+// List asks the API server for a component of the HyperConverged. kubeVirtNamespace is "" unless a flag names it.
+func List(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (Found, error) {
 	all, err := kube.Collect(kube.EachWhole(ctx, live, c.APIKind()))
 	if err != nil || len(all) == 0 {
 		return Found{}, err
@@ -41,7 +51,7 @@ func Find(ctx context.Context, live client.Reader, c component.Component, hc *hc
 	home := hc.Namespace
 	if c.BesideVirtOperator {
 		operator, err := virtoperator.Find(ctx, live, kubeVirtNamespace)
-		if err != nil && !errors.As(err, &virtoperator.AmbiguousError{}) {
+		if err != nil && !errors.As(err, &virtoperator.AmbiguousError{}) && !apierrors.IsForbidden(err) {
 			return Found{}, err
 		}
 		home = operator.Namespace
@@ -51,20 +61,17 @@ func Find(ctx context.Context, live client.Reader, c component.Component, hc *hc
 
 // choose passes over what a tenant may have made: a resource that no operator serves, in a namespace that is not the stack's.
 func choose(c component.Component, all []*unstructured.Unstructured, hc *hcov1.HyperConverged, home string) (found Found) {
+	lastSeen, _ := c.LastSeen(hc)
 	for _, obj := range all {
-		inStack := slices.Contains([]string{"", hc.Namespace, home}, obj.GetNamespace())
+		key := client.ObjectKeyFromObject(obj)
+		isListed := key == client.ObjectKey{Namespace: lastSeen.Namespace, Name: lastSeen.Name}
 		switch {
-		case !inStack && !sspv1.IsServed(conditions.Of(obj)):
-		case component.Owner.Recognizes(obj) && !isCopy(c, obj):
-			if found.Ours == nil || client.ObjectKeyFromObject(obj) == c.Key(hc.Namespace) {
-				found.Ours = obj
-			}
-		case found.Foreign == nil:
-			found.Foreign = obj
+		case !isListed && !slices.Contains([]string{"", hc.Namespace, home}, key.Namespace) && !sspv1.IsServed(conditions.Of(obj)):
+		case !component.Owner.Recognizes(obj) || !isListed && isCopy(c, obj):
+			found.Foreign = append(found.Foreign, obj)
+		case found.Ours == nil || key == c.Key(hc.Namespace):
+			found.Ours = obj
 		}
-	}
-	if found.Ours != nil {
-		found.Foreign = nil
 	}
 	return found
 }

@@ -28,7 +28,8 @@ func TestChoose(t *testing.T) {
 		obj := ssp.Empty()
 		require.NoError(t, yaml.Unmarshal([]byte(document), &obj.Object))
 		found := choose(ssp, []*unstructured.Unstructured{obj}, hc, "home")
-		assert.Equal(t, want, map[Found]string{{Ours: obj}: "ours", {Foreign: obj}: "foreign"}[found], document)
+		assert.Equal(t, want == "ours", found.Ours != nil, document)
+		assert.Equal(t, want == "foreign", len(found.Foreign) > 0, document)
 	}
 }
 

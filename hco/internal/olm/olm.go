@@ -3,7 +3,6 @@ package olm
 
 import (
 	"context"
-	"fmt"
 
 	operatorsv2 "github.com/operator-framework/api/pkg/operators/v2"
 	"github.com/operator-framework/operator-lib/conditions"
@@ -12,15 +11,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
+	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/manager"
+	"keelson.dev/shared/apply"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/watch"
 )
 
 // +kubebuilder:rbac:groups=operators.coreos.com,resources=operatorconditions,verbs=list;watch
-// +kubebuilder:rbac:groups=operators.coreos.com,resources=operatorconditions,verbs=get;update,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=operators.coreos.com,resources=operatorconditions,verbs=get;patch,namespace=kubevirt-hyperconverged
 
 // AddToScheme registers OLM's OperatorCondition.
 var AddToScheme = operatorsv2.AddToScheme
@@ -31,9 +31,9 @@ func Setup(mgr ctrl.Manager, namespace, name string) error {
 	if name == "" {
 		return nil
 	}
-	upgradeable, err := conditions.InClusterFactory{Client: mgr.GetClient()}.NewCondition(operatorsv2.ConditionType(operatorsv2.Upgradeable))
+	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner})
 	if err != nil {
-		upgradeable = outsidePod{client: mgr.GetClient(), key: client.ObjectKey{Namespace: namespace, Name: name}}
+		return err
 	}
 	condition, err := watch.New(mgr, operatorsv2.GroupVersion.WithResource("operatorconditions"), "metadata.name="+name)
 	if err != nil {
@@ -46,28 +46,44 @@ func Setup(mgr ctrl.Manager, namespace, name string) error {
 		WithOptions(pass.ControllerOptions()).
 		Watches(stored.Kind.Empty(), handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served })).
 		WatchesRawSource(condition.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
-		Complete(reconciler{cache: mgr.GetCache(), upgradeable: upgradeable})
+		Complete(reconciler{cache: mgr.GetCache(), writer: writer, key: client.ObjectKey{Namespace: namespace, Name: name}})
 }
 
 type reconciler struct {
-	cache       client.Reader
-	upgradeable conditions.Condition
+	cache  client.Reader
+	writer *pass.Writer
+	key    client.ObjectKey
 }
 
 func (r reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	p := r.writer.Begin(req)
 	hc, err := stored.Get(ctx, r.cache, req.NamespacedName)
-	if client.IgnoreNotFound(err) != nil {
-		return ctrl.Result{}, err
+	if !p.Check(client.IgnoreNotFound(err)) {
+		return p.Result()
+	}
+	c := budgeted{r.writer.Live, p}
+	set := outsidePod{client: c, key: r.key}.Set
+	if inPod, err := (conditions.InClusterFactory{Client: c}).NewCondition(operatorsv2.ConditionType(operatorsv2.Upgradeable)); err == nil {
+		set = inPod.Set
 	}
 	wanted := health.Upgradeable(hc.HyperConverged)
+	p.Check(set(ctx, wanted.Status, conditions.WithReason(wanted.Reason), conditions.WithMessage(wanted.Message)))
+	return p.Result()
+}
 
-	// Set always writes. Get fails for a condition that is not there yet; any other failure recurs in Set.
-	actual, err := r.upgradeable.Get(ctx)
-	if err == nil && actual.Status == wanted.Status && actual.Reason == wanted.Reason && actual.Message == wanted.Message {
-		return ctrl.Result{}, nil
+// budgeted turns operator-lib's update, which it always sends, into an edit of the pass, which is sent only if need be.
+type budgeted struct {
+	client.Client
+	pass *pass.Pass
+}
+
+func (c budgeted) Update(ctx context.Context, after client.Object, _ ...client.UpdateOption) error {
+	before := &operatorsv2.OperatorCondition{}
+	if err := c.Get(ctx, client.ObjectKeyFromObject(after), before); err != nil {
+		return err
 	}
-	if err := r.upgradeable.Set(ctx, wanted.Status, conditions.WithReason(wanted.Reason), conditions.WithMessage(wanted.Message)); err != nil {
-		return manager.Retry(fmt.Errorf("set the OperatorCondition: %w", err))
+	if before.ResourceVersion == after.GetResourceVersion() { // Otherwise the watch has announced the change.
+		c.pass.Edit(ctx, apply.Edit{Before: before, After: after})
 	}
-	return ctrl.Result{}, nil
+	return nil
 }

@@ -2,7 +2,6 @@ package olm
 
 import (
 	"context"
-	"errors"
 
 	operatorsv2 "github.com/operator-framework/api/pkg/operators/v2"
 	"github.com/operator-framework/operator-lib/conditions"
@@ -16,17 +15,6 @@ import (
 type outsidePod struct {
 	client client.Client
 	key    client.ObjectKey
-}
-
-func (o outsidePod) Get(ctx context.Context) (*metav1.Condition, error) {
-	var resource operatorsv2.OperatorCondition
-	if err := o.client.Get(ctx, o.key, &resource); err != nil {
-		return nil, err
-	}
-	if condition := meta.FindStatusCondition(resource.Spec.Conditions, operatorsv2.Upgradeable); condition != nil {
-		return condition, nil
-	}
-	return nil, errors.New("the condition is not set")
 }
 
 func (o outsidePod) Set(ctx context.Context, status metav1.ConditionStatus, options ...conditions.Option) error {

@@ -27,10 +27,10 @@ const mountDelay = 5 * time.Minute
 var guardedVMs = []admissionv1.MatchCondition{
 	{Name: "not-being-deleted", Expression: `!has(object.metadata.deletionTimestamp)`},
 	{Name: "not-skipped", Expression: `!object.metadata.?annotations[?'vm.kubevirt.io/skip-validations'].hasValue()`},
-	{Name: "has-rules-or-a-template", Expression: `['vm.kubevirt.io/validations', 'vm.kubevirt.io/template'].Exists(key,
+	{Name: "has-rules-or-a-template", Expression: `['vm.kubevirt.io/validations', 'vm.kubevirt.io/template'].exists(key,
   object.metadata.?annotations[?key].hasValue() || object.metadata.?labels[?key].hasValue())`},
 	{Name: "machine-or-rules-change", Expression: `oldObject == null || object.?spec.?template != oldObject.?spec.?template ||
-  ['` + strings.Join(server.Keys(), "', '") + `'].Exists(key,
+  ['` + strings.Join(server.Keys(), "', '") + `'].exists(key,
     object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key] ||
     object.metadata.?labels[?key] != oldObject.metadata.?labels[?key])`},
 }

@@ -13,8 +13,10 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 )
 
 // Node is one line of the tree, and is also the schema of -o json. All its text is safe to print.
@@ -35,9 +37,6 @@ type Problem struct {
 	Cause string `json:"cause"`
 	Next  string `json:"next"`
 }
-
-// componentOperators are those of the components' operators that are Keelson's.
-var componentOperators = map[string]string{"SSP": operators.SSP, "CDI": operators.CDI}
 
 // Diagnose returns the tree of a stack.
 func Diagnose(seen Observation) Node {
@@ -70,9 +69,7 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 	if hc.Status.ObservedGeneration != hc.Generation {
 		n.Problems = append(n.Problems, Problem{"HCO has not reported on the current spec", "wait a moment, if hco-operator is running"})
 	}
-	for _, cause := range ownCauses(hc) {
-		n.Problems = append(n.Problems, Problem{cause, advise(cause, seen.Namespace)})
-	}
+	n.Problems = append(n.Problems, ownProblems(hc)...)
 	for _, notice := range []string{
 		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
 	} {
@@ -99,11 +96,11 @@ func stateOf(hc *hcov1.HyperConverged) string {
 	return "Unavailable"
 }
 
-// ownCauses returns what the conditions say beyond the lines of the components.
-func ownCauses(hc *hcov1.HyperConverged) []string {
-	var causes []string
+// ownProblems returns what the conditions say beyond the lines of the components.
+func ownProblems(hc *hcov1.HyperConverged) (problems []Problem) {
 	if hc.DeletionTimestamp != nil && !slices.Contains(hc.Finalizers, hcov1.Finalizer) {
-		return []string{"it is being deleted, held by the finalizers " + strings.Join(hc.Finalizers, ", ")}
+		held := strings.Join(hc.Finalizers, ", ")
+		return []Problem{{"it is being deleted, held by the finalizers " + held, "start whatever serves " + held}}
 	}
 	told := slices.ContainsFunc(hc.Status.Components, func(c hcov1.ComponentStatus) bool { return c.Message != "" })
 	for _, fault := range []struct {
@@ -116,15 +113,15 @@ func ownCauses(hc *hcov1.HyperConverged) []string {
 		{hcov1.ConditionProgressing, metav1.ConditionTrue},
 	} {
 		c := meta.FindStatusCondition(hc.Status.Conditions, fault.conditionType)
-		if c != nil && c.Status == fault.status && (!told || c.Reason == hcov1.ReasonUninstallBlocked) {
-			causes = append(causes, c.Message)
+		if c != nil && c.Status == fault.status && (!told || c.Reason == hcov1.ReasonUninstallBlocked || c.Reason == string(finding.WatchFailed)) {
+			problems = append(problems, Problem{c.Message, health.NextStep(hc, *c)})
 			break
 		}
 	}
 	if c := meta.FindStatusCondition(hc.Status.Conditions, conditions.OwnershipContested); c != nil && c.Status == metav1.ConditionTrue {
-		causes = append(causes, c.Message)
+		problems = append(problems, Problem{c.Message, health.NextStep(hc, *c)})
 	}
-	return causes
+	return problems
 }
 
 func (seen Observation) component(c hcov1.ComponentStatus) Node {
@@ -135,27 +132,39 @@ func (seen Observation) component(c hcov1.ComponentStatus) Node {
 		}
 	}
 	if c.Message != "" {
-		n.Problems = []Problem{{c.Message, advise(c.Message, seen.Namespace)}}
+		n.Problems = []Problem{{c.Message, finding.Finding{Message: c.Message, Next: c.Next}.Advice()}} // An older HCO gives no next step.
+	} else if name := seen.Vanished[c.Name]; name != "" {
+		n.State, n.Problems = "Unknown", []Problem{{name + " is gone or being deleted, and HCO has not reported that", "wait a moment; if it lasts, see hco-operator's log"}}
 	}
 
 	if c.Name == component.KubeVirtKind {
 		n.describeKubeVirt(c, seen)
 	}
 
-	name, ours := componentOperators[c.Name]
+	name := operatorOf(c.Name)
 	switch peer := seen.Peers[c.Name]; {
 	case peer != nil:
 		n.Children = []Node{operatorNode(peer.Deployment, peer.Operator)}
 		n.Children[0].Notes = []string{"in the namespace " + peer.Deployment.Namespace}
-	case ours && (c.Message != "" || seen.Operators[name].State != operators.NotFound):
+	case name != "" && (c.Message != "" || seen.Operators[name].State != operators.NotFound):
 		n.Children = []Node{seen.operator(name)}
 	default: // It has an operator that we cannot find, or needs none.
 		return n
 	}
-	if operator := n.Children[0]; len(operator.Problems) > 0 && c.Message != "" {
+	if operator := n.Children[0]; operator.State != string(operators.Running) && len(operator.Problems) > 0 && c.Message != "" && c.Reason != string(health.ReasonOperatorNotRunning) {
 		n.Problems[0].Next = "first start " + operator.Name
 	}
 	return n
+}
+
+// operatorOf names Keelson's operator for a component, or is "". A newer HCO may list one that we do not know.
+func operatorOf(kind string) string {
+	for _, c := range component.All {
+		if c.Kind == kind {
+			return c.Operator
+		}
+	}
+	return ""
 }
 
 func (seen Observation) operator(name string) Node {
@@ -166,6 +175,9 @@ func operatorNode(deployment client.ObjectKey, op operators.Operator) Node {
 	name := deployment.Name
 	n, cause := Node{Name: name, State: string(op.State)}, name+" is not running: "+op.Why
 	switch {
+	case op.Trouble != "":
+		trouble := health.OperatorFailing(deployment, op.Trouble)
+		n.Problems = []Problem{{trouble.Message, trouble.Advice()}}
 	case op.State == operators.Running:
 	case op.State == operators.Unknown:
 		n.Notes = []string{op.Why}

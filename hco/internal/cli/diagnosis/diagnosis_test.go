@@ -69,17 +69,20 @@ dataImportCronTemplates:
 	assert.Equal(t, "Degraded, SSP Degraded", root.Progress())
 }
 
-func TestAdvise(t *testing.T) {
-	for cause, want := range map[string]string{
-		`admission webhook "a.b" denied the request: workloads exist: DataVolume a/b`: "--remove-workloads",
-		`SSP is being deleted, held by the finalizers a.b/c, d (more)`:                "serves a.b/c, d; to end an uninstall without it: kubectl -n ns ",
-		`SSP cannot be deployed: the CRD ssps.ssp.kubevirt.io is missing`:             "provides ssps.ssp.kubevirt.io",
-		`KubeVirt is not reconciled: spec.a[0].b: Invalid value`:                      "correct spec.a[0].b in",
-		`Deployment ns/validator has no available replica`:                            "-n ns describe deployment/validator",
-		`Deployment "ns/kubemacpool" is not available`:                                "-n ns describe deployment/kubemacpool",
-		`KubeVirt is degraded: it failed`:                                             "mend what it reports",
-		`something new`:                                                               "keeps trying",
+func TestTheNextStepIsHCOsOwn(t *testing.T) {
+	root := Diagnose(observation(t, `components: [{name: SSP, state: Degraded, message: workloads exist, next: do this}]`, nil))
+	assert.Equal(t, []Problem{{"workloads exist", "do this"}}, root.Children[1].Problems)
+}
+
+func TestAStatusIsNotBelievedAgainstTheCluster(t *testing.T) {
+	for name, change := range map[string]func(*Observation){
+		"a component has vanished": func(seen *Observation) { seen.Vanished = map[string]string{"SSP": "SSP ns/s"} },
+		"HCO cannot report": func(seen *Observation) {
+			seen.Operators[operators.HCO] = operators.Operator{State: operators.Running, Trouble: "forbidden"}
+		},
 	} {
-		assert.Contains(t, advise(cause, "ns"), want)
+		seen := observation(t, `{conditions: [{type: Available, status: "True"}], components: [{name: SSP, state: Healthy}]}`, nil)
+		change(&seen)
+		assert.False(t, Diagnose(seen).Healthy, name)
 	}
 }

@@ -6,16 +6,11 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
-	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/health"
 )
 
-const (
-	installKubeVirt = "install KubeVirt's operator, virt-operator: kubectl apply -f " +
-		"https://github.com/kubevirt/kubevirt/releases/download/" + component.SuggestedKubeVirt + "/kubevirt-operator.yaml"
-
-	// namedPods keeps the output short when virt-handler fails on every node.
-	namedPods = 5
-)
+// namedPods keeps the output short when virt-handler fails on every node.
+const namedPods = 5
 
 // describeKubeVirt adds what KubeVirt's own status leaves out. It calls itself ready on its old pods
 // while the new ones cannot be scheduled, and never says which pod a rollout failed on.
@@ -23,10 +18,9 @@ func (n *Node) describeKubeVirt(c hcov1.ComponentStatus, seen Observation) {
 	switch {
 	case !seen.KubeVirtMissing:
 	case c.State == hcov1.ComponentNotInstalled:
-		n.Notes = append(n.Notes, "no virtual machine (VM) can run without KubeVirt", installKubeVirt)
+		n.Notes = append(n.Notes, "no virtual machine (VM) can run without KubeVirt", health.InstallKubeVirt)
 	case len(n.Problems) > 0 && c.State != hcov1.ComponentDeleting:
 		n.Notes = append(n.Notes, "no virtual machine (VM) can run without KubeVirt")
-		n.Problems[0].Next = installKubeVirt
 	}
 
 	troubles := slices.DeleteFunc(slices.Clone(seen.KubeVirtPods), func(t operators.PodTrouble) bool {

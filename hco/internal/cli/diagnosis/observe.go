@@ -6,6 +6,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
@@ -31,11 +32,13 @@ type Observation struct {
 	KubeVirtPods    []operators.PodTrouble
 	// OperandsOff is what each component says that it has not deployed, by kind.
 	OperandsOff map[string]string
+	// Vanished names, by kind, the resources that the status lists although they are gone or going.
+	Vanished map[string]string
 }
 
 // Observe reads the stack in a namespace.
 func Observe(ctx context.Context, c client.Reader, namespace string) (seen Observation, err error) {
-	seen = Observation{Namespace: namespace, OperandsOff: map[string]string{}}
+	seen = Observation{Namespace: namespace, OperandsOff: map[string]string{}, Vanished: map[string]string{}}
 	hc, err := stored.Get(ctx, c, stored.Key(namespace))
 	if err != nil && !kube.IsAbsent(err) {
 		return seen, err
@@ -45,17 +48,19 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 		return seen, err
 	}
 
-	for _, ref := range hc.Status.RelatedObjects {
-		for _, each := range component.All {
-			if each.Kind != ref.Kind {
-				continue
-			}
-			obj := each.Empty()
-			if err := c.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, obj); err == nil {
-				seen.OperandsOff[each.Kind] = conditions.Find(each.Report(obj).Conditions, sspv1.ConditionOperandsOff).Message
-			} else if !kube.IsAbsent(err) && !apierrors.IsForbidden(err) {
-				return seen, err
-			}
+	for _, each := range component.All {
+		ref, listed := each.LastSeen(hc.HyperConverged)
+		if !listed {
+			continue
+		}
+		obj, key := each.Empty(), client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
+		switch err := c.Get(ctx, key, obj); {
+		case kube.IsAbsent(err), err == nil && kube.Deleting(obj):
+			seen.Vanished[each.Kind] = kube.Name(each.Kind, &metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name})
+		case err == nil:
+			seen.OperandsOff[each.Kind] = conditions.Find(conditions.Of(obj), sspv1.ConditionOperandsOff).Message
+		case !apierrors.IsForbidden(err):
+			return seen, err
 		}
 	}
 	return seen, seen.observePeers(ctx, c)

@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
 
@@ -25,9 +26,6 @@ const (
 
 // Names returns all three.
 func Names() []string { return []string{HCO, SSP, CDI} }
-
-// clockSkew is how far our clock may be ahead of the one that renews a Lease.
-const clockSkew = 5 * time.Second
 
 // State says whether an operator is at work.
 type State string
@@ -48,6 +46,8 @@ type Operator struct {
 	// Why explains any state but Running.
 	Why      string
 	Deployed bool
+	// Trouble is why an operator that runs cannot store a status, in its own words.
+	Trouble string
 }
 
 // Observe returns the three operators by name.
@@ -78,19 +78,12 @@ func judge(lease *coordinationv1.Lease, deployment *appsv1.Deployment, pods []co
 	switch {
 	case op.Deployed && len(pods) == 0:
 		op.Why = "its Deployment has no pod"
-	case isHeld(lease.Spec, now), lease.UID == "" && deployment.Status.ReadyReplicas > 0: // Leader election may be off.
-		op.State = Running
+	case kube.LeaseIsHeld(lease, now), lease.UID == "" && deployment.Status.ReadyReplicas > 0: // Leader election may be off.
+		op.State, op.Trouble = Running, lease.Annotations[kube.TroubleAnnotation]
 	case lease.UID == "" && !op.Deployed:
 		op.State, op.Why = NotFound, "it has no Deployment and no Lease"
 	default:
 		op.Why = cmp.Or(firstTrouble(pods), "nobody holds its Lease")
 	}
 	return op
-}
-
-func isHeld(lease coordinationv1.LeaseSpec, now time.Time) bool {
-	if lease.HolderIdentity == nil || *lease.HolderIdentity == "" || lease.RenewTime == nil || lease.LeaseDurationSeconds == nil {
-		return false
-	}
-	return now.Before(lease.RenewTime.Add(time.Duration(*lease.LeaseDurationSeconds)*time.Second + clockSkew))
 }

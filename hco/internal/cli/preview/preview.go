@@ -58,8 +58,8 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 			cluster.Skipped = append(cluster.Skipped, each.Kind+" is not installed")
 		case err != nil:
 			return Cluster{}, err
-		case foreign != nil:
-			cluster.Skipped = append(cluster.Skipped, finding.Foreign(kube.Name(each.Kind, foreign)).Message)
+		case ours == nil && len(foreign) > 0:
+			cluster.Skipped = append(cluster.Skipped, finding.Foreign(kube.Name(each.Kind, foreign[0])).Message)
 		default:
 			cluster.managed = append(cluster.managed, managed{each, ours})
 			if ours != nil {

@@ -7,22 +7,22 @@ import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/listing"
+	"keelson.dev/shared/kube"
 )
 
 // InstalledElsewhere returns the operators' namespace if that is not the one we were given, or else "".
 // From the wrong namespace they would look dead, and their stack abandoned.
 func (c Cluster) InstalledElsewhere(ctx context.Context) (string, error) {
 	var namespaces []string
-	for hc, err := range listing.Each(ctx, c.Client, stored.Kind.Empty().GroupVersionKind()) {
+	for hc, err := range kube.EachWhole(ctx, c.Client, stored.Kind) {
 		if err != nil {
 			return "", err
 		}
-		if slices.Contains(hc.Finalizers, hcov1.Finalizer) {
-			namespaces = append(namespaces, hc.Namespace)
+		if health.IsServed(stored.Decode(hc).HyperConverged) {
+			namespaces = append(namespaces, hc.GetNamespace())
 		}
 	}
 	for _, name := range operators.Names() {

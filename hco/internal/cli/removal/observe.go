@@ -3,34 +3,39 @@ package removal
 
 import (
 	"context"
+	"errors"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/listing"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/workloads"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 var (
-	crdKind       = schema.GroupVersionKind{Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"}
-	webhooksKind  = schema.GroupVersionKind{Group: "admissionregistration.k8s.io", Version: "v1", Kind: "ValidatingWebhookConfiguration"}
-	claimKind     = schema.GroupVersionKind{Version: "v1", Kind: "PersistentVolumeClaim"}
-	snapshotKind  = schema.GroupVersionKind{Group: "snapshot.storage.k8s.io", Version: "v1", Kind: "VolumeSnapshot"}
-	namespaceKind = schema.GroupVersionKind{Version: "v1", Kind: "Namespace"}
+	webhooksKind  = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
+	claimKind     = kube.NewKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim")
+	snapshotKind  = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
+	namespaceKind = kube.NewKind(corev1.SchemeGroupVersion, "Namespace")
+
+	stubCRDs = []string{
+		cdiv1.DataVolumeCRDName, cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.CDIConfigCRDName, cdiv1.StorageProfileCRDName,
+	}
 )
 
 // Cluster is where to remove from.
@@ -45,12 +50,14 @@ type State struct {
 	HyperConverged *unstructured.Unstructured
 	// Components are HCO's, and Foreign are someone else's resources of those kinds.
 	Components, Foreign []*unstructured.Unstructured
-	// Labelled are all other objects that bear an operator's label.
-	Labelled []client.Object
+	// Owned are all other objects of the operators', and Unproven those that merely bear an operator's label.
+	Owned, Unproven []client.Object
+	// Namespaces are those in which SSP may have objects.
+	Namespaces []string
 	// Stub means that the CDI resource, and its finalizer, are the stub's and not the real CDI's.
 	Stub   bool
 	Claims []client.Object
-	// DisposableImports are those whose templates asked for retentionPolicy None.
+	// DisposableImports are those whose templates asked for retentionPolicy None. They are read only beside another CDI.
 	DisposableImports []client.Object
 
 	Operators map[string]operators.Operator
@@ -79,32 +86,44 @@ func (c Cluster) Observe(ctx context.Context) (s State, err error) {
 }
 
 func (c Cluster) observeResources(ctx context.Context, s *State) error {
-	hc := stored.Kind.Empty()
-	if err := c.Client.Get(ctx, stored.Key(c.Namespace), hc); err == nil {
-		s.HyperConverged = hc
-	} else if !kube.IsAbsent(err) {
+	hc, raw := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace}}, stored.Kind.Empty()
+	if found, err := kube.Get(ctx, c.Client, stored.Kind, stored.Key(c.Namespace), raw); err != nil {
 		return err
+	} else if found {
+		s.HyperConverged, hc = raw, stored.Decode(raw).HyperConverged
 	}
 	for _, each := range component.All {
-		list := each.APIKind().EmptyList()
-		if err := c.Client.List(ctx, list); err != nil && !kube.IsAbsent(err) {
+		found, err := installed.List(ctx, c.Client, each, hc, "")
+		if err != nil {
 			return err
 		}
-		for _, obj := range list.Items {
-			if component.Owner.Recognizes(&obj) || obj.GetDeletionTimestamp() != nil && s.isServedByUs(each, &obj) {
-				s.Components = append(s.Components, &obj)
+		if found.Ours != nil {
+			s.Components = append(s.Components, found.Ours)
+		}
+		for _, obj := range found.Foreign {
+			// A user may have made a resource for one of our operators. Once they have deleted it, we may finish that.
+			if kube.Deleting(obj) && (each.Operator == operators.CDI && s.Stub || each.Report(obj).IsKeelsons()) {
+				s.Components = append(s.Components, obj)
 			} else {
-				s.Foreign = append(s.Foreign, &obj)
+				s.Foreign = append(s.Foreign, obj)
 			}
 		}
 	}
+	s.Namespaces = sspNamespaces(hc, s.Components)
 	return nil
 }
 
-// isServedByUs recognizes a resource that a user made for one of our operators. Once they have deleted it, we may
-// finish that. Only our SSP operator reports on fights.
-func (s *State) isServedByUs(c component.Component, obj *unstructured.Unstructured) bool {
-	return c.Kind == "CDI" && s.Stub || c.Kind == "SSP" && conditions.Find(c.Report(obj).Conditions, conditions.OwnershipContested).Type != ""
+// sspNamespaces goes by the SSP resource, and also by the one that the HyperConverged gives, in case that is gone.
+func sspNamespaces(hc *hcov1.HyperConverged, components []*unstructured.Unstructured) []string {
+	namespaces := []string{hc.Namespace, sspv1.GoldenImagesNamespace}
+	rendered, _ := component.Named("SSP").Render(component.Input{HyperConverged: hc}.WithPreviousValues(nil)) // A bad spec names none.
+	for _, obj := range append(slices.Clip(components), rendered) {
+		if obj != nil && obj.GetKind() == "SSP" {
+			ssp, _ := decode.Resource[sspv1.SSP](obj)
+			namespaces = append(namespaces, ssp.Namespaces()...)
+		}
+	}
+	return namespaces
 }
 
 func (c Cluster) observeLabelled(ctx context.Context, s *State) error {
@@ -118,23 +137,54 @@ func (c Cluster) observeLabelled(ctx context.Context, s *State) error {
 			continue
 		}
 		found, err := c.list(ctx, kind, client.HasLabels{ownership.OwnerLabel})
-		if err != nil {
+		if errors.As(err, &kube.UnservedError{}) {
+			s.Unlisted = errors.Join(s.Unlisted, err)
+		} else if err != nil {
 			return err
 		}
-		s.Labelled = append(s.Labelled, found...)
+		for _, obj := range found {
+			if c.isOwned(obj, s.Namespaces) {
+				s.Owned = append(s.Owned, obj)
+			} else {
+				s.Unproven = append(s.Unproven, obj)
+			}
+		}
 	}
 	return nil
 }
 
+// isOwned asks of an object with an operator's label what that operator would. HCO and the stub have a fixed set of names.
+func (c Cluster) isOwned(obj client.Object, sspNamespaces []string) bool {
+	switch ownerOf(obj) {
+	case operators.SSP:
+		return sspv1.Owner.Proves(kindOf(obj), obj, sspNamespaces)
+	case operators.CDI:
+		return kindOf(obj) == kube.CRD.Kind && slices.Contains(stubCRDs, obj.GetName())
+	}
+	return ownerOf(obj) == operators.HCO && slices.ContainsFunc(installed.Accessories, func(a component.Accessory) bool {
+		return a.Kind.Kind == kindOf(obj) && a.Key(c.Namespace) == client.ObjectKeyFromObject(obj)
+	})
+}
+
 func (c Cluster) observeImports(ctx context.Context, s *State) error {
-	for _, kind := range []schema.GroupVersionKind{cdiv1.GroupVersion.WithKind("DataVolume"), claimKind, snapshotKind} {
+	if s.removesStub() {
+		return nil
+	}
+	for _, kind := range []kube.Kind{kube.KindOf(workloads.DataVolumes().GroupVersionKind), claimKind, snapshotKind} {
 		found, err := c.list(ctx, kind, client.MatchingLabels{workloads.RetentionLabel: string(cdiv1.RetainNone)})
 		if err != nil {
 			return err
 		}
-		s.DisposableImports = append(s.DisposableImports, found...)
+		s.DisposableImports = append(s.DisposableImports, slices.DeleteFunc(found, func(obj client.Object) bool { return !workloads.IsDisposable(obj) })...)
 	}
 	return nil
+}
+
+// removesStub reports whether the uninstall takes the CDI stub too, which then sees to the images itself.
+func (s State) removesStub() bool { return s.Stub && !s.hasForeign("CDI") }
+
+func (s State) hasForeign(kind string) bool {
+	return slices.ContainsFunc(s.Foreign, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == kind })
 }
 
 func (c Cluster) observeInstall(ctx context.Context, s *State) (err error) {
@@ -149,11 +199,11 @@ func (c Cluster) observeInstall(ctx context.Context, s *State) (err error) {
 		}
 	}
 
-	resources, err := c.get(ctx, crdKind, cdiv1.CDICRDName)
+	resources, err := c.get(ctx, kube.CRD, cdiv1.CDICRDName)
 	if err != nil {
 		return err
 	}
-	volumes, err := c.get(ctx, crdKind, cdiv1.DataVolumeCRDName)
+	volumes, err := c.get(ctx, kube.CRD, cdiv1.DataVolumeCRDName)
 	if volumes != nil {
 		s.Stub = volumes.GetLabels()[ownership.OwnerLabel] == operators.CDI
 	} else {
@@ -162,58 +212,34 @@ func (c Cluster) observeInstall(ctx context.Context, s *State) (err error) {
 	return err
 }
 
-// GoldenContents names what users keep in the golden-image namespace.
-func (c Cluster) GoldenContents(ctx context.Context) (names []string, err error) {
-	kinds, _ := c.kinds(c.Discovery.ServerPreferredNamespacedResources) // Observe reports what is missing.
-	for _, kind := range kinds {
-		found, err := c.list(ctx, kind, client.InNamespace(sspv1.GoldenImagesNamespace))
-		if err != nil {
-			return nil, err
-		}
-		for _, obj := range found {
-			comesWithAnyNamespace := nameOf(obj) == "ServiceAccount "+obj.GetNamespace()+"/default" || obj.GetName() == "kube-root-ca.crt"
-			if ownerOf(obj) == "" && !comesWithAnyNamespace && !provenance.IsDisposable(obj) {
-				names = append(names, nameOf(obj))
-			}
-		}
-	}
-	slices.Sort(names)
-	return names, nil
-}
-
 // kinds returns what discovery could find even when it fails. Some kinds only mirror the labels of another.
-func (c Cluster) kinds(discover func() ([]*metav1.APIResourceList, error)) (kinds []schema.GroupVersionKind, err error) {
+func (c Cluster) kinds(discover func() ([]*metav1.APIResourceList, error)) (kinds []kube.Kind, err error) {
 	groups, err := discover()
 	for _, group := range discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, groups) {
 		for _, resource := range group.APIResources {
 			if !slices.Contains([]string{"Event", "Endpoints", "EndpointSlice"}, resource.Kind) {
-				kinds = append(kinds, schema.FromAPIVersionAndKind(group.GroupVersion, resource.Kind))
+				kinds = append(kinds, kube.Kind{GroupVersionKind: schema.FromAPIVersionAndKind(group.GroupVersion, resource.Kind), Plural: resource.Name})
 			}
 		}
 	}
 	return kinds, err
 }
 
-func (c Cluster) list(ctx context.Context, kind schema.GroupVersionKind, opts ...client.ListOption) (all []client.Object, err error) {
-	found, err := listing.All(ctx, c.Client, kind, opts...)
+func (c Cluster) list(ctx context.Context, kind kube.Kind, opts ...client.ListOption) (all []client.Object, err error) {
+	found, err := kube.Collect(kube.Each(ctx, c.Client, kind, opts...))
 	for _, obj := range found {
 		all = append(all, obj)
 	}
 	return all, err
 }
 
-func (c Cluster) get(ctx context.Context, kind schema.GroupVersionKind, name string) (client.Object, error) {
-	obj := &metav1.PartialObjectMetadata{}
-	obj.SetGroupVersionKind(kind)
-	if err := c.Client.Get(ctx, client.ObjectKey{Name: name}, obj); err != nil {
-		return nil, client.IgnoreNotFound(err)
+func (c Cluster) get(ctx context.Context, kind kube.Kind, name string) (client.Object, error) {
+	obj, err := kube.GetMetadata(ctx, c.Client, kind, client.ObjectKey{Name: name})
+	if obj == nil {
+		return nil, err
 	}
-	obj.SetGroupVersionKind(kind)
 	return obj, nil
 }
-
-// isRace means that the next look will tell what to do instead.
-func isRace(err error) bool { return kube.IsAbsent(err) || apierrors.IsConflict(err) }
 
 func kindOf(obj client.Object) string { return obj.GetObjectKind().GroupVersionKind().Kind }
 

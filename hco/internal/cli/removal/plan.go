@@ -55,7 +55,7 @@ func (p planner) stack() []Step {
 		// The operator of any other finalizer has a clean-up that we cannot do.
 		cleanUps = append(cleanUps, waitForOthers(c, p.finalizersOn(c)...)...)
 	}
-	hco := inTurn(p.deleteLabelled(operators.HCO), release(p.HyperConverged, hcov1.Finalizer))
+	hco := inTurn(p.deleteOwned(operators.HCO), release(p.HyperConverged, hcov1.Finalizer))
 
 	return inTurn(
 		p.request(p.HyperConverged), components, cleanUps, p.leaveTo(operators.HCO, hco), waitForOthers(p.HyperConverged, hcov1.Finalizer),
@@ -72,6 +72,9 @@ func (p planner) request(obj *unstructured.Unstructured) []Step {
 	if strategy, _, _ := unstructured.NestedString(obj.Object, "spec", "uninstallStrategy"); p.RemoveWorkloads && guards && strategy != string(api.RemoveWorkloads) {
 		steps = []Step{{Verb: AllowRemoval, Object: obj, Ready: true}}
 	}
+	if obj != p.HyperConverged && component.Named(obj.GetKind()).Operator != "" && !ownership.IsUninstall(obj) {
+		steps = inTurn(steps, []Step{{Verb: AnnounceUninstall, Object: obj, Ready: true}})
+	}
 	if obj.GetDeletionTimestamp() == nil {
 		steps = inTurn(steps, deletion(obj))
 	}
@@ -84,7 +87,7 @@ func (p planner) ssp() []Step {
 	}
 	// The validator's webhook fails closed, and a cron would make its DataSource again.
 	var first, rest []Step
-	for _, step := range p.deleteLabelled(operators.SSP) {
+	for _, step := range p.deleteOwned(operators.SSP) {
 		if kind := kindOf(step.Object); kind == webhooksKind.Kind || kind == "DataImportCron" {
 			first = append(first, step)
 		} else {
@@ -94,16 +97,13 @@ func (p planner) ssp() []Step {
 	return p.byOperatorOf("SSP", operators.SSP, p.applyRetention(first), first, rest)
 }
 
-// applyRetention does SSP's part for the crons among the deletions. An uninstall of the stub sees to the images itself.
+// applyRetention does SSP's part for the crons among the deletions.
 func (p planner) applyRetention(deletions []Step) (steps []Step) {
-	if p.Stub && !p.hasForeign("CDI") {
-		return nil
-	}
 	for _, part := range p.DisposableImports {
 		isItsCron := func(s Step) bool {
 			return s.Verb == Delete && s.Object.GetNamespace() == part.GetNamespace() && s.Object.GetName() == part.GetLabels()[cdiv1.LabelDataImportCron]
 		}
-		if !provenance.GoesWithCron(part) && slices.ContainsFunc(deletions, isItsCron) {
+		if part.GetLabels()[cdiv1.LabelDataImportCronCleanup] != "true" && slices.ContainsFunc(deletions, isItsCron) {
 			steps = append(steps, Step{Verb: MarkForCleanUp, Object: part, Ready: true})
 		}
 	}
@@ -111,7 +111,7 @@ func (p planner) applyRetention(deletions []Step) (steps []Step) {
 }
 
 func (p planner) cdi() []Step {
-	if p.hasForeign("CDI") || !p.Stub {
+	if !p.removesStub() {
 		return nil
 	}
 	strategy := api.BlockUninstallIfWorkloadsExist
@@ -128,7 +128,7 @@ func (p planner) cdi() []Step {
 			claims = append(claims, Step{Verb: Keep, Object: pvc, Ready: true})
 		}
 	}
-	return p.byOperatorOf("CDI", operators.CDI, claims, p.deleteLabelled(operators.CDI))
+	return p.byOperatorOf("CDI", operators.CDI, claims, p.deleteOwned(operators.CDI))
 }
 
 // byOperatorOf ends a clean-up with the release of the component. Without that, its operator is idle even if it runs.
@@ -156,9 +156,9 @@ func (p planner) finalizersOn(c client.Object) []string {
 	return nil
 }
 
-func (p planner) deleteLabelled(operator string) (steps []Step) {
-	for _, obj := range p.Labelled {
-		if ownerOf(obj) == operator && !ownership.IsCopy(obj) {
+func (p planner) deleteOwned(operator string) (steps []Step) {
+	for _, obj := range p.Owned {
+		if ownerOf(obj) == operator {
 			steps = append(steps, deletion(obj)...)
 		}
 	}
@@ -175,12 +175,8 @@ func (p planner) leaveTo(operator string, steps []Step) []Step {
 	return steps
 }
 
+// isRunning is false for an operator that says that it cannot work, such as one that has lost its permissions.
 func (p planner) isRunning(operator string) bool {
-	state := p.Operators[operator].State
-	return state == operators.Running || state == operators.Unknown
-}
-
-func (p planner) hasForeign(kind string) bool {
-	isKind := func(obj *unstructured.Unstructured) bool { return obj.GetKind() == kind }
-	return slices.ContainsFunc(p.Foreign, isKind)
+	op := p.Operators[operator]
+	return op.State == operators.Running && op.Trouble == "" || op.State == operators.Unknown
 }

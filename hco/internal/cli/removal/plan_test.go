@@ -28,20 +28,21 @@ func TestPlan(t *testing.T) {
 		state State
 		want  []string
 	}{
-		"the clean-up comes before the finalizer": {State{Components: ssp, Labelled: children},
+		"the clean-up comes before the finalizer": {State{Components: ssp, Owned: children},
 			[]string{"*delete DataImportCron d", "delete Role r", "remove our finalizer from SSP s"}},
-		"beside the real CDI, an image is marked before its cron goes": {State{Labelled: children[1:], DisposableImports: []client.Object{
+		"beside the real CDI, an image is marked before its cron goes": {State{Owned: children[1:], DisposableImports: []client.Object{
 			object("PVC", `name: p, labels: {cdi.kubevirt.io/dataImportCron: d}`), object("PVC", `name: copy, namespace: theirs, labels: {cdi.kubevirt.io/dataImportCron: d}`),
 		}}, []string{"*have CDI delete, with its cron, PVC p", "delete DataImportCron d"}},
 		"a running operator is not fought": {State{Components: ssp, Operators: map[string]operators.Operator{operators.SSP: {State: operators.Running}}},
 			[]string{"remove our finalizer from SSP s (left to ssp-operator)"}},
-		"someone else's SSP keeps its objects": {State{Foreign: ssp, Labelled: children}, nil},
-		"a user's copy stays":                  {State{Labelled: []client.Object{object("Template", `name: t, annotations: {keelson.dev/written-as: a/b}, `+ssps)}}, nil},
+		"someone else's SSP keeps its objects": {State{Foreign: ssp, Owned: children}, nil},
+		"a component learns of the uninstall before its deletion": {State{Components: []*unstructured.Unstructured{object("SSP", `name: s, labels: {keelson.dev/owner: hco-operator}`)}},
+			[]string{"*announce the uninstall to SSP s", "delete SSP s"}},
 		"the real CDI's finalizer is not ours": {State{Components: cdi}, []string{"wait for CDI c, held by the finalizers operator.cdi.kubevirt.io"}},
 		"an adopted claim is saved first": {State{
 			Components: cdi, Stub: true,
-			Claims:   []client.Object{object("PVC", `name: p, ownerReferences: [{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataVolume}]`), object("PVC", `name: other`)},
-			Labelled: []client.Object{object("CRD", `name: v, labels: {keelson.dev/owner: cdi-operator}`)},
+			Claims: []client.Object{object("PVC", `name: p, ownerReferences: [{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataVolume}]`), object("PVC", `name: other`)},
+			Owned:  []client.Object{object("CRD", `name: v, labels: {keelson.dev/owner: cdi-operator}`)},
 		}, []string{"*detach from its DataVolume, and keep, PVC p", "delete CRD v", "remove our finalizer from CDI c"}},
 	} {
 		var got []string

@@ -2,20 +2,23 @@ package removal
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/api"
-	"keelson.dev/shared/finalizer"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/pass"
 )
 
 // Verb is what a step does.
@@ -23,11 +26,12 @@ type Verb string
 
 // The verbs.
 const (
-	Delete         Verb = "delete"
-	AllowRemoval   Verb = "set uninstallStrategy=RemoveWorkloads on"
-	Keep           Verb = "detach from its DataVolume, and keep,"
-	MarkForCleanUp Verb = "have CDI delete, with its cron,"
-	Release        Verb = "remove our finalizer from"
+	Delete            Verb = "delete"
+	AllowRemoval      Verb = "set uninstallStrategy=RemoveWorkloads on"
+	AnnounceUninstall Verb = "announce the uninstall to"
+	Keep              Verb = "detach from its DataVolume, and keep,"
+	MarkForCleanUp    Verb = "have CDI delete, with its cron,"
+	Release           Verb = "remove our finalizer from"
 	// Wait is for what only others can do.
 	Wait Verb = "wait for"
 )
@@ -55,28 +59,49 @@ func (s Step) String() string {
 	return text
 }
 
-// Take acts only on the very object that was observed. If that has changed or gone, it does nothing.
-func (s Step) Take(ctx context.Context, c client.Client) (err error) {
+// Writer takes steps under the same write budget as the operators', in case something keeps undoing them.
+type Writer struct{ own, asHCO *pass.Writer }
+
+// NewWriter returns a writer with the given field manager.
+func NewWriter(c client.Client, fieldManager string) (Writer, error) {
+	own, ownErr := pass.NewWriter(pass.Options{Live: c, Owner: ownership.Owner{FieldManager: fieldManager}})
+	asHCO, hcoErr := pass.NewWriter(pass.Options{Live: c, Owner: component.Owner})
+	return Writer{own, asHCO}, errors.Join(ownErr, hcoErr)
+}
+
+// Take takes the steps, each only on the very object that was observed, and returns what went wrong.
+// An object that has changed or gone is no trouble: the next look tells what to do instead.
+func (w Writer) Take(ctx context.Context, steps []Step) finding.List {
+	p := w.own.Begin(reconcile.Request{})
+	for _, s := range steps {
+		switch s.Verb {
+		case Delete:
+			p.Delete(ctx, s.Object)
+		case AnnounceUninstall: // As HCO's own annotation, it is removed again if the uninstall is called off.
+			p.As(w.asHCO).Edit(ctx, s.edit())
+		default:
+			p.Edit(ctx, s.edit())
+		}
+	}
+	return p.Findings().Without(finding.Conflict)
+}
+
+func (s Step) edit() apply.Edit {
 	obj, _ := s.Object.DeepCopyObject().(client.Object)
-	switch s.Verb {
-	case Delete:
-		err = c.Delete(ctx, obj, client.Preconditions{UID: new(obj.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+	switch whole, _ := obj.(*unstructured.Unstructured); s.Verb {
 	case AllowRemoval:
-		err = c.Patch(ctx, obj, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"uninstallStrategy": %q}}`, api.RemoveWorkloads)))
+		_ = unstructured.SetNestedField(whole.Object, string(api.RemoveWorkloads), "spec", "uninstallStrategy") // A spec is an object.
+	case AnnounceUninstall:
+		obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{ownership.UninstallAnnotation: "true"}))
 	case Keep:
 		obj.SetOwnerReferences(provenance.OtherOwners(obj))
-		err = c.Patch(ctx, obj, client.MergeFromWithOptions(s.Object, client.MergeFromWithOptimisticLock{}))
 	case MarkForCleanUp:
 		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{cdiv1.LabelDataImportCronCleanup: "true"}))
-		err = c.Patch(ctx, obj, client.MergeFromWithOptions(s.Object, client.MergeFromWithOptimisticLock{}))
 	case Release:
-		err = finalizer.Remove(ctx, c, obj, s.Finalizers...)
-	case Wait:
+		pass.DropFinalizers(obj, s.Finalizers...)
+	case Delete, Wait:
 	}
-	if err != nil && !isRace(err) {
-		return fmt.Errorf("%s: %w", s, err)
-	}
-	return nil
+	return apply.Edit{Before: s.Object, After: obj, Unlocked: s.Verb == AllowRemoval || s.Verb == AnnounceUninstall}
 }
 
 // inTurn makes each stage wait until all before it are done.

@@ -55,6 +55,10 @@ rules:
 - apiGroups: [cdi.kubevirt.io]
   resources: [datavolumes]
   verbs: [list]
+# A kind that does not answer has no workloads only if its CRD is gone.
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
