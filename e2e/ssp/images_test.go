@@ -166,7 +166,7 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 	harness.WaitFor(c, unreadable, func(t *assert.CollectT, ssp *unstructured.Unstructured) {
 		status, err := json.Marshal(ssp.Object["status"])
 		require.NoError(t, err)
-		assert.Contains(t, string(status), `The spec cannot be read: cron template \"odd\"`)
+		assert.Contains(t, string(status), `The spec cannot be read: spec.commonTemplates: Invalid value: template \"odd\"`)
 	})
 	c.AssertQuiet(unreadable)
 	c.AssertKept(lastGood)

@@ -44,7 +44,9 @@ func TestInstallAndCleanUp(t *testing.T) {
 	var start harness.Mark
 	writes := c.WritesSince(start).By(harness.SSP).PastStartUp()
 	// How often the status changes, and who loses a race for a DataSource, depend on the order of events.
-	stored := writes.Where(func(e harness.Entry) bool { return e.Subresource != "status" && e.Code != http.StatusConflict })
+	stored := writes.Where(func(e harness.Entry) bool {
+		return e.Subresource != "status" && e.Resource != "events" && e.Code != http.StatusConflict
+	})
 	assert.Len(t, stored, len(children)+2, "one for each object, the namespace and the finalizer")
 	assert.LessOrEqual(t, len(writes)-len(stored), 8, "%s", writes)
 
@@ -111,7 +113,7 @@ func TestPause(t *testing.T) {
 }
 
 func TestOnlyTheOldestIsServed(t *testing.T) {
-	c := newCluster(t, harness.NoWebhooks())
+	c := newCluster(t, harness.NoWebhooks(), harness.With(harness.SSP, harness.Args("--ssp-namespaces=*")))
 	first := deploy(c, newTemplate("fedora"))
 	c.Settle()
 
