@@ -9,7 +9,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/terminal"
-	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/specwarnings"
 )
 
 // fileCommand returns a command that works on the HyperConverged of the file that -f names.
@@ -23,7 +23,7 @@ func (p *plugin) fileCommand(name, short string, run func(*cobra.Command, manife
 				return err
 			}
 			file.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace, p.namespace())
-			for _, warning := range component.Warnings(file.HyperConverged) {
+			for _, warning := range specwarnings.Of(file.HyperConverged) {
 				p.note("warning: " + warning)
 			}
 			return run(cmd, file)

@@ -8,12 +8,13 @@ import (
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/manager"
 )
 
 func renderCommand(p *plugin) *cobra.Command {
 	return p.fileCommand("render", "Print the components that a HyperConverged gives, with no cluster", func(_ *cobra.Command, file manifest.File) error {
-		in := component.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}.WithPreviousValues(nil)
+		in := component.WithPreviousValues(settings.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}, nil)
 		if err := file.Mistakes(component.Validate(in)); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package component
 import (
 	"k8s.io/apimachinery/pkg/types"
 
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
 )
@@ -22,7 +23,7 @@ type Accessory struct {
 	// MayBeForeign means that someone else's object of that name serves as well.
 	MayBeForeign bool
 	// Intent returns the wanted object, without its name and our marks.
-	Intent func(Input) apply.Intent
+	Intent func(settings.Input) apply.Intent
 }
 
 // Key returns the accessory's place, for a HyperConverged in the given namespace.
@@ -31,7 +32,7 @@ func (a Accessory) Key(namespace string) types.NamespacedName {
 }
 
 // Render returns the accessory as the input calls for it.
-func (a Accessory) Render(in Input) apply.Intent {
+func (a Accessory) Render(in settings.Input) apply.Intent {
 	intent, key := a.Intent(in), a.Key(in.Namespace)
 	intent.Object.SetNamespace(key.Namespace)
 	intent.Object.SetName(key.Name)

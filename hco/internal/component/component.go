@@ -1,11 +1,10 @@
-// Package component describes the resources that a HyperConverged is made of, and renders them.
-// Nothing here uses a client, a clock or the environment.
+// Package component lists the resources that a HyperConverged is made of, and puts each together from its
+// rendered spec, the user's patch and our marks. Nothing here uses a client, a clock or the environment.
 //
-// To add a component, write a file like ssp.go and add it to All.
+// To add a component, render its spec in a package under render, write a file like ssp.go, and add it to All.
 package component
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -16,10 +15,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/goldenimages"
+	"keelson.dev/hco/internal/settings"
+	"keelson.dev/hco/internal/specpatch"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // All drives watching, applying, health and teardown. Its order is only that of the status.
@@ -38,8 +40,6 @@ var Owner = ownership.Owner{
 	UpstreamLabels:   map[string]string{hcov1.LabelApp: hcov1.Name, ownership.ManagedByLabel: "hco-operator"},
 	UpstreamManagers: []string{"hyperconverged-cluster-operator"},
 }
-
-const productName = "hyperconverged-cluster"
 
 // Component is one child resource of a HyperConverged, which another operator serves.
 type Component struct {
@@ -76,49 +76,24 @@ type Component struct {
 	FieldsWithQuantities []string
 
 	// Spec returns a pointer to the wanted spec, which is of no use if anything is wrong with the input.
-	Spec func(Input) (any, field.ErrorList)
+	Spec func(settings.Input) (any, field.ErrorList)
 	// AfterPatch, if set, fits the spec to the cluster. It comes last, so that a patch which is valid
 	// in one cluster is valid in all.
-	AfterPatch func(spec map[string]any, in Input)
+	AfterPatch func(spec map[string]any, in settings.Input)
 	// Warn, if set, adds to ClusterWarnings.
-	Warn func(Input) []string
+	Warn func(settings.Input) []string
 	// Annotations, if set, returns the wanted annotations.
-	Annotations func(Input) map[string]string
-}
-
-// Input is everything that the components are rendered from.
-type Input struct {
-	*hcov1.HyperConverged
-	// Undecodable names the fields of the spec that are unset only because they could not be decoded.
-	Undecodable field.ErrorList
-	// OperatorVersion is HCO's own version.
-	OperatorVersion string
-	// Schedule is when the built-in golden images are refreshed.
-	Schedule string
-	Cluster  Cluster
-	// LastArchitectures stand in for Nodes that are absent.
-	LastArchitectures sspv1.Cluster
-	// Existing holds the components' resources as they are now, by kind.
-	Existing map[string]*unstructured.Unstructured
-
-	VirtOperator VirtOperator
-	// NoCertificateIssuer means that none of the CertificateIssuers is served.
-	NoCertificateIssuer bool
+	Annotations func(settings.Input) map[string]string
 }
 
 // WithPreviousValues adds to the input what only the existing components remember.
-func (in Input) WithPreviousValues(existing []*unstructured.Unstructured) Input {
-	in.Schedule, in.LastArchitectures = Schedule(in.HyperConverged, existing), LastArchitectures(existing)
+func WithPreviousValues(in settings.Input, existing []*unstructured.Unstructured) settings.Input {
+	in.Schedule, in.LastArchitectures = goldenimages.Schedule(in.HyperConverged, existing), goldenimages.LastArchitectures(existing)
 	in.Existing = map[string]*unstructured.Unstructured{}
 	for _, obj := range existing {
 		in.Existing[obj.GetKind()] = obj
 	}
 	return in
-}
-
-// existing returns an empty object for a component that has no resource yet.
-func (in Input) existing(kind string) *unstructured.Unstructured {
-	return cmp.Or(in.Existing[kind], &unstructured.Unstructured{})
 }
 
 // Key returns the usual place of the component's resource, for a HyperConverged in the given namespace.
@@ -145,7 +120,7 @@ func (c Component) LastSeen(hc *hcov1.HyperConverged) (ref corev1.ObjectReferenc
 }
 
 // Render returns the component's resource as the input calls for it.
-func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
+func (c Component) Render(in settings.Input) (*unstructured.Unstructured, error) {
 	spec, problems := c.renderSpec(in)
 	if len(problems) > 0 {
 		return nil, problems.ToAggregate()
@@ -154,7 +129,7 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 		c.AfterPatch(spec, in)
 	}
 	if c.GuardsWorkloads && in.DeletionTimestamp != nil {
-		spec["uninstallStrategy"] = string(UninstallStrategy(in.Spec)) // An uninstall passes it on, whatever a patch says.
+		spec["uninstallStrategy"] = string(settings.UninstallStrategy(in.Spec)) // No patch overrides the strategy of an uninstall.
 	}
 	obj := c.Empty()
 	obj.Object["spec"] = spec
@@ -172,7 +147,7 @@ func (c Component) Render(in Input) (*unstructured.Unstructured, error) {
 }
 
 // RenderOver is Render for a component that may exist already. An adopted resource keeps its name.
-func (c Component) RenderOver(existing *unstructured.Unstructured, in Input) (*unstructured.Unstructured, error) {
+func (c Component) RenderOver(existing *unstructured.Unstructured, in settings.Input) (*unstructured.Unstructured, error) {
 	wanted, err := c.Render(in)
 	if err == nil && existing != nil {
 		wanted.SetNamespace(existing.GetNamespace())
@@ -181,7 +156,7 @@ func (c Component) RenderOver(existing *unstructured.Unstructured, in Input) (*u
 	return wanted, err
 }
 
-func (c Component) renderSpec(in Input) (map[string]any, field.ErrorList) {
+func (c Component) renderSpec(in settings.Input) (map[string]any, field.ErrorList) {
 	spec, problems := c.Spec(in)
 	problems = slices.Concat(c.undecodable(in), problems)
 	if len(problems) > 0 {
@@ -190,7 +165,7 @@ func (c Component) renderSpec(in Input) (map[string]any, field.ErrorList) {
 	return c.patched(spec, in)
 }
 
-func (c Component) undecodable(in Input) field.ErrorList {
+func (c Component) undecodable(in settings.Input) field.ErrorList {
 	return slices.DeleteFunc(slices.Clone(in.Undecodable), func(problem *field.Error) bool {
 		feeds := func(c Component) bool {
 			return slices.Contains(c.FieldsWithQuantities, strings.TrimPrefix(problem.Field, "spec."))
@@ -203,7 +178,7 @@ func appLabels(role, version string) map[string]string {
 	labels := map[string]string{
 		hcov1.LabelApp:           hcov1.Name,
 		ownership.ManagedByLabel: Owner.Operator,
-		ownership.PartOfLabel:    productName,
+		ownership.PartOfLabel:    settings.ProductName,
 		ownership.ComponentLabel: role,
 	}
 	if version != "" {
@@ -213,7 +188,7 @@ func appLabels(role, version string) map[string]string {
 }
 
 // Validate returns all that keeps any component from being rendered, each once.
-func Validate(in Input) field.ErrorList {
+func Validate(in settings.Input) field.ErrorList {
 	var all field.ErrorList
 	seen := map[string]bool{}
 	for _, c := range All {
@@ -255,4 +230,34 @@ func dropMeaningless(value any) {
 			dropMeaningless(item)
 		}
 	}
+}
+
+// Tainted returns the annotations that patch a component.
+func Tainted(hc *hcov1.HyperConverged) []string {
+	var annotations []string
+	for _, c := range All {
+		if c.PatchOperations(hc) > 0 {
+			annotations = append(annotations, c.PatchAnnotation)
+		}
+	}
+	return annotations
+}
+
+// PatchOperations counts the operations in the component's patch.
+func (c Component) PatchOperations(hc *hcov1.HyperConverged) int {
+	return specpatch.Operations(hc.Annotations[c.PatchAnnotation])
+}
+
+// patched returns spec in its JSON form, with the user's patch applied.
+func (c Component) patched(spec any, in settings.Input) (map[string]any, field.ErrorList) {
+	content, err := specpatch.Apply(spec, in.Annotations[c.PatchAnnotation], c.AlwaysPatchable)
+	if err != nil {
+		return nil, field.ErrorList{field.Invalid(settings.AnnotationsPath.Key(c.PatchAnnotation), field.OmitValueType{}, err.Error())}
+	}
+	return content, nil
+}
+
+// WorkloadsBlockDeletion reports whether a request to delete the HyperConverged must be refused while workloads exist.
+func WorkloadsBlockDeletion(hc *hcov1.HyperConverged) bool {
+	return settings.UninstallStrategy(hc.Spec) != api.RemoveWorkloads && hc.Annotations[hcov1.AnnotationAbandonUninstall] != "true"
 }

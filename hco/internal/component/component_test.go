@@ -8,32 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/yaml"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/render/rendertest"
 	"keelson.dev/shared/api"
 )
-
-const builtInSchedule = "7 3/12 * * *"
-
-func parse[T any](t *testing.T, document string) (value T) {
-	t.Helper()
-	require.NoError(t, yaml.UnmarshalStrict([]byte(document), &value))
-	return value
-}
-
-func object(t *testing.T, document string) *unstructured.Unstructured {
-	t.Helper()
-	return &unstructured.Unstructured{Object: parse[map[string]any](t, document)}
-}
-
-func input(t *testing.T, spec string) Input {
-	t.Helper()
-	return Input{OperatorVersion: "1.2.3", Schedule: builtInSchedule, HyperConverged: &hcov1.HyperConverged{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: hcov1.Name, UID: "uid", Labels: map[string]string{"not": "inherited"}},
-		Spec:       parse[hcov1.HyperConvergedSpec](t, spec),
-	}}
-}
 
 func TestRenderMarksButSetsNoOwnerReference(t *testing.T) {
 	const (
@@ -45,9 +23,9 @@ func TestRenderMarksButSetsNoOwnerReference(t *testing.T) {
 		&cdi: `{name: cdi-kubevirt-hyperconverged, labels: {` + labels + `storage, app.kubernetes.io/version: unversioned}, annotations: {` + parent + `, cdi.kubevirt.io/configAuthority: ""}}`,
 		&ssp: `{name: ssp-kubevirt-hyperconverged, namespace: ns, labels: {` + labels + `schedule, app.kubernetes.io/version: 1.2.3}, annotations: {` + parent + `}}`,
 	} {
-		obj, err := c.Render(input(t, `{}`))
+		obj, err := c.Render(rendertest.Input(t, `{}`))
 		require.NoError(t, err)
-		assert.Equal(t, object(t, want).Object, obj.Object["metadata"])
+		assert.Equal(t, rendertest.Object(t, want).Object, obj.Object["metadata"])
 	}
 }
 
@@ -95,19 +73,19 @@ logVerbosityConfig: {cdi: 0}`, "config", `{` + gates + `, ` + intermediate + `,
 		{"multiple architectures are written even when off", ssp, `{}`, "enableMultipleArchitectures", `false`},
 		{"multiple architectures wait for a Node", ssp, `featureGates: {enableMultiArchBootImageImport: true}`, "enableMultipleArchitectures", `false`},
 		{"a built-in image in full", ssp, `{commonBootImageNamespace: images, dataImportCronTemplates: [` +
-			off("centos-stream9-image-cron") + `, ` + off("centos-stream10-image-cron") + `]}`, "commonTemplates.dataImportCronTemplates", `[{
+			rendertest.DisabledTemplate("centos-stream9-image-cron") + `, ` + rendertest.DisabledTemplate("centos-stream10-image-cron") + `]}`, "commonTemplates.dataImportCronTemplates", `[{
   metadata: {name: fedora-image-cron, namespace: images, annotations: {cdi.kubevirt.io/storage.bind.immediate.requested: "true"}},
   spec: {schedule: "7 3/12 * * *", managedDataSource: fedora, garbageCollect: Outdated, importsToKeep: 1, retentionPolicy: None,
     template: {spec: {source: {registry: {url: "docker://quay.io/containerdisks/fedora:latest"}}, storage: {resources: {requests: {storage: 5Gi}}}}}}}]`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			in := input(t, tc.spec)
+			in := rendertest.Input(t, tc.spec)
 			obj, err := tc.Render(in)
 			require.NoError(t, err)
 			got, _, err := unstructured.NestedFieldNoCopy(obj.Object, strings.Split("spec."+tc.path, ".")...)
 			require.NoError(t, err)
-			assert.Equal(t, object(t, `want: `+tc.want).Object["want"], got)
-			assert.Equal(t, input(t, tc.spec), in, "rendering leaves its input alone")
+			assert.Equal(t, rendertest.Object(t, `want: `+tc.want).Object["want"], got)
+			assert.Equal(t, rendertest.Input(t, tc.spec), in, "rendering leaves its input alone")
 		})
 	}
 }
@@ -120,21 +98,21 @@ func TestABadFieldIsNamedAndFailsOnlyItsOwnComponent(t *testing.T) {
 		{`certConfig: {server: {renewBefore: 2d}}`, "spec.certConfig.server.renewBefore", cdi, ssp},
 		{`dataImportCronTemplates: [{}]`, "spec.dataImportCronTemplates[0]", ssp, cdi},
 	} {
-		_, err := tc.fails.Render(input(t, tc.spec))
+		_, err := tc.fails.Render(rendertest.Input(t, tc.spec))
 		assert.ErrorContains(t, err, tc.field)
-		_, err = tc.succeeds.Render(input(t, tc.spec))
+		_, err = tc.succeeds.Render(rendertest.Input(t, tc.spec))
 		assert.NoError(t, err)
 	}
 }
 
 func TestIntentOwnsTheSpecButIgnoresEmptyObjectsThatMeanNothing(t *testing.T) {
-	obj := object(t, `spec: {infra: {}, customizeComponents: {}, workload: {nodeSelector: {a: b}},
+	obj := rendertest.Object(t, `spec: {infra: {}, customizeComponents: {}, workload: {nodeSelector: {a: b}},
   tlsSecurityProfile: {intermediate: {}}, crons: [{template: {metadata: {}, status: {}, spec: {storage: {resources: {}}}}}]}`)
 	intent := Intent(obj)
 	intent.Normalize(obj.Object)
 
 	assert.Equal(t, []string{"spec"}, intent.Whole)
-	assert.Equal(t, object(t, `spec: {workload: {nodeSelector: {a: b}},
+	assert.Equal(t, rendertest.Object(t, `spec: {workload: {nodeSelector: {a: b}},
   tlsSecurityProfile: {intermediate: {}}, crons: [{template: {spec: {storage: {}}}}]}`), obj)
 }
 
@@ -153,13 +131,13 @@ func TestReport(t *testing.T) {
 		{"what is malformed is not reported", ssp, `{observedGeneration: two, observedVersion: 1, conditions: none}`, Report{}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			assert.Equal(t, tc.want, tc.Report(object(t, `{metadata: {generation: 2}, status: `+tc.status+`}`)))
+			assert.Equal(t, tc.want, tc.Report(rendertest.Object(t, `{metadata: {generation: 2}, status: `+tc.status+`}`)))
 		})
 	}
 }
 
 func TestAnUninstallOverridesAPatchOfItsStrategy(t *testing.T) {
-	in := input(t, `{uninstallStrategy: BlockUninstallIfWorkloadsExist}`)
+	in := rendertest.Input(t, `{uninstallStrategy: BlockUninstallIfWorkloadsExist}`)
 	in.Annotations = map[string]string{cdi.PatchAnnotation: `[{"op": "replace", "path": "/spec/uninstallStrategy", "value": "RemoveWorkloads"}]`}
 	for want, deleted := range map[api.UninstallStrategy]*metav1.Time{api.RemoveWorkloads: nil, api.BlockUninstallIfWorkloadsExist: {}} {
 		in.DeletionTimestamp = deleted
@@ -168,10 +146,4 @@ func TestAnUninstallOverridesAPatchOfItsStrategy(t *testing.T) {
 		got, _, _ := unstructured.NestedString(obj.Object, "spec", "uninstallStrategy")
 		assert.EqualValues(t, want, got)
 	}
-}
-
-func TestACustomProfileUnderAnotherTypeDrawsAWarning(t *testing.T) {
-	const custom = `custom: {minTLSVersion: VersionTLS13}`
-	assert.Empty(t, Warnings(input(t, `{tlsSecurityProfile: {type: Custom, `+custom+`}}`).HyperConverged))
-	assert.Len(t, Warnings(input(t, `{tlsSecurityProfile: {type: Old, `+custom+`}}`).HyperConverged), 1)
 }

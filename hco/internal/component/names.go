@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Named returns the component of a kind, which must be one of theirs.
+// Named returns the component of a kind, which must be in All.
 func Named(kind string) Component {
 	return All[slices.IndexFunc(All, func(c Component) bool { return c.Kind == kind })]
 }

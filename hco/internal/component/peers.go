@@ -7,13 +7,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/ownership"
 )
-
-// fixedVersion stands where a peer's new resource has room for our version. A peer copies that value into
-// its pods, so a value that moved with Keelson would replace them all at each upgrade.
-const fixedVersion = "unversioned"
 
 // Peer describes a component that another project ships.
 type Peer struct {
@@ -21,26 +18,21 @@ type Peer struct {
 	OldestTested, NewestTested string
 }
 
-// VirtOperator is what is known of KubeVirt's operator. The zero value is nothing.
-type VirtOperator struct {
-	Namespace, Version string
-}
-
 // versionLabel returns the value of the component's version label, or "" for none.
-func (c Component) versionLabel(in Input) string {
+func (c Component) versionLabel(in settings.Input) string {
 	switch existing := in.Existing[c.Kind]; {
 	case c.Peer == nil:
 		return in.OperatorVersion
 	case existing == nil:
-		return fixedVersion
+		return settings.FixedVersion
 	default:
 		return existing.GetLabels()[ownership.VersionLabel]
 	}
 }
 
 // ClusterWarnings says how an installed component will differ from what a user may expect, because of the cluster.
-func (c Component) ClusterWarnings(in Input) []string {
-	warnings := c.versionWarnings(c.Report(in.existing(c.Kind)))
+func (c Component) ClusterWarnings(in settings.Input) []string {
+	warnings := c.versionWarnings(c.Report(in.ExistingOrEmpty(c.Kind)))
 	if c.Warn != nil {
 		warnings = append(warnings, c.Warn(in)...)
 	}

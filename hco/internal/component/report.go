@@ -26,7 +26,7 @@ func (c Component) Report(obj *unstructured.Unstructured) Report {
 	return report
 }
 
-// IsKeelsons reports whether one of Keelson's operators wrote the report. No other reports on fights.
+// IsKeelsons reports whether one of Keelson's operators wrote the report. No other operator sets OwnershipContested.
 func (r Report) IsKeelsons() bool {
 	return conditions.Find(r.Conditions, conditions.OwnershipContested).Type != ""
 }

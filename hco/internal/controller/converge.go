@@ -13,6 +13,7 @@ import (
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
@@ -31,7 +32,7 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 	case c.Object != nil && kube.Deleting(c.Object):
 		// CDI and KubeVirt hold up their own deletion while workloads exist, so they must learn of RemoveWorkloads.
 		// The other strategy is not passed on: the user who deleted the component may just have changed it by hand.
-		if component.UninstallStrategy(s.hc.Spec) == api.RemoveWorkloads {
+		if settings.UninstallStrategy(s.hc.Spec) == api.RemoveWorkloads {
 			s.passStrategyOn(ctx, p, c)
 		}
 	default:

@@ -10,6 +10,7 @@ import (
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -18,7 +19,7 @@ import (
 func (s *run) observe(ctx context.Context, p *pass.Pass) {
 	cluster, err := nodes.Describe(ctx, s.cache, s.hc.HyperConverged)
 	knowsNodes := p.Check(err)
-	s.input = component.Input{HyperConverged: s.hc.HyperConverged, Undecodable: s.hc.Undecodable, OperatorVersion: s.env.Version, Cluster: cluster}
+	s.input = settings.Input{HyperConverged: s.hc.HyperConverged, Undecodable: s.hc.Undecodable, OperatorVersion: s.env.Version, Cluster: cluster}
 
 	var existing []*unstructured.Unstructured
 	for _, w := range s.components {
@@ -28,7 +29,7 @@ func (s *run) observe(ctx context.Context, p *pass.Pass) {
 			existing = append(existing, c.Object)
 		}
 	}
-	s.input = s.input.WithPreviousValues(existing)
+	s.input = component.WithPreviousValues(s.input, existing)
 }
 
 // observeChild also asks, during an uninstall, for a kind that the watch calls absent: it may have just arrived.

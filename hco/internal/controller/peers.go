@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/render/networkaddons"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/crdwatch"
@@ -26,7 +26,7 @@ func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 		case !c.Served || c.Unread || c.held || c.inTheWay != "":
 		case c.BesideVirtOperator:
 			c.held = !s.observeVirtOperator(ctx, p, c)
-		case c.Kind == component.NetworkAddonsKind:
+		case c.Kind == networkaddons.Kind:
 			c.held = !p.Check(s.observeCertificateIssuers(ctx))
 		}
 	}
@@ -75,13 +75,13 @@ func (s *run) awaitVirtOperator(ctx context.Context, p *pass.Pass, c *child) boo
 // observeCertificateIssuers asks for the CRDs before it takes the IPAM controller away,
 // since a kind also looks absent while a starting API server has not listed it yet.
 func (s *run) observeCertificateIssuers(ctx context.Context) error {
-	for _, kind := range component.CertificateIssuers {
+	for _, kind := range networkaddons.CertificateIssuers {
 		if s.kinds[kind].State() == crdwatch.Served {
 			return nil
 		}
 	}
-	if component.HasIPAMController(s.input) {
-		for _, kind := range component.CertificateIssuers {
+	if networkaddons.HasIPAMController(s.input) {
+		for _, kind := range networkaddons.CertificateIssuers {
 			if presence, err := s.kinds[kind].Presence(ctx); err != nil || presence == kube.Served || presence == kube.Unserved {
 				return err
 			}

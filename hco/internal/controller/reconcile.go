@@ -21,6 +21,7 @@ import (
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/crdwatch"
@@ -70,7 +71,7 @@ type run struct {
 	// regarding is the HyperConverged for events, which outlasts its release.
 	regarding *unstructured.Unstructured
 	children  []*child
-	input     component.Input
+	input     settings.Input
 	// accessories holds those that are ours, in the order of the list. The others are nil.
 	accessories []*corev1.ObjectReference
 	// blocker says why a requested uninstall does not go on.

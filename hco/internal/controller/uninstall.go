@@ -13,6 +13,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
@@ -72,7 +73,7 @@ func (s *run) findBlocker(ctx context.Context, p *pass.Pass) finding.Finding {
 		return finding.Finding{}
 	}
 	guard := p.For(health.GuardPart)
-	if component.UninstallStrategy(s.hc.Spec) != api.RemoveWorkloads {
+	if settings.UninstallStrategy(s.hc.Spec) != api.RemoveWorkloads {
 		if found, err := workloads.Find(ctx, s.client, workloads.All()...); guard.Check(err) && len(found) > 0 {
 			return health.Blocked(found.Advice())
 		}
@@ -118,7 +119,7 @@ func (s *run) delete(ctx context.Context, p *pass.Pass, c *child, impatient bool
 
 // passStrategyOn writes the strategy alone, since it must arrive even if the rest of the spec is refused.
 func (s *run) passStrategyOn(ctx context.Context, p *pass.Pass, c *child) bool {
-	return !c.GuardsWorkloads || s.edit(ctx, p, c, string(component.UninstallStrategy(s.hc.Spec)), "spec", "uninstallStrategy")
+	return !c.GuardsWorkloads || s.edit(ctx, p, c, string(settings.UninstallStrategy(s.hc.Spec)), "spec", "uninstallStrategy")
 }
 
 // edit sets one field of a component, and reports whether that is done or the component is gone.

@@ -19,6 +19,7 @@ import (
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/render/networkaddons"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/crdwatch"
@@ -135,7 +136,7 @@ func (w watches) accessory(a component.Accessory) error {
 
 // peers follows virt-operator's Deployment and the certificate issuers.
 func (w watches) peers() error {
-	for _, kind := range component.CertificateIssuers {
+	for _, kind := range networkaddons.CertificateIssuers {
 		if _, err := w.follow(kind); err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/finding"
 )
 
@@ -29,7 +30,7 @@ type stack struct {
 func newStack() *stack {
 	hc := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Generation: 1, CreationTimestamp: metav1.NewTime(epoch)}}
 	s := &stack{Pass: Pass{
-		Input:      component.Input{HyperConverged: hc, OperatorVersion: "1.0"},
+		Input:      settings.Input{HyperConverged: hc, OperatorVersion: "1.0"},
 		Components: []Observation{healthy("CDI"), healthy("SSP")}, Limits: limits, Now: epoch,
 	}}
 	s.cdi, s.ssp = &s.Components[0], &s.Components[1]

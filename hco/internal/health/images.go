@@ -13,7 +13,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
@@ -62,7 +62,7 @@ func JudgeCron(reported []api.Condition) CronState {
 
 // goldenImages lists the last good templates while the spec's are bad, since those are still in force.
 func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
-	images, problems := component.GoldenImages(p.Input)
+	images, problems := goldenimages.InForce(p.Input)
 	if len(problems) > 0 || len(p.Undecodable) > 0 {
 		images = slices.Clone(p.Status.DataImportCronTemplates)
 	}
@@ -93,7 +93,7 @@ func (p Pass) thoseThatFit(images []hcov1.DataImportCronTemplateStatus) (fitting
 
 func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus) []api.Condition {
 	switch {
-	case component.IsWithheld(image):
+	case goldenimages.IsWithheld(image):
 		const reason, message = "UnsupportedArchitectures", "No workload node has one of the image's architectures"
 		return []api.Condition{
 			conditions.New(hcov1.ConditionDeployed, false, reason, message), conditions.New(hcov1.ConditionUpToDate, false, reason, message),
@@ -112,7 +112,7 @@ func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus) []api.Co
 
 // stateOfImage names every architecture that lags, and gives the reason of the first.
 func (c Crons) stateOfImage(image hcov1.DataImportCronTemplateStatus) CronState {
-	architectures := component.ArchitecturesOf(image)
+	architectures := goldenimages.ArchitecturesOf(image)
 	if len(architectures) == 0 {
 		return c.stateOf(image.Namespace, image.Name)
 	}

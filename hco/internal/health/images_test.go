@@ -11,7 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/settings"
+	"keelson.dev/hco/internal/topology"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -60,9 +61,9 @@ func TestAnImageReportsOnItsCrons(t *testing.T) {
 		"withheld":   {"ppc64le", crons(nil), "False", "UnsupportedArchitectures", "No workload node"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := Pass{Input: component.Input{HyperConverged: &hcov1.HyperConverged{}}, Crons: tc.crons, Now: time.Unix(1e9, 0)}
+			p := Pass{Input: settings.Input{HyperConverged: &hcov1.HyperConverged{}}, Crons: tc.crons, Now: time.Unix(1e9, 0)}
 			p.Spec.FeatureGates.EnableMultiArchBootImageImport = new(tc.workloads != "")
-			p.Cluster = component.Cluster{ControlPlaneArchitectures: []string{"amd64"}, WorkloadArchitectures: strings.Fields(tc.workloads)}
+			p.Cluster = topology.Cluster{ControlPlaneArchitectures: []string{"amd64"}, WorkloadArchitectures: strings.Fields(tc.workloads)}
 
 			images := p.goldenImages()
 			reported := images[0].Status.Conditions

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/finding"
 )
 
 // Pass is everything that the status is derived from.
 type Pass struct {
-	component.Input
+	settings.Input
 	Components []Observation
 	// Crons is nil if they were not looked at, as during an uninstall.
 	Crons *Crons

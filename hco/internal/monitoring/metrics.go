@@ -12,6 +12,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/stored"
 )
 
@@ -112,7 +113,7 @@ func (g gauges) ofSpec(hc *hcov1.HyperConverged) {
 	if density := hc.Spec.HigherWorkloadDensity; density != nil && density.MemoryOvercommitPercentage != nil {
 		g.set(overcommit, float64(*density.MemoryOvercommitPercentage))
 	}
-	g.flag(multiArch, component.AsksForMultiArch(hc))
+	g.flag(multiArch, goldenimages.AsksForMultiArch(hc))
 }
 
 func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
@@ -143,8 +144,8 @@ func (g gauges) ofImages(hc *hcov1.HyperConverged) {
 		}
 		labels := []string{image.Name, image.Spec.ManagedDataSource}
 		g.flag(upToDate, meta.IsStatusConditionTrue(image.Status.Conditions, hcov1.ConditionUpToDate), labels...)
-		if component.AsksForMultiArch(hc) {
-			g.flag(bootable, !component.IsWithheld(image), labels...)
+		if goldenimages.AsksForMultiArch(hc) {
+			g.flag(bootable, !goldenimages.IsWithheld(image), labels...)
 			g.flag(annotated, image.Status.OriginalSupportedArchitectures != "", labels...)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/metrics"
@@ -60,7 +61,7 @@ func Watches(plural string) bool {
 	return slices.ContainsFunc(Accessories, func(a component.Accessory) bool { return a.Kind.Plural == plural })
 }
 
-func service(component.Input) apply.Intent {
+func service(settings.Input) apply.Intent {
 	scraped := map[string]string{metrics.PodLabel: "true"}
 	return apply.Intent{Whole: []string{"spec.selector"}, Object: &corev1.Service{
 		ObjectMeta: metav1.ObjectMeta{Labels: scraped},
@@ -74,12 +75,12 @@ func service(component.Input) apply.Intent {
 	}}
 }
 
-func withSpec(kind kube.Kind, text string) func(component.Input) apply.Intent {
+func withSpec(kind kube.Kind, text string) func(settings.Input) apply.Intent {
 	var spec map[string]any
 	if err := yaml.Unmarshal([]byte(text), &spec); err != nil {
 		panic(fmt.Sprintf("the built-in %s does not parse: %v", kind.Kind, err))
 	}
 	obj := kind.Empty()
 	obj.Object["spec"] = spec
-	return func(component.Input) apply.Intent { return apply.Intent{Object: obj.DeepCopy()} }
+	return func(settings.Input) apply.Intent { return apply.Intent{Object: obj.DeepCopy()} }
 }

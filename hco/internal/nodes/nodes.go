@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/topology"
 )
 
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
@@ -27,7 +27,7 @@ func Trim(obj any) (any, error) {
 	}
 	return &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: node.Labels},
-		Spec:       corev1.NodeSpec{Taints: component.LastingTaints(node)},
+		Spec:       corev1.NodeSpec{Taints: topology.LastingTaints(node)},
 		Status:     corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{Architecture: node.Status.NodeInfo.Architecture}},
 	}, nil
 }
@@ -41,10 +41,10 @@ var Changed = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
 }}
 
 // Describe sums up the cached Nodes for a HyperConverged.
-func Describe(ctx context.Context, cache client.Reader, hc *hcov1.HyperConverged) (component.Cluster, error) {
+func Describe(ctx context.Context, cache client.Reader, hc *hcov1.HyperConverged) (topology.Cluster, error) {
 	var list corev1.NodeList
 	if err := cache.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
-		return component.Cluster{}, fmt.Errorf("list the Nodes: %w", err)
+		return topology.Cluster{}, fmt.Errorf("list the Nodes: %w", err)
 	}
-	return component.DescribeCluster(list.Items, hc.Spec.Workloads.NodePlacement), nil
+	return topology.Describe(list.Items, hc.Spec.Workloads.NodePlacement), nil
 }

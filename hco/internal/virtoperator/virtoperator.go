@@ -10,7 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/conditions"
 )
 
@@ -30,21 +30,21 @@ func (e AmbiguousError) Error() string {
 
 // Find looks in the given namespace, or in all if that is "". A namespace that is given is believed,
 // with or without a Deployment. Otherwise the result is empty if there is none.
-func Find(ctx context.Context, live client.Reader, namespace string) (component.VirtOperator, error) {
+func Find(ctx context.Context, live client.Reader, namespace string) (settings.VirtOperator, error) {
 	var list appsv1.DeploymentList
 	if err := live.List(ctx, &list, Label, client.InNamespace(namespace)); err != nil {
-		return component.VirtOperator{}, fmt.Errorf("look for virt-operator: %w", err)
+		return settings.VirtOperator{}, fmt.Errorf("look for virt-operator: %w", err)
 	}
-	found := component.VirtOperator{Namespace: namespace}
+	found := settings.VirtOperator{Namespace: namespace}
 	var namespaces []string
 	for _, deployment := range list.Items {
 		if deployment.DeletionTimestamp == nil {
-			found = component.VirtOperator{Namespace: deployment.Namespace, Version: versionOf(deployment)}
+			found = settings.VirtOperator{Namespace: deployment.Namespace, Version: versionOf(deployment)}
 			namespaces = append(namespaces, deployment.Namespace)
 		}
 	}
 	if namespaces = slices.Compact(namespaces); len(namespaces) > 1 {
-		return component.VirtOperator{}, AmbiguousError(namespaces)
+		return settings.VirtOperator{}, AmbiguousError(namespaces)
 	}
 	return found, nil
 }

@@ -9,7 +9,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/settings"
+	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/workloads"
@@ -42,8 +45,8 @@ func validate(ctx context.Context, cache client.Reader, raw *unstructured.Unstru
 	if err != nil {
 		return nil
 	}
-	return component.Validate(component.Input{
-		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: component.Schedule(hc.HyperConverged, nil), Cluster: cluster,
+	return component.Validate(settings.Input{
+		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: goldenimages.Schedule(hc.HyperConverged, nil), Cluster: cluster,
 	})
 }
 
@@ -52,7 +55,7 @@ func warn(raw *unstructured.Unstructured, namespace string) []string {
 		return []string{"this HyperConverged will be ignored: the operator serves only the namespace " + namespace}
 	}
 	hc := stored.Decode(raw)
-	return component.Warnings(hc.HyperConverged)
+	return specwarnings.Of(hc.HyperConverged)
 }
 
 func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstructured) error {

@@ -17,6 +17,8 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/render/networkaddons"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/apply"
@@ -27,7 +29,7 @@ import (
 
 // Cluster is what exists, and the input that HCO would render from there.
 type Cluster struct {
-	Input component.Input
+	Input settings.Input
 	// Skipped says which components HCO would not write, and why.
 	Skipped []string
 
@@ -74,13 +76,13 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 	if err != nil {
 		return Cluster{}, err
 	}
-	cluster.Input = component.Input{HyperConverged: hc, OperatorVersion: version, Cluster: described}.WithPreviousValues(existing)
+	cluster.Input = component.WithPreviousValues(settings.Input{HyperConverged: hc, OperatorVersion: version, Cluster: described}, existing)
 	return cluster, cluster.observePeers(ctx, c)
 }
 
 func (c *Cluster) observePeers(ctx context.Context, live client.Client) error {
 	c.Input.NoCertificateIssuer = true
-	for _, kind := range component.CertificateIssuers {
+	for _, kind := range networkaddons.CertificateIssuers {
 		served, err := isServed(live, kind)
 		if err != nil {
 			return err

@@ -1,4 +1,4 @@
-package component
+package ssp
 
 import (
 	"fmt"
@@ -8,12 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"keelson.dev/hco/internal/render/rendertest"
+	"keelson.dev/hco/internal/topology"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 func TestArchitecturesSentToSSP(t *testing.T) {
-	nodes := func(all, controlPlane, workloads string) Cluster {
-		return Cluster{
+	nodes := func(all, controlPlane, workloads string) topology.Cluster {
+		return topology.Cluster{
 			Architectures: strings.Fields(all), ControlPlaneArchitectures: strings.Fields(controlPlane), WorkloadArchitectures: strings.Fields(workloads),
 		}
 	}
@@ -22,7 +24,7 @@ func TestArchitecturesSentToSSP(t *testing.T) {
 
 	for name, tc := range map[string]struct {
 		gate    bool
-		cluster Cluster
+		cluster topology.Cluster
 		last    sspv1.Cluster
 		want    string
 	}{
@@ -36,12 +38,12 @@ func TestArchitecturesSentToSSP(t *testing.T) {
 		"no Node of any use": {gate: true, cluster: nodes("ppc64le", "ppc64le", "ppc64le"), want: "false <nil> arm= fedora-image-cron= plain="},
 	} {
 		t.Run(name, func(t *testing.T) {
-			in := input(t, fmt.Sprintf(`{featureGates: {enableMultiArchBootImageImport: %t}, dataImportCronTemplates: [%s]}`, tc.gate, strings.Join([]string{
-				off("centos-stream9-image-cron"), off("centos-stream10-image-cron"), own("fedora-image-cron", ""), own("plain", ""),
+			in := rendertest.Input(t, fmt.Sprintf(`{featureGates: {enableMultiArchBootImageImport: %t}, dataImportCronTemplates: [%s]}`, tc.gate, strings.Join([]string{
+				rendertest.DisabledTemplate("centos-stream9-image-cron"), rendertest.DisabledTemplate("centos-stream10-image-cron"), rendertest.OwnTemplate("fedora-image-cron", ""), rendertest.OwnTemplate("plain", ""),
 				`{metadata: {name: arm, annotations: {` + sspv1.AnnotationArchitectures + `: "riscv64, arm64"}}, spec: {}}`,
 			}, ",")))
 			in.Cluster, in.LastArchitectures = tc.cluster, tc.last
-			rendered, problems := sspSpec(in)
+			rendered, problems := Spec(in)
 			require.Empty(t, problems)
 
 			spec := rendered.(*sspv1.SSPSpec)

@@ -1,4 +1,4 @@
-package component
+package kubevirt
 
 import (
 	"slices"
@@ -6,39 +6,42 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"keelson.dev/hco/internal/deref"
+	"keelson.dev/hco/internal/settings"
 )
 
 // betaByDefaultSince is the first KubeVirt that turns every Beta gate on, unless it is listed as disabled.
 var betaByDefaultSince = version.MajorMinor(1, 9)
 
-// betaGates are those of KubeVirt 1.9.
+// betaGates are the Beta feature gates of KubeVirt 1.9.
 var betaGates = []string{
 	"DeclarativeHotplugVolumes", "ExternalNetResourceInjection", "GPUsWithDRA", "HostDevicesWithDRA", "ImageVolume",
 	"KubevirtSeccompProfile", "LibvirtHooksServerAndClient", "NodeRestriction", "OptOutRoleAggregation", "PasstBinding",
 	"PodSecondaryInterfaceNamingUpgrade", "RebootPolicy", "Snapshot", "Template", "VmiMemoryOverheadReport", "WorkloadEncryptionSEV",
 }
 
-func kubeVirtGates(in Input) []string {
+func featureGates(in settings.Input) []string {
 	g := in.Spec.FeatureGates
 	gates := []string{
 		"CPUManager", "ExpandDisks", "HostDevices", "HypervStrictCheck", "KubevirtSeccompProfile",
 		"LiveUpdateNADRef", "Snapshot", "VMExport", "WithHostModelCPU",
 	}
 	for gate, on := range map[string]bool{
-		"AlignCPUs":                  orZero(g.AlignCPUs),
+		"AlignCPUs":                  deref.OrZero(g.AlignCPUs),
 		"ConfigurableHypervisor":     len(in.Spec.Hypervisors) > 0,
-		"ContainerPathVolumes":       orZero(g.ContainerPathVolumes),
-		"DecentralizedLiveMigration": orZero(g.DecentralizedLiveMigration),
-		"DeclarativeHotplugVolumes":  orZero(g.DeclarativeHotplugVolumes),
-		"DownwardMetrics":            orZero(g.DownwardMetrics),
-		"HotplugVolumes":             !orZero(g.DeclarativeHotplugVolumes),
-		"IncrementalBackup":          orZero(g.IncrementalBackup),
-		"ObjectGraph":                orZero(g.ObjectGraph),
+		"ContainerPathVolumes":       deref.OrZero(g.ContainerPathVolumes),
+		"DecentralizedLiveMigration": deref.OrZero(g.DecentralizedLiveMigration),
+		"DeclarativeHotplugVolumes":  deref.OrZero(g.DeclarativeHotplugVolumes),
+		"DownwardMetrics":            deref.OrZero(g.DownwardMetrics),
+		"HotplugVolumes":             !deref.OrZero(g.DeclarativeHotplugVolumes),
+		"IncrementalBackup":          deref.OrZero(g.IncrementalBackup),
+		"ObjectGraph":                deref.OrZero(g.ObjectGraph),
 		"OptOutRoleAggregation":      in.Spec.RoleAggregationStrategy != "",
-		"PersistentReservation":      orZero(g.PersistentReservation),
+		"PersistentReservation":      deref.OrZero(g.PersistentReservation),
 		"SecureExecution":            slices.Contains(in.Cluster.WorkloadArchitectures, "s390x"),
-		"UtilityVolumes":             orZero(g.IncrementalBackup),
-		"VideoConfig":                orZero(g.VideoConfig),
+		"UtilityVolumes":             deref.OrZero(g.IncrementalBackup),
+		"VideoConfig":                deref.OrZero(g.VideoConfig),
 	} {
 		if on {
 			gates = append(gates, gate)
@@ -49,7 +52,7 @@ func kubeVirtGates(in Input) []string {
 }
 
 // disableUnaskedGates works on the patched spec, because KubeVirt refuses a gate that is in both lists.
-func disableUnaskedGates(spec map[string]any, in Input) {
+func disableUnaskedGates(spec map[string]any, in settings.Input) {
 	stored, _, _ := unstructured.NestedFieldNoCopy(spec, "configuration", "developerConfiguration")
 	developer, found := stored.(map[string]any)
 	if !found || !enablesBetaGates(in) {
@@ -62,21 +65,21 @@ func disableUnaskedGates(spec map[string]any, in Input) {
 
 	for name, gates := range map[string][]string{"featureGates": enabled, "disabledFeatureGates": disabled} {
 		if delete(developer, name); len(gates) > 0 {
-			_ = unstructured.SetNestedStringSlice(developer, gates, name) // One level cannot fail.
+			_ = unstructured.SetNestedStringSlice(developer, gates, name) // Setting a top-level key cannot fail.
 		}
 	}
 }
 
-func enablesBetaGates(in Input) bool {
-	installed := kubeVirtVersion(in)
+func enablesBetaGates(in settings.Input) bool {
+	installed := installedVersion(in)
 	return installed != nil && installed.AtLeast(betaByDefaultSince)
 }
 
-// kubeVirtVersion returns the newest version that KubeVirt's status names, so that the gates are set before
-// an update rolls out. Until there is a status, virt-operator's Deployment tells. It is nil if nothing does.
-func kubeVirtVersion(in Input) (newest *version.Version) {
-	for _, field := range []string{"operatorVersion", "targetKubeVirtVersion", kubeVirtVersionField} {
-		text, _, _ := unstructured.NestedString(in.existing(KubeVirtKind).Object, "status", field)
+// installedVersion returns the newest version that KubeVirt's status names, so that the gates are set before
+// an update rolls out. Until there is a status, the version is that of virt-operator's Deployment. It is nil if unknown.
+func installedVersion(in settings.Input) (newest *version.Version) {
+	for _, field := range []string{"operatorVersion", "targetKubeVirtVersion", VersionField} {
+		text, _, _ := unstructured.NestedString(in.ExistingOrEmpty(Kind).Object, "status", field)
 		if reported, err := version.ParseGeneric(text); err == nil && (newest == nil || newest.LessThan(reported)) {
 			newest = reported
 		}
@@ -88,7 +91,7 @@ func kubeVirtVersion(in Input) (newest *version.Version) {
 	return newest
 }
 
-func gateWarnings(in Input) []string {
+func gateWarnings(in settings.Input) []string {
 	if gate := in.Spec.FeatureGates.VideoConfig; gate != nil && !*gate && enablesBetaGates(in) {
 		return []string{"spec.featureGates.videoConfig is false, but KubeVirt 1.9 and later always have that feature"}
 	}

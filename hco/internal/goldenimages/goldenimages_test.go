@@ -1,4 +1,4 @@
-package component
+package goldenimages
 
 import (
 	"fmt"
@@ -11,15 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/hco/internal/render/rendertest"
 )
-
-func off(name string) string {
-	return `{metadata: {name: ` + name + `, annotations: {dataimportcrontemplate.kubevirt.io/enable: "False"}}}`
-}
-
-func own(name, schedule string) string {
-	return fmt.Sprintf(`{metadata: {name: %s}, spec: {managedDataSource: own, schedule: %q}}`, name, schedule)
-}
 
 func TestGoldenImages(t *testing.T) {
 	const (
@@ -33,19 +26,19 @@ func TestGoldenImages(t *testing.T) {
 		want            []string
 	}{
 		{name: "the built-in ones by default", want: []string{centos10, centos9, fedora}},
-		{name: "an own one is sorted in", templates: own("debian", "@daily"), want: []string{centos10, centos9, "/debian: own at @daily {}", fedora}},
-		{name: "a built-in one can be disabled", templates: off("fedora-image-cron"), want: []string{centos10, centos9}},
-		{name: "an own one can be disabled", templates: off("debian"), want: []string{centos10, centos9, fedora}},
-		{name: "a replacement brings its own spec and namespace", templates: own("fedora-image-cron", "@daily"),
+		{name: "an own one is sorted in", templates: rendertest.OwnTemplate("debian", "@daily"), want: []string{centos10, centos9, "/debian: own at @daily {}", fedora}},
+		{name: "a built-in one can be disabled", templates: rendertest.DisabledTemplate("fedora-image-cron"), want: []string{centos10, centos9}},
+		{name: "an own one can be disabled", templates: rendertest.DisabledTemplate("debian"), want: []string{centos10, centos9, fedora}},
+		{name: "a replacement brings its own spec and namespace", templates: rendertest.OwnTemplate("fedora-image-cron", "@daily"),
 			want: []string{centos10, centos9, "/fedora-image-cron: own at @daily {common, modified}"}},
-		{name: "a replacement inherits a missing schedule", templates: own("fedora-image-cron", ""),
+		{name: "a replacement inherits a missing schedule", templates: rendertest.OwnTemplate("fedora-image-cron", ""),
 			want: []string{centos10, centos9, "/fedora-image-cron: own at 7 3/12 * * * {common, modified}"}},
-		{name: "opting out leaves only own ones", optOut: true, templates: own("fedora-image-cron", "@daily"), want: []string{"/fedora-image-cron: own at @daily {}"}},
+		{name: "opting out leaves only own ones", optOut: true, templates: rendertest.OwnTemplate("fedora-image-cron", "@daily"), want: []string{"/fedora-image-cron: own at @daily {}"}},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			spec := fmt.Sprintf(`{commonBootImageNamespace: images, enableCommonBootImageImport: %t, dataImportCronTemplates: [%s]}`, !tc.optOut, tc.templates)
-			in := input(t, spec)
-			images, problems := GoldenImages(in)
+			in := rendertest.Input(t, spec)
+			images, problems := InForce(in)
 			require.Empty(t, problems)
 
 			var got []string
@@ -61,23 +54,23 @@ func TestGoldenImages(t *testing.T) {
 				assert.Equal(t, "true", image.Annotations[cdiv1.AnnotationImmediateBinding])
 			}
 			assert.Equal(t, tc.want, got)
-			assert.Equal(t, input(t, spec), in, "the input is left alone")
+			assert.Equal(t, rendertest.Input(t, spec), in, "the input is left alone")
 		})
 	}
 }
 
 func TestAUserMayTurnImmediateBindingOff(t *testing.T) {
-	images, problems := GoldenImages(input(t, `dataImportCronTemplates: [{metadata: {name: a, annotations: {`+cdiv1.AnnotationImmediateBinding+`: "false"}}, spec: {}}]`))
+	images, problems := InForce(rendertest.Input(t, `dataImportCronTemplates: [{metadata: {name: a, annotations: {`+cdiv1.AnnotationImmediateBinding+`: "false"}}, spec: {}}]`))
 	require.Empty(t, problems)
 	assert.Equal(t, "false", images[0].Annotations[cdiv1.AnnotationImmediateBinding])
 }
 
 func TestEveryBadTemplateIsNamed(t *testing.T) {
-	_, problems := GoldenImages(input(t, `
+	_, problems := InForce(rendertest.Input(t, `
 dataImportCronTemplates:
 - {spec: {}}
 - {metadata: {name: fedora-image-cron}}
-- `+off("fedora-image-cron")+`
+- `+rendertest.DisabledTemplate("fedora-image-cron")+`
 - {metadata: {name: b, annotations: {dataimportcrontemplate.kubevirt.io/enable: "no"}}, spec: {}}
 - {metadata: {name: c, annotations: {dataimportcrontemplate.kubevirt.io/enable: "TRUE"}}, spec: {}}
 - {metadata: {name: d}, spec: {schedule: daily}}`))
@@ -99,27 +92,27 @@ func texts(problems field.ErrorList) (all []string) {
 
 func TestSchedule(t *testing.T) {
 	const inUse, other = "59 11/12 * * *", "0 0/12 * * *"
-	fresh := Schedule(input(t, `{}`).HyperConverged, nil)
+	fresh := Schedule(rendertest.Input(t, `{}`).HyperConverged, nil)
 	for _, tc := range []struct{ name, status, templates, inSSP, want string }{
-		{name: "the stored one is kept", status: inUse, inSSP: own("fedora-image-cron", other), want: inUse},
-		{name: "a lost one is recovered from SSP", inSSP: own("fedora-image-cron", inUse), want: inUse},
-		{name: "a mangled one is recovered too", status: "61 0/12 * * *", inSSP: own("fedora-image-cron", inUse), want: inUse},
-		{name: "also from a replacement that inherited it", templates: own("fedora-image-cron", ""), inSSP: own("fedora-image-cron", inUse), want: inUse},
-		{name: "not from a replacement with its own", templates: own("fedora-image-cron", other), inSSP: own("fedora-image-cron", other), want: fresh},
-		{name: "not from a user's image", inSSP: own("debian", other) + `, ` + own("fedora-image-cron", inUse), want: inUse},
-		{name: "not from what is malformed", inSSP: `text, {metadata: 1}, ` + own("fedora-image-cron", "@daily"), want: fresh},
+		{name: "the stored one is kept", status: inUse, inSSP: rendertest.OwnTemplate("fedora-image-cron", other), want: inUse},
+		{name: "a lost one is recovered from SSP", inSSP: rendertest.OwnTemplate("fedora-image-cron", inUse), want: inUse},
+		{name: "a mangled one is recovered too", status: "61 0/12 * * *", inSSP: rendertest.OwnTemplate("fedora-image-cron", inUse), want: inUse},
+		{name: "also from a replacement that inherited it", templates: rendertest.OwnTemplate("fedora-image-cron", ""), inSSP: rendertest.OwnTemplate("fedora-image-cron", inUse), want: inUse},
+		{name: "not from a replacement with its own", templates: rendertest.OwnTemplate("fedora-image-cron", other), inSSP: rendertest.OwnTemplate("fedora-image-cron", other), want: fresh},
+		{name: "not from a user's image", inSSP: rendertest.OwnTemplate("debian", other) + `, ` + rendertest.OwnTemplate("fedora-image-cron", inUse), want: inUse},
+		{name: "not from what is malformed", inSSP: `text, {metadata: 1}, ` + rendertest.OwnTemplate("fedora-image-cron", "@daily"), want: fresh},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			hc := input(t, `dataImportCronTemplates: [`+tc.templates+`]`).HyperConverged
+			hc := rendertest.Input(t, `dataImportCronTemplates: [`+tc.templates+`]`).HyperConverged
 			hc.Status.DataImportSchedule = tc.status
-			existing := []*unstructured.Unstructured{object(t, `kind: CDI`), object(t, `spec: {commonTemplates: {dataImportCronTemplates: [`+tc.inSSP+`]}}`)}
+			existing := []*unstructured.Unstructured{rendertest.Object(t, `kind: CDI`), rendertest.Object(t, `spec: {commonTemplates: {dataImportCronTemplates: [`+tc.inSSP+`]}}`)}
 			assert.Equal(t, tc.want, Schedule(hc, existing))
 		})
 	}
 }
 
 func TestFreshSchedulesAreValidAndSpreadOut(t *testing.T) {
-	hc, seen := input(t, `{}`).HyperConverged, map[string]bool{}
+	hc, seen := rendertest.Input(t, `{}`).HyperConverged, map[string]bool{}
 	for i := range 500 {
 		hc.UID = types.UID(fmt.Sprint(i))
 		require.Regexp(t, twiceDaily, Schedule(hc, nil))

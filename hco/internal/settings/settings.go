@@ -1,4 +1,4 @@
-package component
+package settings
 
 import (
 	"slices"
@@ -7,12 +7,14 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/topology"
 	"keelson.dev/shared/api"
 )
 
+// The paths from which messages name a field of the HyperConverged.
 var (
-	specPath        = field.NewPath("spec")
-	annotationsPath = field.NewPath("metadata", "annotations")
+	SpecPath        = field.NewPath("spec")
+	AnnotationsPath = field.NewPath("metadata", "annotations")
 )
 
 // UninstallStrategy returns the strategy in force. Anything but an explicit RemoveWorkloads blocks.
@@ -23,25 +25,20 @@ func UninstallStrategy(spec hcov1.HyperConvergedSpec) api.UninstallStrategy {
 	return api.BlockUninstallIfWorkloadsExist
 }
 
-// WorkloadsBlockDeletion reports whether a request to delete the HyperConverged must be refused while there are any.
-func WorkloadsBlockDeletion(hc *hcov1.HyperConverged) bool {
-	return UninstallStrategy(hc.Spec) != api.RemoveWorkloads && hc.Annotations[hcov1.AnnotationAbandonUninstall] != "true"
-}
-
-// certConfig returns the certificate lifetimes in canonical form.
-func certConfig(spec hcov1.HyperConvergedSpec) (hcov1.CertConfig, field.ErrorList) {
-	c, path := spec.CertConfig, specPath.Child("certConfig")
+// CertConfig returns the certificate lifetimes in canonical form.
+func CertConfig(spec hcov1.HyperConvergedSpec) (hcov1.CertConfig, field.ErrorList) {
+	c, path := spec.CertConfig, SpecPath.Child("certConfig")
 	problems := slices.Concat(
-		canonicalize(&c.CA.Duration, path.Child("ca", "duration")),
-		canonicalize(&c.CA.RenewBefore, path.Child("ca", "renewBefore")),
-		canonicalize(&c.Server.Duration, path.Child("server", "duration")),
-		canonicalize(&c.Server.RenewBefore, path.Child("server", "renewBefore")),
+		Canonicalize(&c.CA.Duration, path.Child("ca", "duration")),
+		Canonicalize(&c.CA.RenewBefore, path.Child("ca", "renewBefore")),
+		Canonicalize(&c.Server.Duration, path.Child("server", "duration")),
+		Canonicalize(&c.Server.RenewBefore, path.Child("server", "renewBefore")),
 	)
 	return c, append(problems, checkLifetimes(c, path)...)
 }
 
-// canonicalize spells a duration as a component's operator would write it back: 90m becomes 1h30m0s.
-func canonicalize(d *api.Duration, path *field.Path) field.ErrorList {
+// Canonicalize spells a duration as a component's operator would write it back: 90m becomes 1h30m0s.
+func Canonicalize(d *api.Duration, path *field.Path) field.ErrorList {
 	if *d == "" {
 		return nil
 	}
@@ -70,17 +67,19 @@ func checkLifetimes(c hcov1.CertConfig, path *field.Path) (problems field.ErrorL
 	return problems
 }
 
-func checkInfra(spec hcov1.HyperConvergedSpec) field.ErrorList {
-	return checkPlacement(spec.Infra.NodePlacement, specPath.Child("infra"))
+// CheckInfra checks the placement of the infrastructure pods.
+func CheckInfra(spec hcov1.HyperConvergedSpec) field.ErrorList {
+	return checkPlacement(spec.Infra.NodePlacement, SpecPath.Child("infra"))
 }
 
-func checkWorkloads(spec hcov1.HyperConvergedSpec) field.ErrorList {
-	return checkPlacement(spec.Workloads.NodePlacement, specPath.Child("workloads"))
+// CheckWorkloads checks the placement of the workloads.
+func CheckWorkloads(spec hcov1.HyperConvergedSpec) field.ErrorList {
+	return checkPlacement(spec.Workloads.NodePlacement, SpecPath.Child("workloads"))
 }
 
 // checkPlacement refuses a required node affinity that the scheduler could not parse.
 func checkPlacement(placement *api.NodePlacement, parent *field.Path) field.ErrorList {
-	required := requiredNodes(placement)
+	required := topology.RequiredNodes(placement)
 	if required == nil {
 		return nil
 	}
@@ -89,12 +88,4 @@ func checkPlacement(placement *api.NodePlacement, parent *field.Path) field.Erro
 		return field.ErrorList{field.Invalid(path, field.OmitValueType{}, err.Error())}
 	}
 	return nil
-}
-
-func orZero[T any](pointer *T) T {
-	if pointer == nil {
-		var zero T
-		return zero
-	}
-	return *pointer
 }

@@ -1,4 +1,5 @@
-package component
+// Package specwarnings names the settings of a HyperConverged that are accepted, but deprecated or without effect.
+package specwarnings
 
 import (
 	"cmp"
@@ -6,21 +7,27 @@ import (
 	"slices"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/deref"
+	"keelson.dev/hco/internal/goldenimages"
+	"keelson.dev/hco/internal/render/kubevirt"
+	"keelson.dev/hco/internal/render/networkaddons"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/ciphers"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// Warnings names what the user has set that is deprecated, or that will not do what it says.
-func Warnings(hc *hcov1.HyperConverged) []string {
+// Of names what the user has set that is deprecated, or that will not do what it says.
+func Of(hc *hcov1.HyperConverged) []string {
 	const (
 		obsolete = "is deprecated and has no effect"
 		narrowed = "reaches the network add-ons without namespaceSelector, matchLabelKeys and mismatchLabelKeys, which they lack"
 		noQuota  = "has no effect: Keelson does not deploy the application-aware quota"
 	)
 	spec, gates := hc.Spec, hc.Spec.FeatureGates
-	mediated, tls := orZero(spec.MediatedDevicesConfiguration), orZero(spec.TLSSecurityProfile)
-	_, ownsBuiltInBinding := spec.NetworkBinding[builtInBinding]
+	mediated, tls := deref.OrZero(spec.MediatedDevicesConfiguration), deref.OrZero(spec.TLSSecurityProfile)
+	_, ownsBuiltInBinding := spec.NetworkBinding[kubevirt.BuiltInBinding]
 	_, hasTuning := hc.Annotations[hcov1.AnnotationTuningPolicy]
 
 	var warnings []string
@@ -32,7 +39,7 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		{spec.VDDKInitImage != "", "spec.vddkInitImage", obsolete},
 		{spec.TektonPipelinesNamespace != "", "spec.tektonPipelinesNamespace", obsolete},
 		{spec.TektonTasksNamespace != "", "spec.tektonTasksNamespace", obsolete},
-		{orZero(spec.ObsoleteCPUs).MinCPUModel != "", "spec.obsoleteCPUs.minCPUModel", obsolete},
+		{deref.OrZero(spec.ObsoleteCPUs).MinCPUModel != "", "spec.obsoleteCPUs.minCPUModel", obsolete},
 		{gates.AutoResourceLimits != nil, "spec.featureGates.autoResourceLimits", obsolete},
 		{gates.DeployKubeVirtIPAMController != nil, "spec.featureGates.deployKubevirtIpamController", obsolete},
 		{gates.DeployTektonTaskResources != nil, "spec.featureGates.deployTektonTaskResources", obsolete},
@@ -44,22 +51,22 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		{gates.PrimaryUserDefinedNetworkBinding != nil, "spec.featureGates.primaryUserDefinedNetworkBinding", obsolete},
 		{gates.WithHostPassthroughCPU != nil, "spec.featureGates.withHostPassthroughCPU", obsolete},
 
-		{spec.TuningPolicy == tuningHighBurst, "spec.tuningPolicy", "highBurst is deprecated: use annotation"},
+		{spec.TuningPolicy == kubevirt.TuningHighBurst, "spec.tuningPolicy", "highBurst is deprecated: use annotation"},
 		{len(mediated.MediatedDevicesTypes) > 0, "spec.mediatedDevicesConfiguration.mediatedDevicesTypes", "is deprecated: use mediatedDeviceTypes"},
 		{slices.ContainsFunc(mediated.NodeMediatedDeviceTypes, func(n hcov1.NodeMediatedDeviceTypes) bool { return len(n.MediatedDevicesTypes) > 0 }),
 			"spec.mediatedDevicesConfiguration.nodeMediatedDeviceTypes[].mediatedDevicesTypes", "is deprecated: use mediatedDeviceTypes"},
 
-		{orZero(spec.EnableApplicationAwareQuota), "spec.enableApplicationAwareQuota", noQuota},
+		{deref.OrZero(spec.EnableApplicationAwareQuota), "spec.enableApplicationAwareQuota", noQuota},
 		{spec.ApplicationAwareConfig != nil, "spec.applicationAwareConfig", noQuota},
-		{orZero(spec.DeployVMConsoleProxy), "spec.deployVmConsoleProxy", "has no effect: Keelson does not deploy the console proxy"},
-		{ownsBuiltInBinding, "spec.networkBinding." + builtInBinding, "has no effect: that binding is built in"},
-		{spec.KubeSecondaryDNSNameServerIP != "" && !orZero(gates.DeployKubeSecondaryDNS),
+		{deref.OrZero(spec.DeployVMConsoleProxy), "spec.deployVmConsoleProxy", "has no effect: Keelson does not deploy the console proxy"},
+		{ownsBuiltInBinding, "spec.networkBinding." + kubevirt.BuiltInBinding, "has no effect: that binding is built in"},
+		{spec.KubeSecondaryDNSNameServerIP != "" && !deref.OrZero(gates.DeployKubeSecondaryDNS),
 			"spec.kubeSecondaryDNSNameServerIP", "has no effect without spec.featureGates.deployKubeSecondaryDNS"},
 		{tls.Custom != nil && tls.Type != "" && tls.Type != api.TLSProfileCustom,
 			"spec.tlsSecurityProfile.custom", "contradicts the type " + string(tls.Type) + ": KubeVirt follows the first, and others the second"},
-		{narrowsAffinity(spec.Infra.NodePlacement), "spec.infra.nodePlacement.affinity", narrowed},
-		{narrowsAffinity(spec.Workloads.NodePlacement), "spec.workloads.nodePlacement.affinity", narrowed},
-		{hasTuning && spec.TuningPolicy != tuningByAnnotation, "the annotation " + hcov1.AnnotationTuningPolicy, "has no effect unless spec.tuningPolicy is annotation"},
+		{networkaddons.NarrowsAffinity(spec.Infra.NodePlacement), "spec.infra.nodePlacement.affinity", narrowed},
+		{networkaddons.NarrowsAffinity(spec.Workloads.NodePlacement), "spec.workloads.nodePlacement.affinity", narrowed},
+		{hasTuning && spec.TuningPolicy != kubevirt.TuningByAnnotation, "the annotation " + hcov1.AnnotationTuningPolicy, "has no effect unless spec.tuningPolicy is annotation"},
 		{hc.Annotations[passtAnnotation] == "true", "the annotation " + passtAnnotation, "has no effect: Keelson does not deploy passt"},
 		{hc.Annotations[aieAnnotation] == "true", "the annotation " + aieAnnotation, "has no effect: Keelson does not deploy that component"},
 	} {
@@ -68,12 +75,12 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		}
 	}
 
-	if err := new(Names).Set(hc.Annotations[hcov1.AnnotationForgetComponents]); err != nil {
+	if err := new(component.Names).Set(hc.Annotations[hcov1.AnnotationForgetComponents]); err != nil {
 		warnings = append(warnings, fmt.Sprintf("the annotation %s: %v", hcov1.AnnotationForgetComponents, err))
 	}
-	for _, name := range orZero(tls.Custom).Ciphers {
+	for _, name := range deref.OrZero(tls.Custom).Ciphers {
 		if _, known := ciphers.IANA(name); !known {
-			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", customTLSPath.Child("ciphers"), name))
+			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", settings.CustomTLSPath.Child("ciphers"), name))
 		}
 	}
 	return append(warnings, shadowedImages(hc)...)
@@ -81,7 +88,7 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 
 // shadowedImages names the templates that lose their DataSource to another: SSP keeps the last by name.
 func shadowedImages(hc *hcov1.HyperConverged) []string {
-	images, _ := GoldenImages(Input{HyperConverged: hc}) // Validate reports the problems.
+	images, _ := goldenimages.InForce(settings.Input{HyperConverged: hc}) // component.Validate reports the problems.
 	var warnings []string
 	winners := map[string]string{}
 	for _, image := range slices.Backward(images) {

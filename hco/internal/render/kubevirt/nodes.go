@@ -1,4 +1,4 @@
-package component
+package kubevirt
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/foreign"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
 )
 
@@ -25,7 +26,7 @@ const (
 )
 
 // spareNodes returns the groups of pods that have, or have had, a second Node to run on.
-func spareNodes(in Input) (groups []string) {
+func spareNodes(in settings.Input) (groups []string) {
 	before := formerSpareNodes(in)
 	if infraHosts(in) >= 2 || slices.Contains(before, infraPods) {
 		groups = append(groups, infraPods)
@@ -37,8 +38,8 @@ func spareNodes(in Input) (groups []string) {
 }
 
 // formerSpareNodes falls back on the spec of a resource that was written without the annotation.
-func formerSpareNodes(in Input) (groups []string) {
-	existing := in.existing(KubeVirtKind)
+func formerSpareNodes(in settings.Input) (groups []string) {
+	existing := in.ExistingOrEmpty(Kind)
 	if list, annotated := existing.GetAnnotations()[spareNodesAnnotation]; annotated || existing.Object["spec"] == nil {
 		return strings.Split(list, ",")
 	}
@@ -52,20 +53,20 @@ func formerSpareNodes(in Input) (groups []string) {
 	return groups
 }
 
-// infraRunsOnWorkers is for a cluster whose control plane has no Nodes, which KubeVirt would otherwise wait for.
-func infraRunsOnWorkers(in Input) bool {
+// infraRunsOnWorkers reports whether KubeVirt's pods must be kept from waiting for control-plane Nodes, of which there are none.
+func infraRunsOnWorkers(in settings.Input) bool {
 	return in.Cluster.ControlPlaneNodes == 0 && in.Spec.Infra.NodePlacement == nil
 }
 
-func infraHosts(in Input) int {
+func infraHosts(in settings.Input) int {
 	if infraRunsOnWorkers(in) {
 		return in.Cluster.WorkerNodes
 	}
 	return in.Cluster.ControlPlaneNodes
 }
 
-// kubeVirtInfra asks for one replica where two could not be spread.
-func kubeVirtInfra(in Input) foreign.PodGroup {
+// infraGroup asks for one replica where two could not be spread.
+func infraGroup(in settings.Input) foreign.PodGroup {
 	infra := foreign.PodGroup{NodePlacement: in.Spec.Infra.NodePlacement}
 	if infraRunsOnWorkers(in) {
 		infra.NodePlacement = &api.NodePlacement{} // Any placement ends KubeVirt's preference for the control plane.
@@ -77,7 +78,7 @@ func kubeVirtInfra(in Input) foreign.PodGroup {
 }
 
 // defaultEviction migrates only where there is somewhere to go. Otherwise a drain would hang.
-func defaultEviction(in Input) string {
+func defaultEviction(in settings.Input) string {
 	switch {
 	case slices.Contains(spareNodes(in), workloadPods):
 		return evictByMigration
@@ -89,7 +90,7 @@ func defaultEviction(in Input) string {
 }
 
 // drainWarnings tell of a default eviction strategy that will surprise whoever drains a Node.
-func drainWarnings(in Input) []string {
+func drainWarnings(in settings.Input) []string {
 	switch strategy := defaultEviction(in); {
 	case in.Spec.EvictionStrategy != "":
 	case strategy == evictByStopping && in.Cluster.Nodes > 1:

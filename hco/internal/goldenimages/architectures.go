@@ -1,4 +1,4 @@
-package component
+package goldenimages
 
 import (
 	"slices"
@@ -8,16 +8,18 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/deref"
+	"keelson.dev/hco/internal/settings"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// imageArchitectures are those that the built-in images are published for, and the only ones that SSP accepts.
+// imageArchitectures are the architectures that the built-in images are published for, and the only ones that SSP accepts.
 var imageArchitectures = []string{"amd64", "arm64", "s390x"}
 
 // LastArchitectures returns what the SSP resource among the existing components was last told of the Nodes.
 func LastArchitectures(existing []*unstructured.Unstructured) (last sspv1.Cluster) {
 	for _, obj := range existing {
-		if obj.GetKind() == ssp.Kind {
+		if obj.GetKind() == sspv1.Owner.Parent.Kind {
 			last.ControlPlaneArchitectures, _, _ = unstructured.NestedStringSlice(obj.Object, "spec", "cluster", "controlPlaneArchitectures")
 			last.WorkloadArchitectures, _, _ = unstructured.NestedStringSlice(obj.Object, "spec", "cluster", "workloadArchitectures")
 		}
@@ -25,11 +27,11 @@ func LastArchitectures(existing []*unstructured.Unstructured) (last sspv1.Cluste
 	return last
 }
 
-// sspCluster returns the architectures that SSP should provide for, or nil if none is known.
+// SSPCluster returns the architectures that SSP should provide for, or nil if none is known.
 //
-// In multi-architecture mode, leaving one out deletes its images. So a role that no Node has keeps what it
-// had, and with no workload Node any Node may be one: many clusters label no workers.
-func sspCluster(in Input) *sspv1.Cluster {
+// In multi-architecture mode, leaving one out deletes its images. So a role that no Node has keeps its
+// last architectures. With no workload Node, every Node counts as one, because many clusters label no workers.
+func SSPCluster(in settings.Input) *sspv1.Cluster {
 	controlPlane, workloads := in.Cluster.ControlPlaneArchitectures, in.Cluster.WorkloadArchitectures
 	if AsksForMultiArch(in.HyperConverged) {
 		if len(controlPlane) == 0 {
@@ -48,27 +50,27 @@ func sspCluster(in Input) *sspv1.Cluster {
 
 // AsksForMultiArch reports whether golden images are wanted in every architecture.
 func AsksForMultiArch(hc *hcov1.HyperConverged) bool {
-	return orZero(hc.Spec.FeatureGates.EnableMultiArchBootImageImport)
+	return deref.OrZero(hc.Spec.FeatureGates.EnableMultiArchBootImageImport)
 }
 
-// isMultiArch is false until an architecture is known, since SSP refuses the mode without one.
-func isMultiArch(in Input) bool {
-	return AsksForMultiArch(in.HyperConverged) && sspCluster(in) != nil
+// IsMultiArch is false until an architecture is known, since SSP refuses the mode without one.
+func IsMultiArch(in settings.Input) bool {
+	return AsksForMultiArch(in.HyperConverged) && SSPCluster(in) != nil
 }
 
 // narrow leaves in an image's annotation the architectures to import it for. Outside multi-architecture
 // mode it leaves no annotation.
-func narrow(image *hcov1.DataImportCronTemplateStatus, in Input) {
+func narrow(image *hcov1.DataImportCronTemplateStatus, in settings.Input) {
 	supported := ArchitecturesOf(*image)
-	if len(supported) == 0 || !isMultiArch(in) {
+	if len(supported) == 0 || !IsMultiArch(in) {
 		delete(image.Annotations, sspv1.AnnotationArchitectures)
 		return
 	}
 	image.Status.OriginalSupportedArchitectures = strings.Join(supported, ",")
-	image.Annotations[sspv1.AnnotationArchitectures] = strings.Join(intersect(supported, sspCluster(in).WorkloadArchitectures), ",")
+	image.Annotations[sspv1.AnnotationArchitectures] = strings.Join(intersect(supported, SSPCluster(in).WorkloadArchitectures), ",")
 }
 
-// ArchitecturesOf returns those in an image's annotation. An image in force has a cron for each.
+// ArchitecturesOf returns the architectures in an image's annotation. An image in force has a cron for each.
 func ArchitecturesOf(image hcov1.DataImportCronTemplateStatus) []string {
 	return sspv1.ParseArchitectures(image.Annotations[sspv1.AnnotationArchitectures])
 }

@@ -1,4 +1,5 @@
-package component
+// Package specpatch applies a user's JSON patch to a component's spec, within limits.
+package specpatch
 
 import (
 	"encoding/json"
@@ -10,9 +11,7 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/api/resource"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/decode"
 )
 
@@ -23,33 +22,15 @@ const (
 	maxCopiedBytes     = 256 << 10
 )
 
-// Tainted returns the annotations that patch a component.
-func Tainted(hc *hcov1.HyperConverged) []string {
-	var annotations []string
-	for _, c := range All {
-		if c.PatchOperations(hc) > 0 {
-			annotations = append(annotations, c.PatchAnnotation)
-		}
-	}
-	return annotations
-}
-
-// PatchOperations counts the operations in the component's patch. One that cannot be read has none.
-func (c Component) PatchOperations(hc *hcov1.HyperConverged) int {
-	patch, _ := decodePatch(hc.Annotations[c.PatchAnnotation])
+// Operations counts the operations in a patch. A patch that cannot be read has none.
+func Operations(text string) int {
+	patch, _ := decodePatch(text)
 	return len(patch)
 }
 
-// patched returns spec in its JSON form, with the user's patch applied.
-func (c Component) patched(spec any, in Input) (map[string]any, field.ErrorList) {
-	content, err := c.applyPatch(spec, in.Annotations[c.PatchAnnotation])
-	if err != nil {
-		return nil, field.ErrorList{field.Invalid(annotationsPath.Key(c.PatchAnnotation), field.OmitValueType{}, err.Error())}
-	}
-	return content, nil
-}
-
-func (c Component) applyPatch(spec any, text string) (map[string]any, error) {
+// Apply returns spec in its JSON form, with the patch applied. The patch may add below the fields in
+// alwaysPatchable although spec lacks them.
+func Apply(spec any, text string, alwaysPatchable []string) (map[string]any, error) {
 	patch, err := decodePatch(text)
 	if err != nil {
 		return nil, err
@@ -59,7 +40,7 @@ func (c Component) applyPatch(spec any, text string) (map[string]any, error) {
 		return content, err
 	}
 
-	for _, name := range c.AlwaysPatchable {
+	for _, name := range alwaysPatchable {
 		if content[name] == nil {
 			content[name] = map[string]any{}
 		}
@@ -78,10 +59,10 @@ func (c Component) applyPatch(spec any, text string) (map[string]any, error) {
 	if content, err = asStored(patched["spec"]); err != nil {
 		return nil, err
 	}
-	return content, respell(content)
+	return content, normalize(content)
 }
 
-// applyTo recovers, because the library panics on some tests against null.
+// applyTo turns a panic into an error, because the library panics on some "test" operations against null.
 func applyTo(document []byte, patch jsonpatch.Patch) (patched []byte, err error) {
 	defer func() {
 		if recover() != nil {
@@ -91,8 +72,8 @@ func applyTo(document []byte, patch jsonpatch.Patch) (patched []byte, err error)
 	return patch.ApplyWithOptions(document, &jsonpatch.ApplyOptions{SupportNegativeIndices: true, AccumulatedCopySizeLimit: maxCopiedBytes})
 }
 
-// respell gives a patch's quantities and durations the form in which a component's operator writes them back.
-func respell(content map[string]any) error {
+// normalize gives a patch's quantities and durations the form in which a component's operator writes them back.
+func normalize(content map[string]any) error {
 	return errors.Join(
 		decode.Quantities(content, func(parent map[string]any, key string, value resource.Quantity) { parent[key] = value.String() }),
 		decode.Strings(content, func(parent map[string]any, parentKey, key, text string) error {

@@ -1,4 +1,5 @@
-package component
+// Package topology sums up the Nodes: how many have each role, and which architectures.
+package topology
 
 import (
 	"cmp"
@@ -13,6 +14,7 @@ import (
 	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
+	"keelson.dev/hco/internal/deref"
 	"keelson.dev/shared/api"
 )
 
@@ -25,12 +27,12 @@ type Cluster struct {
 	Architectures, ControlPlaneArchitectures, WorkloadArchitectures []string
 }
 
-// DescribeCluster sums up the Nodes. Workloads run where their placement says, or else on the workers.
+// Describe sums up the Nodes. Workloads run where their placement says, or else on the workers.
 // Most clusters give no Node that role. There, any Node that a virtual machine could be scheduled to counts
 // as a worker, but not towards the architectures: leaving one out would delete its golden images.
-func DescribeCluster(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
-	placement := orZero(workloads)
-	placed := len(placement.NodeSelector) > 0 || requiredNodes(workloads) != nil
+func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
+	placement := deref.OrZero(workloads)
+	placed := len(placement.NodeSelector) > 0 || RequiredNodes(workloads) != nil
 	affinity := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{
 		Spec: corev1.PodSpec{NodeSelector: placement.NodeSelector, Affinity: placement.Affinity},
 	})
@@ -47,7 +49,7 @@ func DescribeCluster(nodes []corev1.Node, workloads *api.NodePlacement) Cluster 
 			cluster.ControlPlaneNodes++
 			controlPlane.Insert(architecture)
 		}
-		matches, _ := affinity.Match(node) // checkWorkloads reports a bad affinity.
+		matches, _ := affinity.Match(node) // An affinity that cannot be parsed is reported when the spec is checked.
 		if hasRole(node, "worker") || !labelsWorkers && matches && admits(node, placement.Tolerations) {
 			cluster.WorkerNodes++
 		}
@@ -72,17 +74,17 @@ func admits(node *corev1.Node, tolerations []corev1.Toleration) bool {
 	})
 }
 
-// passingTaints begin the keys of the taints that mark a Node as cordoned, unready, starting or about to be replaced.
-var passingTaints = []string{
+// temporaryTaints are the key prefixes of the taints that mark a Node as cordoned, unready, starting or about to be replaced.
+var temporaryTaints = []string{
 	"node.kubernetes.io/", "node.cloudprovider.kubernetes.io/", "node.cluster.x-k8s.io/", "node.cilium.io/",
 	"karpenter.sh/", "ToBeDeletedByClusterAutoscaler", "kubevirt.io/drain",
 }
 
-// LastingTaints returns those that keep pods off a Node by design, and not because it is away for a while.
+// LastingTaints returns the taints that keep pods off a Node by design, and not because it is away for a while.
 func LastingTaints(node *corev1.Node) (lasting []corev1.Taint) {
 	for _, taint := range node.Spec.Taints {
-		passing := slices.ContainsFunc(passingTaints, func(prefix string) bool { return strings.HasPrefix(taint.Key, prefix) })
-		if !passing && taint.Effect != corev1.TaintEffectPreferNoSchedule {
+		temporary := slices.ContainsFunc(temporaryTaints, func(prefix string) bool { return strings.HasPrefix(taint.Key, prefix) })
+		if !temporary && taint.Effect != corev1.TaintEffectPreferNoSchedule {
 			lasting = append(lasting, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
 		}
 	}
@@ -92,12 +94,13 @@ func LastingTaints(node *corev1.Node) (lasting []corev1.Taint) {
 // HighlyAvailable reports whether a virtual machine has another worker to move to.
 func (c Cluster) HighlyAvailable() bool { return c.WorkerNodes >= 2 }
 
-// DefaultArchitecture prefers one that both workloads and the control plane have. It is "" with no Nodes.
+// DefaultArchitecture prefers an architecture that both workloads and the control plane have. It is "" with no Nodes.
 func (c Cluster) DefaultArchitecture() string {
 	common := slices.DeleteFunc(slices.Clone(c.ControlPlaneArchitectures), func(a string) bool { return !slices.Contains(c.WorkloadArchitectures, a) })
 	return cmp.Or(slices.Concat(common, c.WorkloadArchitectures, c.ControlPlaneArchitectures)...)
 }
 
-func requiredNodes(placement *api.NodePlacement) *corev1.NodeSelector {
-	return orZero(orZero(orZero(placement).Affinity).NodeAffinity).RequiredDuringSchedulingIgnoredDuringExecution
+// RequiredNodes returns the required node affinity of a placement, or nil.
+func RequiredNodes(placement *api.NodePlacement) *corev1.NodeSelector {
+	return deref.OrZero(deref.OrZero(deref.OrZero(placement).Affinity).NodeAffinity).RequiredDuringSchedulingIgnoredDuringExecution
 }

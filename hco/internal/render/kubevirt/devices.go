@@ -1,4 +1,4 @@
-package component
+package kubevirt
 
 import (
 	"slices"
@@ -6,7 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/deref"
 	"keelson.dev/hco/internal/foreign"
+	"keelson.dev/hco/internal/settings"
 )
 
 func hostDevices(permitted *hcov1.PermittedHostDevices) *foreign.HostDevices {
@@ -25,14 +27,14 @@ func hostDevices(permitted *hcov1.PermittedHostDevices) *foreign.HostDevices {
 	return devices
 }
 
-var mediatedPath = specPath.Child("mediatedDevicesConfiguration")
+var mediatedPath = settings.SpecPath.Child("mediatedDevicesConfiguration")
 
 func mediatedDevices(spec hcov1.HyperConvergedSpec) (*foreign.MediatedDevices, field.ErrorList) {
-	disabled := orZero(spec.FeatureGates.DisableMDevConfiguration)
+	disabled := deref.OrZero(spec.FeatureGates.DisableMDevConfiguration)
 	if spec.MediatedDevicesConfiguration == nil && !disabled {
 		return nil, nil
 	}
-	config := orZero(spec.MediatedDevicesConfiguration)
+	config := deref.OrZero(spec.MediatedDevicesConfiguration)
 	types, problems := eitherSpelling(mediatedPath, config.MediatedDeviceTypes, config.MediatedDevicesTypes)
 	devices := &foreign.MediatedDevices{Types: types}
 	if disabled {

@@ -1,4 +1,5 @@
-package component
+// Package goldenimages decides which golden images are imported, when, and for which architectures.
+package goldenimages
 
 import (
 	"cmp"
@@ -14,13 +15,14 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/schedule"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// maxTemplates is also in the schema.
-const maxTemplates = 1000
+// MaxTemplates limits the user's cron templates. The schema has the same limit.
+const MaxTemplates = 1000
 
 // builtInImage is a golden image that every cluster gets unless it opts out.
 type builtInImage struct{ dataSource, image, size string }
@@ -37,7 +39,7 @@ func isBuiltIn(cronName string) bool {
 	return slices.ContainsFunc(builtInImages, func(b builtInImage) bool { return b.cronName() == cronName })
 }
 
-func (b builtInImage) template(in Input) hcov1.DataImportCronTemplate {
+func (b builtInImage) template(in settings.Input) hcov1.DataImportCronTemplate {
 	return hcov1.DataImportCronTemplate{
 		ObjectMeta: api.ObjectMeta{Name: b.cronName(), Namespace: in.Spec.CommonBootImageNamespace},
 		Spec: &cdiv1.DataImportCronSpec{
@@ -56,9 +58,9 @@ func (b builtInImage) template(in Input) hcov1.DataImportCronTemplate {
 	}
 }
 
-// GoldenImages returns the cron templates in force, sorted by name: the built-in ones, as far as the
-// user's own do not replace or disable them, and the user's. Each has a spec. Those that are withheld are among them.
-func GoldenImages(in Input) ([]hcov1.DataImportCronTemplateStatus, field.ErrorList) {
+// InForce returns the cron templates in force, sorted by name: the built-in ones, as far as the
+// user's own do not replace or disable them, and the user's. Each has a spec. The list includes withheld images.
+func InForce(in settings.Input) ([]hcov1.DataImportCronTemplateStatus, field.ErrorList) {
 	if problems := validateTemplates(in.Spec.DataImportCronTemplates); len(problems) > 0 {
 		return nil, problems
 	}
@@ -106,13 +108,13 @@ func isDisabled(template hcov1.DataImportCronTemplate) bool {
 }
 
 func validateTemplates(templates []hcov1.DataImportCronTemplate) field.ErrorList {
-	if len(templates) > maxTemplates {
-		return field.ErrorList{field.TooMany(specPath.Child("dataImportCronTemplates"), len(templates), maxTemplates)}
+	if len(templates) > MaxTemplates {
+		return field.ErrorList{field.TooMany(settings.SpecPath.Child("dataImportCronTemplates"), len(templates), MaxTemplates)}
 	}
 	var problems field.ErrorList
 	seen := map[string]bool{}
 	for i, template := range templates {
-		path := specPath.Child("dataImportCronTemplates").Index(i)
+		path := settings.SpecPath.Child("dataImportCronTemplates").Index(i)
 		enable, annotated := template.Annotations[hcov1.AnnotationEnableTemplate]
 		switch {
 		case template.Name == "":

@@ -1,4 +1,4 @@
-package component
+package kubevirt
 
 import (
 	"cmp"
@@ -10,23 +10,27 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/deref"
 	"keelson.dev/hco/internal/foreign"
+	"keelson.dev/hco/internal/settings"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/ciphers"
 	"keelson.dev/shared/decode"
 )
 
-func kubeVirtConfiguration(in Input) (foreign.Configuration, field.ErrorList) {
+func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList) {
 	spec := in.Spec
 	migrations, migrationProblems := liveMigrations(spec.LiveMigrationConfig)
 	mediated, mediatedProblems := mediatedDevices(spec)
 	client, tuningProblems := clientTuning(in.HyperConverged)
-	options, resources := orZero(spec.VirtualMachineOptions), orZero(spec.ResourceRequirements)
+	options, resources := deref.OrZero(spec.VirtualMachineOptions), deref.OrZero(spec.ResourceRequirements)
 
 	c := foreign.Configuration{
 		Developer: foreign.DeveloperConfiguration{
-			FeatureGates:       kubeVirtGates(in),
-			MemoryOvercommit:   orZero(spec.HigherWorkloadDensity).MemoryOvercommitPercentage,
+			FeatureGates:       featureGates(in),
+			MemoryOvercommit:   deref.OrZero(spec.HigherWorkloadDensity).MemoryOvercommitPercentage,
 			CPUAllocationRatio: resources.VMICPUAllocationRatio,
-			LogVerbosity:       orZero(spec.LogVerbosityConfig).KubeVirt,
+			LogVerbosity:       deref.OrZero(spec.LogVerbosityConfig).KubeVirt,
 			DiskVerification:   foreign.DiskVerification{MemoryLimit: resource.MustParse("2G")},
 		},
 		Migrations: migrations,
@@ -38,16 +42,16 @@ func kubeVirtConfiguration(in Input) (foreign.Configuration, field.ErrorList) {
 			S390X:   foreign.Machine{Type: "s390-ccw-virtio", Allowed: []string{"s390-ccw-virtio*"}},
 			Default: in.Cluster.DefaultArchitecture(),
 		},
-		TLS:                  kubeVirtTLS(tlsProfile(spec)),
+		TLS:                  tlsOf(settings.TLSProfile(spec)),
 		PermittedHostDevices: hostDevices(spec.PermittedHostDevices),
 		MediatedDevices:      mediated,
 		VirtualMachineOptions: foreign.VirtualMachineOptions{
-			DisableFreePageReporting: foreign.On(orZero(options.DisableFreePageReporting)),
-			DisableSerialConsoleLog:  foreign.On(orZero(options.DisableSerialConsoleLog)),
+			DisableFreePageReporting: foreign.On(deref.OrZero(options.DisableFreePageReporting)),
+			DisableSerialConsoleLog:  foreign.On(deref.OrZero(options.DisableSerialConsoleLog)),
 		},
 		API: client, Webhook: client, Controller: client, Handler: client,
 
-		ObsoleteCPUModels:       obsoleteCPUs(orZero(spec.ObsoleteCPUs).CPUModels),
+		ObsoleteCPUModels:       obsoleteCPUs(deref.OrZero(spec.ObsoleteCPUs).CPUModels),
 		VMRolloutStrategy:       "LiveUpdate",
 		CPUModel:                spec.DefaultCPUModel,
 		DefaultRuntimeClass:     spec.DefaultRuntimeClass,
@@ -70,7 +74,7 @@ func liveMigrations(config hcov1.LiveMigrationConfig) (hcov1.LiveMigrationConfig
 	if text := config.BandwidthPerMigration; text != "" {
 		bandwidth, err := decode.Quantity(text)
 		if err != nil || bandwidth.Sign() < 0 {
-			path := specPath.Child("liveMigrationConfig", "bandwidthPerMigration")
+			path := settings.SpecPath.Child("liveMigrationConfig", "bandwidthPerMigration")
 			return config, field.ErrorList{field.Invalid(path, text, "must be a number of bytes a second, such as 64Mi")}
 		}
 		config.BandwidthPerMigration = bandwidth.String()
@@ -81,11 +85,12 @@ func liveMigrations(config hcov1.LiveMigrationConfig) (hcov1.LiveMigrationConfig
 func networkBindings(own map[string]hcov1.NetworkBinding) map[string]hcov1.NetworkBinding {
 	bindings := map[string]hcov1.NetworkBinding{}
 	maps.Copy(bindings, own)
-	bindings[builtInBinding] = hcov1.NetworkBinding{DomainAttachmentType: "managedTap", Migration: &hcov1.NetworkBindingMigration{}}
+	bindings[BuiltInBinding] = hcov1.NetworkBinding{DomainAttachmentType: "managedTap", Migration: &hcov1.NetworkBindingMigration{}}
 	return bindings
 }
 
-const builtInBinding = "l2bridge"
+// BuiltInBinding is the network binding that KubeVirt always gets.
+const BuiltInBinding = "l2bridge"
 
 func obsoleteCPUs(own []string) map[string]bool {
 	models := map[string]bool{}
@@ -101,20 +106,21 @@ func obsoleteCPUs(own []string) map[string]bool {
 	return models
 }
 
+// The values of spec.tuningPolicy.
 const (
-	tuningByAnnotation = "annotation"
-	tuningHighBurst    = "highBurst"
+	TuningByAnnotation = "annotation"
+	TuningHighBurst    = "highBurst"
 )
 
 func clientTuning(hc *hcov1.HyperConverged) (*foreign.Client, field.ErrorList) {
 	var limit foreign.RateLimit
 	switch hc.Spec.TuningPolicy {
-	case tuningHighBurst:
+	case TuningHighBurst:
 		limit = foreign.RateLimit{QPS: 200, Burst: 400}
-	case tuningByAnnotation:
+	case TuningByAnnotation:
 		text := hc.Annotations[hcov1.AnnotationTuningPolicy]
 		if json.Unmarshal([]byte(text), &limit) != nil || limit.QPS <= 0 || limit.Burst <= 0 {
-			return nil, field.ErrorList{field.Invalid(annotationsPath.Key(hcov1.AnnotationTuningPolicy), field.OmitValueType{},
+			return nil, field.ErrorList{field.Invalid(settings.AnnotationsPath.Key(hcov1.AnnotationTuningPolicy), field.OmitValueType{},
 				`with spec.tuningPolicy "annotation", it must give positive numbers, such as {"qps": 100, "burst": 200}`)}
 		}
 	default:
@@ -123,4 +129,23 @@ func clientTuning(hc *hcov1.HyperConverged) (*foreign.Client, field.ErrorList) {
 	client := &foreign.Client{}
 	client.REST.RateLimiter.TokenBucket = limit
 	return client, nil
+}
+
+// tlsOf lets custom settings win over the type, as upstream does.
+func tlsOf(profile *api.TLSSecurityProfile) foreign.TLS {
+	switch {
+	case profile.Custom != nil:
+		tls := foreign.TLS{MinVersion: profile.Custom.MinTLSVersion}
+		for _, name := range profile.Custom.Ciphers {
+			if iana, known := ciphers.IANA(name); known {
+				tls.Ciphers = append(tls.Ciphers, iana)
+			}
+		}
+		return tls
+	case profile.Type == api.TLSProfileOld:
+		return foreign.TLS{MinVersion: api.VersionTLS10, Ciphers: ciphers.Old()}
+	case profile.Type == api.TLSProfileModern:
+		return foreign.TLS{MinVersion: api.VersionTLS13}
+	}
+	return foreign.TLS{MinVersion: api.VersionTLS12, Ciphers: ciphers.Intermediate()}
 }
