@@ -53,7 +53,7 @@ func (a *Applier) Edit(ctx context.Context, edit Edit) (Result, error) {
 	w.goal = digestOf(edit.Before.GetUID(), changes.mergePatch(""))
 	result, err := a.send(w, Updated, func() error { return a.patch(ctx, edited, types.MergePatchType, patch) })
 	switch result.Object = edit.Before; {
-	case kube.IsAbsent(err):
+	case err != nil && kube.UnlessGone(ctx, a.live, kube.KindOf(t.gvk), err) == nil:
 		return Result{Outcome: Gone, Name: t.name}, nil
 	case err != nil:
 		return result, fmt.Errorf("update %s: %w", t.name, err)
@@ -82,10 +82,8 @@ func (a *Applier) Remove(ctx context.Context, obj client.Object, opts ...client.
 	}
 	result, err := a.send(w, Terminating, func() error {
 		target, _ := obj.DeepCopyObject().(client.Object)
-		if err := a.live.Delete(ctx, target, options); !kube.IsAbsent(err) {
-			return err
-		}
-		return nil
+		gvk, _ := a.live.GroupVersionKindFor(obj) // subjectOf has reported an unknown type.
+		return kube.UnlessGone(ctx, a.live, kube.KindOf(gvk), a.live.Delete(ctx, target, options))
 	})
 	if result.Object = obj; err != nil {
 		return result, fmt.Errorf("delete %s: %w", s.name, err)
@@ -157,7 +155,7 @@ func (a *Applier) SetStatus(ctx context.Context, kind kube.Kind, obj client.Obje
 		return a.live.Status().Patch(ctx, updated, patch, client.FieldOwner(a.owner.FieldManager))
 	})
 	switch {
-	case kube.IsAbsent(err):
+	case err != nil && kube.UnlessGone(ctx, a.live, kind, err) == nil:
 		return Result{Outcome: Gone, Name: s.name}, nil
 	case err != nil:
 		return result, fmt.Errorf("store the status of %s: %w", s.name, err)
@@ -166,6 +164,11 @@ func (a *Applier) SetStatus(ctx context.Context, kind kube.Kind, obj client.Obje
 		a.budget.landed(write{subject: subject{s.kind, s.name, storedStatus}, goal: statusDigest(obj.GetUID(), updated.Object)}, time.Now())
 	}
 	return result, nil
+}
+
+// StatusContest returns the fight over an object's status, if there is one.
+func (a *Applier) StatusContest(kind kube.Kind, obj client.Object) *Contest {
+	return a.budget.contest(subject{kind.Kind, kube.Name(kind.Kind, obj), status})
 }
 
 func statusDigest(uid types.UID, obj map[string]any) digest {

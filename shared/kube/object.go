@@ -37,13 +37,7 @@ func Get(ctx context.Context, live client.Reader, kind Kind, key client.ObjectKe
 		into.GetObjectKind().SetGroupVersionKind(kind.GroupVersionKind)
 		return true, nil
 	}
-	if objectIsMissing(err) {
-		return false, nil
-	}
-	if IsAbsent(err) {
-		err = confirmGone(ctx, live, kind)
-	}
-	if err != nil {
+	if err = UnlessGone(ctx, live, kind, err); err != nil {
 		return false, fmt.Errorf("read %s: %w", Name(kind.Kind, &metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}), err)
 	}
 	return false, nil
@@ -56,6 +50,17 @@ func GetMetadata(ctx context.Context, live client.Reader, kind Kind, key client.
 		return nil, err
 	}
 	return obj, nil
+}
+
+// UnlessGone returns the error of a request for one object, or nil if it proves that the object does not exist.
+func UnlessGone(ctx context.Context, live client.Reader, kind Kind, err error) error {
+	switch {
+	case objectIsMissing(err):
+		return nil
+	case IsAbsent(err):
+		return confirmGone(ctx, live, kind)
+	}
+	return err
 }
 
 // objectIsMissing tells the 404 of a kind that answers from the bare 404 of a path that nobody serves.

@@ -35,12 +35,17 @@ func Finish[S any](ctx context.Context, p *Pass, primary *Primary, derive func(f
 	if p.isVital() {
 		p.writer.Vitals.reportWatches(p)
 	}
+	contest := p.writer.applier.StatusContest(primary.Kind, primary.Stored)
+	p.note(apply.Result{Contest: contest}, nil)
 	result, err := storeStatus(ctx, p, primary, derive)
 	if isRefusal(err) {
 		p.Report(finding.New(finding.StatusRefused, "%v", err))
 		result, err = storeStatus(ctx, p, primary, derive)
 	}
 	p.note(result, err)
+	if contest != nil && result.Contest == nil {
+		p.After(firstRetry) // The fight that the status names has just been settled.
+	}
 	if updated, ok := result.Object.(*unstructured.Unstructured); ok && result.Outcome == apply.Updated {
 		p.announceHealth(ctx, primary.Stored, updated)
 		primary.Stored = updated

@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"keelson.dev/shared/ownership"
 )
@@ -20,6 +21,9 @@ const (
 	cronLabel    = "cdi.kubevirt.io/dataImportCron"
 	cleanupLabel = "cdi.kubevirt.io/dataImportCron.cleanup"
 
+	// importAnnotation is a digest of an import's own name. It tells a copy whose name happens to look like an import's.
+	importAnnotation = "keelson.dev/import-proof"
+
 	// SeenAsAnnotation is the UID that an object had when a cron of the CDI stub last saw it.
 	SeenAsAnnotation = "keelson.dev/seen-as"
 )
@@ -32,9 +36,20 @@ func ImageProof(namespace, dataSource string) string {
 	return ownership.Digest("image", namespace, dataSource)
 }
 
-// DataSourceOf returns the name of the DataSource that a volume was imported for, going by its name alone, or "".
+// StampImport records on a DataVolume or claim which import it is.
+func StampImport(volume metav1.Object) {
+	volume.SetAnnotations(labels.Merge(volume.GetAnnotations(), labels.Set{importAnnotation: importProof(volume)}))
+}
+
+func importProof(volume metav1.Object) string {
+	return ownership.Digest("import", volume.GetNamespace(), volume.GetName())
+}
+
+// DataSourceOf returns the name of the DataSource that a volume was imported for, going by its name.
+// It is "" if that is no import's name, or if the volume has the stamp of another.
 func DataSourceOf(volume metav1.Object) string {
-	if match := importName.FindStringSubmatch(volume.GetName()); match != nil {
+	stamp, stamped := volume.GetAnnotations()[importAnnotation]
+	if match := importName.FindStringSubmatch(volume.GetName()); match != nil && (!stamped || stamp == importProof(volume)) {
 		return match[1]
 	}
 	return ""
@@ -55,6 +70,5 @@ func BelongsToImage(part metav1.Object, dataSource string) bool {
 
 // IsDisposable reports whether a volume is a cron's import that was not asked to outlive the cron.
 func IsDisposable(volume metav1.Object) bool {
-	labels := volume.GetLabels()
-	return IsImport(volume) && (labels[cleanupLabel] == "true" || labels[RetentionLabel] == "None")
+	return IsImport(volume) && (volume.GetLabels()[cleanupLabel] == "true" || volume.GetLabels()[RetentionLabel] == "None")
 }

@@ -69,7 +69,8 @@ func (s *run) measureGracePeriod(ctx context.Context, p *pass.Pass) {
 // findBlocker returns why nothing more may be deleted, if there is a reason.
 func (s *run) findBlocker(ctx context.Context, p *pass.Pass) finding.Finding {
 	// With every deletion requested it is too late to guard anything, and the kinds are going away.
-	if !slices.ContainsFunc(s.children, (*child).isStanding) {
+	begun := health.UninstallHasBegun(s.healthInput(nil))
+	if !slices.ContainsFunc(s.children, func(c *child) bool { return c.isStanding() || c.Unread && !begun }) {
 		return finding.Finding{}
 	}
 	guard := p.For(health.GuardPart)

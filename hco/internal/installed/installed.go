@@ -60,13 +60,15 @@ func List(ctx context.Context, live client.Reader, c component.Component, hc *hc
 }
 
 // choose passes over what a tenant may have made: a resource that no operator serves, in a namespace that is not the stack's.
+// home is the namespace of the component's operator. If that is not known, any namespace may be the stack's.
 func choose(c component.Component, all []*unstructured.Unstructured, hc *hcov1.HyperConverged, home string) (found Found) {
 	lastSeen, _ := c.LastSeen(hc)
 	for _, obj := range all {
 		key := client.ObjectKeyFromObject(obj)
 		isListed := key == client.ObjectKey{Namespace: lastSeen.Namespace, Name: lastSeen.Name}
+		inStack := home == "" || slices.Contains([]string{"", hc.Namespace, home}, key.Namespace)
 		switch {
-		case !isListed && !slices.Contains([]string{"", hc.Namespace, home}, key.Namespace) && !sspv1.IsServed(conditions.Of(obj)):
+		case !isListed && !inStack && !sspv1.IsServed(conditions.Of(obj)):
 		case !component.Owner.Recognizes(obj) || !isListed && isCopy(c, obj):
 			found.Foreign = append(found.Foreign, obj)
 		case found.Ours == nil || key == c.Key(hc.Namespace):

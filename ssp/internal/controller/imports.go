@@ -66,26 +66,26 @@ func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.
 
 // retireImage prepares for the deletion of a cron that has no successor, and reports whether that is done.
 func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bool {
-	// Only the removal of its template, or an uninstall, ends an image. After anything else it is needed again.
-	imageWanted := catalog.DemandsTeardown(s.presences)
-	if kube.Deleting(s.ssp) {
-		imageWanted = !ownership.IsUninstall(s.ssp)
-	}
 	cron := &cdiv1.DataImportCron{}
 	if found, err := kube.Get(ctx, s.live, ref.Kind.Kind, ref.Key(), cron); !found {
 		return p.Check(err)
+	}
+	// Only the removal of its template, or an uninstall, ends an image. After anything else it may be needed again.
+	imageWanted := catalog.DemandsTeardown(s.presences) || golden.HasTemplate(s.input, cron)
+	if kube.Deleting(s.ssp) {
+		imageWanted = !ownership.IsUninstall(s.ssp)
 	}
 	parts, err := s.listParts(ctx, golden.PartKinds, cron.Namespace, cron.Name)
 	return p.Check(err) && editAll(ctx, p, golden.Retire(parts, cron, imageWanted))
 }
 
-// pinImages keeps the garbage collector from the current claims of the observed crons.
+// pinImages secures the current imports of the observed crons.
 func (s *run) pinImages(ctx context.Context, p *pass.Pass, observed operand.Observed) {
 	for _, name := range golden.NamespacesWithImages(observed) {
 		if namespace := observed[operand.Namespace.Ref("", name)]; namespace != nil {
-			claims, err := s.listParts(ctx, []*operand.Kind{operand.PVC}, name)
+			volumes, err := s.listParts(ctx, []*operand.Kind{operand.PVC, operand.DataVolume}, name)
 			p.Check(err)
-			editAll(ctx, p, golden.Pin(claims, namespace, observed))
+			editAll(ctx, p, golden.Pin(volumes, namespace, observed))
 		}
 	}
 }

@@ -120,7 +120,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 		pass.SetFinalizer(obj, sspv1.Finalizer, sspv1.LegacyFinalizer)
 		obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{sspv1.AnnotationNamespaces: strings.Join(s.input.Namespaces, ",")}))
 	})
-	if !held {
+	if s.report.Idle = !held; !held {
 		return
 	}
 	s.report.Paused, _ = strconv.ParseBool(s.ssp.Annotations[sspv1.AnnotationPaused])

@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -71,21 +70,27 @@ func Retire(parts []Part, cron *cdiv1.DataImportCron, imageWanted bool) []apply.
 	})
 }
 
-// Pin makes the namespace a second owner of each cron's current claim, and of no other. The garbage collector
-// then spares the image when its DataVolume goes with CDI's CRD.
-func Pin(claims []Part, namespace metav1.Object, observed operand.Observed) []apply.Edit {
-	return edit(claims, func(claim Part) {
-		ref := operand.DataImportCron.Ref(claim.Namespace, claim.Labels[cdiv1.LabelDataImportCron])
+// Pin secures each cron's current import. It stamps it, so that no copy passes for it. And it makes the namespace
+// a second owner of that claim, and of no other, so that the garbage collector spares the image when
+// its DataVolume goes with CDI's CRD.
+func Pin(volumes []Part, namespace metav1.Object, observed operand.Observed) []apply.Edit {
+	return edit(volumes, func(volume Part) {
+		ref := operand.DataImportCron.Ref(volume.Namespace, volume.Labels[cdiv1.LabelDataImportCron])
 		switch cron := cronIn(observed, ref); {
 		case !observed.IsOurs(ref) || kube.Deleting(cron) || cron.Status.LastImportedPVC == nil:
-		case cron.Status.LastImportedPVC.Name != claim.Name:
-			unpin(claim)
-		case !slices.ContainsFunc(claim.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == namespace.GetUID() }):
-			unpin(claim) // A restore from backup gives the namespace a new UID.
-			claim.OwnerReferences = append(claim.OwnerReferences, metav1.OwnerReference{
-				APIVersion: operand.Namespace.Version, Kind: operand.Namespace.Name(), Name: namespace.GetName(), UID: namespace.GetUID(),
-			})
+		case cron.Status.LastImportedPVC.Name != volume.Name:
+			unpin(volume)
+		default:
+			workloads.StampImport(volume)
+			pin(volume, namespace)
 		}
+	})
+}
+
+// HasTemplate reports whether a template still describes the cron, although a user's own disk may stand in for it.
+func HasTemplate(in operand.Input, cron *cdiv1.DataImportCron) bool {
+	return slices.ContainsFunc(slices.Concat(templatedCrons(in)...), func(templated *cdiv1.DataImportCron) bool {
+		return templated.Namespace == cron.Namespace && templated.Name == cron.Name
 	})
 }
 
@@ -97,6 +102,16 @@ func NamespacesWithImages(observed operand.Observed) (namespaces []string) {
 		}
 	}
 	return slices.Compact(namespaces)
+}
+
+func pin(part Part, namespace metav1.Object) {
+	isPin := func(owner metav1.OwnerReference) bool { return owner.UID == namespace.GetUID() }
+	if part.Kind == operand.PVC.Name() && !slices.ContainsFunc(part.OwnerReferences, isPin) {
+		unpin(part) // A restore from backup gives the namespace a new UID.
+		part.OwnerReferences = append(part.OwnerReferences, metav1.OwnerReference{
+			APIVersion: operand.Namespace.Version, Kind: operand.Namespace.Name(), Name: namespace.GetName(), UID: namespace.GetUID(),
+		})
+	}
 }
 
 func unpin(part Part) {
@@ -119,14 +134,14 @@ func imageName(part Part) string {
 	return workloads.DataSourceOf(part)
 }
 
-// edit returns the changes that are needed. Those of labels alone have no lock: CDI answers the first by writing
+// edit returns the changes that are needed. Those that leave the owners alone have no lock: CDI answers the first by writing
 // to the next object, so a patch that was tied to the listed version would never land.
 func edit(parts []Part, change func(Part)) (edits []apply.Edit) {
 	for _, part := range parts {
 		after := part.DeepCopy()
 		change(after)
 		sameOwners := equality.Semantic.DeepEqual(part.OwnerReferences, after.OwnerReferences)
-		if !kube.Deleting(part) && (!sameOwners || !maps.Equal(part.Labels, after.Labels)) {
+		if !kube.Deleting(part) && !equality.Semantic.DeepEqual(part, after) {
 			edits = append(edits, apply.Edit{Before: part, After: after, Unlocked: sameOwners})
 		}
 	}

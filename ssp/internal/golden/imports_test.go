@@ -98,3 +98,17 @@ func TestOnlyTheCurrentClaimIsPinned(t *testing.T) {
 	assert.Len(t, edits, 2)
 	assert.Equal(t, []string{currentImport}, edited(edits, func(obj client.Object) bool { return len(obj.GetOwnerReferences()) == 1 }))
 }
+
+func TestACopyThatIsNamedLikeAnImportIsNone(t *testing.T) {
+	copied := part(operand.PVC, currentImport)
+	workloads.StampImport(copied)
+	copied.Name = "fedora-202612261200"
+	assert.Empty(t, Retire([]Part{copied}, wantedCron(retaining(cdiv1.RetainNone)), false))
+}
+
+func TestHasTemplate(t *testing.T) {
+	in := multiArch(fedoraTemplate(builtFor("arm64")))
+	assert.True(t, HasTemplate(in, cronVariant(wantedCron(), "arm64")))
+	assert.False(t, HasTemplate(in, cronVariant(wantedCron(), "amd64")), "the template no longer lists that architecture")
+	assert.False(t, HasTemplate(input(), wantedCron()))
+}

@@ -34,6 +34,8 @@ type Report struct {
 	Off []string
 	// Notices are further conditions, which have no bearing on health.
 	Notices []api.Condition
+	// Idle means that the pass could not begin its work, and so has learnt nothing of the operands.
+	Idle bool
 	// Paused means that the pass looked at no operand.
 	Paused bool
 }

@@ -35,7 +35,8 @@ const (
 // Status returns the status that ssp should have. It equals the stored one unless something has changed.
 func Status(ssp *sspv1.SSP, report Report, version string, now time.Time) sspv1.SSPStatus {
 	stored := ssp.Status
-	if report.Findings.Has(finding.Conflict) && !report.Findings.Has(degraded...) && !isDeployed(ssp, version) {
+	unfinished := report.Idle || report.Findings.Has(finding.Conflict) && !isDeployed(ssp, version)
+	if unfinished && !report.Findings.Has(degraded...) {
 		// The next pass is moments away, and will know more. Only a new resource cannot wait for it.
 		if len(stored.Conditions) > 0 {
 			return stored

@@ -76,6 +76,7 @@ func TestStatus(t *testing.T) {
 		"a repair in conflict moves nothing":  {deployedAt(version), report(finding.Conflict), healthy},
 		"an edit in conflict is not observed": {edited(deployedAt(version)), report(finding.Conflict), healthy},
 		"an edit while paused is not either":  {edited(deployedAt(version)), health.Report{Paused: true}, healthy},
+		"nor is one that no pass began on":    {edited(deployedAt(version)), health.Report{Idle: true}, healthy},
 		"a downgrade ends":                    {deployedAt("3.0.0"), report(), healthy},
 		"an upgrade shows the old version until it ends": {
 			deployedAt("1.0.0"), report(finding.Removing),

@@ -60,7 +60,7 @@ func validate(_ context.Context, raw *unstructured.Unstructured) field.ErrorList
 func warn(scope election.Scope, raw *unstructured.Unstructured) []string {
 	ssp, _ := decode.Resource[sspv1.SSP](raw)
 	if !scope.Admits(ssp) {
-		return []string{scope.WhyNot()}
+		return append(health.Warnings(ssp.Spec), scope.WhyNot())
 	}
 	return health.Warnings(ssp.Spec)
 }

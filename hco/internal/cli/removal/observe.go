@@ -19,6 +19,7 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
+	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
@@ -116,7 +117,7 @@ func (c Cluster) observeResources(ctx context.Context, s *State) error {
 // sspNamespaces goes by the SSP resource, and also by the one that the HyperConverged gives, in case that is gone.
 func sspNamespaces(hc *hcov1.HyperConverged, components []*unstructured.Unstructured) []string {
 	namespaces := []string{hc.Namespace, sspv1.GoldenImagesNamespace}
-	rendered, _ := component.Named("SSP").Render(component.Input{HyperConverged: hc}.WithPreviousValues(nil)) // A bad spec names none.
+	rendered, _ := component.Named("SSP").Render(component.WithPreviousValues(settings.Input{HyperConverged: hc}, nil)) // A bad spec names none.
 	for _, obj := range append(slices.Clip(components), rendered) {
 		if obj != nil && obj.GetKind() == "SSP" {
 			ssp, _ := decode.Resource[sspv1.SSP](obj)
