@@ -55,7 +55,9 @@ func (b *budget) refused(w write, err error, now time.Time) error {
 		b.refusals[w.subject] = r
 	}
 	r.attempt, r.count = w.attempt, r.count+1
-	r.err, r.retry = err, now.Add(min(firstRefusalHold<<min(r.count-1, 16), maxRefusalHold+b.failing(w.kind, now)*refusalInterval))
+	// The hold grows with the refusal's age too, since a controller that is busy with many failures counts slowly.
+	hold := max(firstRefusalHold<<min(r.count-1, 16), now.Sub(r.since))
+	r.err, r.retry = err, now.Add(min(hold, maxRefusalHold+b.failing(w.kind, now)*refusalInterval))
 	switch {
 	case !apierrors.IsConflict(err):
 	case r.count <= freeConflicts:
