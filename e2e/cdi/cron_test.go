@@ -10,6 +10,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/shared/workloads"
 )
 
 func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
@@ -50,6 +51,7 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 		"cdi.kubevirt.io/dataImportCron":              "fedora",
 		"cdi.kubevirt.io/dataImportCron.cleanup":      "true",
 		"instancetype.kubevirt.io/default-preference": "fedora",
+		workloads.ImageLabel:                          workloads.ImageProof(namespace, "fedora"),
 	}, source.Labels)
 	imported := volume(first.Name)
 	c.Get(imported)
@@ -61,11 +63,11 @@ func TestCronImportsSwitchesOverAndCollects(t *testing.T) {
 	waitServes(c, alias, first)
 	assert.Equal(t, cron.Labels, alias.Labels)
 
-	t.Log("the old image serves until a newer one is complete; an import that is overtaken goes")
-	overtaken := c.StartImport(cron, harness.Digest(2))
-	c.WaitExists(overtaken)
+	t.Log("the old image serves until a newer one is complete; an import that is superseded goes")
+	superseded := c.StartImport(cron, harness.Digest(2))
+	c.WaitExists(superseded)
 	c.StartImport(cron, harness.Digest(3))
-	c.WaitGone(overtaken, volume(overtaken.Name))
+	c.WaitGone(superseded, volume(superseded.Name))
 	waitServes(c, source, first)
 	c.AssertKept(first)
 

@@ -119,7 +119,7 @@ func conditionsOf(obj client.Object) []api.Condition {
 
 func waitServes(c *harness.Cluster, source *cdiv1.DataSource, pvc *corev1.PersistentVolumeClaim) {
 	harness.WaitFor(c, source, func(t *assert.CollectT, source *cdiv1.DataSource) {
-		assert.Equal(t, ref(pvc.Name), source.Status.Source.PVC)
+		assert.Equal(t, &cdiv1.Reference{Namespace: pvc.Namespace, Name: pvc.Name}, source.Status.Source.PVC)
 		assert.True(t, conditions.IsTrue(source.Status.Conditions, "Ready"))
 	})
 }

@@ -36,15 +36,34 @@ func OtherOwners(pvc metav1.Object) []metav1.OwnerReference {
 	return slices.DeleteFunc(slices.Clone(pvc.GetOwnerReferences()), IsDataVolume)
 }
 
-// GoesWithCron reports whether obj is labelled to be deleted together with its cron.
-func GoesWithCron(obj metav1.Object) bool {
-	return obj.GetLabels()[cdiv1.LabelDataImportCron] != "" && obj.GetLabels()[cdiv1.LabelDataImportCronCleanup] == "true"
+// GoesWithCron reports whether a DataVolume or claim is a proven import, and labelled to be deleted together with its cron.
+func GoesWithCron(volume metav1.Object) bool {
+	return workloads.IsImport(volume) && hasCleanupLabel(volume)
 }
 
-// IsDisposable reports whether obj is a cron's, and was not asked to outlive it.
-func IsDisposable(obj metav1.Object) bool {
-	labels := obj.GetLabels()
-	return GoesWithCron(obj) || labels[cdiv1.LabelDataImportCron] != "" && labels[workloads.RetentionLabel] == string(cdiv1.RetainNone)
+// IsDisposable reports whether a DataVolume or claim is a proven import that was not asked to outlive its cron.
+func IsDisposable(volume metav1.Object) bool { return workloads.IsDisposable(volume) }
+
+// DataSourceGoesWithCron is GoesWithCron for a DataSource.
+func DataSourceGoesWithCron(source metav1.Object) bool {
+	return workloads.BelongsToImage(source, source.GetName()) && hasCleanupLabel(source)
+}
+
+// DataSourceIsDisposable is IsDisposable for a DataSource.
+func DataSourceIsDisposable(source metav1.Object) bool {
+	retainsNone := source.GetLabels()[workloads.RetentionLabel] == string(cdiv1.RetainNone)
+	return workloads.BelongsToImage(source, source.GetName()) && (hasCleanupLabel(source) || retainsNone)
+}
+
+func hasCleanupLabel(obj metav1.Object) bool {
+	return obj.GetLabels()[cdiv1.LabelDataImportCronCleanup] == "true"
+}
+
+// Restored reports whether obj comes from a backup, or is a copy, and has not met its cron since.
+// That cron may have yet to be restored.
+func Restored(obj metav1.Object) bool {
+	seenAs, seen := obj.GetAnnotations()[workloads.SeenAsAnnotation]
+	return seen && seenAs != string(obj.GetUID())
 }
 
 // Fate is what an uninstall does to a claim.
@@ -60,16 +79,27 @@ const (
 
 // FateOf decides on a claim. Its DataVolume must still be there to own it, or the garbage collector decides first.
 func FateOf(pvc metav1.Object, volumeExists bool, strategy api.UninstallStrategy) Fate {
-	otherOwners := OtherOwners(pvc)
+	// SSP makes the namespace an owner of an image only to carry it through a repair.
+	hasOtherOwner := slices.ContainsFunc(OtherOwners(pvc), func(ref metav1.OwnerReference) bool { return ref.Kind != "Namespace" })
 	switch {
 	case MadeByCDI(pvc) && IsDisposable(pvc):
 		return Deleted
 	case MadeForOwner(pvc) && strategy == api.RemoveWorkloads:
 		return Deleted
-	case MadeForOwner(pvc) && !volumeExists && len(otherOwners) == 0:
+	case MadeForOwner(pvc) && !volumeExists && !hasOtherOwner:
 		return Deleted // Its user has deleted the DataVolume, and the garbage collector is behind.
-	case len(otherOwners) < len(pvc.GetOwnerReferences()):
+	case slices.ContainsFunc(pvc.GetOwnerReferences(), IsDataVolume):
 		return Released
 	}
 	return Untouched
+}
+
+// FateInRepair is FateOf for a CDI resource that will be made again: see ownership.IsUninstall.
+// Whatever is labelled for a cron is then released, since a label is enough to spare a claim.
+func FateInRepair(pvc metav1.Object, volumeExists bool, strategy api.UninstallStrategy) Fate {
+	fate := FateOf(pvc, volumeExists, strategy)
+	if fate == Deleted && pvc.GetLabels()[cdiv1.LabelDataImportCron] != "" {
+		return Released
+	}
+	return fate
 }

@@ -14,18 +14,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/cluster"
 	"keelson.dev/cdi/internal/datasource"
 	"keelson.dev/cdi/internal/datavolume"
 	"keelson.dev/cdi/internal/importcron"
 	"keelson.dev/cdi/internal/installer"
-	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/manager"
 )
 
 func main() {
 	manager.Main(manager.Operator{
-		Name: stub.Operator,
+		Name: cluster.Operator,
 		Types: runtime.NewSchemeBuilder(
 			corev1.AddToScheme, storagev1.AddToScheme, apiextensionsv1.AddToScheme, cdiv1.AddToScheme,
 		),
@@ -35,7 +35,7 @@ func main() {
 }
 
 func setup(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
-	cluster, err := stub.NewCluster(mgr)
+	c, err := cluster.New(mgr)
 	if err != nil {
 		return err
 	}
@@ -44,10 +44,10 @@ func setup(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
 		return err
 	}
 	return errors.Join(
-		installer.Setup(mgr, cluster, webhooks, env.Version),
-		datavolume.Setup(mgr, cluster),
-		datasource.Setup(mgr, cluster),
-		importcron.Setup(mgr, cluster),
-		importcron.SetupRetention(mgr, cluster),
+		installer.Setup(mgr, env, c, webhooks),
+		datavolume.Setup(mgr, c),
+		datasource.Setup(mgr, c),
+		importcron.Setup(mgr, c),
+		importcron.SetupRetention(mgr, c),
 	)
 }

@@ -102,6 +102,14 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - cdi-operator
+  resources:
+  - leases
+  verbs:
+  - get
+- apiGroups:
   - events.k8s.io
   resources:
   - events
@@ -147,5 +155,6 @@ rules:
   resources:
   - leases
   verbs:
+  - delete
   - get
   - update

@@ -10,6 +10,8 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
+
+	"keelson.dev/shared/decode"
 )
 
 //go:embed *.yaml
@@ -18,7 +20,8 @@ var manifests embed.FS
 const (
 	// generatedExponent ends the pattern that controller-gen gives every quantity. It admits "1e1.5".
 	generatedExponent = `([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+)))`
-	wholeExponent     = `([eE](\+|-)?[0-9]{1,2})`
+	// wholeExponent stops at 39, so that the longest quantity still has an exponent of two digits in its canonical form.
+	wholeExponent = `([eE](\+|-)?[0-3]?[0-9])`
 
 	// timestampPattern is stricter than the date-time format, which admits lower case, for one.
 	timestampPattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`
@@ -52,7 +55,10 @@ func Load() ([]*apiextensionsv1.CustomResourceDefinition, error) {
 // object that does not decode fails every list of its kind, in every client. Markers cannot do this,
 // because they do not reach into Kubernetes' own types.
 func admitOnlyDecodable(schema *apiextensionsv1.JSONSchemaProps) {
-	schema.Pattern = strings.Replace(schema.Pattern, generatedExponent, wholeExponent, 1)
+	if strings.Contains(schema.Pattern, generatedExponent) {
+		schema.Pattern = strings.Replace(schema.Pattern, generatedExponent, wholeExponent, 1)
+		schema.MaxLength = new(int64(decode.MaxQuantityLength))
+	}
 	switch schema.Format {
 	case "date-time":
 		schema.Pattern = timestampPattern

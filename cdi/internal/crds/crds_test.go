@@ -3,13 +3,14 @@ package crds
 import (
 	"encoding/json"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/api/resource"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/decode"
 )
 
 func TestSchemasAdmitOnlyQuantitiesThatDecode(t *testing.T) {
@@ -25,8 +26,8 @@ func TestSchemasAdmitOnlyQuantitiesThatDecode(t *testing.T) {
 	storage := volumes.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["storage"]
 	pattern := regexp.MustCompile(storage.Properties["resources"].Properties["requests"].AdditionalProperties.Schema.Pattern)
 
-	for _, text := range []string{"30Gi", "1.5G", "1e9", "1E+3", "1E", "100m", "1e1.5", "1e.5", "1e99999999999999999999"} {
-		_, err := resource.ParseQuantity(text)
+	for _, text := range []string{"30Gi", "1.5G", "1e9", "1E+3", "1E", "100m", "1e1.5", "1e.5", "1e99999999999999999999", "1000e99", strings.Repeat("1", 61) + "e39"} {
+		_, err := decode.Quantity(text)
 		assert.Equal(t, err == nil, pattern.MatchString(text), text)
 	}
 }

@@ -12,10 +12,13 @@ import (
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/cdi/internal/imagelabel"
+	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/workloads"
 )
 
 // copiedLabelsAnnotation records the labels that a DataSource last took from its volume.
@@ -36,15 +39,17 @@ func decide(seen observation, now time.Time) *cdiv1.DataSource {
 	updated.Status.Source = cdiv1.DataSourceSource{}
 
 	key, cause := seen.resolve()
-	if cause == nil {
+	if !cause.Found() {
 		cause = seen.volumeBlocker(key)
 	}
-	ready := cause == nil
+	ready := !cause.Found()
 	if ready {
-		cause = stub.Because("Ready", "PVC %s is ready for use", key)
+		cause = finding.New("Ready", "PVC %s is ready for use", key)
 		updated.Status.Source.PVC = &cdiv1.Reference{Namespace: key.Namespace, Name: key.Name}
-		copyLabels(updated, seen.imageLabels())
-		seen.copyCronLabels(updated)
+		copyLabels(updated, seen.volumeLabels())
+		if seen.takesCronLabels() {
+			copyCronLabels(updated, seen.volumeLabels())
+		}
 	}
 	next := []api.Condition{cause.Condition(cdiv1.ConditionReady, ready)}
 	updated.Status.Conditions = conditions.Settle(seen.source.Status.Conditions, next, now)
@@ -52,64 +57,69 @@ func decide(seen observation, now time.Time) *cdiv1.DataSource {
 }
 
 // resolve returns the volume that the DataSource leads to, or why it leads to none.
-func (seen observation) resolve() (client.ObjectKey, *stub.Cause) {
+func (seen observation) resolve() (client.ObjectKey, finding.Finding) {
 	target := seen.source.Spec.Source
 	if target.DataSource != nil {
-		if blocker := seen.aliasBlocker(); blocker != nil {
+		if blocker := seen.aliasBlocker(); blocker.Found() {
 			return client.ObjectKey{}, blocker
 		}
 		target = seen.aliased.Spec.Source
 	}
 	switch {
 	case target.PVC != nil:
-		return stub.Locate(*target.PVC, seen.source.Namespace), nil
+		return kinds.Locate(*target.PVC, seen.source.Namespace), finding.Finding{}
 	case target.Snapshot != nil:
-		return client.ObjectKey{}, stub.Because("SnapshotNotSupported", "The CDI stub does not support snapshots as a source")
+		return client.ObjectKey{}, finding.New("SnapshotNotSupported", "The CDI stub does not support snapshots as a source")
 	}
-	return client.ObjectKey{}, stub.Because("NoSource", "No source is set")
+	return client.ObjectKey{}, finding.New("NoSource", "No source is set")
 }
 
-func (seen observation) aliasBlocker() *stub.Cause {
-	switch key := stub.Locate(*seen.source.Spec.Source.DataSource, seen.source.Namespace); {
+func (seen observation) aliasBlocker() finding.Finding {
+	switch key := kinds.Locate(*seen.source.Spec.Source.DataSource, seen.source.Namespace); {
 	case key.Namespace != seen.source.Namespace:
-		return stub.Because("CrossNamespaceReference", "DataSource %s is in another namespace", key)
+		return finding.New("CrossNamespaceReference", "DataSource %s is in another namespace", key)
 	case key.Name == seen.source.Name:
-		return stub.Because("SelfReference", "The DataSource is an alias of itself")
+		return finding.New("SelfReference", "The DataSource is an alias of itself")
 	case seen.aliased == nil:
-		return stub.Because("NotFound", "DataSource %s does not exist", key)
+		return finding.New("NotFound", "DataSource %s does not exist", key)
 	case seen.aliased.Spec.Source.DataSource != nil:
-		return stub.Because("MaxReferenceDepthReached", "DataSource %s is an alias itself", key)
+		return finding.New("MaxReferenceDepthReached", "DataSource %s is an alias itself", key)
 	}
-	return nil
+	return finding.Finding{}
 }
 
-func (seen observation) volumeBlocker(key client.ObjectKey) *stub.Cause {
+func (seen observation) volumeBlocker(key client.ObjectKey) finding.Finding {
 	switch volume, pvc := seen.volume, seen.claim; {
 	case volume != nil && volume.Status.Phase != cdiv1.DataVolumeSucceeded:
 		why := conditions.Find(volume.Status.Conditions, cdiv1.ConditionReady).Message
-		return stub.Because(string(cmp.Or(volume.Status.Phase, cdiv1.DataVolumePending)),
+		return finding.New(finding.Reason(cmp.Or(volume.Status.Phase, cdiv1.DataVolumePending)),
 			"DataVolume %s is not ready: %s", key, cmp.Or(why, "it is new"))
 	case pvc == nil:
-		return stub.Because("NotFound", "PVC %s does not exist", key)
+		return finding.New("NotFound", "PVC %s does not exist", key)
 	case !claim.Bound(pvc):
-		return stub.Because("ClaimNotBound", "PVC %s is not bound, or is being deleted", key)
+		return finding.New("ClaimNotBound", "PVC %s is not bound, or is being deleted", key)
 	case provenance.MadeByCDI(pvc) && !claim.Populated(pvc):
 		return claim.NoImporter(pvc) // It has outlived a DataVolume that never succeeded.
 	}
-	return nil
+	return finding.Finding{}
 }
 
-func (seen observation) imageLabels() labels.Set {
+// volumeLabels returns the labels of the claim, laid over those of its DataVolume.
+func (seen observation) volumeLabels() labels.Set {
 	if seen.volume == nil {
-		return stub.ImageLabels(seen.claim)
+		return seen.claim.Labels
 	}
-	return labels.Merge(stub.ImageLabels(seen.volume), stub.ImageLabels(seen.claim))
+	return labels.Merge(seen.volume.Labels, seen.claim.Labels)
 }
 
 // copyLabels copies only when the volume's labels have changed. Whoever edits them on the DataSource
 // therefore has the last word, and no fight can start.
-func copyLabels(source *cdiv1.DataSource, image labels.Set) {
-	if len(image) == 0 || source.Annotations[copiedLabelsAnnotation] == image.String() {
+func copyLabels(source *cdiv1.DataSource, from labels.Set) {
+	image := imagelabel.Of(&metav1.ObjectMeta{Labels: from})
+	delete(image, workloads.ImageLabel) // Only its own cron can vouch for a DataSource.
+	// A cron has usually set the same labels already, and to record that would cost a write for each new DataSource.
+	setByCron := imagelabel.Cron(source) != "" && image.AsSelectorPreValidated().Matches(labels.Set(source.Labels))
+	if len(image) == 0 || setByCron || source.Annotations[copiedLabelsAnnotation] == image.String() {
 		return
 	}
 	source.Labels = labels.Merge(source.Labels, image)
@@ -117,20 +127,21 @@ func copyLabels(source *cdiv1.DataSource, image labels.Set) {
 }
 
 // copyCronLabels overwrites a DataSource's cron labels with its volume's on every pass, as a full CDI does.
-// Unlike that, it hands no user's DataSource to a cron that would delete it: the DataSource must name
-// a cron already, or be an alias that an operator keeps.
-func (seen observation) copyCronLabels(source *cdiv1.DataSource) {
-	operatorsAlias := seen.aliased != nil && metav1.HasLabel(source.ObjectMeta, ownership.OwnerLabel)
-	if stub.CronOf(source) == "" && !operatorsAlias {
-		return
-	}
-	from := seen.claim.Labels
-	if seen.volume != nil {
-		from = labels.Merge(seen.volume.Labels, from)
-	}
+func copyCronLabels(source *cdiv1.DataSource, from labels.Set) {
 	for _, key := range []string{cdiv1.LabelDataImportCron, cdiv1.LabelDataImportCronCleanup} {
 		if value, found := from[key]; found {
 			metav1.SetMetaDataLabel(&source.ObjectMeta, key, value)
 		}
 	}
+}
+
+// takesCronLabels is false for a user's DataSource, and for a user's copy of one, which a full CDI would hand to a cron.
+func (seen observation) takesCronLabels() bool {
+	source := seen.source
+	operator := ownership.Owner{Operator: source.Labels[ownership.OwnerLabel]}
+	keptByOperator := operator.Operator != "" && operator.Proves(kinds.DataSource.Kind, source, []string{source.Namespace})
+	if imagelabel.Cron(source) == "" {
+		return keptByOperator && seen.aliased != nil
+	}
+	return keptByOperator || source.Namespace == seen.claim.Namespace && source.Name == workloads.DataSourceOf(seen.claim)
 }

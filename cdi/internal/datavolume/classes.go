@@ -7,7 +7,7 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/finding"
 )
 
 const (
@@ -38,16 +38,16 @@ func (classes storageClasses) newestMarked(annotation string) string {
 }
 
 // find returns the class that a claim names, or why there is none.
-func (classes storageClasses) find(name *string) (*storagev1.StorageClass, *stub.Cause) {
+func (classes storageClasses) find(name *string) (*storagev1.StorageClass, finding.Finding) {
 	const reason = "NoStorageClass"
 	switch {
 	case name == nil:
-		return nil, stub.Because(reason, "The volume names no storage class, and got no default: annotate a class %s=true", kubernetesDefault)
+		return nil, finding.New(reason, "The volume names no storage class, and got no default: annotate a class %s=true", kubernetesDefault)
 	case *name == "":
-		return nil, stub.Because(reason, "The volume asks for no storage class, so it needs access modes and a matching PersistentVolume")
+		return nil, finding.New(reason, "The volume asks for no storage class, so it needs access modes and a matching PersistentVolume")
 	}
 	if i := slices.IndexFunc(classes, func(c storagev1.StorageClass) bool { return c.Name == *name }); i >= 0 {
-		return &classes[i], nil
+		return &classes[i], finding.Finding{}
 	}
-	return nil, stub.Because(reason, "Storage class %s does not exist", *name)
+	return nil, finding.New(reason, "Storage class %s does not exist", *name)
 }

@@ -8,18 +8,22 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
-	"keelson.dev/cdi/internal/stub"
-	"keelson.dev/shared/manager"
+	"keelson.dev/cdi/internal/cluster"
+	"keelson.dev/cdi/internal/gate"
+	"keelson.dev/cdi/internal/imagelabel"
+	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/cdi/internal/outdated"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
 )
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes;datasources,verbs=get;list;watch
@@ -29,69 +33,68 @@ import (
 // +kubebuilder:rbac:groups=storage.k8s.io,resources=storageclasses,verbs=list;watch
 
 type reconciler struct {
-	live client.Client
+	*cluster.Cluster
 }
 
 // Setup adds the DataVolume controller.
-func Setup(mgr ctrl.Manager, cluster *stub.Cluster) error {
-	r := &reconciler{live: cluster.Live}
-	volumes := cluster.Dependents(&cdiv1.DataVolumeList{})
+func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
+	r := &reconciler{c}
+	volumes := c.Dependents(kinds.DataVolume)
 	all := func(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request { return volumes.All(ctx) }
 
-	return ctrl.NewControllerManagedBy(mgr).Named("datavolume").WithOptions(manager.ControllerOptions()).
-		WatchesRawSource(cluster.Gate.Changes(volumes.All)).
-		WatchesRawSource(cluster.DataVolumes.Objects(manager.EnqueueSelf())).
-		WatchesRawSource(cluster.DataSources.Objects(volumes.OnEvent(stub.DataSource))).
-		WatchesRawSource(cluster.Claims.Source(volumes.OnRing(stub.Volume))).
-		WatchesRawSource(cluster.StorageClasses.Source(all)).
-		Complete(cluster.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName))
+	return ctrl.NewControllerManagedBy(mgr).Named("datavolume").WithOptions(pass.ControllerOptions()).
+		WatchesRawSource(c.Gate.Changes(volumes.All)).
+		WatchesRawSource(c.DataVolumes.Objects(pass.EnqueueSelf())).
+		WatchesRawSource(c.DataSources.Objects(volumes.OnEvent(cluster.DataSource))).
+		WatchesRawSource(c.Claims.Source(volumes.OnChange(cluster.Volume))).
+		WatchesRawSource(c.StorageClasses.Source(all)).
+		Complete(c.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName))
 }
 
-func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation stub.Installation) (ctrl.Result, error) {
-	seen, err := r.observe(ctx, req.NamespacedName)
-	if err != nil || seen.volume == nil || stub.Deleting(seen.volume) {
-		return manager.Retry(err)
+func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation gate.Installation) (ctrl.Result, error) {
+	p, now := r.Writer.Begin(req), time.Now()
+	// The claim is read first. An import loses its DataVolume before its claim, so in this order
+	// a deletion under way never looks like a DataVolume that needs a new claim.
+	pvc, claimErr := kinds.Find[corev1.PersistentVolumeClaim](ctx, r.Live, kinds.Claim, req.NamespacedName)
+	volume, primary := pass.Load[cdiv1.DataVolume](ctx, p, kinds.DataVolume)
+	if primary == nil {
+		return p.Result()
 	}
 
-	next := decide(seen, installation)
-	err = r.write(ctx, seen, next)
-	switch {
-	case apierrors.IsConflict(err):
-		return manager.Retry(err)
-	case apierrors.IsAlreadyExists(err):
-		return ctrl.Result{}, nil // The doorbell announces the claim that was quicker.
-	case err != nil:
-		next.blocker = stub.Because("ClaimRefused", "%v", err)
-	case next.create != nil:
-		seen.claim = next.create
-	}
-
-	var requeue manager.Requeue
-	requeue.OnError(err)
-	requeue.OnError(r.saveStatus(ctx, seen.volume, deriveStatus(seen, next.blocker, time.Now())))
-	return requeue.Result()
+	var next *cdiv1.DataVolumeStatus
+	p.Do(ctx, func() {
+		if p.Report(primary.SpecFindings()...); len(primary.Undecodable) > 0 || kube.Deleting(volume) || !p.Check(claimErr) {
+			return
+		}
+		if seen, err := r.observe(ctx, observation{volume: volume, claim: pvc}); p.Check(err) {
+			blocker := write(ctx, p, &seen, decide(seen, installation))
+			next = new(deriveStatus(seen, blocker, now))
+		}
+	})
+	return pass.Finish(ctx, p, primary, func(findings finding.List) cdiv1.DataVolumeStatus {
+		if next != nil && !findings.Has(finding.Conflict, finding.StatusRefused) {
+			return *next
+		}
+		volume.Status.Conditions = outdated.Conditions(volume.Status.Conditions, cdiv1.ConditionReady, findings, now)
+		return volume.Status
+	})
 }
 
-// observe reads the claim first. An import loses its DataVolume before its claim, so in this order
-// a deletion under way never looks like a DataVolume that needs a new claim.
-func (r *reconciler) observe(ctx context.Context, key client.ObjectKey) (seen observation, err error) {
-	if seen.claim, err = stub.Find[corev1.PersistentVolumeClaim](ctx, r.live, key); err != nil {
-		return seen, err
-	}
-	if seen.volume, err = stub.Find[cdiv1.DataVolume](ctx, r.live, key); err != nil || seen.volume == nil {
-		return seen, err
-	}
+// observe adds what is needed to decide on the volume and its claim.
+func (r *reconciler) observe(ctx context.Context, seen observation) (_ observation, err error) {
 	if seen.claim != nil && claim.Bound(seen.claim) {
 		return seen, nil
 	}
 
 	var classes storagev1.StorageClassList
-	if err := r.live.List(ctx, &classes); err != nil {
+	if err := r.Live.List(ctx, &classes); err != nil {
 		return seen, fmt.Errorf("list storage classes: %w", err)
 	}
 	seen.classes = classes.Items
 	if seen.claim != nil {
-		return seen, nil
+		cron := client.ObjectKey{Namespace: seen.volume.Namespace, Name: imagelabel.Cron(seen.volume)}
+		seen.cron, err = kinds.Find[cdiv1.DataImportCron](ctx, r.Live, kinds.Cron, cron)
+		return seen, err
 	}
 	if seen.profile, err = r.findProfile(ctx, seen); err != nil {
 		return seen, err
@@ -107,7 +110,7 @@ func (r *reconciler) findProfile(ctx context.Context, seen observation) (cdiv1.S
 		return cdiv1.StorageProfileSpec{}, nil
 	}
 	class := ptr.Deref(spec.Storage.StorageClassName, seen.classes.defaultFor(spec))
-	profile, err := stub.Find[cdiv1.StorageProfile](ctx, r.live, client.ObjectKey{Name: class})
+	profile, err := kinds.Find[cdiv1.StorageProfile](ctx, r.Live, kinds.StorageProfile, client.ObjectKey{Name: class})
 	if profile == nil {
 		return cdiv1.StorageProfileSpec{}, err
 	}
@@ -120,8 +123,8 @@ func (r *reconciler) findOriginal(ctx context.Context, volume *cdiv1.DataVolume)
 	if source := volume.Spec.Source; source != nil {
 		original = source.PVC
 	} else if ref := volume.Spec.SourceRef; ref != nil {
-		key := stub.Locate(cdiv1.Reference{Namespace: ref.Namespace, Name: ref.Name}, volume.Namespace)
-		dataSource, err := stub.Find[cdiv1.DataSource](ctx, r.live, key)
+		key := kinds.Locate(cdiv1.Reference{Namespace: ref.Namespace, Name: ref.Name}, volume.Namespace)
+		dataSource, err := kinds.Find[cdiv1.DataSource](ctx, r.Live, kinds.DataSource, key)
 		if dataSource == nil {
 			return nil, err
 		}
@@ -130,32 +133,27 @@ func (r *reconciler) findOriginal(ctx context.Context, volume *cdiv1.DataVolume)
 	if original == nil {
 		return nil, nil
 	}
-	return stub.Find[corev1.PersistentVolumeClaim](ctx, r.live, stub.Locate(*original, volume.Namespace))
+	return kinds.Find[corev1.PersistentVolumeClaim](ctx, r.Live, kinds.Claim, kinds.Locate(*original, volume.Namespace))
 }
 
-func (r *reconciler) write(ctx context.Context, seen observation, next plan) error {
+// write carries out the plan, and returns why the volume has no claim that it can use, if that is so.
+func write(ctx context.Context, p *pass.Pass, seen *observation, next plan) finding.Finding {
+	done := true
 	switch {
 	case next.create != nil:
-		if err := r.live.Create(ctx, next.create); err != nil {
-			return fmt.Errorf("create the PVC: %w", err)
-		}
-		log.FromContext(ctx).Info("Created the PVC")
+		_, done = p.Apply(ctx, apply.Intent{Object: next.create, NotOwned: true, IfVersion: new("")})
+		seen.claim = next.create
 	case next.adopt != nil:
-		if err := r.live.Patch(ctx, next.adopt, stub.PatchFrom(seen.claim)); err != nil {
-			return fmt.Errorf("adopt the PVC: %w", err)
-		}
-		log.FromContext(ctx).Info("Adopted the PVC")
+		before := kinds.Claim.Metadata() // The reply then decodes, whatever size the claim has.
+		before.ObjectMeta = seen.claim.ObjectMeta
+		after := before.DeepCopy()
+		after.OwnerReferences = next.adopt
+		_, done = p.Edit(ctx, apply.Edit{Before: before, After: after})
 	case next.discard:
-		return stub.Delete(ctx, r.live, seen.claim, metav1.DeletePropagationBackground)
+		done = p.Delete(ctx, seen.claim, cluster.AsRead(seen.claim))
 	}
-	return nil
-}
-
-func (r *reconciler) saveStatus(ctx context.Context, volume *cdiv1.DataVolume, status cdiv1.DataVolumeStatus) error {
-	if equality.Semantic.DeepEqual(volume.Status, status) {
-		return nil
+	if !done {
+		return finding.New("ClaimRefused", "%s", p.Findings().Join().Message)
 	}
-	updated := volume.DeepCopy()
-	updated.Status = status
-	return client.IgnoreNotFound(r.live.Status().Patch(ctx, updated, stub.PatchFrom(volume)))
+	return next.blocker
 }

@@ -12,8 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 )
 
 func class(name, mark string) storagev1.StorageClass {
@@ -35,7 +36,7 @@ func fresh() observation {
 // claimed is fresh after its first pass.
 func claimed() observation {
 	seen := fresh()
-	seen.claim = decide(seen, stub.Installation{}).create
+	seen.claim = decide(seen, gate.Installation{}).create
 	seen.claim.Status.Phase = corev1.ClaimPending
 	return seen
 }
@@ -50,8 +51,8 @@ func (p plan) String() string {
 		return "adopt"
 	case p.discard:
 		return "discard"
-	case p.blocker != nil:
-		return p.blocker.Reason
+	case p.blocker.Found():
+		return string(p.blocker.Reason)
 	}
 	return "nothing"
 }
@@ -62,7 +63,14 @@ func TestDecide(t *testing.T) {
 	}
 	newDefault := func(o *observation) { o.classes = append(o.classes, class("fast", virtDefault)) }
 	noClasses := func(o *observation) { o.classes = nil }
-	anImport := func(o *observation) { o.volume.Labels[cdiv1.LabelDataImportCron] = "fedora" }
+	aCopy := func(o *observation) {
+		o.volume.Labels[cdiv1.LabelDataImportCron] = "fedora"
+		o.cron = &cdiv1.DataImportCron{ObjectMeta: metav1.ObjectMeta{Name: "fedora"}, Spec: cdiv1.DataImportCronSpec{ManagedDataSource: "os"}}
+	}
+	anImport := func(o *observation) {
+		aCopy(o)
+		o.volume.Name = "os-0123456789ab"
+	}
 	allowAdoption := func(o *observation) { o.volume.Annotations[cdiv1.AnnotationAllowClaimAdoption] = "true" }
 	ownModes := func(o *observation) {
 		o.volume.Spec.Storage.AccessModes = []corev1.PersistentVolumeAccessMode{corev1.ReadWriteMany}
@@ -88,6 +96,7 @@ func TestDecide(t *testing.T) {
 		"another controller's":     {claimed(), edits{allowAdoption, func(o *observation) { o.claim.OwnerReferences[0] = controlledByPod }}, "ErrResourceExists"},
 		"a pending import moves":   {claimed(), edits{anImport, newDefault}, "discard"},
 		"a user's volume does not": {claimed(), edits{newDefault}, "nothing"},
+		"nor a copy of an import":  {claimed(), edits{aCopy, newDefault}, "nothing"},
 		"nor with no new default":  {claimed(), edits{anImport, noClasses}, "nothing"},
 		"nor while it binds":       {claimed(), edits{anImport, newDefault, func(o *observation) { o.claim.Spec.VolumeName = "pv" }}, "nothing"},
 		"nor for a class that admission changed": {
@@ -97,7 +106,7 @@ func TestDecide(t *testing.T) {
 		for _, edit := range tt.edits {
 			edit(&tt.seen)
 		}
-		assert.Equal(t, tt.want, decide(tt.seen, stub.Installation{}).String(), name)
+		assert.Equal(t, tt.want, decide(tt.seen, gate.Installation{}).String(), name)
 	}
 }
 
@@ -106,7 +115,7 @@ var controlledByPod = metav1.OwnerReference{APIVersion: "v1", Kind: "Pod", Name:
 func TestANewClaimIsNeverBornPopulated(t *testing.T) {
 	seen := fresh()
 	seen.volume.Annotations[cdiv1.AnnotationPopulatedFor] = "disk"
-	pvc := decide(seen, stub.Installation{}).create
+	pvc := decide(seen, gate.Installation{}).create
 	require.NotNil(t, pvc)
 	assert.NotContains(t, pvc.Annotations, cdiv1.AnnotationPopulatedFor)
 }
@@ -127,7 +136,7 @@ func TestDeriveStatus(t *testing.T) {
 	} {
 		seen := claimed()
 		seen.claim.Status.Phase, seen.claim.Annotations[cdiv1.AnnotationPopulatedFor] = tt.claim, tt.populatedFor
-		status := deriveStatus(seen, nil, time.Now())
+		status := deriveStatus(seen, finding.Finding{}, time.Now())
 
 		assert.Equal(t, tt.phase, status.Phase, tt)
 		assert.Equal(t, tt.reason, conditions.Find(status.Conditions, cdiv1.ConditionReady).Reason, tt)

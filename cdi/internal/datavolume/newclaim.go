@@ -8,20 +8,22 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/cdi/internal/settings"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/workloads"
 )
 
 // defaultClassAnnotation, on a claim whose volume names no class, is the default when it was made.
 const defaultClassAnnotation = "keelson.dev/default-storage-class"
 
 // newClaim returns the volume's claim, or why none can be made yet.
-func newClaim(seen observation, installation stub.Installation) (*corev1.PersistentVolumeClaim, *stub.Cause) {
+func newClaim(seen observation, installation gate.Installation) (*corev1.PersistentVolumeClaim, finding.Finding) {
 	volume := seen.volume
 	spec := volume.Spec.PVC.DeepCopy()
 	if spec == nil {
-		var blocker *stub.Cause
-		if spec, blocker = completeStorage(seen); blocker != nil {
+		var blocker finding.Finding
+		if spec, blocker = completeStorage(seen); blocker.Found() {
 			return nil, blocker
 		}
 	}
@@ -33,12 +35,12 @@ func newClaim(seen observation, installation stub.Installation) (*corev1.Persist
 	delete(annotations, cdiv1.AnnotationPopulatedFor) // A new claim is empty, whatever its volume says.
 	delete(annotations, corev1.LastAppliedConfigAnnotation)
 	delete(annotations, defaultClassAnnotation)
-	delete(annotations, stub.SeenAsAnnotation)
+	delete(annotations, workloads.SeenAsAnnotation)
 	if namedClass(volume.Spec) == nil {
 		annotations[defaultClassAnnotation] = seen.classes.defaultFor(volume.Spec)
 	}
 
-	claimLabels := labels.Merge(volume.Labels, installation.AppLabels())
+	claimLabels := labels.Merge(volume.Labels, installation.Labels)
 	claimLabels["app"] = "containerized-data-importer"
 
 	return &corev1.PersistentVolumeClaim{
@@ -47,11 +49,11 @@ func newClaim(seen observation, installation stub.Installation) (*corev1.Persist
 			Labels: claimLabels, Annotations: annotations, OwnerReferences: ownedBy(volume),
 		},
 		Spec: *spec,
-	}, nil
+	}, finding.Finding{}
 }
 
 // completeStorage fills the gaps in spec.storage from the default class, its profile and the source.
-func completeStorage(seen observation) (*corev1.PersistentVolumeClaimSpec, *stub.Cause) {
+func completeStorage(seen observation) (*corev1.PersistentVolumeClaimSpec, finding.Finding) {
 	storage := seen.volume.Spec.Storage.DeepCopy()
 	spec := &corev1.PersistentVolumeClaimSpec{
 		AccessModes:      storage.AccessModes,
@@ -75,12 +77,12 @@ func completeStorage(seen observation) (*corev1.PersistentVolumeClaimSpec, *stub
 		spec.AccessModes = modes.AccessModes
 	}
 	if spec.Resources.Requests.Storage().IsZero() {
-		if seen.original == nil {
-			return nil, stub.Because("NoSize", "spec.storage requests no size, and there is no source PVC to take it from")
+		if seen.original == nil || seen.original.Spec.Resources.Requests.Storage().IsZero() { // A size that cannot be decoded is unset.
+			return nil, finding.New("NoSize", "spec.storage requests no size, and there is no source PVC to take it from")
 		}
 		spec.Resources.Requests = corev1.ResourceList{corev1.ResourceStorage: *seen.original.Spec.Resources.Requests.Storage()}
 	}
-	return spec, nil
+	return spec, finding.Finding{}
 }
 
 // namedClass returns the class that a volume asks for, or nil if it takes the default.

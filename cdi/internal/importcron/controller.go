@@ -4,20 +4,20 @@ package importcron
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/tools/events"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
-	"keelson.dev/shared/apply"
-	"keelson.dev/shared/manager"
+	"keelson.dev/cdi/internal/cluster"
+	"keelson.dev/cdi/internal/gate"
+	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/cdi/internal/outdated"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
 )
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=dataimportcrons,verbs=get;list;watch;patch
@@ -25,74 +25,52 @@ import (
 // +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get;list;watch;patch;delete
 
 type reconciler struct {
-	live    client.Client
-	applier *apply.Applier
-	events  events.EventRecorder
+	*cluster.Cluster
 }
 
-// outcome is what the writes of one pass have to tell the status.
-type outcome struct {
-	contests []string
-	err      error
-	// stale means that an object changed under the pass, which therefore knows too little to report.
-	stale bool
-}
-
-func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation stub.Installation) (ctrl.Result, error) {
-	cron, err := stub.Find[cdiv1.DataImportCron](ctx, r.live, req.NamespacedName)
-	if cron == nil || stub.Deleting(cron) {
-		return manager.Retry(err)
-	}
-	seen, err := r.observe(ctx, cron)
-	if err != nil {
-		return manager.Retry(err)
+func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation gate.Installation) (ctrl.Result, error) {
+	p, now := r.Writer.Begin(req), time.Now()
+	cron, primary := pass.Load[cdiv1.DataImportCron](ctx, p, kinds.Cron)
+	if primary == nil {
+		return p.Result()
 	}
 
-	now := time.Now()
-	next := decide(seen, installation, now)
-
-	var requeue manager.Requeue
-	if written := r.write(ctx, next, &requeue); !written.stale {
-		requeue.OnError(r.saveStatus(ctx, cron, deriveStatus(seen, next, written, now)))
-	}
-	return requeue.Result()
-}
-
-// write goes on after a failure, since no write of a plan rests on another.
-func (r *reconciler) write(ctx context.Context, next plan, requeue *manager.Requeue) outcome {
-	var written outcome
-	note := func(err error) {
-		requeue.OnError(err)
-		if !apierrors.IsConflict(err) {
-			written.err = errors.Join(written.err, err)
+	var seen observation
+	var next *plan
+	p.Do(ctx, func() {
+		if p.Report(primary.SpecFindings()...); len(primary.Undecodable) > 0 || kube.Deleting(cron) {
+			return
 		}
-	}
+		var err error
+		if seen, err = r.observe(ctx, cron); p.Check(err) {
+			next = new(decide(seen, installation, now))
+			next.carryOut(ctx, p)
+		}
+	})
+	defer announceImport(p, primary, cron.Status.LastImportedPVC)
+	return pass.Finish(ctx, p, primary, func(findings finding.List) cdiv1.DataImportCronStatus {
+		if next != nil && !findings.Has(finding.Conflict, finding.StatusRefused) {
+			return deriveStatus(seen, *next, findings, now)
+		}
+		cron.Status.Conditions = outdated.Conditions(cron.Status.Conditions, cdiv1.ConditionUpToDate, findings, now)
+		return cron.Status
+	})
+}
+
+// carryOut goes on after a failure, since no write of a plan rests on another.
+func (next plan) carryOut(ctx context.Context, p *pass.Pass) {
 	for _, intent := range next.intents {
-		result, err := r.applier.Apply(ctx, intent)
-		note(err)
-		requeue.After(result.RetryAfter)
-		written.stale = written.stale || result.Outcome == apply.Stale
-		if result.Contest != nil {
-			written.contests = append(written.contests, result.Contest.String())
-		}
+		p.Apply(ctx, intent)
 	}
 	for _, removal := range next.removals {
-		note(removal.carryOut(ctx, r.live))
+		removal.carryOut(ctx, p)
 	}
-	return written
 }
 
-func (r *reconciler) saveStatus(ctx context.Context, cron *cdiv1.DataImportCron, status cdiv1.DataImportCronStatus) error {
-	if equality.Semantic.DeepEqual(cron.Status, status) {
-		return nil
+// announceImport records an event if the pass has stored another image as the latest.
+func announceImport(p *pass.Pass, primary *pass.Primary, former *cdiv1.Reference) {
+	latest, _, _ := unstructured.NestedString(primary.Stored.Object, "status", "lastImportedPVC", "name")
+	if latest != "" && (former == nil || former.Name != latest) {
+		p.Event(primary.Stored, nil, corev1.EventTypeNormal, "Imported", "The latest image is in PVC "+latest)
 	}
-	updated := cron.DeepCopy()
-	updated.Status = status
-	if err := r.live.Patch(ctx, updated, stub.PatchFrom(cron)); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-	if latest := status.LastImportedPVC; latest != nil && !equality.Semantic.DeepEqual(cron.Status.LastImportedPVC, latest) {
-		r.events.Eventf(updated, nil, corev1.EventTypeNormal, "Imported", "Import", "The latest image is in PVC %s", latest.Name)
-	}
-	return nil
 }

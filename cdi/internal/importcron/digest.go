@@ -7,7 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/schedule"
 )
 
@@ -15,39 +16,39 @@ import (
 var digestPattern = regexp.MustCompile(`^[a-z0-9]+:([0-9a-f][0-9a-f-]{10}[0-9a-f])[0-9a-f-]*$`)
 
 // wantedImport returns the import that the cron should have, or why it can have none.
-func wantedImport(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeClaim) (cdiv1.ImportStatus, *stub.Cause) {
+func wantedImport(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeClaim) (cdiv1.ImportStatus, finding.Finding) {
 	if err := schedule.Validate(cron.Spec.Schedule); err != nil {
-		return cdiv1.ImportStatus{}, stub.Because("BadSchedule", "Schedule %q is not valid: %v", cron.Spec.Schedule, err)
+		return cdiv1.ImportStatus{}, finding.New("BadSchedule", "Schedule %q is not valid: %v", cron.Spec.Schedule, err)
 	}
 	digest, blocker := wantedDigest(cron, original)
-	if blocker != nil {
+	if blocker.Found() {
 		return cdiv1.ImportStatus{}, blocker
 	}
 	match := digestPattern.FindStringSubmatch(digest)
 	if match == nil {
-		return cdiv1.ImportStatus{}, stub.Because("BadDigest", "%q is no digest: expected sha256: and at least 12 hex digits", digest)
+		return cdiv1.ImportStatus{}, finding.New("BadDigest", "%q is no digest: expected sha256: and at least 12 hex digits", digest)
 	}
-	return cdiv1.ImportStatus{DataVolumeName: cron.Spec.ManagedDataSource + "-" + match[1], Digest: digest}, nil
+	return cdiv1.ImportStatus{DataVolumeName: cron.Spec.ManagedDataSource + "-" + match[1], Digest: digest}, finding.Finding{}
 }
 
-func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeClaim) (string, *stub.Cause) {
+func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeClaim) (string, finding.Finding) {
 	if digest := cron.Annotations[cdiv1.AnnotationSourceDesiredDigest]; digest != "" {
-		return digest, nil
+		return digest, finding.Finding{}
 	}
 	if cron.Annotations[cdiv1.AnnotationIdle] == "true" {
-		return "", stub.Because("NoDigest", "The cron is annotated %s", cdiv1.AnnotationIdle)
+		return "", finding.New("NoDigest", "The cron is annotated %s", cdiv1.AnnotationIdle)
 	}
 	source := cron.Spec.Template.Spec.Source
 	if source.PVC != nil {
 		if original == nil {
-			return "", stub.Because("NoDigest", "The source PVC %s does not exist", stub.Locate(*source.PVC, cron.Namespace))
+			return "", finding.New("NoDigest", "The source PVC %s does not exist", kinds.Locate(*source.PVC, cron.Namespace))
 		}
-		return "uid:" + string(original.UID), nil
+		return "uid:" + string(original.UID), finding.Finding{}
 	}
 	if _, digest, pinned := strings.Cut(source.Registry.URL, "@"); pinned {
-		return digest, nil
+		return digest, finding.Finding{}
 	}
-	return "", stub.Because("NoDigest", "The CDI stub polls no registry: pin the URL to a digest, or set the annotation %s",
+	return "", finding.New("NoDigest", "The CDI stub polls no registry: pin the URL to a digest, or set the annotation %s",
 		cdiv1.AnnotationSourceDesiredDigest)
 }
 

@@ -38,8 +38,8 @@ func TestWantedImport(t *testing.T) {
 		cron.Spec.Schedule, cron.Spec.Template.Spec.Source = tt.schedule, &tt.source
 		wanted, blocker := wantedImport(cron, tt.original)
 		got := wanted.DataVolumeName
-		if blocker != nil {
-			got = blocker.Reason
+		if blocker.Found() {
+			got = string(blocker.Reason)
 		}
 		assert.Equal(t, tt.want, got, "%+v", tt)
 	}

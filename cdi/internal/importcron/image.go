@@ -11,7 +11,9 @@ import (
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/cdi/internal/cluster"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
 )
 
 // image is one import: a DataVolume and the claim of the same name. Either may be missing.
@@ -23,7 +25,7 @@ type image struct {
 
 // complete reports whether the image can be used.
 func (i image) complete() bool {
-	if i.volume != nil && (i.volume.Status.Phase != cdiv1.DataVolumeSucceeded || stub.Deleting(i.volume)) {
+	if i.volume != nil && (i.volume.Status.Phase != cdiv1.DataVolumeSucceeded || kube.Deleting(i.volume)) {
 		return false
 	}
 	return i.claim != nil && claim.Bound(i.claim) && claim.Populated(i.claim)
@@ -68,18 +70,15 @@ func (i image) removal(disposable func(metav1.Object) bool) (removal, bool) {
 
 // carryOut deletes the volume first, or it would get a new claim. It does not leave the claim to the
 // garbage collector, which is slow to learn of a new kind and blind to one that is gone.
-func (r removal) carryOut(ctx context.Context, live client.Client) error {
-	if r.volume != nil {
-		propagation := metav1.DeletePropagationBackground
-		if r.sparesClaim {
-			propagation = metav1.DeletePropagationOrphan
-		}
-		if err := stub.Delete(ctx, live, r.volume, propagation); err != nil {
-			return err
-		}
+func (r removal) carryOut(ctx context.Context, p *pass.Pass) {
+	propagation := metav1.DeletePropagationBackground
+	if r.sparesClaim {
+		propagation = metav1.DeletePropagationOrphan
+	}
+	if r.volume != nil && !p.Delete(ctx, r.volume, cluster.AsRead(r.volume), client.PropagationPolicy(propagation)) {
+		return
 	}
 	if r.claim != nil {
-		return stub.Delete(ctx, live, r.claim, metav1.DeletePropagationBackground)
+		p.Delete(ctx, r.claim, cluster.AsRead(r.claim))
 	}
-	return nil
 }

@@ -6,12 +6,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
-	"keelson.dev/shared/listing"
+	"keelson.dev/cdi/internal/imagelabel"
+	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/shared/kube"
 )
 
 // observation is what one pass has read. Absent objects are nil.
@@ -22,50 +22,52 @@ type observation struct {
 	rival *cdiv1.DataImportCron
 	// original is the claim that the cron clones.
 	original *corev1.PersistentVolumeClaim
-	// images are those labelled for the cron, and those that it wants or last used, whoever made them.
+	// images are the cron's imports, and those that it wants or last used, whoever made them.
 	images []image
 }
 
 func (r *reconciler) observe(ctx context.Context, cron *cdiv1.DataImportCron) (seen observation, err error) {
 	seen.cron = cron
-	if seen.dataSource, err = stub.Find[cdiv1.DataSource](ctx, r.live, beside(cron, cron.Spec.ManagedDataSource)); err != nil {
+	if seen.dataSource, err = kinds.Find[cdiv1.DataSource](ctx, r.Live, kinds.DataSource, beside(cron, cron.Spec.ManagedDataSource)); err != nil {
 		return seen, err
 	}
-	if source := seen.dataSource; source != nil && stub.CronOf(source) != cron.Name {
-		if seen.rival, err = stub.Find[cdiv1.DataImportCron](ctx, r.live, beside(cron, stub.CronOf(source))); err != nil {
+	if source := seen.dataSource; source != nil && imagelabel.Cron(source) != cron.Name {
+		if seen.rival, err = kinds.Find[cdiv1.DataImportCron](ctx, r.Live, kinds.Cron, beside(cron, imagelabel.Cron(source))); err != nil {
 			return seen, err
 		}
 	}
 	if ref := cron.Spec.Template.Spec.Source.PVC; ref != nil {
-		if seen.original, err = stub.Find[corev1.PersistentVolumeClaim](ctx, r.live, stub.Locate(*ref, cron.Namespace)); err != nil {
+		if seen.original, err = kinds.Find[corev1.PersistentVolumeClaim](ctx, r.Live, kinds.Claim, kinds.Locate(*ref, cron.Namespace)); err != nil {
 			return seen, err
 		}
 	}
 
 	wanted, _ := wantedImport(cron, seen.original)
-	seen.images, err = readImages(ctx, r.live, client.ObjectKeyFromObject(cron), wanted.DataVolumeName, seen.lastImported())
+	seen.images, err = readImages(ctx, r.Live, client.ObjectKeyFromObject(cron), seen.owns, wanted.DataVolumeName, seen.lastImported())
 	return seen, err
 }
 
-// readImages returns the images that are labelled for a cron, and the named ones that exist.
-func readImages(ctx context.Context, live client.Reader, cron client.ObjectKey, names ...string) ([]image, error) {
-	labelled, err := listMetadata(ctx, live, []schema.GroupVersionKind{stub.DataVolumeKind, stub.ClaimKind},
-		client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name})
-	if err != nil {
-		return nil, err
-	}
-	for _, obj := range labelled {
-		names = append(names, obj.Name)
+// readImages returns the named images that exist, and those that are labelled for a cron and pass for its imports.
+func readImages(ctx context.Context, live client.Reader, cron client.ObjectKey, isImport func(metav1.Object) bool, names ...string) (_ []image, err error) {
+	for _, kind := range []kube.Kind{kinds.DataVolume, kinds.Claim} {
+		for volume, err := range kube.Each(ctx, live, kind, labelledFor(cron)...) {
+			if err != nil {
+				return nil, err
+			}
+			if isImport(volume) {
+				names = append(names, volume.Name)
+			}
+		}
 	}
 	slices.Sort(names)
 
 	var images []image
 	for _, name := range slices.Compact(names) {
 		found, key := image{name: name}, client.ObjectKey{Namespace: cron.Namespace, Name: name}
-		if found.volume, err = stub.Find[cdiv1.DataVolume](ctx, live, key); err != nil {
+		if found.volume, err = kinds.Find[cdiv1.DataVolume](ctx, live, kinds.DataVolume, key); err != nil {
 			return nil, err
 		}
-		if found.claim, err = stub.Find[corev1.PersistentVolumeClaim](ctx, live, key); err != nil {
+		if found.claim, err = kinds.Find[corev1.PersistentVolumeClaim](ctx, live, kinds.Claim, key); err != nil {
 			return nil, err
 		}
 		if found.volume != nil || found.claim != nil {
@@ -75,17 +77,8 @@ func readImages(ctx context.Context, live client.Reader, cron client.ObjectKey, 
 	return images, nil
 }
 
-func listMetadata(
-	ctx context.Context, live client.Reader, kinds []schema.GroupVersionKind, opts ...client.ListOption,
-) (all []*metav1.PartialObjectMetadata, err error) {
-	for _, kind := range kinds {
-		found, err := listing.All(ctx, live, kind, opts...)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, found...)
-	}
-	return all, nil
+func labelledFor(cron client.ObjectKey) []client.ListOption {
+	return []client.ListOption{client.InNamespace(cron.Namespace), client.MatchingLabels{cdiv1.LabelDataImportCron: cron.Name}}
 }
 
 // image returns the named image, which has no parts if it does not exist.
@@ -109,13 +102,23 @@ func (seen observation) published() string {
 	if seen.dataSource == nil || seen.dataSource.Spec.Source.PVC == nil {
 		return ""
 	}
-	if key := stub.Locate(*seen.dataSource.Spec.Source.PVC, seen.cron.Namespace); key.Namespace == seen.cron.Namespace {
+	if key := kinds.Locate(*seen.dataSource.Spec.Source.PVC, seen.cron.Namespace); key.Namespace == seen.cron.Namespace {
 		return key.Name
 	}
 	return ""
 }
 
-// owns reports whether obj is the cron's to change. Whoever removes the label takes the object back.
-func (seen observation) owns(obj metav1.Object) bool {
-	return stub.CronOf(obj) == seen.cron.Name
+// owns reports whether a DataVolume or claim is the cron's to change.
+func (seen observation) owns(volume metav1.Object) bool {
+	return imagelabel.IsImportOf(volume, seen.cron)
+}
+
+// ownsDataSource reports whether the DataSource exists and is the cron's to change. Whoever removes the label takes it back.
+func (seen observation) ownsDataSource() bool {
+	return seen.dataSource != nil && imagelabel.Cron(seen.dataSource) == seen.cron.Name
+}
+
+// newestFirst returns the images in the order of their last use.
+func (seen observation) newestFirst() []image {
+	return slices.SortedStableFunc(slices.Values(seen.images), func(a, b image) int { return b.lastUse().Compare(a.lastUse()) })
 }

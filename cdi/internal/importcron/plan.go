@@ -6,15 +6,17 @@ import (
 	"time"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/workloads"
 )
 
 // plan is what one pass has decided.
 type plan struct {
 	// wanted is the import that the cron should have. If it is empty, blocker says why.
 	wanted  cdiv1.ImportStatus
-	blocker *stub.Cause
+	blocker finding.Finding
 	// latest names the image that the DataSource should point to, or is "" if none is complete.
 	latest string
 
@@ -22,9 +24,9 @@ type plan struct {
 	removals []removal
 }
 
-func decide(seen observation, installation stub.Installation, now time.Time) plan {
+func decide(seen observation, installation gate.Installation, now time.Time) plan {
 	if rival := seen.rival; rival != nil && rival.Spec.ManagedDataSource == seen.cron.Spec.ManagedDataSource {
-		return plan{blocker: stub.Because("ErrDataSourceAlreadyManaged",
+		return plan{blocker: finding.New("ErrDataSourceAlreadyManaged",
 			"DataImportCron %s manages DataSource %s already", rival.Name, seen.dataSource.Name)}
 	}
 
@@ -39,30 +41,32 @@ func decide(seen observation, installation stub.Installation, now time.Time) pla
 }
 
 // latestImage falls back on what the DataSource points to, which is how a cron that replaces
-// one of the same name picks up its image.
+// one of the same name picks up its image. If the DataSource is new too, the cron takes the import that was used last.
 func latestImage(seen observation, wanted string) string {
 	for _, name := range []string{wanted, seen.lastImported(), seen.published()} {
 		if seen.image(name).complete() {
 			return name
 		}
 	}
+	for _, survivor := range seen.newestFirst() {
+		if survivor.complete() && seen.owns(survivor.claim) && workloads.DataSourceOf(survivor.claim) == seen.cron.Spec.ManagedDataSource {
+			return survivor.name
+		}
+	}
 	return ""
 }
 
 // garbage returns the imports that the cron no longer needs. Until the wanted one is complete,
-// those are only the ones that were overtaken before they had any storage.
+// those are only the ones that were superseded before they had any storage.
 func garbage(seen observation, wanted, latest string) []removal {
 	spec := seen.cron.Spec
 	if wanted == "" || spec.GarbageCollect == cdiv1.GarbageCollectNever {
 		return nil
 	}
 	room := int(*cmp.Or(spec.ImportsToKeep, new(int32(cdiv1.DefaultImportsToKeep)))) - 1 // The wanted one counts.
-	newestFirst := slices.SortedStableFunc(slices.Values(seen.images), func(a, b image) int {
-		return b.lastUse().Compare(a.lastUse())
-	})
 
 	var removals []removal
-	for _, old := range newestFirst {
+	for _, old := range seen.newestFirst() {
 		removal, ours := old.removal(seen.owns)
 		switch {
 		case !ours || old.name == wanted:

@@ -12,7 +12,7 @@ import (
 
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/cdi/internal/gate"
 )
 
 var now = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -33,8 +33,17 @@ func ownedMeta(name string) metav1.ObjectMeta {
 	}
 }
 
+// importName makes the name of an import of a single hex digit, and leaves any other as it is.
+func importName(name string) string {
+	if len(name) > 1 {
+		return name
+	}
+	return "os-00000000000" + name
+}
+
 // pending returns an import with no storage yet, last used the given number of hours ago.
 func pending(name string, age int) image {
+	name = importName(name)
 	i := image{name, &cdiv1.DataVolume{ObjectMeta: ownedMeta(name)}, &corev1.PersistentVolumeClaim{ObjectMeta: ownedMeta(name)}}
 	i.volume.Annotations[cdiv1.AnnotationLastUseTime] = now.Add(-time.Duration(age) * time.Hour).Format(time.RFC3339Nano)
 	i.claim.Annotations[cdiv1.AnnotationCreatedForDataVolume] = "uid"
@@ -45,13 +54,13 @@ func pending(name string, age int) image {
 func finished(name string, age int) image {
 	i := pending(name, age)
 	i.volume.Status.Phase, i.claim.Status.Phase = cdiv1.DataVolumeSucceeded, corev1.ClaimBound
-	i.claim.Annotations[cdiv1.AnnotationPopulatedFor] = name
+	i.claim.Annotations[cdiv1.AnnotationPopulatedFor] = i.name
 	return i
 }
 
 func publishing(name string) *cdiv1.DataSource {
 	source := &cdiv1.DataSource{ObjectMeta: ownedMeta("os")}
-	source.Spec.Source.PVC = &cdiv1.Reference{Name: name}
+	source.Spec.Source.PVC = &cdiv1.Reference{Name: importName(name)}
 	return source
 }
 
@@ -60,7 +69,7 @@ func TestGarbage(t *testing.T) {
 	history := func(newest image) []image {
 		return []image{finished("c", 3), newest, finished("a", 1), finished("b", 2)}
 	}
-	usersClaim, takenBack := finished("adopted", 1), finished("taken", 1)
+	usersClaim, takenBack := finished("d", 1), finished("e", 1)
 	delete(usersClaim.claim.Annotations, cdiv1.AnnotationCreatedForDataVolume)
 	takenBack.volume.Labels = nil
 
@@ -75,17 +84,18 @@ func TestGarbage(t *testing.T) {
 		"zero keeps the current image":  {keep: new(int32(0)), published: current, images: history(finished(current, 9)), want: "a b c"},
 		"and the one still published":   {keep: new(int32(0)), published: "b", images: history(finished(current, 0)), want: "a c"},
 		"nothing before a success":      {keep: new(int32(0)), published: "a", images: history(pending(current, 0))},
-		"but an empty, overtaken one":   {images: []image{pending(current, 0), pending("a", 1)}, want: "a"},
+		"but an empty, superseded one":  {images: []image{pending(current, 0), pending("a", 1)}, want: "a"},
 		"never":                         {keep: new(int32(0)), policy: cdiv1.GarbageCollectNever, images: history(finished(current, 0))},
-		"a user's claim is spared":      {keep: new(int32(0)), images: []image{finished(current, 0), usersClaim}, want: "adopted (claim spared)"},
+		"a user's claim is spared":      {keep: new(int32(0)), images: []image{finished(current, 0), usersClaim}, want: "d (claim spared)"},
+		"a user's copy is whole":        {keep: new(int32(0)), images: []image{finished(current, 0), finished("copy", 1), pending("empty-copy", 1)}},
 		"an unlabelled volume is whole": {keep: new(int32(0)), images: []image{finished(current, 0), takenBack}},
 	} {
 		seen := observation{cron: newCron(digest), dataSource: publishing(tt.published), images: tt.images}
 		seen.cron.Spec.ImportsToKeep, seen.cron.Spec.GarbageCollect = tt.keep, tt.policy
 
 		var got []string
-		for _, removal := range decide(seen, stub.Installation{}, now).removals {
-			got = append(got, removal.volume.Name)
+		for _, removal := range decide(seen, gate.Installation{}, now).removals {
+			got = append(got, strings.TrimPrefix(removal.volume.Name, importName("")))
 			if removal.sparesClaim && removal.claim == nil {
 				got = append(got, "(claim spared)")
 			}
@@ -99,9 +109,9 @@ func TestTheCleanupLabelIsSetButNeverRemoved(t *testing.T) {
 		seen := observation{cron: newCron(""), dataSource: publishing("")}
 		seen.cron.Spec.RetentionPolicy = policy
 
-		intents := decide(seen, stub.Installation{}, now).intents
+		intents := decide(seen, gate.Installation{}, now).intents
 		require.Len(t, intents, 1, policy)
-		assert.Equal(t, added, provenance.GoesWithCron(intents[0].Object), policy)
+		assert.Equal(t, added, provenance.DataSourceGoesWithCron(intents[0].Object), policy)
 		assert.Empty(t, intents[0].RemovedLabels, policy)
 		assert.Equal(t, "7", *intents[0].IfVersion, policy)
 		assert.Empty(t, intents[0].Whole, "%s: with no image, the source is not ours", policy)

@@ -5,55 +5,51 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
-	"keelson.dev/shared/apply"
-	"keelson.dev/shared/manager"
+	"keelson.dev/cdi/internal/cluster"
+	"keelson.dev/cdi/internal/imagelabel"
+	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/shared/pass"
 )
 
 var neededCRDs = []string{cdiv1.DataImportCronCRDName, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName}
 
 // Setup adds the DataImportCron controller.
-func Setup(mgr ctrl.Manager, cluster *stub.Cluster) error {
-	r := &reconciler{
-		live:    cluster.Live,
-		applier: apply.NewCached(cluster.Live, cluster.Cache, stub.ControllerOwner),
-		events:  mgr.GetEventRecorder(stub.Controller),
-	}
-	if err := r.applier.RegisterMetrics("cdi"); err != nil {
-		return err
-	}
-	crons := watches{cluster.Dependents(&cdiv1.DataImportCronList{})}
+func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
+	r := &reconciler{c}
+	crons := watches{c.Dependents(kinds.Cron)}
 
-	return ctrl.NewControllerManagedBy(mgr).Named("dataimportcron").WithOptions(manager.ControllerOptions()).
-		WatchesRawSource(cluster.Gate.Changes(crons.All)).
-		WatchesRawSource(cluster.Crons.Objects(manager.EnqueueSelf())).
-		WatchesRawSource(cluster.Crons.Objects(handler.EnqueueRequestsFromMapFunc(crons.rivalsOf))).
-		WatchesRawSource(cluster.DataSources.Objects(crons.OnEvent(stub.DataSource))).
-		WatchesRawSource(cluster.DataVolumes.Objects(handler.EnqueueRequestsFromMapFunc(crons.ofVolume))).
-		WatchesRawSource(cluster.Claims.Source(crons.ofClaim)).
-		Complete(cluster.Gate.Guard(r.reconcile, neededCRDs...))
+	return ctrl.NewControllerManagedBy(mgr).Named("dataimportcron").WithOptions(pass.ControllerOptions()).
+		WatchesRawSource(c.Gate.Changes(crons.All)).
+		WatchesRawSource(c.Crons.Objects(pass.EnqueueSelf())).
+		WatchesRawSource(c.Crons.Objects(handler.EnqueueRequestsFromMapFunc(crons.rivalsOf))).
+		WatchesRawSource(c.DataSources.Objects(crons.OnEvent(cluster.DataSource))).
+		WatchesRawSource(c.DataVolumes.Objects(handler.EnqueueRequestsFromMapFunc(crons.ofVolume))).
+		WatchesRawSource(c.Claims.Source(crons.ofClaim)).
+		Complete(c.Gate.Guard(r.reconcile, neededCRDs...))
 }
 
 // watches finds the crons that an event concerns.
 type watches struct {
-	stub.Dependents
+	cluster.Dependents
 }
 
 // rivalsOf returns the other crons that want the same DataSource.
 func (w watches) rivalsOf(ctx context.Context, obj client.Object) []ctrl.Request {
-	cron, _ := obj.(*cdiv1.DataImportCron)
-	return slices.DeleteFunc(w.Of(ctx, stub.DataSource, beside(cron, cron.Spec.ManagedDataSource)),
-		func(req ctrl.Request) bool { return req.Name == cron.Name })
+	cron, _ := obj.(*unstructured.Unstructured)
+	source, _, _ := unstructured.NestedString(cron.Object, "spec", "managedDataSource")
+	return slices.DeleteFunc(w.Of(ctx, cluster.DataSource, beside(cron, source)),
+		func(req ctrl.Request) bool { return req.Name == cron.GetName() })
 }
 
 func (w watches) ofVolume(ctx context.Context, volume client.Object) []ctrl.Request {
-	requests := w.Of(ctx, stub.Volume, client.ObjectKeyFromObject(volume))
-	if name := stub.CronOf(volume); name != "" {
+	requests := w.Of(ctx, cluster.Volume, client.ObjectKeyFromObject(volume))
+	if name := imagelabel.Cron(volume); name != "" {
 		requests = append(requests, ctrl.Request{NamespacedName: beside(volume, name)})
 	}
 	return requests

@@ -5,16 +5,15 @@ import (
 	"time"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/api"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
 )
 
-func deriveStatus(seen observation, next plan, written outcome, now time.Time) cdiv1.DataImportCronStatus {
+func deriveStatus(seen observation, next plan, findings finding.List, now time.Time) cdiv1.DataImportCronStatus {
 	stored := seen.cron.Status
 	status := cdiv1.DataImportCronStatus{SourceFormat: cdiv1.SourceFormatPVC, LastImportTimestamp: stored.LastImportTimestamp}
-	if next.blocker == nil {
+	if !next.blocker.Found() {
 		status.CurrentImports = []cdiv1.ImportStatus{next.wanted}
 	}
 	if next.latest != "" {
@@ -24,25 +23,25 @@ func deriveStatus(seen observation, next plan, written outcome, now time.Time) c
 		}
 	}
 
-	progress, blocker := stub.Because("NoImport", "No import is under way"), next.blocker
-	if wanted := seen.image(next.wanted.DataVolumeName); blocker == nil && !wanted.complete() {
+	progress, blocker := finding.New("NoImport", "No import is under way"), next.blocker
+	if wanted := seen.image(next.wanted.DataVolumeName); !blocker.Found() && !wanted.complete() {
 		progress, blocker = importProgress(wanted)
 	}
-	if written.err != nil {
-		blocker = stub.Because("WriteFailed", "%v", written.err)
+	if failure := findings.With(finding.DeployFailed, finding.RequestFailed).Join(); failure.Found() {
+		blocker = finding.New("WriteFailed", "%s", failure.Message)
 	}
 
 	status.Conditions = conditions.Settle(stored.Conditions, []api.Condition{
 		progress.Condition(cdiv1.ConditionProgressing, false), // Nothing ever runs in the stub.
-		cmp.Or(blocker, upToDate(seen, next.latest)).Condition(cdiv1.ConditionUpToDate, blocker == nil),
-		apply.ContestCondition(written.contests),
+		cmp.Or(blocker, upToDate(seen, next.latest)).Condition(cdiv1.ConditionUpToDate, !blocker.Found()),
+		findings.ContestCondition(),
 	}, now)
 	return status
 }
 
 // importProgress returns the phase of an unfinished import, and what it waits for.
-func importProgress(wanted image) (phase, blocker *stub.Cause) {
-	scheduled := stub.Because(string(cdiv1.DataVolumeImportScheduled), "Waiting for DataVolume %s", wanted.name)
+func importProgress(wanted image) (phase, blocker finding.Finding) {
+	scheduled := finding.New(finding.Reason(cdiv1.DataVolumeImportScheduled), "Waiting for DataVolume %s", wanted.name)
 	if wanted.volume == nil {
 		return scheduled, scheduled
 	}
@@ -51,14 +50,14 @@ func importProgress(wanted image) (phase, blocker *stub.Cause) {
 	if ready.Reason == "" || status.Phase == cdiv1.DataVolumeSucceeded {
 		return scheduled, scheduled // The volume's status has yet to catch up.
 	}
-	return stub.Because(string(status.Phase), "Waiting for DataVolume %s", wanted.name),
-		stub.Because(ready.Reason, "DataVolume %s is not ready: %s", wanted.name, ready.Message)
+	return finding.New(finding.Reason(status.Phase), "Waiting for DataVolume %s", wanted.name),
+		finding.New(finding.Reason(ready.Reason), "DataVolume %s is not ready: %s", wanted.name, ready.Message)
 }
 
-func upToDate(seen observation, latest string) *stub.Cause {
-	if source := seen.dataSource; source != nil && !seen.owns(source) {
-		return stub.Because("UpToDate", "The latest image is in PVC %s. DataSource %s is left alone, as it is not labelled %s=%s",
+func upToDate(seen observation, latest string) finding.Finding {
+	if source := seen.dataSource; source != nil && !seen.ownsDataSource() {
+		return finding.New("UpToDate", "The latest image is in PVC %s. DataSource %s is left alone, as it is not labelled %s=%s",
 			latest, source.Name, cdiv1.LabelDataImportCron, seen.cron.Name)
 	}
-	return stub.Because("UpToDate", "The latest image is in PVC %s", latest)
+	return finding.New("UpToDate", "The latest image is in PVC %s", latest)
 }

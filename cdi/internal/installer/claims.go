@@ -2,60 +2,56 @@ package installer
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
-	"keelson.dev/shared/api"
+	"keelson.dev/cdi/internal/cluster"
+	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/apply"
-	"keelson.dev/shared/listing"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/pass"
 )
 
 // +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=list;patch;delete
 
 // settleClaims looks at every claim in the cluster, since an adopted one carries no label of ours.
-func (r *reconciler) settleClaims(ctx context.Context, strategy api.UninstallStrategy) error {
-	var errs []error
-	for pvc, err := range listing.Each(ctx, r.live, stub.ClaimKind) {
-		if err == nil {
-			err = r.settleClaim(ctx, pvc, strategy)
-		}
-		errs = append(errs, err)
+// It reports whether all are settled.
+func (s *run) settleClaims(ctx context.Context, p *pass.Pass) bool {
+	settled := true
+	for pvc, err := range kube.Each(ctx, s.Live, kinds.Claim) {
+		settled = p.Check(err) && s.settleClaim(ctx, p, pvc) && settled
 	}
-	return errors.Join(errs...)
+	return settled
 }
 
-func (r *reconciler) settleClaim(ctx context.Context, pvc *metav1.PartialObjectMetadata, strategy api.UninstallStrategy) error {
-	var volume *cdiv1.DataVolume
+func (s *run) settleClaim(ctx context.Context, p *pass.Pass, pvc *metav1.PartialObjectMetadata) (done bool) {
+	var volume *metav1.PartialObjectMetadata
 	if provenance.MadeForOwner(pvc) {
 		var err error
-		if volume, err = stub.Find[cdiv1.DataVolume](ctx, r.live, client.ObjectKeyFromObject(pvc)); err != nil {
-			return err
+		if volume, err = kube.GetMetadata(ctx, s.Live, kinds.DataVolume, client.ObjectKeyFromObject(pvc)); !p.Check(err) {
+			return false
 		}
 	}
-	switch provenance.FateOf(pvc, volume != nil, strategy) {
+	fateOf := provenance.FateOf
+	if !ownership.IsUninstall(s.cdi) {
+		fateOf = provenance.FateInRepair
+	}
+	switch fateOf(pvc, volume != nil, s.cdi.Spec.UninstallStrategy) {
 	case provenance.Deleted:
-		return stub.Delete(ctx, r.live, pvc, metav1.DeletePropagationBackground)
+		return p.Delete(ctx, pvc, cluster.AsRead(pvc))
 	case provenance.Released:
-		return r.releaseClaim(ctx, pvc)
+		released := pvc.DeepCopy()
+		released.OwnerReferences = provenance.OtherOwners(pvc)
+		if provenance.GoesWithCron(pvc) { // Its cron goes with the CRD, so the next install would sweep the claim.
+			delete(released.Labels, cdiv1.LabelDataImportCronCleanup)
+		}
+		_, done = p.Edit(ctx, apply.Edit{Before: pvc, After: released})
+		return done
 	default:
-		return nil
+		return true
 	}
-}
-
-func (r *reconciler) releaseClaim(ctx context.Context, pvc *metav1.PartialObjectMetadata) error {
-	name := apply.Name(pvc.Kind, pvc)
-	updated := pvc.DeepCopy()
-	updated.OwnerReferences = provenance.OtherOwners(pvc)
-	if err := r.live.Patch(ctx, updated, stub.PatchFrom(pvc)); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("release %s: %w", name, err)
-	}
-	log.FromContext(ctx).Info("Released", "object", name)
-	return nil
 }

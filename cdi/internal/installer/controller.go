@@ -3,128 +3,144 @@
 package installer
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/tools/events"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
+	"keelson.dev/cdi/internal/cluster"
+	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/finalizer"
-	"keelson.dev/shared/manager"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/pass"
 )
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=cdis,verbs=get;list;watch;patch
 
 type reconciler struct {
-	live                     client.Client
-	cluster                  *stub.Cluster
-	applier, settingsApplier *apply.Applier
-	events                   events.EventRecorder
-	webhooks                 *admission.Server
-	crds                     []*apiextensionsv1.CustomResourceDefinition
-	version                  string
+	*cluster.Cluster
+	// crdWriter writes the CRDs and the CDI resource. The settings go through the controllers' writer.
+	crdWriter *pass.Writer
+	webhooks  *admission.Server
+	crds      []*apiextensionsv1.CustomResourceDefinition
+	version   string
 }
 
+// run is what one pass knows.
+type run struct {
+	*reconciler
+	cdi resource
+	// unusable names the CRDs that are not known to be both ours and served.
+	unusable []string
+}
+
+// Reconcile makes one pass over one CDI resource.
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	p := r.crdWriter.Begin(req)
 	all, err := r.listResources(ctx)
-	if err != nil {
-		return manager.Retry(err)
+	if !p.Check(err) {
+		return p.Result()
 	}
 	active := elect(all)
 	if active == "" {
-		r.cluster.Gate.Close()
+		r.Gate.Close()
 	}
 	i := slices.IndexFunc(all, func(cdi resource) bool { return cdi.Name == req.Name })
 	if i < 0 {
-		return ctrl.Result{}, nil
+		return p.Result()
 	}
 
-	switch cdi := all[i]; {
-	case stub.Deleting(cdi) && (cdi.Name != active || abandoned(cdi.CDI)):
-		return manager.Retry(r.release(ctx, cdi))
-	case cdi.undecodable != nil:
-		return manager.Retry(r.refuse(ctx, cdi, stub.Because("ConfigError", "The spec holds a value that cannot be read: %v", cdi.undecodable)))
+	s := &run{reconciler: r, cdi: all[i], unusable: slices.Sorted(maps.Keys(r.Kinds()))}
+	p.Do(ctx, func() { s.serve(ctx, p, active) })
+	defer s.announceVersion(p)
+	return pass.Finish(ctx, p, s.cdi.primary, func(findings finding.List) cdiv1.CDIStatus {
+		return deriveStatus(s.cdi.Status, observation{findings, s.unusable, r.webhooks.Conditions()}, r.version, time.Now())
+	})
+}
+
+// serve does what the resource asks for, given the name of the one that is in force.
+func (s *run) serve(ctx context.Context, p *pass.Pass, active string) {
+	cdi := s.cdi
+	if cdi.Name != active {
+		p.Ignore()
+	}
+	switch {
+	case kube.Deleting(cdi) && (cdi.Name != active || abandoned(cdi.CDI)):
+		p.Report(beingUninstalled)
+		p.Release(ctx, cdi.primary, cdiv1.Finalizer)
+	case kube.Deleting(cdi):
+		s.uninstall(ctx, p)
+	case !cdi.decodes():
+		p.Report(finding.New(configError, "The spec holds a value that cannot be read: %v", cdi.primary.Undecodable.ToAggregate()))
 	case cdi.Name != active:
-		return manager.Retry(r.refuse(ctx, cdi, stub.Because("ConfigError", "A cluster has only one CDI resource, and that is %s", active)))
-	case stub.Deleting(cdi):
-		return r.uninstall(ctx, cdi)
-	default:
-		return r.install(ctx, cdi, nil)
+		p.Report(finding.New(configError, "A cluster has only one CDI resource, and that is %s", active))
+	case p.Hold(ctx, cdi.primary, cdiv1.Finalizer):
+		s.install(ctx, p)
 	}
 }
 
-// install keeps the stub working. It also runs during an uninstall that is blocked, for the given cause.
-func (r *reconciler) install(ctx context.Context, cdi resource, uninstallBlocker *stub.Cause) (ctrl.Result, error) {
-	// Stored before any CRD exists, so that a crash cannot orphan one.
-	if err := finalizer.Ensure(ctx, r.live, cdi.CDI, cdiv1.Finalizer); err != nil {
-		return manager.Retry(err)
-	}
-
-	var requeue manager.Requeue
-	seen := observation{uninstallBlocker: uninstallBlocker, notices: r.webhooks.Conditions()}
-	for _, crd := range r.crds {
-		seen.crds = append(seen.crds, r.applyCRD(ctx, cdi.CDI, crd, &requeue))
-	}
-	installation := installationOf(cdi.CDI, seen.crds)
-	r.cluster.Gate.Set(installation)
-
-	r.publishSettings(ctx, cdi.CDI, installation, &seen, &requeue)
-	if installation.Serves(cdiv1.DataImportCronCRDName) {
-		var crons cdiv1.DataImportCronList
-		if err := r.cluster.Cache.List(ctx, &crons); !apply.IsAbsent(err) {
-			requeue.OnError(err)
+// install keeps the stub working. It also runs during an uninstall that is blocked.
+func (s *run) install(ctx context.Context, p *pass.Pass) {
+	var usable []string
+	for _, crd := range s.crds {
+		if s.applyCRD(ctx, p.For(crd.Name), crd) {
+			usable = append(usable, crd.Name)
 		}
-		seen.crons = crons.Items
 	}
-	requeue.OnError(r.saveStatus(ctx, cdi, installedStatus(cdi.Status, seen, r.version, time.Now())))
-	return requeue.Result()
+	installation := installationOf(s.cdi.CDI, usable)
+	s.unusable = slices.DeleteFunc(s.unusable, func(crd string) bool { return installation.Serves(crd) })
+	s.Gate.Set(installation)
+
+	if installation.Serves(cdiv1.CDIConfigCRDName, cdiv1.StorageProfileCRDName) && s.cdi.decodes() {
+		s.publishSettings(ctx, p.As(s.Writer).Rewording(aboutSettings), installation)
+	}
+	if installation.Serves(cdiv1.DataImportCronCRDName) {
+		s.relayFights(ctx, p)
+	}
 }
 
-func (r *reconciler) refuse(ctx context.Context, cdi resource, why *stub.Cause) error {
-	return r.saveStatus(ctx, cdi, refusedStatus(cdi.Status, why, r.version, time.Now()))
+// goldenNamespace holds the only crons that are quoted in the CDI resource's status, since no tenant can write there.
+const goldenNamespace = "kubevirt-os-images"
+
+func (s *run) relayFights(ctx context.Context, p *pass.Pass) {
+	crons := kinds.Cron.EmptyList()
+	if err := s.Cache.List(ctx, crons, client.InNamespace(goldenNamespace)); !kube.IsAbsent(err) {
+		p.Check(err)
+	}
+	// A cache lists in no fixed order.
+	slices.SortFunc(crons.Items, func(a, b unstructured.Unstructured) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	for _, cron := range crons.Items {
+		if fight := fightOf(&cron); fight.Found() {
+			p.Report(fight)
+		}
+	}
 }
 
-func (r *reconciler) release(ctx context.Context, cdi resource) error {
-	return finalizer.Remove(ctx, r.live, cdi.metadata(), cdiv1.Finalizer)
+// fightOf returns the fight that a golden image's cron reports, if any.
+func fightOf(cron *unstructured.Unstructured) finding.Finding {
+	contested := conditions.Find(conditions.Of(cron), conditions.OwnershipContested)
+	if cron.GetNamespace() != goldenNamespace || kube.Deleting(cron) || contested.Status != metav1.ConditionTrue {
+		return finding.Finding{}
+	}
+	return finding.New(finding.Contested, "%s", contested.Message)
 }
 
-func (r *reconciler) saveStatus(ctx context.Context, cdi resource, status cdiv1.CDIStatus) error {
-	if equality.Semantic.DeepEqual(cdi.Status, status) {
-		return nil
-	}
-	updated := cdi.DeepCopy()
-	updated.Status = status
-	patch, err := stub.PatchFrom(cdi.CDI).Data(updated)
-	if err != nil {
-		return err
-	}
-	if err := r.live.Patch(ctx, cdi.metadata(), client.RawPatch(types.MergePatchType, patch)); err != nil {
-		return client.IgnoreNotFound(fmt.Errorf("store the status: %w", err))
-	}
-	r.announce(cdi.CDI, status)
-	return nil
-}
-
-// announce records an event when a fault begins, and when a version has been deployed.
-func (r *reconciler) announce(cdi *cdiv1.CDI, next cdiv1.CDIStatus) {
-	const maxNoteBytes = 1024
-	before, fault := conditions.Find(cdi.Status.Conditions, conditions.Degraded), conditions.Find(next.Conditions, conditions.Degraded)
-	if conditions.IsTrue(next.Conditions, conditions.Degraded) && fault.Reason != before.Reason {
-		r.events.Eventf(cdi, nil, corev1.EventTypeWarning, fault.Reason, "Reconcile", "%s", conditions.Truncate(fault.Message, maxNoteBytes))
-	}
-	if next.ObservedVersion != cdi.Status.ObservedVersion {
-		r.events.Eventf(cdi, nil, corev1.EventTypeNormal, reasonDeployed, "Deploy", "Deployed version %s", next.ObservedVersion)
+// announceVersion records an event if the pass has stored the end of an upgrade, which need not change the health.
+func (s *run) announceVersion(p *pass.Pass) {
+	if stored, former := s.cdi.primary.Stored, s.cdi.Status.ObservedVersion; stored != nil && former != "" {
+		if version, _, _ := unstructured.NestedString(stored.Object, "status", "observedVersion"); version != former {
+			p.Event(stored, nil, corev1.EventTypeNormal, string(deployed), "Deployed version "+version)
+		}
 	}
 }

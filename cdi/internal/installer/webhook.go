@@ -3,14 +3,13 @@ package installer
 import (
 	"context"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/stub"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 )
 
@@ -22,7 +21,7 @@ func Hook(live client.Reader) admission.Hook {
 	return admission.Hook{
 		Path: "/validate-cdi",
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
-			return mayDelete(ctx, live, newResource(raw.Object))
+			return mayDelete(ctx, live, newResource(raw))
 		},
 	}
 }
@@ -31,7 +30,7 @@ func mayDelete(ctx context.Context, live client.Reader, cdi resource) error {
 	if !cdi.isIncumbent() || abandoned(cdi.CDI) || cdi.Spec.UninstallStrategy == api.RemoveWorkloads {
 		return nil
 	}
-	volumes, err := stub.Find[apiextensionsv1.CustomResourceDefinition](ctx, live, client.ObjectKey{Name: cdiv1.DataVolumeCRDName})
+	volumes, err := kube.GetMetadata(ctx, live, kube.CRD, client.ObjectKey{Name: cdiv1.DataVolumeCRDName})
 	if err != nil || volumes == nil || !crdOwner.Recognizes(volumes) {
 		return err
 	}

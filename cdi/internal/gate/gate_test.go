@@ -1,4 +1,4 @@
-package stub
+package gate
 
 import (
 	"context"
@@ -7,21 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 )
-
-func TestImageLabels(t *testing.T) {
-	obj := &metav1.ObjectMeta{Labels: map[string]string{
-		"kubevirt.io/os": "a", "instancetype.kubevirt.io/default-preference": "b",
-		"notkubevirt.io/os": "c", "kubevirt.io": "d",
-		cdiv1.LabelDataImportCron: "fedora", cdiv1.LabelDataImportCronCleanup: "true",
-	}}
-	assert.Equal(t, labels.Set{"kubevirt.io/os": "a", "instancetype.kubevirt.io/default-preference": "b"}, ImageLabels(obj))
-}
 
 func TestGateRunsAPassOnlyWithAllItsKinds(t *testing.T) {
 	var gate Gate

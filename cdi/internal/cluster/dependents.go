@@ -1,17 +1,19 @@
-package stub
+package cluster
 
 import (
 	"context"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/shared/doorbell"
+	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/shared/decode"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/watch"
 )
 
 const dependencyIndex = "dependsOn"
@@ -29,15 +31,17 @@ const (
 func (d Dependency) at(key client.ObjectKey) string { return string(d) + ":" + key.String() }
 
 // indexDependencies lists the other objects that a pass over obj reads by name.
-func indexDependencies(obj client.Object) []string {
+func indexDependencies[T any](obj client.Object) []string {
 	var keys []string
 	add := func(d Dependency, ref *cdiv1.Reference) {
 		if ref != nil {
-			keys = append(keys, d.at(Locate(*ref, obj.GetNamespace())))
+			keys = append(keys, d.at(kinds.Locate(*ref, obj.GetNamespace())))
 		}
 	}
 
-	switch obj := obj.(type) {
+	stored, _ := obj.(*unstructured.Unstructured)
+	typed, _ := decode.Resource[T](stored)
+	switch obj := any(typed).(type) {
 	case *cdiv1.DataVolume:
 		add(Volume, &cdiv1.Reference{Name: obj.Name})
 		if source := obj.Spec.Source; source != nil {
@@ -64,12 +68,12 @@ func indexDependencies(obj client.Object) []string {
 // Dependents finds the objects of one kind that an event concerns.
 type Dependents struct {
 	cache client.Reader
-	empty client.ObjectList
+	kind  kube.Kind
 }
 
-// Dependents returns the finder for the kind of the given list.
-func (c *Cluster) Dependents(empty client.ObjectList) Dependents {
-	return Dependents{cache: c.Cache, empty: empty}
+// Dependents returns the finder for a kind.
+func (c *Cluster) Dependents(kind kube.Kind) Dependents {
+	return Dependents{cache: c.Cache, kind: kind}
 }
 
 // All returns every object of the kind.
@@ -87,8 +91,8 @@ func (d Dependents) OnEvent(dependency Dependency) handler.EventHandler {
 	})
 }
 
-// OnRing is OnEvent for a doorbell.
-func (d Dependents) OnRing(dependency Dependency) doorbell.MapFunc {
+// OnChange is OnEvent for an uncached watch.
+func (d Dependents) OnChange(dependency Dependency) watch.MapFunc {
 	return func(ctx context.Context, changed *metav1.PartialObjectMetadata) []reconcile.Request {
 		if changed == nil {
 			return d.All(ctx)
@@ -99,16 +103,13 @@ func (d Dependents) OnRing(dependency Dependency) doorbell.MapFunc {
 
 // list fails only while the cache is absent or filling. Each object then gets an event of its own later.
 func (d Dependents) list(ctx context.Context, opts ...client.ListOption) []reconcile.Request {
-	list, _ := d.empty.DeepCopyObject().(client.ObjectList)
+	list := d.kind.EmptyList()
 	if d.cache.List(ctx, list, append(opts, client.UnsafeDisableDeepCopy)...) != nil {
 		return nil
 	}
 	var requests []reconcile.Request
-	_ = meta.EachListItem(list, func(item runtime.Object) error {
-		if obj, ok := item.(client.Object); ok {
-			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(obj)})
-		}
-		return nil
-	})
+	for _, obj := range list.Items {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&obj)})
+	}
 	return requests
 }

@@ -1,4 +1,5 @@
-package stub
+// Package gate is how the installer starts and stops the controllers.
+package gate
 
 import (
 	"context"
@@ -7,6 +8,7 @@ import (
 	"sync"
 
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
@@ -16,7 +18,7 @@ import (
 type Installation struct {
 	// CRDs names the kinds that are both ours and served.
 	CRDs []string
-	// Labels pass from the CDI resource to what the controllers make.
+	// Labels are the app.kubernetes.io labels of all that the controllers make or maintain.
 	Labels map[string]string
 	// AdoptClaims lets a DataVolume take over an existing PVC, unless it says otherwise.
 	AdoptClaims bool
@@ -35,8 +37,8 @@ type Gate struct {
 	listeners    []func()
 }
 
-// Pass is one reconciliation under an installation.
-type Pass func(context.Context, reconcile.Request, Installation) (reconcile.Result, error)
+// Reconciler makes one pass under an installation.
+type Reconciler func(context.Context, reconcile.Request, Installation) (reconcile.Result, error)
 
 // Set returns once no pass runs under the previous installation any more.
 func (g *Gate) Set(next Installation) {
@@ -61,9 +63,9 @@ func (g *Gate) holds(installation Installation) bool {
 	return reflect.DeepEqual(g.installation, installation)
 }
 
-// Guard runs pass while all the given CRDs are installed, and drops requests at other times.
+// Guard runs the reconciler while all the given CRDs are installed, and drops requests at other times.
 // The controller must watch Changes to make up for those.
-func (g *Gate) Guard(pass Pass, crds ...string) reconcile.Reconciler {
+func (g *Gate) Guard(guarded Reconciler, crds ...string) reconcile.Reconciler {
 	return reconcile.Func(func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 		g.mu.RLock()
 		defer g.mu.RUnlock()
@@ -71,7 +73,9 @@ func (g *Gate) Guard(pass Pass, crds ...string) reconcile.Reconciler {
 		if !g.installation.Serves(crds...) {
 			return reconcile.Result{}, nil
 		}
-		return pass(ctx, req, g.installation)
+		result, err := guarded(ctx, req, g.installation)
+		result.Priority = new(handler.LowPriority) // One tenant's many retries must not hold up another's new object.
+		return result, err
 	})
 }
 
