@@ -4191,10 +4191,19 @@ spec:
                       description: Name is the kind of the component's resource, such
                         as SSP or CDI.
                       type: string
+                    next:
+                      description: Next is the least destructive step that mends the
+                        cause.
+                      type: string
                     progressingSince:
                       description: ProgressingSince is when the component began a
                         rollout. The rollout deadline runs from then.
                       format: date-time
+                      type: string
+                    reason:
+                      description: Reason gives the cause of any state but Healthy
+                        in one word, for programs. It is the component's own, if it
+                        names one.
                       type: string
                     state:
                       description: State sums up the component's health.
@@ -4206,6 +4215,7 @@ spec:
                       - NotInstalled
                       - Deleting
                       - Deleted
+                      - Paused
                       type: string
                     unavailableSince:
                       description: |-
@@ -4288,7 +4298,7 @@ spec:
               dataImportCronTemplates:
                 description: |-
                   DataImportCronTemplates are the golden images in effect, both the built-in ones and your own.
-                  It lists the first 200.
+                  It lists the first 200, and fewer if they are very large.
                 items:
                   description: DataImportCronTemplateStatus is a golden image in effect.
                   properties:

@@ -236,6 +236,14 @@ spec:
           - list
           - watch
         - apiGroups:
+          - coordination.k8s.io
+          resourceNames:
+          - hco-operator
+          resources:
+          - leases
+          verbs:
+          - get
+        - apiGroups:
           - hco.kubevirt.io
           resources:
           - hyperconvergeds
@@ -249,7 +257,7 @@ spec:
           resources:
           - hyperconvergeds/status
           verbs:
-          - update
+          - patch
         - apiGroups:
           - kubevirt.io
           resources:
@@ -463,6 +471,21 @@ spec:
           verbs:
           - create
         - apiGroups:
+          - coordination.k8s.io
+          resourceNames:
+          - ssp-operator
+          resources:
+          - leases
+          verbs:
+          - get
+        - apiGroups:
+          - events.k8s.io
+          resources:
+          - events
+          verbs:
+          - create
+          - patch
+        - apiGroups:
           - kubevirt.io
           resources:
           - virtualmachines
@@ -470,6 +493,13 @@ spec:
           - list
         - apiGroups:
           - networking.k8s.io
+          resourceNames:
+          - ssp-operator-allow-egress-from-cdi-clone-source-to-cdi-upload-server
+          - ssp-operator-allow-egress-from-importer-to-datasource
+          - ssp-operator-allow-egress-to-kube-api-and-dns-importer-cdi-clone-source
+          - ssp-operator-allow-ingress-from-cdi-upload-proxy-to-cdi-upload-server
+          - ssp-operator-allow-ingress-from-cdi-upload-server-to-cdi-clone-source
+          - ssp-operator-allow-ingress-to-importer-metrics
           resources:
           - networkpolicies
           verbs:
@@ -494,8 +524,35 @@ spec:
           - watch
         - apiGroups:
           - rbac.authorization.k8s.io
+          resourceNames:
+          - os-images.kubevirt.io:edit
           resources:
           - clusterroles
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - template:view
+          resources:
+          - clusterroles
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - os-images.kubevirt.io:view
+          resources:
           - rolebindings
           - roles
           verbs:
@@ -590,6 +647,14 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - apiextensions.k8s.io
+          resourceNames:
+          - cdis.cdi.kubevirt.io
+          resources:
+          - customresourcedefinitions
+          verbs:
+          - get
+        - apiGroups:
           - authentication.k8s.io
           resources:
           - tokenreviews
@@ -647,6 +712,14 @@ spec:
           - storageprofiles/status
           verbs:
           - patch
+        - apiGroups:
+          - coordination.k8s.io
+          resourceNames:
+          - cdi-operator
+          resources:
+          - leases
+          verbs:
+          - get
         - apiGroups:
           - events.k8s.io
           resources:
@@ -896,10 +969,22 @@ spec:
         - apiGroups:
           - coordination.k8s.io
           resourceNames:
+          - cdi-operator
+          - ssp-operator
+          resources:
+          - leases
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - coordination.k8s.io
+          resourceNames:
           - hco-operator
           resources:
           - leases
           verbs:
+          - delete
           - get
           - update
         - apiGroups:
@@ -927,7 +1012,7 @@ spec:
           - operatorconditions
           verbs:
           - get
-          - update
+          - patch
         serviceAccountName: hco-operator
       - rules:
         - apiGroups:
@@ -1007,6 +1092,7 @@ spec:
           resources:
           - leases
           verbs:
+          - delete
           - get
           - update
         - apiGroups:
@@ -1049,6 +1135,7 @@ spec:
           resources:
           - leases
           verbs:
+          - delete
           - get
           - update
         serviceAccountName: cdi-operator

@@ -42,7 +42,7 @@ func TestResourceDecodesByTypeAndKeepsWhatItCan(t *testing.T) {
 	assert.Equal(t, "lots", claim.Annotations["maxGuest"])
 	assert.Equal(t, "lots", claim.Spec.Selector.MatchLabels["maxGuest"])
 	assert.Equal(t, "v", claim.Spec.VolumeName)
-	assert.Zero(t, claim.Status)
+	assert.Equal(t, corev1.PersistentVolumeClaimStatus{Phase: "Bound"}, claim.Status)
 	if assert.Len(t, undecodable, 1) {
 		assert.Equal(t, "spec.resources", undecodable[0].Field)
 	}

@@ -86,7 +86,9 @@ func (w writer) startImport(wanted cdiv1.ImportStatus, now time.Time) apply.Inte
 		},
 		Spec: template.Spec,
 	}
-	return w.create(volume, wanted.DataVolumeName)
+	intent := w.create(volume, wanted.DataVolumeName)
+	workloads.StampImport(volume)
+	return intent
 }
 
 // useTime returns a time that makes chosen the most recently used image. It stands still once that is so.

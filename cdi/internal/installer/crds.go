@@ -25,6 +25,7 @@ import (
 	"keelson.dev/shared/pass"
 )
 
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cdis.cdi.kubevirt.io,verbs=get
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=datavolumes.cdi.kubevirt.io;datasources.cdi.kubevirt.io;dataimportcrons.cdi.kubevirt.io;cdiconfigs.cdi.kubevirt.io;storageprofiles.cdi.kubevirt.io,verbs=get;list;watch;create;patch;delete
 
 // crdOwner shares no mark with a full CDI, whose field manager is also cdi-operator.

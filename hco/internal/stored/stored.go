@@ -38,7 +38,7 @@ func Get(ctx context.Context, reader client.Reader, key client.ObjectKey) (Hyper
 	return Decode(raw), nil
 }
 
-// Decode cannot fail. What is wrong with the spec goes into Undecodable, and a status that cannot be read is empty.
+// Decode cannot fail. What is wrong with the spec goes into Undecodable, and what cannot be read of the status is empty.
 func Decode(raw *unstructured.Unstructured) HyperConverged {
 	hc, primary := pass.Decode[hcov1.HyperConverged](Kind, raw)
 	return HyperConverged{hc, primary}
