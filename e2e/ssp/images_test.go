@@ -66,6 +66,7 @@ func TestReplacingACronKeepsItsImage(t *testing.T) {
 	templates := []template{newTemplate("fedora"), newTemplate("custom")}
 	ssp := deploy(c, templates...)
 	images := slices.Concat(importImage(c, "fedora"), importImage(c, "custom"))
+	c.Settle()
 	start := c.Mark()
 
 	editAll := func(edit func(*template)) {
