@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
@@ -73,6 +74,7 @@ func (b *kindBackend) remove(ops []Operator) {
 	for _, op := range ops {
 		b.waitNoPods(op)
 		b.c.deleteIfExists(Webhooks(op))
+		b.c.deleteIfExists(&coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: OperatorNamespace, Name: op.Name()}})
 		b.c.deleteIfExists(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: OperatorNamespace, Name: admission.SecretName(op.Name())}})
 	}
 }
