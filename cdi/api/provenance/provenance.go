@@ -49,12 +49,6 @@ func DataSourceGoesWithCron(source metav1.Object) bool {
 	return workloads.BelongsToImage(source, source.GetName()) && hasCleanupLabel(source)
 }
 
-// DataSourceIsDisposable is IsDisposable for a DataSource.
-func DataSourceIsDisposable(source metav1.Object) bool {
-	retainsNone := source.GetLabels()[workloads.RetentionLabel] == string(cdiv1.RetainNone)
-	return workloads.BelongsToImage(source, source.GetName()) && (hasCleanupLabel(source) || retainsNone)
-}
-
 func hasCleanupLabel(obj metav1.Object) bool {
 	return obj.GetLabels()[cdiv1.LabelDataImportCronCleanup] == "true"
 }

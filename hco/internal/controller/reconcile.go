@@ -68,7 +68,7 @@ type child struct {
 type run struct {
 	*reconciler
 	hc stored.HyperConverged
-	// regarding is the HyperConverged for events, which outlasts its release.
+	// regarding is the HyperConverged as it was read. An event may follow its release, when hc.Stored is nil.
 	regarding *unstructured.Unstructured
 	children  []*child
 	input     settings.Input

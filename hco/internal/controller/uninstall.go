@@ -36,7 +36,7 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 	}
 	s.measureGracePeriod(ctx, p)
 	if !s.blocker.Found() {
-		impatient := health.UninstallOutlasts(s.healthInput(nil), s.options.Limits.FailureGrace)
+		impatient := health.UninstallIsOlderThan(s.healthInput(nil), s.options.Limits.FailureGrace)
 		s.eachChild(ctx, p, func(c *child, p *pass.Pass) {
 			if s.delete(ctx, p, c, impatient); c.isGone() {
 				s.removeAccessories(ctx, p, c.Kind)

@@ -51,8 +51,8 @@ func UninstallHasBegun(p Pass) bool {
 	})
 }
 
-// UninstallOutlasts reports whether the uninstall has been under way for longer than the limit.
-func UninstallOutlasts(p Pass, limit time.Duration) bool {
+// UninstallIsOlderThan reports whether the uninstall has been under way for longer than the limit.
+func UninstallIsOlderThan(p Pass, limit time.Duration) bool {
 	return timeLeft(p.uninstallBegan(), limit, p.Now) == 0
 }
 
@@ -71,7 +71,7 @@ type Deletion struct {
 // Deleting decides how far an uninstall has come. The observations must be uncached.
 func Deleting(p Pass) Deletion {
 	d := Deletion{Status: p.baseStatus(), Release: true}
-	d.Overdue = UninstallOutlasts(p, p.Limits.DeletionTimeout)
+	d.Overdue = UninstallIsOlderThan(p, p.Limits.DeletionTimeout)
 	uninstalling := finding.New(ReasonDeleting, "the stack is being uninstalled")
 	s := p.newSummary(p.Notices)
 	s.unavailable, s.progressing, s.degraded = finding.List{uninstalling}, finding.List{uninstalling}, nil

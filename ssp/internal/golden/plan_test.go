@@ -58,13 +58,13 @@ func TestHandOver(t *testing.T) {
 // A changed intent starts a fight afresh, so one that followed the rival's edits would never be damped.
 func TestIntentDoesNotFollowEditsOfTheCronLabel(t *testing.T) {
 	in, observed := input(fedoraTemplate()), running()
-	calm, _ := wantFor(Images.Plan(in, observed), fedora)
+	settled, _ := wantFor(Images.Plan(in, observed), fedora)
 
 	for _, edited := range []*cdiv1.DataSource{fedoraSource(), fedoraSource("rival")} {
 		observed[fedora] = ours(edited)
 		want, _ := wantFor(Images.Plan(in, observed), fedora)
-		assert.Equal(t, calm.Object, want.Object)
-		assert.Equal(t, calm.ReleasedLabels, want.ReleasedLabels)
+		assert.Equal(t, settled.Object, want.Object)
+		assert.Equal(t, settled.ReleasedLabels, want.ReleasedLabels)
 	}
 }
 

@@ -56,18 +56,18 @@ func (c Cluster) FindCasualties(ctx context.Context, s State, steps []Step, opts
 	}
 
 	all, _ := c.kinds(c.Discovery.ServerPreferredResources) // Observe reports what is missing.
-	doomed, err := c.doomedCRDs(ctx, s, going)
+	crdsGoing, err := c.crdsThatGo(ctx, s, going)
 	if err != nil {
 		return Casualties{}, err
 	}
-	kinds := slices.DeleteFunc(all, func(kind kube.Kind) bool { return !doomed.Has(kind.CRDName()) })
+	kinds := slices.DeleteFunc(all, func(kind kube.Kind) bool { return !crdsGoing.Has(kind.CRDName()) })
 	if opts.RemoveWorkloads && len(steps) > 0 {
 		for _, kind := range workloads.All() {
 			kinds = append(kinds, kube.KindOf(kind.GroupVersionKind))
 		}
 	}
 	found.WithCRDs = collect(kinds, func(client.Object) bool { return true })
-	if !s.Stub && doomed.Has(cdiv1.DataVolumeCRDName) { // With the stub, the plan has a step for each claim.
+	if !s.Stub && crdsGoing.Has(cdiv1.DataVolumeCRDName) { // With the stub, the plan has a step for each claim.
 		found.WithCRDs = append(found.WithCRDs, collect([]kube.Kind{claimKind}, func(pvc client.Object) bool {
 			return slices.ContainsFunc(pvc.GetOwnerReferences(), provenance.IsDataVolume)
 		})...)
@@ -85,18 +85,18 @@ func (c Cluster) FindCasualties(ctx context.Context, s State, steps []Step, opts
 	return found, nil
 }
 
-// doomedCRDs returns the names of those that a step deletes, and of those that a peer removes with its resource.
-func (c Cluster) doomedCRDs(ctx context.Context, s State, going sets.Set[string]) (sets.Set[string], error) {
+// crdsThatGo returns the names of those that a step deletes, and of those that a peer removes with its resource.
+func (c Cluster) crdsThatGo(ctx context.Context, s State, going sets.Set[string]) (sets.Set[string], error) {
 	crds, err := c.list(ctx, kube.CRD)
-	doomed := sets.New[string]()
+	crdsGoing := sets.New[string]()
 	for _, crd := range crds {
 		takesItAlong := func(resource *unstructured.Unstructured) bool {
 			return metav1.IsControlledBy(crd, resource) ||
 				resource.GetKind() == component.KubeVirtKind && crd.GetLabels()[ownership.ManagedByLabel] == "virt-operator"
 		}
 		if going.Has(nameOf(crd)) || slices.ContainsFunc(s.Components, takesItAlong) {
-			doomed.Insert(crd.GetName())
+			crdsGoing.Insert(crd.GetName())
 		}
 	}
-	return doomed, err
+	return crdsGoing, err
 }
