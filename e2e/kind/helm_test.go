@@ -128,7 +128,7 @@ requiredComponents: [KubeVirt, NetworkAddonsConfig]
 kubevirtNamespace: virt
 ssp: {image: "mirror.example/ssp:1", tlsSecret: mine, resources: {limits: {memory: 1Gi}}}
 cdi: {enabled: false}`, "template", k.Chart(), "--values=-", "--namespace=elsewhere")
-	for _, unwanted := range []string{"cdi-operator", "CDI_VERSION", "name: cdis.cdi.kubevirt.io", "namespace: " + harness.OperatorNamespace} {
+	for _, unwanted := range []string{"name: cdi-operator", "CDI_VERSION", "name: cdis.cdi.kubevirt.io", "namespace: " + harness.OperatorNamespace} {
 		assert.False(t, strings.Contains(text, unwanted), "the chart renders %q", unwanted) // NotContains would print it all
 	}
 

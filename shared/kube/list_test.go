@@ -67,7 +67,7 @@ func TestAKindThatDoesNotAnswerIsNotTakenForEmpty(t *testing.T) {
 	require.NoError(t, err)
 	assert.Nil(t, missing)
 
-	require.NoError(t, user.Client.Patch(t.Context(), crd,
+	require.NoError(t, user.Patch(t.Context(), crd,
 		client.RawPatch(types.JSONPatchType, []byte(`[{"op": "replace", "path": "/spec/versions/0/served", "value": false}]`))))
 	for name, live := range map[string]client.Reader{"a client that knew the kind": user.Client, "a new client": apitest.Client(t, apitest.Config(t))} {
 		apitest.Eventually(t, name+" hears no answer", func() bool {

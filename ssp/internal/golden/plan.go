@@ -78,7 +78,8 @@ func planGoldenImages(in operand.Input, observed operand.Observed) operand.Plan 
 	// A cron must find its DataSource labelled for it, or CDI would make one without our marks.
 	isCron := func(w operand.Want) bool { return w.Kind == operand.DataImportCron }
 	dataSources := slices.DeleteFunc(slices.Clone(plan.Wants), isCron)
-	plan.Wants = append(dataSources, slices.DeleteFunc(plan.Wants, func(w operand.Want) bool { return !isCron(w) })...)
+	crons := slices.DeleteFunc(plan.Wants, func(w operand.Want) bool { return !isCron(w) })
+	plan.Wants = slices.Concat(dataSources, crons)
 	return plan.Plan
 }
 
