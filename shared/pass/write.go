@@ -2,6 +2,7 @@ package pass
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -66,7 +67,7 @@ func (p *Pass) AwaitDeletion(reason finding.Reason, name string, obj metav1.Obje
 func (p *Pass) note(result apply.Result, err error) bool {
 	p.After(result.RetryAfter)
 	if contest := result.Contest; contest != nil {
-		p.Report(finding.Finding{Reason: finding.Contested, Object: result.Name, Message: contest.String()})
+		p.Report(finding.Finding{Reason: finding.Contested, Object: result.Name, Message: describe(contest)})
 		if contest.KeepsDeleting() { // This lasts as long as the fight, so that health does not flap with each life.
 			p.Report(finding.Finding{Reason: finding.KeptDeleted, Object: result.Name, Message: contest.String()})
 		}
@@ -82,4 +83,12 @@ func (p *Pass) note(result apply.Result, err error) bool {
 		p.Report(finding.Finding{Reason: finding.Conflict, Object: result.Name, Message: result.Name + " changed while it was being written"})
 	}
 	return err == nil && !slices.Contains([]apply.Outcome{apply.Held, apply.Foreign, apply.Conflict}, result.Outcome)
+}
+
+// describe says whom to stop, if that is known. It is part of the message, which is all that a condition can carry.
+func describe(contest *apply.Contest) string {
+	if len(contest.Rivals) == 0 || contest.KeepsDeleting() {
+		return contest.String()
+	}
+	return fmt.Sprintf("%s: stop %s from writing there", contest, strings.Join(contest.Rivals, ", "))
 }
