@@ -15,12 +15,16 @@ import (
 	"keelson.dev/tools/sandbox"
 )
 
-const tick = 100 * time.Millisecond
+const (
+	tick = 100 * time.Millisecond
+	// pollInterval is longer, since a check makes several requests: those of many tests would starve what they wait for.
+	pollInterval = 3 * tick
+)
 
 // Eventually repeats check until its assertions pass. On timeout it shows the last failures.
 func (c *Cluster) Eventually(check func(t *assert.CollectT), msgAndArgs ...any) {
 	c.t.Helper()
-	require.EventuallyWithT(c.t, check, c.timeout, tick, msgAndArgs...)
+	require.EventuallyWithT(c.t, check, c.timeout, pollInterval, msgAndArgs...)
 }
 
 // Consistently repeats check throughout the window, and ends the test when an assertion fails.
@@ -130,7 +134,7 @@ func (c *Cluster) AssertNothingLeft() {
 // Poll waits for a condition on the test's goroutine, where it may use helpers that fail the test.
 func (c *Cluster) Poll(what string, done func() bool) {
 	c.t.Helper()
-	for deadline := time.Now().Add(c.timeout); !done(); time.Sleep(tick) {
+	for deadline := time.Now().Add(c.timeout); !done(); time.Sleep(pollInterval) {
 		if time.Now().After(deadline) {
 			c.t.Fatal("timed out waiting for", what)
 		}
