@@ -92,7 +92,7 @@ build-race: ## Build the operators with the race detector into bin/race; it need
 
 .PHONY: test-race
 test-race: build build-race $(TOOLS)/sandbox ## Run the unit tests and a slice of the black-box suite with the race detector; RUN=regexp picks another slice
-	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets CGO_ENABLED=1 $(GO_TEST) -race $(filter-out ./e2e/...,$(PACKAGES))
+	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets GORACE=atexit_sleep_ms=0 CGO_ENABLED=1 $(GO_TEST) -race $(filter-out ./e2e/...,$(PACKAGES))
 	KEELSON_E2E_OPERATORS=$(RACE_DIR) CGO_ENABLED=1 $(GO_TEST) -race -count=1 -p 1 -parallel 2 -run '$(or $(RUN),$(RACE_SLICE))' ./e2e/stack ./e2e/ssp
 
 .PHONY: chaos

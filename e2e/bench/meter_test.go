@@ -44,7 +44,7 @@ func newMeter(t *testing.T, options ...harness.Option) meter {
 	if !*measure {
 		t.Skip("only in 'make bench'")
 	}
-	c := harness.New(t, options...)
+	c := harness.New(t, append(options, harness.FullSpeed())...)
 	time.Sleep(crdWarmUp)
 	return meter{Cluster: c, t: t, box: c.Sandbox("it reads the processes' memory")}
 }

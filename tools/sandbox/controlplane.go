@@ -28,13 +28,13 @@ var controllers = []string{
 }
 
 func (s *Sandbox) component(name string, args ...string) command {
-	return command{
-		name: name,
-		path: filepath.Join(s.opts.Binaries, name),
-		args: args,
-		// Collecting garbage less often trades some memory for a cheaper start.
-		env: cleanEnv("GOGC=300"),
+	// Collecting garbage less often trades some memory for a cheaper start.
+	tuning := []string{"GOGC=300"}
+	if s.opts.Thrifty {
+		// A single thread does not spin in search of work.
+		tuning = []string{"GOGC=800", "GOMEMLIMIT=1GiB", "GOMAXPROCS=1"}
 	}
+	return command{name: name, path: filepath.Join(s.opts.Binaries, name), args: args, env: cleanEnv(tuning...)}
 }
 
 func (s *Sandbox) startEtcd(ctx context.Context) (url string, err error) {

@@ -33,6 +33,8 @@ type Options struct {
 	Install []Operator
 	// NoWebhooks leaves their admission webhooks unregistered and unserved.
 	NoWebhooks bool
+	// Thrifty makes the control plane use less CPU and answer more slowly, for many sandboxes on one machine.
+	Thrifty bool
 }
 
 // Sandbox is a running control plane and the operators that were started on it.

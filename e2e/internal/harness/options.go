@@ -30,6 +30,11 @@ func NoWebhooks() Option {
 	return func(c *config) { c.noWebhooks = true }
 }
 
+// FullSpeed lets a sandbox's control plane use every core, for a test that measures times.
+func FullSpeed() Option {
+	return func(c *config) { c.fullSpeed = true }
+}
+
 // With configures an operator.
 func With(op Operator, settings ...Setting) Option {
 	return func(c *config) { c.deployments[op].apply(settings) }
@@ -39,6 +44,7 @@ type config struct {
 	installed   []Operator
 	stopped     []Operator
 	noWebhooks  bool
+	fullSpeed   bool
 	released    bool
 	deployments map[Operator]*deployment
 }

@@ -46,7 +46,7 @@ func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 		require.NoError(c.t, err)
 	}
 	box, err := sandbox.Start(c.ctx, sandbox.Options{
-		Root: root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks,
+		Root: root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks, Thrifty: !cfg.fullSpeed,
 	})
 	require.NoError(c.t, err, "start the sandbox")
 	b := &sandboxBackend{c: c, box: box, replicas: map[Operator][]*Replica{}, installedRoot: root}
