@@ -229,7 +229,11 @@ func (f *fight) settledAt() time.Time {
 	if !f.lastRevert.IsZero() {
 		return f.lastRevert.Add(maxHold + minQuiet) // Another controller may make the object while we hold back.
 	}
-	return f.lastRepair.Add(max(minQuiet, quietFactor*f.longestRevertDelay))
+	quiet := max(minQuiet, quietFactor*f.longestRevertDelay)
+	if f.reverted {
+		quiet = max(quiet, f.hold+minQuiet) // While we hold back, the rival has nothing to revert.
+	}
+	return f.lastRepair.Add(quiet)
 }
 
 func (f *fight) expired(now time.Time) bool {

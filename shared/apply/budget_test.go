@@ -107,6 +107,21 @@ func TestAFightEndsWhenTheRivalHasBeenQuiet(t *testing.T) {
 	}
 }
 
+// Another controller may find nothing to change in the object, since it minds other fields.
+func TestAFightLastsWhileARepairIsHeldBack(t *testing.T) {
+	a := newArena(0)
+	for range 4 {
+		a.revert(0, "rival", "size")
+	}
+	_, hold := a.delay(a.write, a.now)
+	assert.Equal(t, maxHold, hold)
+
+	contest, _ := a.unneeded(a.subject, a.now.Add(hold))
+	assert.NotNil(t, contest)
+	contest, _ = a.unneeded(a.subject, a.now.Add(hold+minQuiet))
+	assert.Nil(t, contest, "someone else has made the repair")
+}
+
 func TestOldRecordsAreSwept(t *testing.T) {
 	a := newArena(0)
 	a.name = "Widget other"
