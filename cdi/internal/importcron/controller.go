@@ -42,7 +42,7 @@ func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installati
 			return
 		}
 		var err error
-		if seen, err = r.observe(ctx, cron); p.Check(err) {
+		if seen, err = r.observe(ctx, cron); p.Check(err) && !seen.cronIsGone {
 			next = new(decide(seen, installation, now))
 			next.carryOut(ctx, p)
 		}

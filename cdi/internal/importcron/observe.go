@@ -24,6 +24,8 @@ type observation struct {
 	original *corev1.PersistentVolumeClaim
 	// images are the cron's imports, and those that it wants or last used, whoever made them.
 	images []image
+	// cronIsGone means that the cron was deleted while the rest was being read.
+	cronIsGone bool
 }
 
 func (r *reconciler) observe(ctx context.Context, cron *cdiv1.DataImportCron) (seen observation, err error) {
@@ -44,6 +46,12 @@ func (r *reconciler) observe(ctx context.Context, cron *cdiv1.DataImportCron) (s
 
 	wanted, _ := wantedImport(cron, seen.original)
 	seen.images, err = readImages(ctx, r.Live, client.ObjectKeyFromObject(cron), seen.owns, wanted.DataVolumeName, seen.lastImported())
+	if err != nil || seen.dataSource != nil && (wanted.DataVolumeName == "" || seen.image(wanted.DataVolumeName).volume != nil) {
+		return seen, err
+	}
+	// What is missing may have been swept since the cron was read, and must then not be made again.
+	stored, err := kube.GetMetadata(ctx, r.Live, kinds.Cron, client.ObjectKeyFromObject(cron))
+	seen.cronIsGone = stored == nil || stored.UID != cron.UID || kube.Deleting(stored)
 	return seen, err
 }
 

@@ -60,7 +60,8 @@ type Proxy struct {
 
 	mu      sync.Mutex
 	decide  func(Write) Fault
-	unread  string // a path
+	unread  string            // a path
+	before  map[string]func() // by path
 	watches map[*http.Request]context.CancelFunc
 	expired map[string]bool // by watchKey
 	cutAt   time.Time
@@ -76,7 +77,7 @@ func Start(config *rest.Config) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Proxy{watches: map[*http.Request]context.CancelFunc{}, expired: map[string]bool{}}
+	p := &Proxy{before: map[string]func(){}, watches: map[*http.Request]context.CancelFunc{}, expired: map[string]bool{}}
 	p.upstream = &httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, FlushInterval: -1,
 		ErrorLog: log.New(io.Discard, "", 0),
@@ -118,6 +119,29 @@ func (p *Proxy) refusesRead(req *http.Request) bool {
 	return req.URL.Path == p.unread
 }
 
+// HoldRead stops the next read of a path, which closes held, until release is called.
+func (p *Proxy) HoldRead(path string) (held <-chan struct{}, release func()) {
+	arrived, released := make(chan struct{}), make(chan struct{})
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.before[path] = func() {
+		close(arrived)
+		<-released
+	}
+	return arrived, sync.OnceFunc(func() { close(released) })
+}
+
+func (p *Proxy) serveRead(w http.ResponseWriter, req *http.Request) {
+	p.mu.Lock()
+	wait := p.before[req.URL.Path]
+	delete(p.before, req.URL.Path)
+	p.mu.Unlock()
+	if wait != nil {
+		wait()
+	}
+	p.upstream.ServeHTTP(w, req)
+}
+
 // DelayWatches holds back what each watch delivers.
 func (p *Proxy) DelayWatches(d time.Duration) { p.delay.Store(int64(d)) }
 
@@ -139,7 +163,7 @@ func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
 	case req.Method == http.MethodGet && p.refusesRead(req):
 		refuse(w, apierrors.NewInternalError(injected{}))
 	case req.Method == http.MethodGet:
-		p.upstream.ServeHTTP(w, req)
+		p.serveRead(w, req)
 	default:
 		p.serveWrite(w, req)
 	}
