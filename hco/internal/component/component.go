@@ -17,7 +17,6 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/settings"
-	"keelson.dev/hco/internal/specpatch"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
@@ -187,21 +186,6 @@ func appLabels(role, version string) map[string]string {
 	return labels
 }
 
-// Validate returns all that keeps any component from being rendered, each once.
-func Validate(in settings.Input) field.ErrorList {
-	var all field.ErrorList
-	seen := map[string]bool{}
-	for _, c := range All {
-		_, problems := c.renderSpec(in)
-		for _, problem := range problems {
-			if text := problem.Error(); !seen[text] {
-				seen[text], all = true, append(all, problem)
-			}
-		}
-	}
-	return all
-}
-
 // Intent claims the whole spec of a rendered component, so that fields added by hand are removed.
 func Intent(rendered *unstructured.Unstructured) apply.Intent {
 	return apply.Intent{Object: rendered, Whole: []string{"spec"}, Normalize: func(content map[string]any) {
@@ -230,31 +214,6 @@ func dropMeaningless(value any) {
 			dropMeaningless(item)
 		}
 	}
-}
-
-// Tainted returns the annotations that patch a component.
-func Tainted(hc *hcov1.HyperConverged) []string {
-	var annotations []string
-	for _, c := range All {
-		if c.PatchOperations(hc) > 0 {
-			annotations = append(annotations, c.PatchAnnotation)
-		}
-	}
-	return annotations
-}
-
-// PatchOperations counts the operations in the component's patch.
-func (c Component) PatchOperations(hc *hcov1.HyperConverged) int {
-	return specpatch.Operations(hc.Annotations[c.PatchAnnotation])
-}
-
-// patched returns spec in its JSON form, with the user's patch applied.
-func (c Component) patched(spec any, in settings.Input) (map[string]any, field.ErrorList) {
-	content, err := specpatch.Apply(spec, in.Annotations[c.PatchAnnotation], c.AlwaysPatchable)
-	if err != nil {
-		return nil, field.ErrorList{field.Invalid(settings.AnnotationsPath.Key(c.PatchAnnotation), field.OmitValueType{}, err.Error())}
-	}
-	return content, nil
 }
 
 // WorkloadsBlockDeletion reports whether a request to delete the HyperConverged must be refused while workloads exist.
