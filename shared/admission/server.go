@@ -53,7 +53,7 @@ func Serve(mgr ctrl.Manager, env manager.Environment, hooks ...Hook) (*Server, e
 
 	server := webhook.NewServer(webhook.Options{
 		Host: env.Webhooks.Host, Port: env.Webhooks.Port,
-		TLSOpts: []func(*tls.Config){func(config *tls.Config) { config.GetCertificate = s.getCertificate }},
+		TLSOpts: []func(*tls.Config){env.TLS.Configure, func(config *tls.Config) { config.GetCertificate = s.getCertificate }},
 	})
 	for _, hook := range hooks {
 		server.Register(hook.Path, &webhook.Admission{Handler: hook})

@@ -22,6 +22,7 @@ import (
 	"keelson.dev/shared/metrics"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
+	"keelson.dev/shared/tlsprofile"
 )
 
 // version is set by the linker.
@@ -57,6 +58,8 @@ type Environment struct {
 	Readiness *Readiness
 	// Vitals is for the writer of the operator's own resource. Its Err belongs among the readiness checks.
 	Vitals *pass.Vitals
+	// TLS is the profile of the operator's own servers. Each of them has TLS.Configure among its options.
+	TLS *tlsprofile.InForce
 }
 
 // Main runs the operator until it is signalled, and exits the process if it fails.
@@ -108,15 +111,19 @@ func run(ctx context.Context, op Operator, f flags) error {
 	if !f.leaderElect {
 		go dropStaleLease(ctx, lock, f.retryPeriod)
 	}
+	env := Environment{
+		Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks,
+		Readiness: &Readiness{}, Vitals: vitals, TLS: &tlsprofile.InForce{},
+	}
 	options, err := managerOptions(op, f, lock)
 	if err != nil {
 		return err
 	}
+	options.Metrics.TLSOpts = append(options.Metrics.TLSOpts, env.TLS.Configure)
 	mgr, err := ctrl.NewManager(config, options)
 	if err != nil {
 		return fmt.Errorf("create the manager: %w", err)
 	}
-	env := Environment{Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks, Readiness: &Readiness{}, Vitals: vitals}
 	if err := op.Setup(ctx, mgr, env); err != nil {
 		return fmt.Errorf("set up the controllers: %w", err)
 	}
