@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -35,7 +36,7 @@ spec:
   cluster: {controlPlaneArchitectures: [amd64], workloadArchitectures: [arm64, s390x]}`, harness.OperatorNamespace, namespace))
 	c.Start(harness.SSP)
 
-	rows := upstreamTemplates(t)
+	rows, systems := upstreamTable(t, "templates.tsv"), upstreamTable(t, "template-os-labels.tsv")
 	ctx, listKind := t.Context(), harness.Template.GroupVersion().WithKind("TemplateList")
 	c.Eventually(func(t *assert.CollectT) {
 		names := &metav1.PartialObjectMetadataList{}
@@ -50,6 +51,8 @@ spec:
 	for _, template := range stored.Items {
 		want, vm := rows[template.GetName()], process(t, &template)
 		require.NotNil(t, want, "upstream has no %s", template.GetName())
+		assertOSLabels(t, &template, systems, want["dataSource"])
+		assert.NotContains(t, template.GetAnnotations(), "validations", "upstream's rules are only on the VM")
 		want["dataSource"] += "-" + want["arch"]
 		assert.Equal(t, want, describeTemplate(t, &template, vm))
 
@@ -58,10 +61,27 @@ spec:
 	}
 }
 
-// upstreamTemplates returns the rows of templates.tsv by name, and their cells by column.
-func upstreamTemplates(t *testing.T) map[string]map[string]string {
+// assertOSLabels expects upstream's labels, and the one named after the DataSource, which Keelson has always set.
+func assertOSLabels(t *testing.T, template *unstructured.Unstructured, systems map[string]map[string]string, dataSource string) {
 	t.Helper()
-	content, err := os.ReadFile(upstreamFiles(t, "templates.tsv")[0])
+	want, got := sets.New[string](), sets.New[string]()
+	for pattern, row := range systems {
+		if strings.HasPrefix(template.GetName(), strings.TrimSuffix(pattern, "*")) {
+			want.Insert(strings.Fields(row["os labels"])...).Insert(dataSource)
+		}
+	}
+	for key, value := range template.GetLabels() {
+		if id, found := strings.CutPrefix(key, "os.template.kubevirt.io/"); found && value == "true" {
+			got.Insert(id)
+		}
+	}
+	assert.Equal(t, sets.List(want), sets.List(got), template.GetName())
+}
+
+// upstreamTable returns the rows of a table by their first cell, and their cells by column.
+func upstreamTable(t *testing.T, name string) map[string]map[string]string {
+	t.Helper()
+	content, err := os.ReadFile(upstreamFiles(t, name)[0])
 	require.NoError(t, err)
 	reader := csv.NewReader(strings.NewReader(string(content)))
 	reader.Comma = '\t'
@@ -74,7 +94,7 @@ func upstreamTemplates(t *testing.T) map[string]map[string]string {
 		for i, column := range records[0] {
 			row[column] = record[i]
 		}
-		rows[row["name"]] = row
+		rows[record[0]] = row
 	}
 	require.NotEmpty(t, rows)
 	return rows

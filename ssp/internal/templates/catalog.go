@@ -1,5 +1,7 @@
 package templates
 
+import "fmt"
+
 const (
 	amd64 = "amd64"
 	arm64 = "arm64"
@@ -33,6 +35,8 @@ type system struct {
 	name, title, icon string
 	// image names the DataSource to boot from, and the system in labels.
 	image string
+	// releases are the osinfo ids that it covers besides image, which are what consoles search for.
+	releases []string
 	// containerDisk is a public image of the system, if there is one.
 	containerDisk string
 	// user is the account that cloud-init gives a password.
@@ -79,37 +83,38 @@ var catalog = []system{
 	{
 		name: "centos6", title: "CentOS 6", icon: "centos", image: "centos6", user: "centos",
 		architectures: amd64Only, workloads: []workload{server}, sizes: []size{tiny("1Gi"), small, medium, large},
-		minMemoryMiB: 512, diskGiB: 30, oldVirtio: true, deprecated: true,
+		minMemoryMiB: 512, diskGiB: 30, oldVirtio: true, deprecated: true, releases: minorReleases("centos6", 10),
 	},
 	{
 		name: "fedora", title: "Fedora", icon: "fedora", image: "fedora", user: "fedora",
 		architectures: everywhere, workloads: anyWorkload, sizes: []size{small, medium, large},
-		minMemoryMiB: 2048, diskGiB: 30, efi: true, containerDisk: "quay.io/containerdisks/fedora:latest",
+		minMemoryMiB: 2048, diskGiB: 30, efi: true, containerDisk: "quay.io/containerdisks/fedora:latest", releases: []string{"fedora43"},
 	},
 	{
 		name: "opensuse", title: "openSUSE", icon: "opensuse", image: "opensuse", user: "opensuse",
 		architectures: amd64Only, workloads: []workload{server}, sizes: []size{small, medium, large},
-		minMemoryMiB: 1024, diskGiB: 30,
+		minMemoryMiB: 1024, diskGiB: 30, releases: []string{"opensuse15.5", "opensuse15.6", "opensuse16.0"},
 	},
 	{
 		name: "rhel7", title: "Red Hat Enterprise Linux 7", icon: "rhel", image: "rhel7", user: "cloud-user",
 		architectures: amd64Only, workloads: anyWorkload, sizes: []size{tiny("1Gi"), small, medium, large},
-		minMemoryMiB: 1024, diskGiB: 30,
+		minMemoryMiB: 1024, diskGiB: 30, releases: minorReleases("rhel7", 9),
 	},
 	{
 		name: "rhel8", title: "Red Hat Enterprise Linux 8", icon: "rhel", image: "rhel8", user: "cloud-user",
 		architectures: []string{amd64, s390x}, workloads: anyWorkload, sizes: []size{tiny("1.5Gi"), small, medium, large},
-		minMemoryMiB: 1536, diskGiB: 30,
+		minMemoryMiB: 1536, diskGiB: 30, releases: minorReleases("rhel8", 10),
 	},
 	{
 		name: "rhel9", title: "Red Hat Enterprise Linux 9", icon: "rhel", image: "rhel9", user: "cloud-user",
 		architectures: everywhere, workloads: anyWorkload, sizes: []size{tiny("1.5Gi"), small, medium, large},
-		minMemoryMiB: 1536, diskGiB: 30, efi: true,
+		minMemoryMiB: 1536, diskGiB: 30, efi: true, releases: minorReleases("rhel9", 8),
 	},
 	{
 		name: "ubuntu", title: "Ubuntu", icon: "ubuntu", image: "ubuntu", user: "ubuntu",
 		architectures: everywhere, workloads: []workload{server, desktop}, sizes: []size{{small.flavor, 1, "3Gi"}, medium, large},
 		minMemoryMiB: 2048, diskGiB: 30, containerDisk: "quay.io/containerdisks/ubuntu:24.04",
+		releases: []string{"ubuntu18.04", "ubuntu20.04", "ubuntu22.04", "ubuntu24.04", "ubuntu25.10"},
 	},
 	windows("10", desktop, system{title: "Windows 10", minMemoryMiB: 2048, diskGiB: 60}),
 	windows("11", desktop, system{title: "Windows 11", minMemoryMiB: 4096, diskGiB: 64, tpm: true, minCores: 2}),
@@ -117,6 +122,14 @@ var catalog = []system{
 	windows("2k19", server, system{title: "Windows Server 2019", minMemoryMiB: 512, diskGiB: 60}),
 	windows("2k22", server, system{title: "Windows Server 2022", minMemoryMiB: 512, diskGiB: 60, tpm: true}),
 	windows("2k25", server, system{title: "Windows Server 2025", minMemoryMiB: 512, diskGiB: 64, tpm: true}),
+}
+
+// minorReleases returns the ids from major.0 up to and including the last.
+func minorReleases(major string, last int) (ids []string) {
+	for minor := range last + 1 {
+		ids = append(ids, fmt.Sprintf("%s.%d", major, minor))
+	}
+	return ids
 }
 
 // windows fills in what all releases of Windows share.

@@ -23,7 +23,8 @@ const (
 	// LabelType is TypeBase on the templates of any bundle.
 	LabelType = "template.kubevirt.io/type"
 	TypeBase  = "base"
-	// AnnotationRules holds a template's validation rules.
+	// AnnotationRules holds rules for every VM that names the template. Ours have none, since such a VM
+	// may get its memory from an instance type. The VM inside each carries its own.
 	AnnotationRules = "validations"
 	LabelVersion    = "template.kubevirt.io/version"
 	LabelDefault    = "template.kubevirt.io/default-os-variant"
@@ -114,6 +115,9 @@ func (v variant) labels() map[string]string {
 		workloadPrefix + string(v.workload): "true",
 		flavorPrefix + v.size.flavor:        "true",
 	}
+	for _, release := range v.system.releases {
+		labels[osPrefix+release] = "true"
+	}
 	if v.isDefault() {
 		labels[LabelDefault] = "true"
 	}
@@ -135,7 +139,9 @@ func (v variant) annotations() map[string]string {
 		"name." + osPrefix + v.system.image:  v.system.title,
 		"defaults.template.kubevirt.io/disk": rootDisk,
 		"template.kubevirt.io/editable":      editable,
-		AnnotationRules:                      v.system.rules(),
+	}
+	for _, release := range v.system.releases {
+		annotations["name."+osPrefix+release] = v.system.title
 	}
 	if v.system.containerDisk != "" {
 		annotations["template.kubevirt.io/containerdisks"] = v.system.containerDisk

@@ -66,7 +66,7 @@ func TestEveryVMPassesItsRules(t *testing.T) {
 	require.Len(t, bundle, 172)
 	for _, obj := range bundle {
 		name, vm := obj.GetName(), process(t, obj)
-		assert.Equal(t, obj.GetAnnotations()["validations"], vm.GetAnnotations()["vm.kubevirt.io/validations"], name)
+		assert.NotContains(t, obj.GetAnnotations(), AnnotationRules, "a VM that only names %s must meet no rules", name)
 		assert.Subset(t, vm.GetLabels(), map[string]string{"vm.kubevirt.io/template": name, "vm.kubevirt.io/template.namespace": "openshift"})
 
 		var expected []string
@@ -127,5 +127,14 @@ func TestSecureBootComesWithSMM(t *testing.T) {
 		d := v.instanceSpec().Domain
 		secureBoot := d.Firmware != nil && d.Firmware.Bootloader.EFI.SecureBoot
 		assert.Equal(t, secureBoot, d.Features != nil && d.Features.SMM != nil, v.name())
+	}
+}
+
+func TestATemplateIsFoundBySystemAndByRelease(t *testing.T) {
+	bundle := Bundle(Options{Architectures: amd64Only})
+	i := slices.IndexFunc(bundle, func(obj *unstructured.Unstructured) bool { return obj.GetName() == "rhel8-server-small" })
+	for _, id := range []string{"rhel8", "rhel8.0", "rhel8.10"} {
+		assert.Equal(t, "true", bundle[i].GetLabels()[osPrefix+id], id)
+		assert.Contains(t, bundle[i].GetAnnotations(), "name."+osPrefix+id)
 	}
 }
