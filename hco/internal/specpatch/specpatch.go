@@ -10,6 +10,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"keelson.dev/shared/decode"
@@ -29,14 +30,14 @@ func Operations(text string) int {
 }
 
 // Apply returns spec in its JSON form, with the patch applied. The patch may add below the fields in
-// alwaysPatchable although spec lacks them.
+// alwaysPatchable although spec lacks them. A key goes only if the patch removes it, moves it or sets it to null.
 func Apply(spec any, text string, alwaysPatchable []string) (map[string]any, error) {
 	patch, err := decodePatch(text)
 	if err != nil {
 		return nil, err
 	}
 	content, err := asStored(spec)
-	if err != nil || len(patch) == 0 {
+	if err != nil || len(patch) == 0 || content == nil {
 		return content, err
 	}
 
@@ -45,7 +46,8 @@ func Apply(spec any, text string, alwaysPatchable []string) (map[string]any, err
 			content[name] = map[string]any{}
 		}
 	}
-	document, err := json.Marshal(map[string]any{"spec": content})
+	unpatched := map[string]any{"spec": content}
+	document, err := json.Marshal(unpatched)
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +58,9 @@ func Apply(spec any, text string, alwaysPatchable []string) (map[string]any, err
 	if err := utiljson.Unmarshal(document, &patched); err != nil {
 		return nil, err
 	}
+	forgetRemoved(unpatched, patch)
+	restoreOmitted(patched, unpatched)
+	dropNulls(patched)
 	if content, err = asStored(patched["spec"]); err != nil {
 		return nil, err
 	}
@@ -74,6 +79,11 @@ func applyTo(document []byte, patch jsonpatch.Patch) (patched []byte, err error)
 
 // normalize gives a patch's quantities and durations the form in which a component's operator writes them back.
 func normalize(content map[string]any) error {
+	// KubeVirt takes a number for this quantity, which our own type holds as text.
+	bandwidth := []string{"configuration", "migrations", "bandwidthPerMigration"}
+	if bytes, isNumber, _ := unstructured.NestedInt64(content, bandwidth...); isNumber {
+		_ = unstructured.SetNestedField(content, resource.NewQuantity(bytes, resource.DecimalSI).String(), bandwidth...) // Its parents exist.
+	}
 	return errors.Join(
 		decode.Quantities(content, func(parent map[string]any, key string, value resource.Quantity) { parent[key] = value.String() }),
 		decode.Strings(content, func(parent map[string]any, parentKey, key, text string) error {

@@ -3,6 +3,7 @@ package webhook
 
 import (
 	"context"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -15,18 +16,22 @@ import (
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 )
 
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=hco-operator,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups="",resources=secrets,resourceNames=hco-operator-self-issued,verbs=get;list;watch;create;patch,namespace=kubevirt-hyperconverged
 
+// schemaTimeout leaves time to answer with what the other checks have found.
+const schemaTimeout = 2 * time.Second
+
 // Hook validates the HyperConverged, for an operator that serves the given namespace.
 func Hook(live, cache client.Reader, namespace string) admission.Hook {
 	return admission.Hook{
 		Path: "/validate-hyperconverged",
 		Validate: func(ctx context.Context, raw *unstructured.Unstructured) field.ErrorList {
-			return validate(ctx, cache, raw)
+			return validate(ctx, live, cache, raw)
 		},
 		Warn: func(raw *unstructured.Unstructured) []string { return warn(raw, namespace) },
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
@@ -38,16 +43,31 @@ func Hook(live, cache client.Reader, namespace string) admission.Hook {
 	}
 }
 
-func validate(ctx context.Context, cache client.Reader, raw *unstructured.Unstructured) field.ErrorList {
+func validate(ctx context.Context, live, cache client.Reader, raw *unstructured.Unstructured) field.ErrorList {
 	hc := stored.Decode(raw)
 	// A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
 	cluster, err := nodes.Describe(ctx, cache, hc.HyperConverged)
 	if err != nil {
 		return nil
 	}
-	return component.Validate(settings.Input{
+	in := settings.Input{
 		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: goldenimages.Schedule(hc.HyperConverged, nil), Cluster: cluster,
-	})
+	}
+	return append(component.Validate(in), checkPatches(ctx, live, in)...)
+}
+
+// checkPatches holds each patched component against its CRD, which knows more fields than our types do.
+// A CRD that cannot be read in time refuses nothing.
+func checkPatches(ctx context.Context, live client.Reader, in settings.Input) (problems field.ErrorList) {
+	ctx, cancel := context.WithTimeout(ctx, schemaTimeout)
+	defer cancel()
+	for _, c := range component.All {
+		crd := kube.CRD.Empty()
+		if c.PatchOperations(in.HyperConverged) > 0 && live.Get(ctx, client.ObjectKey{Name: c.CRD}, crd) == nil {
+			problems = append(problems, c.CheckPatch(in, crd)...)
+		}
+	}
+	return problems
 }
 
 func warn(raw *unstructured.Unstructured, namespace string) []string {
