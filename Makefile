@@ -54,10 +54,12 @@ endef
 generate-%: $(TOOLS)/controller-gen
 	$(call generate-operator,$*)
 
-# The kubectl plugin embeds the schema, to check a file with no cluster.
+# controller-gen writes one CRD with both versions. 'release switch-v1' makes of it the one with v1 off and the one
+# with v1 on. The kubectl plugin embeds the schemas, to check a file with no cluster.
 generate-hco: $(TOOLS)/controller-gen
 	$(call generate-operator,hco)
-	cd hco && $< crd:maxDescLen=0 paths=./api/... output:crd:dir=internal/cli/manifest
+	go run ./tools/cmd/release switch-v1
+	cd hco && $< crd:maxDescLen=0 paths=./api/... output:crd:dir=internal/schemas
 
 # An installer applies only the cdis CRD. The stub embeds the others, and installs them itself.
 generate-cdi: $(TOOLS)/controller-gen

@@ -1,6 +1,6 @@
-// Package admission serves an operator's validating webhooks, and looks after their certificate.
+// Package admission serves an operator's validating webhooks and its conversion webhook, and looks after their certificate.
 //
-// The webhooks only make refusals early and friendly. They fail open and the reconcilers check
+// The validating webhooks only make refusals early and friendly. They fail open and the reconcilers check
 // everything again, so nothing depends on them.
 package admission
 
@@ -14,6 +14,7 @@ import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -32,7 +33,8 @@ type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
 // Server is the webhook server of one operator.
 type Server struct {
-	certificate atomic.Pointer[tls.Certificate]
+	// validation and conversion are the certificates of the two ports.
+	validation, conversion servingCertificate
 
 	mu       sync.Mutex
 	trouble  string
@@ -42,27 +44,48 @@ type Server struct {
 // Serve adds the hooks to the manager, unless the flags turn webhooks off. They are registered by the
 // ValidatingWebhookConfiguration that has the operator's name, or by OLM.
 func Serve(mgr ctrl.Manager, env manager.Environment, hooks ...Hook) (*Server, error) {
-	s := &Server{}
-	if env.Webhooks.Port == 0 {
-		return s, nil
-	}
-	types := runtime.NewSchemeBuilder(corev1.AddToScheme, coordinationv1.AddToScheme, admissionregistrationv1.AddToScheme)
-	if err := types.AddToScheme(mgr.GetScheme()); err != nil {
-		return nil, err
-	}
-
-	server := webhook.NewServer(webhook.Options{
-		Host: env.Webhooks.Host, Port: env.Webhooks.Port,
-		TLSOpts: []func(*tls.Config){env.TLS.Configure, func(config *tls.Config) { config.GetCertificate = s.getCertificate }},
-	})
-	for _, hook := range hooks {
-		server.Register(hook.Path, &webhook.Admission{Handler: hook})
-	}
-	return s, errors.Join(mgr.Add(server), setupKeeper(mgr, env, s))
+	return ServeWithConversion(mgr, env, Conversion{}, hooks...)
 }
 
-func (s *Server) getCertificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-	if certificate := s.certificate.Load(); certificate != nil {
+// ServeWithConversion is Serve for an operator that also converts between the versions of its CRD.
+func ServeWithConversion(mgr ctrl.Manager, env manager.Environment, conversion Conversion, hooks ...Hook) (*Server, error) {
+	s := &Server{}
+	switch {
+	case env.Webhooks.Port == 0 && conversion.Port == 0:
+		return s, nil
+	case env.Webhooks.Port == conversion.Port:
+		return nil, errors.New("--conversion-port must differ from --webhook-port")
+	}
+	types := runtime.NewSchemeBuilder(corev1.AddToScheme, coordinationv1.AddToScheme, admissionregistrationv1.AddToScheme)
+	errs := []error{types.AddToScheme(mgr.GetScheme())}
+	if env.Webhooks.Port != 0 {
+		server := s.validation.newServer(env, env.Webhooks.Port)
+		for _, hook := range hooks {
+			server.Register(hook.Path, &webhook.Admission{Handler: hook})
+		}
+		errs = append(errs, mgr.Add(server))
+	}
+	if conversion.Port != 0 {
+		server := s.conversion.newServer(env, conversion.Port)
+		server.Register(*conversion.Stanza.Webhook.ClientConfig.Service.Path, conversion.Handler)
+		errs = append(errs, apiextensionsv1.AddToScheme(mgr.GetScheme()), mgr.Add(server))
+	}
+	return s, errors.Join(append(errs, setupKeeper(mgr, env, s, conversion))...)
+}
+
+type servingCertificate struct {
+	atomic.Pointer[tls.Certificate]
+}
+
+func (c *servingCertificate) newServer(env manager.Environment, port int) webhook.Server {
+	return webhook.NewServer(webhook.Options{
+		Host: env.Webhooks.Host, Port: port,
+		TLSOpts: []func(*tls.Config){env.TLS.Configure, func(config *tls.Config) { config.GetCertificate = c.get }},
+	})
+}
+
+func (c *servingCertificate) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+	if certificate := c.Load(); certificate != nil {
 		return certificate, nil
 	}
 	return nil, errors.New("there is no serving certificate yet")

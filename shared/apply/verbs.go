@@ -28,6 +28,8 @@ type Edit struct {
 	// Unlocked sends the change even if the object has changed since. It is for keys that we set whatever they
 	// hold, on an object that another controller writes so often that a locked patch would never land.
 	Unlocked bool
+	// EvenIfUnchanged sends an empty change too, which makes the API server store the object in its current encoding.
+	EvenIfUnchanged bool
 }
 
 // Edit sends the difference. The result's object is of After's type. If the object is gone, the outcome is Gone.
@@ -41,7 +43,7 @@ func (a *Applier) Edit(ctx context.Context, edit Edit) (Result, error) {
 		return Result{}, err
 	}
 	changes := diff(nil, t.wanted, before, everything)
-	if len(changes) == 0 {
+	if len(changes) == 0 && !edit.EvenIfUnchanged {
 		return a.unchanged(t.subject(content), edit.Before), nil
 	}
 	patch := changes.mergePatch(edit.Before.GetResourceVersion())

@@ -8,7 +8,7 @@ import (
 )
 
 // HyperConverged describes a whole virtualization stack. From it the operator derives the resources
-// of the components: SSP, CDI and, where they are installed, KubeVirt and NetworkAddonsConfig.
+// of the components: SSP, CDI and the others that are installed, such as KubeVirt.
 // It must be named kubevirt-hyperconverged, and be in the operator's namespace.
 //
 // +kubebuilder:object:root=true
@@ -225,16 +225,17 @@ type HyperConvergedSpec struct {
 	// is reached. It lands in NetworkAddonsConfig's kubeSecondaryDNS.nameServerIP.
 	KubeSecondaryDNSNameServerIP string `json:"kubeSecondaryDNSNameServerIP,omitempty"`
 
-	// Accepted so that existing manifests apply.
+	// Quotas.
 
-	// EnableApplicationAwareQuota asks for the application-aware quota operator, which Keelson
-	// does not manage. It is stored, and has no effect.
+	// EnableApplicationAwareQuota creates the AAQ resource, where its operator is installed.
+	// Turning it off deletes that resource.
 	// +kubebuilder:default=false
 	EnableApplicationAwareQuota *bool `json:"enableApplicationAwareQuota,omitempty"`
 
-	// ApplicationAwareConfig configures the application-aware quota operator, which Keelson
-	// does not manage. It is stored, and has no effect.
+	// ApplicationAwareConfig configures the application-aware quota. It lands in the AAQ resource.
 	ApplicationAwareConfig *ApplicationAwareConfig `json:"applicationAwareConfig,omitempty"`
+
+	// Accepted so that existing manifests apply.
 
 	// LocalStorageClassName is obsolete, and has no effect.
 	LocalStorageClassName string `json:"localStorageClassName,omitempty"`

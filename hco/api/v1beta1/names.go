@@ -60,6 +60,12 @@ const (
 	AnnotationDeployOVS = "deployOVS"
 )
 
+// Annotations in which each version of the HyperConverged keeps the fields that only the other has, as JSON.
+const (
+	AnnotationV1OnlyFields      = "hco.kubevirt.io/v1-only-fields"
+	AnnotationV1beta1OnlyFields = "keelson.dev/v1beta1-only-fields"
+)
+
 // AnnotationEnableTemplate, when "false" on a cron template, turns that golden image off.
 const AnnotationEnableTemplate = "dataimportcrontemplate.kubevirt.io/enable"
 

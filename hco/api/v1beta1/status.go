@@ -147,4 +147,7 @@ type NodeInfo struct {
 
 	// WorkloadsArchitectures are those of the nodes that may run virtual machines.
 	WorkloadsArchitectures []string `json:"workloadsArchitectures,omitempty"`
+
+	// DefaultWorkloadArchitecture is that of a virtual machine that names none.
+	DefaultWorkloadArchitecture string `json:"defaultWorkloadArchitecture,omitempty"`
 }

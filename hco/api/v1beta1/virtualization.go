@@ -41,6 +41,10 @@ type LiveMigrationConfig struct {
 	// A network failure at that point crashes the guest.
 	// +kubebuilder:default=false
 	AllowPostCopy *bool `json:"allowPostCopy,omitempty"`
+
+	// AllowWorkloadDisruption lets KubeVirt pause a guest, or go over to post-copy, when its migration would time out.
+	// allowPostCopy implies it.
+	AllowWorkloadDisruption *bool `json:"allowWorkloadDisruption,omitempty"`
 }
 
 // WorkloadUpdateStrategy says how running virtual machines are moved to a new KubeVirt version.

@@ -31,6 +31,15 @@ rules:
   - list
   - watch
 - apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - hyperconvergeds.hco.kubevirt.io
+  resources:
+  - customresourcedefinitions
+  - customresourcedefinitions/status
+  verbs:
+  - patch
+- apiGroups:
   - apps
   resources:
   - deployments

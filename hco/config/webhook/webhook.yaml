@@ -12,7 +12,8 @@ webhooks:
         path: /validate-hyperconverged
     rules:
       - apiGroups: [hco.kubevirt.io]
-        apiVersions: [v1beta1]
+        # A version that is not listed would be converted for the webhook, and that cannot fail open.
+        apiVersions: [v1, v1beta1]
         resources: [hyperconvergeds]
         operations: [CREATE, UPDATE, DELETE]
     matchConditions:
@@ -23,7 +24,7 @@ webhooks:
         expression: >-
           request.operation != 'UPDATE' || object.?spec != oldObject.?spec ||
           [object, oldObject].exists(o, o.metadata.?annotations.orValue({}).exists(key,
-            (key.endsWith('/jsonpatch') || key.matches('^hco.kubevirt.io/(tuningPolicy$|deploy)')) &&
+            (key.matches('(/jsonpatch|-only-fields)$') || key.matches('^hco.kubevirt.io/(tuningPolicy$|deploy)')) &&
             object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))
     failurePolicy: Ignore
     timeoutSeconds: 5

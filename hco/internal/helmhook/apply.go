@@ -1,6 +1,7 @@
 package helmhook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ const fieldManager = client.FieldOwner("keelson-chart")
 
 // values are the chart's "hyperconverged". The spec is untyped so that only what the user wrote is sent.
 type values struct {
+	APIVersion  string            `json:"apiVersion"`
 	Annotations map[string]string `json:"annotations"`
 	Spec        map[string]any    `json:"spec"`
 }
@@ -32,11 +34,12 @@ func (h hook) apply(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	v := values{Spec: map[string]any{}}
+	v := values{APIVersion: hcov1.GroupVersion.String(), Spec: map[string]any{}}
 	if err := json.Unmarshal(text, &v); err != nil {
 		return fmt.Errorf("read %s: %w", path, err)
 	}
 	wanted := stored.Kind.Empty()
+	wanted.SetAPIVersion(v.APIVersion)
 	wanted.SetNamespace(h.namespace)
 	wanted.SetName(hcov1.Name)
 	wanted.SetAnnotations(v.Annotations)
@@ -49,7 +52,15 @@ func (h hook) apply(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := h.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(wanted), fieldManager, client.ForceOwnership); err != nil {
+	var applyErr error
+	err = await(ctx, "hco-operator to convert between the API versions", func() error {
+		applyErr = h.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(wanted), fieldManager, client.ForceOwnership)
+		if stored.ConversionFailed(applyErr) {
+			return applyErr
+		}
+		return nil
+	})
+	if err := cmp.Or(err, applyErr); err != nil {
 		return fmt.Errorf("apply the HyperConverged: %w", err)
 	}
 	return await(ctx, "the HyperConverged to be available", func() error {

@@ -42,7 +42,7 @@ func (h hook) removeStack(ctx context.Context) error {
 			return err
 		}
 		if len(found) > 0 {
-			return fmt.Errorf("nothing was deleted, because %s", found.Advice())
+			return fmt.Errorf("nothing was deleted, because %s", hc.Wording().Text(found.Advice()))
 		}
 	}
 	if err := h.delete(ctx, hc.Stored); err != nil {

@@ -52,7 +52,7 @@ func (g namespaceGuard) mayDelete(ctx context.Context, namespace *unstructured.U
 		}
 		next = found.Advice()
 	}
-	return admission.Refusal(fmt.Sprintf("%s runs in this namespace, and the HyperConverged %s/%s guards workloads: %s", operator, g.own, hc.Name, next))
+	return admission.Refusal(fmt.Sprintf("%s runs in this namespace, and the HyperConverged %s/%s guards workloads: %s", operator, g.own, hc.Name, hc.Wording().Text(next)))
 }
 
 // operatorIn names the operator that the stack needs in a namespace, or returns "".

@@ -10,6 +10,7 @@ import (
 	"keelson.dev/tools/internal/bundle"
 	"keelson.dev/tools/internal/dist"
 	"keelson.dev/tools/internal/image"
+	"keelson.dev/tools/internal/manifest"
 	"keelson.dev/tools/internal/program"
 	"keelson.dev/tools/internal/release"
 )
@@ -86,6 +87,8 @@ func validateBundle(_ context.Context, opts options) error {
 	fmt.Println(opts.dir, "is valid")
 	return nil
 }
+
+func switchV1(context.Context, options) error { return manifest.GenerateV1(root) }
 
 // compile checks the options first, because it can take minutes.
 func compile(ctx context.Context, opts options) ([]program.Set, error) {

@@ -19,6 +19,7 @@ const usage = `Usage: release COMMAND [FLAGS] [-- GO BUILD FLAGS]
   dist             Write manifests, binaries, OLM bundles and checksums
   bundle           Write the OLM bundle
   bundle-validate  Check an OLM bundle
+  switch-v1        Split the generated CRD of the HyperConverged into the bases with v1 off and on
 
 Run it at the root of the repository. The flags are:
 
@@ -33,6 +34,7 @@ var commands = map[string]func(context.Context, options) error{
 	"dist":            writeDist,
 	"bundle":          writeBundle,
 	"bundle-validate": validateBundle,
+	"switch-v1":       switchV1,
 }
 
 type options struct {

@@ -33,7 +33,8 @@ spec:
   - {type: AllNamespaces, supported: true}
   install:
     strategy: deployment
-  # A CRD whose operator is not in the bundle becomes required. A descriptor's description comes from the schema.
+  # A CRD whose operator is not in the bundle becomes required, and a version that is off is left out.
+  # A descriptor's description comes from the schema.
   customresourcedefinitions:
     owned:
     - name: hyperconvergeds.hco.kubevirt.io
@@ -53,12 +54,30 @@ spec:
         x-descriptors: ["urn:alm:descriptor:io.kubernetes:StorageClass"]
       - {path: infra, displayName: Placement of the infrastructure}
       - {path: workloads, displayName: Placement of workloads}
-      statusDescriptors:
+      statusDescriptors: &health
       - &conditions
         path: conditions
         displayName: Conditions
         x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]
       - {path: components, displayName: Components}
+    - name: hyperconvergeds.hco.kubevirt.io
+      kind: HyperConverged
+      version: v1
+      displayName: HyperConverged
+      description: The virtualization stack of this cluster.
+      specDescriptors:
+      - {path: deployment.uninstallStrategy, displayName: Uninstall strategy}
+      - path: workloadSources.enableCommonBootImageImport
+        displayName: Import the common golden images
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]
+      - {path: workloadSources.commonBootImageNamespace, displayName: Golden-image namespace}
+      - {path: workloadSources.dataImportCronTemplates, displayName: Golden images}
+      - path: storage.scratchSpaceStorageClass
+        displayName: Scratch storage class
+        x-descriptors: ["urn:alm:descriptor:io.kubernetes:StorageClass"]
+      - {path: deployment.nodePlacements.infra, displayName: Placement of the infrastructure}
+      - {path: deployment.nodePlacements.workload, displayName: Placement of workloads}
+      statusDescriptors: *health
     - name: ssps.ssp.kubevirt.io
       kind: SSP
       version: v1beta3

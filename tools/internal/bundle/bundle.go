@@ -64,6 +64,11 @@ func Generate(root string, rel release.Release, variant release.Variant) (archiv
 			return nil, err
 		}
 	}
+	for _, service := range content.services {
+		if documents[manifestsDir+service.Name+".service.yaml"], err = manifest.Encode(service); err != nil {
+			return nil, err
+		}
+	}
 	files := archive.Files{"Dockerfile": dockerfile()}
 	for path, document := range documents {
 		text, err := yaml.Marshal(document)

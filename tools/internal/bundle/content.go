@@ -32,6 +32,8 @@ type content struct {
 	crds     map[string]*apiextensionsv1.CustomResourceDefinition
 	strategy olm.StrategyDetailsDeployment
 	webhooks []olm.WebhookDescription
+	// services are those that OLM does not make itself.
+	services []*corev1.Service
 }
 
 // sortOut fails on an object that it has no place for, so that a bundle never silently lacks one.
@@ -54,8 +56,9 @@ func sortOut(objects manifest.Manifest, operators []release.Operator) (*content,
 			err = add(obj, c.addRole)
 		case own && kind == "ValidatingWebhookConfiguration":
 			err = add(obj, c.addWebhooks)
-		case own && (kind == "ServiceAccount" || kind == "RoleBinding" || kind == "ClusterRoleBinding"),
-			kind == "Service" && isOperator(strings.TrimSuffix(obj.GetName(), webhookServiceSuffix)) && !own:
+		case kind == "Service" && isOperator(strings.TrimSuffix(obj.GetName(), webhookServiceSuffix)) && !own:
+			err = add(obj, c.addService)
+		case own && (kind == "ServiceAccount" || kind == "RoleBinding" || kind == "ClusterRoleBinding"):
 			// OLM makes these itself.
 		default:
 			err = fmt.Errorf("the bundle has no place for %s %s", kind, obj.GetName())
@@ -86,6 +89,16 @@ func (c *content) addDeployment(deployment *appsv1.Deployment) {
 	}
 	c.strategy.DeploymentSpecs = append(c.strategy.DeploymentSpecs,
 		olm.StrategyDeploymentSpec{Name: deployment.Name, Label: deployment.Labels, Spec: deployment.Spec})
+}
+
+// addService keeps what serves conversion. The Service that OLM makes for webhooks drops an unready pod, and so
+// would take a version of the API away just when the stack is failing.
+func (c *content) addService(service *corev1.Service) {
+	service.Namespace = ""
+	service.Spec.Ports = slices.DeleteFunc(service.Spec.Ports, func(p corev1.ServicePort) bool { return p.Port == webhookServicePort })
+	if len(service.Spec.Ports) > 0 {
+		c.services = append(c.services, service)
+	}
 }
 
 func (c *content) addClusterRole(role *rbacv1.ClusterRole) {

@@ -19,6 +19,9 @@ func describeCRDs(known []olm.CRDDescription, shipped map[string]*apiextensionsv
 			crds.Required = append(crds.Required, description)
 			continue
 		}
+		if !apihelpers.HasServedCRDVersion(crd, description.Version) {
+			continue
+		}
 		if err := describeFields(&description, crd); err != nil {
 			return olm.CustomResourceDefinitions{}, fmt.Errorf("describe %s: %w", crd.Name, err)
 		}

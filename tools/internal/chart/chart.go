@@ -1,7 +1,7 @@
 // Package chart generates the Helm chart.
 //
-// The objects of install.yaml go into it as data, under base/. The templates in static/ hold no
-// copy of them: they read that data, and lay the user's values over it.
+// The objects of install.yaml go into it as data, under base/, and those of hco-operator with v1 on under v1/.
+// The templates in static/ hold no copy of them: they read that data, and lay the user's values over it.
 package chart
 
 import (
@@ -34,13 +34,18 @@ func Generate(root string, rel release.Release) (archive.Files, error) {
 	if content["Chart.yaml"], err = metadata(rel); err != nil {
 		return nil, err
 	}
-	objects, err := manifest.Render(root, rel, release.Operators()...)
-	if err != nil {
-		return nil, err
-	}
-	for name, m := range splitBase(objects) {
-		if content[name], err = m.YAML(); err != nil {
+	for folder, rel := range map[string]release.Release{"base": rel, "v1": rel.WithV1()} {
+		objects, err := manifest.Render(root, rel, release.Operators()...)
+		if err != nil {
 			return nil, err
+		}
+		for name, m := range splitBase(objects) {
+			if rel.V1 && path.Dir(name) != release.HCO.Name() {
+				continue
+			}
+			if content[path.Join(folder, name)], err = m.YAML(); err != nil {
+				return nil, err
+			}
 		}
 	}
 
@@ -84,7 +89,7 @@ func splitBase(objects manifest.Manifest) map[string]manifest.Manifest {
 		if obj.GetKind() == "CustomResourceDefinition" {
 			obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{"helm.sh/resource-policy": "keep"}))
 		}
-		name := path.Join("base", obj.GetLabels()["app.kubernetes.io/name"], obj.GetKind()+".yaml")
+		name := path.Join(obj.GetLabels()["app.kubernetes.io/name"], obj.GetKind()+".yaml")
 		files[name] = append(files[name], obj)
 	}
 	return files

@@ -20,7 +20,20 @@ type Source struct {
 }
 
 // parts make the files of a release. A new kind of artifact is one function, and one entry here.
-var parts = []func(Source) (archive.Files, error){manifests, helmChart, bundles, binaries}
+var parts = []func(Source) (archive.Files, error){manifests, withV1(manifests), helmChart, bundles, withV1(bundles), binaries}
+
+// withV1 makes a part's files with hco.kubevirt.io/v1 turned on, in the folder v1.
+func withV1(part func(Source) (archive.Files, error)) func(Source) (archive.Files, error) {
+	return func(src Source) (archive.Files, error) {
+		src.Release = src.Release.WithV1()
+		files, err := part(src)
+		moved := archive.Files{}
+		for path, file := range files {
+			moved["v1/"+path] = file
+		}
+		return moved, err
+	}
+}
 
 // Assemble returns the files of a release, with their checksums.
 func Assemble(src Source) (archive.Files, error) {

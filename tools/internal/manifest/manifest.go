@@ -47,7 +47,7 @@ func Decode[T any](obj *unstructured.Unstructured) (*T, error) {
 }
 
 // Encode returns a typed object without the empty status that its type would add.
-func Encode(typed runtime.Object) (*unstructured.Unstructured, error) {
+func Encode(typed any) (*unstructured.Unstructured, error) {
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ import (
 func Render(root string, rel release.Release, operators ...release.Operator) (Manifest, error) {
 	var all Manifest
 	for _, op := range operators {
-		base, err := kustomize(filepath.Join(root, string(op), "config"))
+		base, err := kustomize(filepath.Join(root, op.Config(rel.V1)))
 		if err != nil {
 			return nil, fmt.Errorf("render %s: %w", op.Name(), err)
 		}
@@ -73,18 +73,20 @@ func kustomize(dir string) (Manifest, error) {
 }
 
 // editContainer changes the operator's own container, which is the first in its Deployment.
-func (m Manifest) editContainer(op release.Operator, edit func(*corev1.Container)) error {
-	i := slices.IndexFunc(m, func(obj *unstructured.Unstructured) bool {
-		return obj.GetKind() == "Deployment" && obj.GetName() == op.Name()
-	})
+func (m Manifest) editContainer(op release.Operator, change func(*corev1.Container)) error {
+	return edit(m, "Deployment", op.Name(), func(d *appsv1.Deployment) { change(&d.Spec.Template.Spec.Containers[0]) })
+}
+
+func edit[T any](m Manifest, kind, name string, change func(*T)) error {
+	i := slices.IndexFunc(m, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == kind && obj.GetName() == name })
 	if i < 0 {
-		return fmt.Errorf("%s/config has no Deployment %s", op, op.Name())
+		return fmt.Errorf("the manifests have no %s %s", kind, name)
 	}
-	deployment, err := Decode[appsv1.Deployment](m[i])
+	typed, err := Decode[T](m[i])
 	if err != nil {
 		return err
 	}
-	edit(&deployment.Spec.Template.Spec.Containers[0])
-	m[i], err = Encode(deployment)
+	change(typed)
+	m[i], err = Encode(typed)
 	return err
 }

@@ -13,6 +13,14 @@ const (
 // Name is the name of the operator's program, image, Deployment, container and ServiceAccount.
 func (o Operator) Name() string { return string(o) + "-operator" }
 
+// Config returns the folder of the operator's kustomize base, within the repository.
+func (o Operator) Config(v1 bool) string {
+	if o == HCO && v1 {
+		return "hco/config/v1"
+	}
+	return string(o) + "/config"
+}
+
 // Operators returns all of them.
 func Operators() []Operator { return []Operator{HCO, SSP, CDI} }
 

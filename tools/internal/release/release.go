@@ -20,6 +20,14 @@ type Release struct {
 	Version string
 	// Registry is what precedes an operator's name in its image, such as example.com/keelson.
 	Registry string
+	// V1 turns hco.kubevirt.io/v1 on.
+	V1 bool
+}
+
+// WithV1 returns the release with hco.kubevirt.io/v1 turned on.
+func (r Release) WithV1() Release {
+	r.V1 = true
+	return r
 }
 
 // Image is the name of the operator's image.

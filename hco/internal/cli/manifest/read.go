@@ -1,148 +1,128 @@
-// Package manifest reads a HyperConverged from a file as the API server would take it, with no cluster.
+// Package manifest reads a HyperConverged from a file as kubectl and the API server would take it, with no cluster.
 package manifest
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	kubeyaml "sigs.k8s.io/yaml"
+	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/convert"
+	"keelson.dev/hco/internal/schemas"
 	"keelson.dev/hco/internal/stored"
 )
 
 const kind = "HyperConverged"
 
-// File is the one HyperConverged of a file, with the schema's defaults.
+// ErrNone says that a file has no HyperConverged.
+var ErrNone = errors.New("no object in it has kind: " + kind)
+
+// File is the HyperConverged of a file.
 type File struct {
-	*hcov1.HyperConverged
-	node *yaml.Node
+	// HyperConverged has the defaults of the version that it was written in.
+	*v1beta1.HyperConverged
+	// Written is the object as the file has it.
+	Written *unstructured.Unstructured
+	// HasAllDefaults is true of what was read from a cluster.
+	HasAllDefaults bool
+	// Warnings are about what kubectl would pass over in silence.
+	Warnings []string
+
+	source source
 }
 
 // Read takes YAML or JSON in UTF-8 or, with a byte order mark, UTF-16. It skips objects of other kinds.
+// Of several HyperConvergeds it takes the last, which is the one that kubectl would leave in the cluster.
 func Read(from io.Reader) (File, error) {
-	node, err := find(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
+	text, err := io.ReadAll(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return File{}, err
 	}
-	raw, err := contentOf(node)
-	if err != nil {
-		return File{}, err
+	f := File{source: locate(text)}
+	all, err := decodeAll(text)
+	switch {
+	case err != nil:
+		return File{}, f.source.explain(err)
+	case len(all) == 0:
+		return File{}, ErrNone
+	case len(all) > 1:
+		f.Warnings = append(f.Warnings, fmt.Sprintf("the file has %d HyperConvergeds, and the last one counts", len(all)))
 	}
-	f := File{node: node}
-	if version := raw.GetAPIVersion(); version != hcov1.GroupVersion.String() {
-		return File{}, f.Mistakes(field.ErrorList{field.NotSupported(field.NewPath("apiVersion"), version, []string{hcov1.GroupVersion.String()})})
-	}
-	if name := raw.GetName(); name != hcov1.Name { // The schema's rule for this has no path.
-		return File{}, f.Mistakes(field.ErrorList{field.NotSupported(field.NewPath("metadata", "name"), name, []string{hcov1.Name})})
-	}
+	f.Written, f.Warnings = all[len(all)-1], append(f.Warnings, f.source.repeatedKeys()...)
+	return f, f.admit()
+}
 
+func (f *File) admit() error {
+	raw := f.Written.DeepCopy()
+	if version := raw.GetAPIVersion(); convert.To[version] == nil {
+		return f.source.mistakes(field.ErrorList{field.NotSupported(field.NewPath("apiVersion"), version, slices.Sorted(maps.Keys(convert.To)))})
+	}
+	if name := raw.GetName(); name != v1beta1.Name { // The schema's rule for this has no path.
+		return f.source.mistakes(field.ErrorList{field.NotSupported(field.NewPath("metadata", "name"), name, []string{v1beta1.Name})})
+	}
+	schema, err := schemas.Load(raw.GroupVersionKind().Version)
+	if err != nil {
+		return err
+	}
 	schedule, _, _ := unstructured.NestedString(raw.Object, "status", "dataImportSchedule")
 	delete(raw.Object, "status")
-	if err := f.Mistakes(admit(raw.Object)); err != nil {
-		return File{}, err
+	if err := f.source.mistakes(schema.Admit(raw.Object)); err != nil {
+		return err
 	}
 	hc := stored.Decode(raw)
 	f.HyperConverged, hc.Status.DataImportSchedule = hc.HyperConverged, schedule
-	return f, f.Mistakes(hc.Undecodable)
+	f.HasAllDefaults = reflect.DeepEqual(raw.Object["spec"], f.Written.Object["spec"])
+	return f.Mistakes(slices.Concat(hc.Undecodable, convert.Problems(hc)))
 }
 
-func find(from io.Reader) (*yaml.Node, error) {
-	text, err := io.ReadAll(from)
-	if err != nil {
-		return nil, err
-	}
-	var found []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
+// Mistakes returns an error with a line for each problem, in the file's order and with its names, or nil.
+func (f File) Mistakes(problems field.ErrorList) error {
+	return f.source.mistakes(stored.WordingOf(f.Written).Problems(problems))
+}
+
+// decodeAll returns the HyperConvergeds that kubectl's own decoder finds.
+func decodeAll(text []byte) (found []*unstructured.Unstructured, _ error) {
+	for decoder := kubeyaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), len(text)); ; {
+		var document runtime.RawExtension
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			break
+			return found, nil
 		} else if err != nil {
 			return nil, err
 		}
-		candidates := document.Content
-		if items := child(document.Content[0], "items"); items != nil {
-			candidates = items.Content
-		}
-		for _, node := range candidates {
-			if stated := child(node, "kind"); stated != nil && stated.Value == kind {
-				found = append(found, node)
-			}
+		var content map[string]any
+		if utiljson.Unmarshal(document.Raw, &content) == nil { // What is no object is of no kind.
+			found = append(found, hyperConvergedsIn(&unstructured.Unstructured{Object: content})...)
 		}
 	}
-	switch len(found) {
-	case 0:
-		return nil, errors.New("no object in it has kind: " + kind)
-	case 1:
-		return found[0], nil
-	}
-	return nil, fmt.Errorf("it has a %s on line %d and another on line %d, and a cluster has one", kind, found[0].Line, found[1].Line)
 }
 
-// contentOf leaves the values to kubectl's own parser, for which an unquoted yes is true.
-func contentOf(node *yaml.Node) (*unstructured.Unstructured, error) {
-	if err := node.Decode(new(any)); err != nil { // This finds a repeated key.
-		return nil, err
+// hyperConvergedsIn looks into lists, at any depth. An item of a typed list may leave its own kind out.
+func hyperConvergedsIn(obj *unstructured.Unstructured) (found []*unstructured.Unstructured) {
+	if obj.GetKind() == kind {
+		return []*unstructured.Unstructured{obj}
 	}
-	text, err := yaml.Marshal(node)
-	if err != nil {
-		return nil, err
-	}
-	if text, err = kubeyaml.YAMLToJSON(text); err != nil {
-		return nil, err
-	}
-	raw := &unstructured.Unstructured{}
-	return raw, raw.UnmarshalJSON(text)
-}
-
-// Mistakes returns an error with a line for each problem, in the file's order, or nil.
-func (f File) Mistakes(problems field.ErrorList) error {
-	slices.SortStableFunc(problems, func(a, b *field.Error) int { return cmp.Compare(lineOf(f.node, a.Field), lineOf(f.node, b.Field)) })
-	var errs []error
-	for _, problem := range problems {
-		errs = append(errs, fmt.Errorf("line %d: %w", lineOf(f.node, problem.Field), problem))
-	}
-	return errors.Join(errs...)
-}
-
-// lineOf returns where a field is, or else the nearest of its parents.
-func lineOf(node *yaml.Node, path string) int {
-	rest, line := strings.NewReplacer("[", ".", "]", "").Replace(path)+".", node.Line
-	for descended := true; descended; {
-		descended = false
-		for i, next := range node.Content {
-			name, at := strconv.Itoa(i), next
-			if node.Kind == yaml.MappingNode {
-				if i%2 == 0 {
-					continue
-				}
-				name, at = node.Content[i-1].Value, node.Content[i-1]
-			}
-			if rest, descended = strings.CutPrefix(rest, name+"."); descended {
-				node, line = next, at.Line
-				break
-			}
+	items, _ := obj.Object["items"].([]any)
+	for _, value := range items {
+		content, _ := value.(map[string]any)
+		item := &unstructured.Unstructured{Object: content}
+		if item.GetKind() == "" && item.GetAPIVersion() == "" {
+			item.SetKind(strings.TrimSuffix(obj.GetKind(), "List"))
+			item.SetAPIVersion(obj.GetAPIVersion())
 		}
+		found = append(found, hyperConvergedsIn(item)...)
 	}
-	return line
-}
-
-func child(node *yaml.Node, key string) *yaml.Node {
-	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		if node.Content[i].Value == key {
-			return node.Content[i+1]
-		}
-	}
-	return nil
+	return found
 }

@@ -10,17 +10,17 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/kube"
 )
 
 // InstalledElsewhere returns the operators' namespace if that is not the one we were given, or else "".
 // From the wrong namespace they would look dead, and their stack abandoned.
 func (c Cluster) InstalledElsewhere(ctx context.Context) (string, error) {
+	all, err := stored.List(ctx, c.Client)
+	if err != nil {
+		return "", err
+	}
 	var namespaces []string
-	for hc, err := range kube.EachWhole(ctx, c.Client, stored.Kind) {
-		if err != nil {
-			return "", err
-		}
+	for _, hc := range all {
 		if health.IsServed(stored.Decode(hc).HyperConverged) {
 			namespaces = append(namespaces, hc.GetNamespace())
 		}

@@ -87,10 +87,10 @@ func (c Cluster) Observe(ctx context.Context) (s State, err error) {
 }
 
 func (c Cluster) observeResources(ctx context.Context, s *State) error {
-	hc, raw := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace}}, stored.Kind.Empty()
-	if found, err := kube.Get(ctx, c.Client, stored.Kind, stored.Key(c.Namespace), raw); err != nil {
+	hc := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace}}
+	if raw, err := stored.Find(ctx, c.Client, stored.Key(c.Namespace)); err != nil {
 		return err
-	} else if found {
+	} else if raw != nil {
 		s.HyperConverged, hc = raw, stored.Decode(raw).HyperConverged
 	}
 	for _, each := range component.All {

@@ -69,7 +69,7 @@ func (p planner) request(obj *unstructured.Unstructured) []Step {
 	}
 	var steps []Step
 	guards := obj == p.HyperConverged || slices.ContainsFunc(component.All, func(c component.Component) bool { return c.Kind == obj.GetKind() && c.GuardsWorkloads })
-	if strategy, _, _ := unstructured.NestedString(obj.Object, "spec", "uninstallStrategy"); p.RemoveWorkloads && guards && strategy != string(api.RemoveWorkloads) {
+	if strategy, _, _ := unstructured.NestedString(obj.Object, strategyPath(obj)...); p.RemoveWorkloads && guards && strategy != string(api.RemoveWorkloads) {
 		steps = []Step{{Verb: AllowRemoval, Object: obj, Ready: true}}
 	}
 	if obj != p.HyperConverged && component.Named(obj.GetKind()).Operator != "" && !ownership.IsUninstall(obj) {

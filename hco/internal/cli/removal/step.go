@@ -14,6 +14,7 @@ import (
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/convert"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
@@ -90,7 +91,7 @@ func (s Step) edit() apply.Edit {
 	obj, _ := s.Object.DeepCopyObject().(client.Object)
 	switch whole, _ := obj.(*unstructured.Unstructured); s.Verb {
 	case AllowRemoval:
-		_ = unstructured.SetNestedField(whole.Object, string(api.RemoveWorkloads), "spec", "uninstallStrategy") // A spec is an object.
+		_ = unstructured.SetNestedField(whole.Object, string(api.RemoveWorkloads), strategyPath(whole)...) // A spec is an object.
 	case AnnounceUninstall:
 		obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{ownership.UninstallAnnotation: "true"}))
 	case Keep:
@@ -102,6 +103,15 @@ func (s Step) edit() apply.Edit {
 	case Delete, Wait:
 	}
 	return apply.Edit{Before: s.Object, After: obj, Unlocked: s.Verb == AllowRemoval || s.Verb == AnnounceUninstall}
+}
+
+// strategyPath returns where a resource has its uninstall strategy.
+func strategyPath(obj *unstructured.Unstructured) []string {
+	path := "uninstallStrategy"
+	if convert.IsV1(obj) {
+		path = convert.V1Path(path)
+	}
+	return strings.Split("spec."+path, ".")
 }
 
 // inTurn makes each stage wait until all before it are done.

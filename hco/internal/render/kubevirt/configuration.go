@@ -71,6 +71,10 @@ func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList)
 }
 
 func liveMigrations(config hcov1.LiveMigrationConfig) (hcov1.LiveMigrationConfig, field.ErrorList) {
+	// False is v1's default. KubeVirt would take it as an order never to go over to post-copy, even where that is allowed.
+	if !deref.OrZero(config.AllowWorkloadDisruption) {
+		config.AllowWorkloadDisruption = nil
+	}
 	if text := config.BandwidthPerMigration; text != "" {
 		bandwidth, err := decode.Quantity(text)
 		if err != nil || bandwidth.Sign() < 0 {

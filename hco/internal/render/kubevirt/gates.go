@@ -6,7 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/utils/ptr"
 
+	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/deref"
 	"keelson.dev/hco/internal/settings"
 )
@@ -40,6 +42,7 @@ func featureGates(in settings.Input) []string {
 		"OptOutRoleAggregation":      in.Spec.RoleAggregationStrategy != "",
 		"PersistentReservation":      deref.OrZero(g.PersistentReservation),
 		"SecureExecution":            slices.Contains(in.Cluster.WorkloadArchitectures, "s390x"),
+		"Template":                   wantsTemplates(in),
 		"UtilityVolumes":             deref.OrZero(g.IncrementalBackup),
 		"VideoConfig":                deref.OrZero(g.VideoConfig),
 	} {
@@ -49,6 +52,13 @@ func featureGates(in settings.Input) []string {
 	}
 	slices.Sort(gates)
 	return gates
+}
+
+// wantsTemplates follows a gate that only v1 has. That version's default is on, which holds from the KubeVirt
+// in which the feature is Beta. An older one would deploy an Alpha feature that nobody has asked for.
+func wantsTemplates(in settings.Input) bool {
+	kept, wasInV1 := convert.V1OnlyOf(in)
+	return ptr.Deref(kept.Gate(convert.GateTemplate), wasInV1 && enablesBetaGates(in))
 }
 
 // disableUnaskedGates works on the patched spec, because KubeVirt refuses a gate that is in both lists.

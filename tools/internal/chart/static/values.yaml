@@ -10,6 +10,10 @@ requiredComponents: []
 # The namespace of virt-operator. Empty means that of the Deployment labelled kubevirt.io=virt-operator.
 kubevirtNamespace: ""
 
+api:
+  # Whether to serve and store hco.kubevirt.io/v1, beside v1beta1.
+  v1: false
+
 # Where the operators and the hooks run. What they deploy follows hyperconverged.spec.infra and .workloads.
 placement:
   # Added to kubernetes.io/os=linux.
@@ -50,6 +54,8 @@ cdi:
   tlsSecret: ""
 
 hyperconverged:
+  # The version in which the spec is written. hco.kubevirt.io/v1 needs api.v1.
+  apiVersion: hco.kubevirt.io/v1beta1
   # The HyperConverged's annotations.
   annotations: {}
   # Its spec, which the API server checks: see 'kubectl explain hyperconverged.spec'.

@@ -5,7 +5,12 @@
 {{- toJson $names }}
 {{- end }}
 
-{{/* A file of base/, moved to the release's namespace. Takes (list $ path). */}}
+{{/* The folder with an operator's objects. Takes (list $ name). */}}
+{{- define "keelson.folder" -}}
+{{- if and (eq (last .) "hco-operator") (dig "api" "v1" false (first .).Values.AsMap) }}v1{{ else }}base{{ end }}/{{ last . }}
+{{- end }}
+
+{{/* A file of such a folder, moved to the release's namespace. Takes (list $ path). */}}
 {{- define "keelson.base" -}}
 {{- $root := first . }}
 {{- $root.Files.Get (last .) | replace "namespace: kubevirt-hyperconverged\n" (printf "namespace: %q\n" $root.Release.Namespace) }}
@@ -17,7 +22,7 @@
 {{- $name := last . }}
 {{- $values := $root.Values }}
 {{- $own := get $values (trimSuffix "-operator" $name) }}
-{{- $deployment := include "keelson.base" (list $root (printf "base/%s/Deployment.yaml" $name)) | fromYaml }}
+{{- $deployment := include "keelson.base" (list $root (print (include "keelson.folder" .) "/Deployment.yaml")) | fromYaml }}
 {{- $pod := $deployment.spec.template.spec }}
 {{- $container := first $pod.containers }}
 {{- $args := $container.args | default list }}

@@ -4,8 +4,17 @@
     {{- fail "cdi.enabled cannot be turned off in an upgrade, as nothing would clean up after the stub: uninstall first" }}
   {{- end }}
 {{- end }}
+{{- if not (dig "api" "v1" false .Values.AsMap) }}
+  {{- if eq (toString .Values.hyperconverged.apiVersion) "hco.kubevirt.io/v1" }}
+    {{- fail "hyperconverged.apiVersion is hco.kubevirt.io/v1, which needs api.v1=true" }}
+  {{- end }}
+  {{- $crd := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "hyperconvergeds.hco.kubevirt.io" }}
+  {{- if has "v1" (dig "status" "storedVersions" list $crd) }}
+    {{- fail "this cluster stores hco.kubevirt.io/v1: set api.v1=true, or first turn v1 off as docs/v1.md says" }}
+  {{- end }}
+{{- end }}
 {{- range $name := include "keelson.operators" . | fromJsonArray }}
-{{- range $path, $_ := $.Files.Glob (printf "base/%s/*" $name) }}
+{{- range $path, $_ := $.Files.Glob (print (include "keelson.folder" (list $ $name)) "/*") }}
 ---
 {{ if eq (base $path) "Deployment.yaml" }}
 {{- include "keelson.deployment" (list $ $name) }}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/yaml"
+
+	"keelson.dev/hco/internal/cli/manifest"
+	"keelson.dev/hco/internal/convert"
+	"keelson.dev/hco/internal/stored"
+)
+
+func convertCommand(p *plugin) *cobra.Command {
+	var version string
+	cmd := p.fileCommand("convert", "Print a HyperConverged in the other API version, with no cluster", func(_ *cobra.Command, file manifest.File) error {
+		if version == "" {
+			version = stored.KindV1.Version
+			if convert.IsV1(file.Written) {
+				version = stored.Kind.Version
+			}
+		}
+		group := stored.Kind.Group + "/"
+		apiVersion := group + strings.TrimPrefix(version, group)
+		if convert.To[apiVersion] == nil {
+			return fmt.Errorf("--to must be v1 or v1beta1, not %q", version)
+		}
+		converted, notes, err := file.In(apiVersion)
+		if err != nil {
+			return err
+		}
+		text, err := yaml.Marshal(converted.Object) // It escapes control characters.
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(p.Out, "%s", text)
+		for _, note := range notes {
+			p.note("note: " + note)
+		}
+		return nil
+	})
+	cmd.Example = "  kubectl hco convert -f hyperconverged.yaml > hyperconverged-v1.yaml"
+	cmd.Flags().StringVar(&version, "to", "", "The version to print, v1 or v1beta1; by default, the one that the file is not in")
+	return cmd
+}

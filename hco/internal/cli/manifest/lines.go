@@ -1,0 +1,107 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// source tells where in a file something is. kubectl's decoder keeps no positions, so a second parser finds them.
+// That one refuses a few files that kubectl takes, and their messages then have no line.
+type source struct {
+	// node is the last HyperConverged.
+	node *yaml.Node
+	err  error
+}
+
+func locate(text []byte) (s source) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return s
+		} else if err != nil {
+			return source{err: err}
+		}
+		s.node = cmp.Or(lastHyperConverged(document.Content[0]), s.node)
+	}
+}
+
+func lastHyperConverged(node *yaml.Node) (last *yaml.Node) {
+	if stated := child(node, "kind"); stated != nil && stated.Value == kind {
+		return node
+	}
+	if items := child(node, "items"); items != nil {
+		for _, item := range items.Content {
+			last = cmp.Or(lastHyperConverged(item), last)
+		}
+	}
+	return last
+}
+
+// explain prefers the second parser's error, which counts lines from the top of the file and not of a document.
+func (s source) explain(err error) error { return cmp.Or(s.err, err) }
+
+// repeatedKeys names what kubectl drops in favour of a later key.
+func (s source) repeatedKeys() (warnings []string) {
+	if s.node == nil {
+		return nil
+	}
+	if repeated, found := errors.AsType[*yaml.TypeError](s.node.Decode(new(any))); found {
+		for _, text := range repeated.Errors {
+			warnings = append(warnings, text+", and the last one counts")
+		}
+	}
+	return warnings
+}
+
+// mistakes returns an error with a line for each problem, in the file's order, or nil.
+func (s source) mistakes(problems field.ErrorList) error {
+	if s.node == nil {
+		return problems.ToAggregate()
+	}
+	slices.SortStableFunc(problems, func(a, b *field.Error) int { return cmp.Compare(lineOf(s.node, a.Field), lineOf(s.node, b.Field)) })
+	var errs []error
+	for _, problem := range problems {
+		errs = append(errs, fmt.Errorf("line %d: %w", lineOf(s.node, problem.Field), problem))
+	}
+	return errors.Join(errs...)
+}
+
+// lineOf returns where a field is, or else the nearest of its parents.
+func lineOf(node *yaml.Node, path string) int {
+	rest, line := strings.NewReplacer("[", ".", "]", "").Replace(path)+".", node.Line
+	for descended := true; descended; {
+		descended = false
+		for i, next := range node.Content {
+			name, at := strconv.Itoa(i), next
+			if node.Kind == yaml.MappingNode {
+				if i%2 == 0 {
+					continue
+				}
+				name, at = node.Content[i-1].Value, node.Content[i-1]
+			}
+			if rest, descended = strings.CutPrefix(rest, name+"."); descended {
+				node, line = next, at.Line
+				break
+			}
+		}
+	}
+	return line
+}
+
+func child(node *yaml.Node, key string) *yaml.Node {
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		if node.Content[i].Value == key {
+			return node.Content[i+1]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package stored
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/dynamic"
+	toolscache "k8s.io/client-go/tools/cache"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"keelson.dev/shared/kube"
+)
+
+// Cache holds the HyperConvergeds of all namespaces, in whichever version answers. It runs in every replica.
+//
+// The manager's own cache cannot do that. It is tied to one version, and nothing else starts until it has filled,
+// not even what the conversion webhook needs before that version can answer.
+type Cache struct {
+	informer toolscache.SharedIndexInformer
+	resource dynamic.Interface
+	// inV1 is set while the cache follows v1.
+	inV1 atomic.Bool
+}
+
+// NewCache adds a cache to the manager.
+func NewCache(mgr ctrl.Manager) (*Cache, error) {
+	resource, err := dynamic.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	c := &Cache{resource: resource}
+	listWatch := toolscache.ToListWatcherWithWatchListSemantics(&toolscache.ListWatch{ListWithContextFunc: c.list, WatchFuncWithContext: c.watch}, listsFirst{})
+	c.informer = toolscache.NewSharedIndexInformer(listWatch, &unstructured.Unstructured{}, 0, nil)
+	return c, mgr.Add(c)
+}
+
+// listsFirst makes an informer begin with a list, which is where the version is chosen.
+type listsFirst struct{}
+
+func (listsFirst) IsWatchListSemanticsUnSupported() bool { return true }
+
+func (c *Cache) list(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+	// Such a list is answered at once, even while the API server's own cache of that version cannot fill.
+	options.ResourceVersion, options.ResourceVersionMatch = "", ""
+	return inEitherVersion(KindV1, func(kind kube.Kind) (runtime.Object, error) {
+		c.inV1.Store(kind == KindV1)
+		return c.resource.Resource(kind.Resource()).List(ctx, options)
+	})
+}
+
+func (c *Cache) watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	kind := Kind
+	if c.inV1.Load() {
+		kind = KindV1
+	}
+	watcher, err := c.resource.Resource(kind.Resource()).Watch(ctx, options)
+	if ConversionFailed(err) {
+		return nil, apierrors.NewResourceExpired(err.Error()) // The informer lists again, where it would otherwise only retry.
+	}
+	return watcher, err
+}
+
+// Start implements manager.Runnable.
+func (c *Cache) Start(ctx context.Context) error {
+	c.informer.RunWithContext(ctx)
+	return nil
+}
+
+// NeedLeaderElection implements manager.LeaderElectionRunnable.
+func (*Cache) NeedLeaderElection() bool { return false }
+
+// Source feeds a controller from the cache.
+func (c *Cache) Source(h handler.EventHandler) source.Source {
+	return &source.Informer{Informer: c.informer, Handler: h}
+}
+
+// ErrNotFilled says that nothing is known of the HyperConvergeds yet.
+var ErrNotFilled = errors.New("the HyperConvergeds have not been read yet")
+
+// Raw returns the cached HyperConverged, which must not be changed.
+func (c *Cache) Raw(key client.ObjectKey) (*unstructured.Unstructured, error) {
+	if !c.informer.HasSynced() {
+		return nil, ErrNotFilled
+	}
+	item, _, err := c.informer.GetStore().GetByKey(key.String())
+	if raw, found := item.(*unstructured.Unstructured); found || err != nil {
+		return raw, err
+	}
+	return nil, apierrors.NewNotFound(Kind.Resource().GroupResource(), key.Name)
+}
+
+// Get decodes the cached HyperConverged.
+func (c *Cache) Get(key client.ObjectKey) (HyperConverged, error) {
+	raw, err := c.Raw(key)
+	if err != nil {
+		return HyperConverged{}, err
+	}
+	return Decode(raw), nil
+}
+
+// Others decodes the cached HyperConvergeds outside a namespace.
+func (c *Cache) Others(namespace string) (others []HyperConverged, _ error) {
+	if !c.informer.HasSynced() {
+		return nil, ErrNotFilled
+	}
+	for _, item := range c.informer.GetStore().List() {
+		if raw, _ := item.(*unstructured.Unstructured); raw.GetNamespace() != namespace {
+			others = append(others, Decode(raw))
+		}
+	}
+	return others, nil
+}
