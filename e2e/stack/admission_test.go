@@ -4,12 +4,14 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
 const cronSpec = `{schedule: "every day", managedDataSource: a, template: {spec: {source: {registry: {url: "docker://mirror.example/a"}}, storage: {}}}}`
@@ -35,6 +37,15 @@ func (s stack) tryBadSchedule() error {
 	return s.Client.Create(s.t.Context(), bad, client.DryRunAll)
 }
 
+// tryEdit returns a dry run of a merge patch, in YAML, on the HyperConverged.
+func (s stack) tryEdit(patch string) func() error {
+	encoded, err := yaml.YAMLToJSON([]byte(patch))
+	require.NoError(s.t, err)
+	return func() error {
+		return s.Client.Patch(s.t.Context(), the.HyperConverged(), mergePatch(string(encoded)), client.DryRunAll)
+	}
+}
+
 const badScheduleField = "spec.dataImportCronTemplates[0].spec.schedule"
 
 func TestAdmissionRefusesAtOnce(t *testing.T) {
@@ -51,6 +62,21 @@ func TestAdmissionRefusesAtOnce(t *testing.T) {
 		const off = `{"metadata": {"name": "a", "annotations": {"dataimportcrontemplate.kubevirt.io/enable": "false"}}}`
 		return s.Client.Patch(t.Context(), the.HyperConverged(), mergePatch(`{"spec": {"dataImportCronTemplates": [`+off+`, `+off+`]}}`), client.DryRunAll)
 	}, `spec.dataImportCronTemplates[1].metadata.name: Duplicate value: "a"`)
+	s.waitRefused(s.tryEdit(withTemplates(imageTemplate("corp_base", "1Gi", ""))), "[0].metadata.name", "[0].spec.managedDataSource")
+	s.waitRefused(s.tryEdit(`spec: {commonTemplatesNamespace: A, commonBootImageNamespace: B, infra: {nodePlacement: {nodeSelector: {a: b c}}}}`),
+		"spec.commonTemplatesNamespace", "spec.commonBootImageNamespace", "spec.infra.nodePlacement.nodeSelector")
+	patchCDI := func(path, value string) string {
+		return `metadata: {annotations: {` + hcov1.AnnotationCDIPatch + `: '[{"op": "add", "path": "` + path + `", "value": ` + value + `}]'}}`
+	}
+	s.waitRefused(s.tryEdit(patchCDI("/spec/config/preallocation", `"true"`)), "CDI's spec.config.preallocation must be true or false")
+	s.waitRefused(s.tryEdit(patchCDI("/spec/imagePullPolicy", `"Sometimes"`)), "CDI's spec.imagePullPolicy should be one of")
+	s.edit(patchCDI("/spec/config", `{"preallocation": true, "tlsSecurityProfile": null}`))
+	patched := the.CDI()
+	s.Get(patched)
+	assert.Equal(t, new(true), patched.Spec.Config.Preallocation)
+	assert.Len(t, patched.Spec.Config.FeatureGates, 3)
+	assert.Nil(t, patched.Spec.Config.TLSSecurityProfile)
+
 	s.waitRefused(create(newSSP+`}}}`), "metadata.name", "only one SSP resource", the.SSP().Name)
 	s.waitRefused(create(newSSP+`, dataImportCronTemplates: [`+template+`, `+template+`]}}}`),
 		"spec.commonTemplates.dataImportCronTemplates[0].spec.schedule", "spec.commonTemplates.dataImportCronTemplates[1].metadata.name: Duplicate")

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -93,7 +94,54 @@ func TestAGoldenImageReportsOnItself(t *testing.T) {
 		assert.Equal(t, meta.FindStatusCondition(before.Conditions, conditionType), meta.FindStatusCondition(after.Conditions, conditionType))
 	}
 	assert.Equal(t, before.DataImportCronTemplates[0], after.DataImportCronTemplates[0], "another image's times stand still")
+
+	s.assertABadImageHarmsNothingElse()
 	s.uninstall()
+}
+
+func (s stack) assertABadImageHarmsNothingElse() {
+	corp, other := imageTemplate("corp", "1Gi", ""), imageTemplate("other", "1Gi", "")
+	s.edit(withTemplates(corp))
+	claim := s.Import(the.Cron("corp-cron"), harness.Digest(2))
+	cron := the.Cron("corp-cron")
+	s.Get(cron)
+	onlyDegraded := func(image, cause string) {
+		s.t.Helper()
+		s.waitUntil(is(degraded, yes, image, cause), imageIs(image, no, cause), imageIs("fedora-image-cron", yes, "UpToDate"),
+			is(available, yes), is(progressing, no), is(complete, yes), is(upgradeable, yes))
+	}
+
+	s.t.Log("An entry turns bad while no webhook is there to refuse it")
+	bad := strings.NewReplacer("corp-cron", "corp_cron", "0 0 * * *", "often").Replace(corp)
+	s.Restart(harness.HCO, harness.Args("--webhook-port=0"))
+	s.Patch(the.HyperConverged(), withTemplates(bad))
+	s.Patch(the.HyperConverged(), `spec: {commonTemplatesNamespace: My_Templates}`)
+	s.Restart(harness.HCO, harness.NoArgs())
+	onlyDegraded("corp_cron", "spec.dataImportCronTemplates[0].metadata.name")
+	s.waitUntil(is(degraded, yes, "spec.commonTemplatesNamespace"))
+
+	s.t.Log("It can be moved down the list, and holds back no other")
+	s.waitRefused(s.tryEdit(withTemplates(bad, imageTemplate("Other", "1Gi", ""))), "[1].metadata.name")
+	s.Patch(the.HyperConverged(), withTemplates(other, bad))
+	s.WaitExists(the.Cron("other-cron"))
+	onlyDegraded("corp_cron", "spec.dataImportCronTemplates[1].metadata.name")
+	s.assertQuiet()
+	s.AssertKept(cron, claim)
+	s.Patch(the.HyperConverged(), `spec: {commonTemplatesNamespace: null}`)
+	s.edit(withTemplates(other, corp))
+
+	s.t.Log("What only SSP can find out is told in the same way")
+	s.Patch(the.HyperConverged(), withTemplates(other, strings.Replace(corp, "name: corp-cron", "name: corp-cron, namespace: missing", 1)))
+	onlyDegraded("corp-cron", "namespace missing does not exist")
+	s.edit(withTemplates(other, corp))
+	webhook := s.BrokenWebhook(`{apiGroups: [cdi.kubevirt.io], apiVersions: ["*"], resources: [dataimportcrons], operations: [CREATE]}`, func() error {
+		return s.Client.Create(s.t.Context(), &cdiv1.DataImportCron{ObjectMeta: named(cron.Namespace, "probe"), Spec: cron.Spec}, client.DryRunAll)
+	})
+	s.Patch(the.HyperConverged(), withTemplates(other, corp, imageTemplate("refused", "1Gi", "")))
+	onlyDegraded("refused-cron", "failed calling webhook")
+	s.Delete(webhook)
+	s.waitHealthy()
+	s.AssertKept(cron, claim)
 }
 
 func worker(architecture string) *corev1.Node {

@@ -69,17 +69,17 @@ func (s stack) warningsOf(request func(client.Client) error) (string, error) {
 
 func TestNothingIsIgnoredInSilence(t *testing.T) {
 	s := installed(t)
-	const edit = `{"spec": {"vddkInitImage": "a", "enableApplicationAwareQuota": true}}`
+	const edit = `{"spec": {"vddkInitImage": "a", "liveMigrationConfig": {"bandwidthPerMigration": "256m"}}}`
 	s.Eventually(func(c *assert.CollectT) {
 		warned, err := s.warningsOf(func(c client.Client) error {
 			return c.Patch(t.Context(), the.HyperConverged(), mergePatch(edit), client.DryRunAll)
 		})
 		assert.NoError(c, err)
 		assert.Contains(c, warned, "spec.vddkInitImage is deprecated")
-		assert.Contains(c, warned, "spec.enableApplicationAwareQuota has no effect")
+		assert.Contains(c, warned, `spec.liveMigrationConfig.bandwidthPerMigration: "256m"`)
 	})
 	s.edit(edit)
-	s.waitUntil(is(conditions.SpecWarnings, yes, "spec.vddkInitImage", "spec.enableApplicationAwareQuota"))
+	s.waitUntil(is(conditions.SpecWarnings, yes, "spec.vddkInitImage", "spec.liveMigrationConfig.bandwidthPerMigration"))
 	s.waitRefused(func() error {
 		return s.Client.Patch(t.Context(), the.HyperConverged(), mergePatch(`{"metadata": {"annotations": {"`+hcov1.AnnotationSSPPatch+`": "no"}}}`), client.DryRunAll)
 	}, hcov1.AnnotationSSPPatch, "not a JSON patch")

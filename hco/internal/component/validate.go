@@ -1,22 +1,39 @@
 package component
 
 import (
+	"slices"
+
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/deref"
+	"keelson.dev/hco/internal/goldenimages"
+	ssprender "keelson.dev/hco/internal/render/ssp"
 	"keelson.dev/hco/internal/settings"
 )
 
-// Validate returns all that keeps any component from being rendered, each once.
+// Validate returns all that keeps any component from being rendered, or is sure to fail later, each once.
 func Validate(in settings.Input) field.ErrorList {
-	var all field.ErrorList
-	seen := map[string]bool{}
+	_, badNamespace := ssprender.TemplatesNamespace(in)
+	all := slices.Concat(goldenimages.Validate(in.HyperConverged), badNamespace,
+		checkNodeSelector("infra", in.Spec.Infra), checkNodeSelector("workloads", in.Spec.Workloads))
 	for _, c := range All {
-		_, problems := c.renderSpec(in)
-		for _, problem := range problems {
-			if text := problem.Error(); !seen[text] {
-				seen[text], all = true, append(all, problem)
-			}
-		}
+		spec, problems := c.Spec(in)
+		// A bad patch is named even beside other problems, or the edit that mends those would be refused for it.
+		_, badPatch := c.patched(spec, in)
+		all = slices.Concat(all, c.undecodable(in), problems, badPatch)
 	}
-	return all
+
+	seen := map[string]bool{}
+	return slices.DeleteFunc(all, func(problem *field.Error) bool {
+		repeated := seen[problem.Error()]
+		seen[problem.Error()] = true
+		return repeated
+	})
+}
+
+// checkNodeSelector finds the labels that the components' resources admit, and no pod can have.
+func checkNodeSelector(name string, placement hcov1.Placement) field.ErrorList {
+	return metavalidation.ValidateLabels(deref.OrZero(placement.NodePlacement).NodeSelector, settings.SpecPath.Child(name, "nodePlacement", "nodeSelector"))
 }

@@ -3,7 +3,6 @@ package goldenimages
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,14 +14,18 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/deref"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
-	"keelson.dev/shared/schedule"
+	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // MaxTemplates limits the user's cron templates. The schema has the same limit.
 const MaxTemplates = 1000
+
+// maxHeldBytes bounds the reason for holding an image, which quotes the user's input.
+const maxHeldBytes = 400
 
 // builtInImage is a golden image that every cluster gets unless it opts out.
 type builtInImage struct{ dataSource, image, size string }
@@ -35,9 +38,15 @@ var builtInImages = []builtInImage{
 
 func (b builtInImage) cronName() string { return b.dataSource + "-image-cron" }
 
-func isBuiltIn(cronName string) bool {
-	return slices.ContainsFunc(builtInImages, func(b builtInImage) bool { return b.cronName() == cronName })
+// BuiltInNames returns the names of the built-in templates.
+func BuiltInNames() (names []string) {
+	for _, b := range builtInImages {
+		names = append(names, b.cronName())
+	}
+	return names
 }
+
+func isBuiltIn(cronName string) bool { return slices.Contains(BuiltInNames(), cronName) }
 
 func (b builtInImage) template(in settings.Input) hcov1.DataImportCronTemplate {
 	return hcov1.DataImportCronTemplate{
@@ -59,78 +68,84 @@ func (b builtInImage) template(in settings.Input) hcov1.DataImportCronTemplate {
 }
 
 // InForce returns the cron templates in force, sorted by name: the built-in ones, as far as the
-// user's own do not replace or disable them, and the user's. Each has a spec. The list includes withheld images.
+// user's own do not replace or disable them, and the user's. Each has a spec. The list includes withheld
+// images, and those that are held because Validate finds fault with them.
 func InForce(in settings.Input) ([]hcov1.DataImportCronTemplateStatus, field.ErrorList) {
-	if problems := validateTemplates(in.Spec.DataImportCronTemplates); len(problems) > 0 {
+	if problems := checkList(in.Spec.DataImportCronTemplates); len(problems) > 0 {
 		return nil, problems
 	}
-
-	images := map[string]hcov1.DataImportCronTemplateStatus{}
+	builtIn := map[string]hcov1.DataImportCronTemplate{}
 	if ptr.Deref(in.Spec.EnableCommonBootImageImport, true) {
 		for _, b := range builtInImages {
-			images[b.cronName()] = hcov1.DataImportCronTemplateStatus{
-				DataImportCronTemplate: b.template(in), Status: hcov1.TemplateStatus{CommonTemplate: true},
-			}
+			builtIn[b.cronName()] = b.template(in)
 		}
-	}
-	for _, template := range in.Spec.DataImportCronTemplates {
-		if isDisabled(template) {
-			delete(images, template.Name)
-			continue
-		}
-		_, replaces := images[template.Name]
-		image := hcov1.DataImportCronTemplateStatus{
-			DataImportCronTemplate: *template.DeepCopy(), Status: hcov1.TemplateStatus{CommonTemplate: replaces, Modified: replaces},
-		}
-		if replaces {
-			image.Spec.Schedule = cmp.Or(image.Spec.Schedule, in.Schedule)
-		}
-		images[template.Name] = image
 	}
 
-	var sorted []hcov1.DataImportCronTemplateStatus
-	for _, name := range slices.Sorted(maps.Keys(images)) {
-		image := images[name]
+	// Of two templates with one name, neither is known to be the one that is meant.
+	problems := map[string]field.ErrorList{}
+	for i, found := range checkTemplates(in.HyperConverged) {
+		name := in.Spec.DataImportCronTemplates[i].Name
+		problems[name] = append(problems[name], found...)
+	}
+
+	var images []hcov1.DataImportCronTemplateStatus
+	for _, template := range in.Spec.DataImportCronTemplates {
+		if !IsDisabled(template) {
+			images = append(images, held(usersImage(template, builtIn[template.Name]), problems[template.Name]))
+		}
+	}
+	for name, template := range builtIn {
+		if _, named := problems[name]; !named {
+			image := hcov1.DataImportCronTemplateStatus{DataImportCronTemplate: template, Status: hcov1.TemplateStatus{CommonTemplate: true}}
+			images = append(images, held(image, checkBuiltInNamespace(in.HyperConverged)))
+		}
+	}
+
+	slices.SortStableFunc(images, func(a, b hcov1.DataImportCronTemplateStatus) int { return cmp.Compare(a.Name, b.Name) })
+	for i := range images {
 		// No pod ever consumes a golden image, so its volume must not wait for one.
 		defaults := labels.Set{cdiv1.AnnotationImmediateBinding: "true"}
-		if image.Status.CommonTemplate {
+		if images[i].Status.CommonTemplate {
 			defaults[sspv1.AnnotationArchitectures] = strings.Join(imageArchitectures, ",")
 		}
-		image.Annotations = labels.Merge(defaults, image.Annotations)
-		narrow(&image, in)
-		sorted = append(sorted, image)
+		images[i].Annotations = labels.Merge(defaults, images[i].Annotations)
+		narrow(&images[i], in)
 	}
-	return sorted, nil
+	return images, nil
 }
 
-func isDisabled(template hcov1.DataImportCronTemplate) bool {
-	return strings.EqualFold(template.Annotations[hcov1.AnnotationEnableTemplate], "false")
-}
-
-func validateTemplates(templates []hcov1.DataImportCronTemplate) field.ErrorList {
-	if len(templates) > MaxTemplates {
-		return field.ErrorList{field.TooMany(settings.SpecPath.Child("dataImportCronTemplates"), len(templates), MaxTemplates)}
-	}
-	var problems field.ErrorList
-	seen := map[string]bool{}
-	for i, template := range templates {
-		path := settings.SpecPath.Child("dataImportCronTemplates").Index(i)
-		enable, annotated := template.Annotations[hcov1.AnnotationEnableTemplate]
-		switch {
-		case template.Name == "":
-			problems = append(problems, field.Required(path.Child("metadata", "name"), ""))
-		case seen[template.Name]:
-			problems = append(problems, field.Duplicate(path.Child("metadata", "name"), template.Name))
-		case isDisabled(template):
-		case annotated && !strings.EqualFold(enable, "true"):
-			problems = append(problems, field.NotSupported(
-				path.Child("metadata", "annotations").Key(hcov1.AnnotationEnableTemplate), enable, []string{"true", "false"}))
-		case template.Spec == nil:
-			problems = append(problems, field.Required(path.Child("spec"), "a template that is enabled needs a spec"))
-		default:
-			problems = append(problems, schedule.Problems(path.Child("spec", "schedule"), template.Spec.Schedule)...)
+// usersImage returns the image of a user's template. The built-in one that it replaces is zero if there is none.
+func usersImage(template, replaced hcov1.DataImportCronTemplate) hcov1.DataImportCronTemplateStatus {
+	image := hcov1.DataImportCronTemplateStatus{DataImportCronTemplate: *template.DeepCopy()}
+	image.Spec = cmp.Or(image.Spec, &cdiv1.DataImportCronSpec{})
+	if replaced.Spec != nil {
+		image.Status = hcov1.TemplateStatus{CommonTemplate: true, Modified: true}
+		image.Spec.Schedule = cmp.Or(image.Spec.Schedule, replaced.Spec.Schedule)
+		if urlOf(image.Spec) == urlOf(replaced.Spec) {
+			delete(image.Annotations, sspv1.AnnotationArchitectures) // The same source has the built-in's architectures.
 		}
-		seen[template.Name] = true
 	}
-	return problems
+	return image
+}
+
+func urlOf(spec *cdiv1.DataImportCronSpec) string {
+	return deref.OrZero(deref.OrZero(spec.Template.Spec.Source).Registry).URL
+}
+
+// held marks an image that has problems, so that SSP neither updates nor ends it.
+func held(image hcov1.DataImportCronTemplateStatus, problems field.ErrorList) hcov1.DataImportCronTemplateStatus {
+	if len(problems) > 0 {
+		image.Annotations = labels.Merge(image.Annotations, labels.Set{sspv1.AnnotationHeld: conditions.Truncate(problems[0].Error(), maxHeldBytes)})
+	}
+	return image
+}
+
+// WhyHeld returns the first thing that is wrong with an image in force, or "".
+func WhyHeld(image hcov1.DataImportCronTemplateStatus) string {
+	return image.Annotations[sspv1.AnnotationHeld]
+}
+
+// IsDisabled reports whether a template is turned off.
+func IsDisabled(template hcov1.DataImportCronTemplate) bool {
+	return strings.EqualFold(template.Annotations[hcov1.AnnotationEnableTemplate], "false")
 }

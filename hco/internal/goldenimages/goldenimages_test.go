@@ -2,6 +2,7 @@ package goldenimages
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,7 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/render/rendertest"
+	"keelson.dev/hco/internal/settings"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 func TestGoldenImages(t *testing.T) {
@@ -65,29 +69,110 @@ func TestAUserMayTurnImmediateBindingOff(t *testing.T) {
 	assert.Equal(t, "false", images[0].Annotations[cdiv1.AnnotationImmediateBinding])
 }
 
-func TestEveryBadTemplateIsNamed(t *testing.T) {
-	_, problems := InForce(rendertest.Input(t, `
-dataImportCronTemplates:
-- {spec: {}}
-- {metadata: {name: fedora-image-cron}}
-- `+rendertest.DisabledTemplate("fedora-image-cron")+`
-- {metadata: {name: b, annotations: {dataimportcrontemplate.kubevirt.io/enable: "no"}}, spec: {}}
-- {metadata: {name: c, annotations: {dataimportcrontemplate.kubevirt.io/enable: "TRUE"}}, spec: {}}
-- {metadata: {name: d}, spec: {schedule: daily}}`))
-	assert.Equal(t, []string{
-		`spec.dataImportCronTemplates[0].metadata.name: Required value`,
-		`spec.dataImportCronTemplates[1].spec: Required value: a template that is enabled needs a spec`,
-		`spec.dataImportCronTemplates[2].metadata.name: Duplicate value: "fedora-image-cron"`,
-		`spec.dataImportCronTemplates[3].metadata.annotations[dataimportcrontemplate.kubevirt.io/enable]: Unsupported value: "no": supported values: "true", "false"`,
-		`spec.dataImportCronTemplates[5].spec.schedule: Invalid value: "daily": expected exactly 5 fields, found 1: [daily]`,
-	}, texts(problems))
+const goodTemplate = `{metadata: {name: corp, namespace: team, labels: {a: b}, annotations: {c: d}}, spec: {schedule: "@daily", managedDataSource: base, importsToKeep: 1,
+  template: {metadata: {labels: {e: f}}, spec: {source: {registry: {url: "docker://mirror.example/corp"}}, storage: {resources: {requests: {storage: 1Gi}}}}}}}`
+
+func TestABadTemplateIsNamedAndHeldAlone(t *testing.T) {
+	const (
+		volume   = "spec.template.spec"
+		registry = volume + ".source.registry"
+		url      = `url: "docker://mirror.example/corp"`
+	)
+	for _, tc := range []struct{ old, replacement, field string }{
+		{"name: corp", "name: corp.base", ""},
+		{"name: corp", "name: " + strings.Repeat("a", 63), ""},
+		{url, "imageStream: corp, pullMethod: node", ""},
+		{"registry: {" + url, "pvc: {namespace: a, name: b", ""},
+		{"name: corp", `name: ""`, "metadata.name"},
+		{"name: corp", "name: corp_base", "metadata.name"},
+		{"name: corp", "name: " + strings.Repeat("a", 64), "metadata.name"},
+		{"namespace: team", "namespace: team.a", "metadata.namespace"},
+		{"a: b", "a: b b", "metadata.labels"},
+		{"c: d", "c c: d", "metadata.annotations"},
+		{"c: d", hcov1.AnnotationEnableTemplate + `: "no"`, "metadata.annotations[" + hcov1.AnnotationEnableTemplate + "]"},
+		{"@daily", "daily", "spec.schedule"},
+		{"Source: base", "Source: Base", "spec.managedDataSource"},
+		{"Source: base", `Source: ""`, "spec.managedDataSource"},
+		{"importsToKeep: 1", "importsToKeep: -1", "spec.importsToKeep"},
+		{"importsToKeep: 1", "garbageCollect: Always", "spec.garbageCollect"},
+		{"e: f}", "e: f f}", "spec.template.metadata.labels"},
+		{"registry: {", "http: {", volume + ".source"},
+		{"docker://", "", registry + ".url"},
+		{"docker://", "https://", registry + ".url"},
+		{url, "", registry},
+		{url, url + ", pullMethod: Node", registry + ".pullMethod"},
+		{url, url + ", secretRef: a_b", registry + ".secretRef"},
+		{"storage: {resources", "pvc: {resources", volume + ".pvc.accessModes"},
+		{"storage: {resources", "pvc: {}, storage: {resources", volume},
+		{"storage: {resources", "contentType: archive, storage: {resources", volume},
+		{"storage: {resources", "storage: {storageClassName: Fast, resources", volume + ".storage.storageClassName"},
+		{"1Gi", "0", volume + ".storage.resources.requests.storage"},
+	} {
+		t.Run(tc.replacement, func(t *testing.T) {
+			require.Contains(t, goodTemplate, tc.old)
+			in := rendertest.Input(t, `dataImportCronTemplates: [`+strings.Replace(goodTemplate, tc.old, tc.replacement, 1)+`]`)
+			var want []string
+			if tc.field != "" {
+				want = []string{"spec.dataImportCronTemplates[0]." + tc.field}
+			}
+			assert.Equal(t, want, fields(Validate(in.HyperConverged)))
+			assert.Len(t, heldIn(t, in), len(want))
+		})
+	}
 }
 
-func texts(problems field.ErrorList) (all []string) {
+func TestWhatElseHoldsAnImage(t *testing.T) {
+	named := func(name, annotation string) string {
+		return strings.NewReplacer("name: corp", "name: "+name, "c: d", annotation).Replace(goodTemplate)
+	}
+	long, listed := strings.Repeat("a", 58), sspv1.AnnotationArchitectures+": arm64"
+	for name, tc := range map[string]struct {
+		spec, templates string
+		fields, held    []string
+	}{
+		"a name that is taken": {"", goodTemplate + ", " + rendertest.DisabledTemplate("corp"),
+			[]string{"spec.dataImportCronTemplates[1].metadata.name"}, []string{"corp"}},
+		"no spec": {"", "{metadata: {name: fedora-image-cron}}", []string{"spec.dataImportCronTemplates[0].spec"}, []string{"fedora-image-cron"}},
+		"a bad namespace for the built-in ones": {"commonBootImageNamespace: Images,", goodTemplate,
+			[]string{"spec.commonBootImageNamespace"}, []string{"centos-stream10-image-cron", "centos-stream9-image-cron", "fedora-image-cron"}},
+		"no room for the architecture": {"featureGates: {enableMultiArchBootImageImport: true},", named(long, listed),
+			[]string{"spec.dataImportCronTemplates[0].metadata.name"}, []string{long}},
+		"but not with one architecture": {"", named(long, listed), nil, nil},
+		"and not once it is turned off": {"", named("corp_base", hcov1.AnnotationEnableTemplate+`: "false"`), nil, nil},
+	} {
+		in := rendertest.Input(t, `{`+tc.spec+` dataImportCronTemplates: [`+tc.templates+`]}`)
+		assert.Equal(t, tc.fields, fields(Validate(in.HyperConverged)), name)
+		assert.Equal(t, tc.held, heldIn(t, in), name)
+	}
+}
+
+func fields(problems field.ErrorList) (all []string) {
 	for _, problem := range problems {
-		all = append(all, problem.Error())
+		all = append(all, problem.Field)
 	}
 	return all
+}
+
+func heldIn(t *testing.T, in settings.Input) (names []string) {
+	t.Helper()
+	images, problems := InForce(in)
+	require.Empty(t, problems)
+	for _, image := range images {
+		if WhyHeld(image) != "" {
+			names = append(names, image.Name)
+		}
+	}
+	return names
+}
+
+func TestAReplacementWithTheSameSourceKeepsItsArchitectures(t *testing.T) {
+	for image, want := range map[string]string{"quay.io/containerdisks/fedora:latest": "amd64,arm64", "mirror.example/fedora": "arm64"} {
+		template := strings.NewReplacer("name: corp", "name: fedora-image-cron", "c: d", sspv1.AnnotationArchitectures+": arm64", "mirror.example/corp", image).Replace(goodTemplate)
+		in := rendertest.Input(t, `{featureGates: {enableMultiArchBootImageImport: true}, dataImportCronTemplates: [`+template+`]}`)
+		in.Cluster.WorkloadArchitectures = []string{"amd64", "arm64"}
+		images, _ := InForce(in)
+		assert.Equal(t, want, images[2].Annotations[sspv1.AnnotationArchitectures], image)
+	}
 }
 
 func TestSchedule(t *testing.T) {

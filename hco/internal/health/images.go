@@ -60,7 +60,7 @@ func JudgeCron(reported []api.Condition) CronState {
 	return state
 }
 
-// goldenImages lists the last good templates while the spec's are bad, since those are still in force.
+// goldenImages lists the last good templates while the spec's list is of no use as a whole, since those are still in force.
 func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
 	images, problems := goldenimages.InForce(p.Input)
 	if len(problems) > 0 || len(p.Undecodable) > 0 {
@@ -68,12 +68,12 @@ func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
 	}
 	images = p.thoseThatFit(images)
 
-	stored := map[string][]metav1.Condition{}
+	failed, stored := p.failedCrons(), map[string][]metav1.Condition{}
 	for _, image := range p.Status.DataImportCronTemplates {
 		stored[image.Name] = image.Status.Conditions
 	}
 	for i, image := range images {
-		images[i].Status.Conditions = conditions.SettleMeta(stored[image.Name], p.imageConditions(image), p.Generation, p.Now)
+		images[i].Status.Conditions = conditions.SettleMeta(stored[image.Name], p.imageConditions(image, failed), p.Generation, p.Now)
 	}
 	return images
 }
@@ -91,12 +91,11 @@ func (p Pass) thoseThatFit(images []hcov1.DataImportCronTemplateStatus) (fitting
 	return fitting
 }
 
-func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus) []api.Condition {
-	switch {
-	case goldenimages.IsWithheld(image):
-		const reason, message = "UnsupportedArchitectures", "No workload node has one of the image's architectures"
+func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus, failed failedCrons) []api.Condition {
+	switch why := failed.whyNotDeployed(image); {
+	case why != CronState{}:
 		return []api.Condition{
-			conditions.New(hcov1.ConditionDeployed, false, reason, message), conditions.New(hcov1.ConditionUpToDate, false, reason, message),
+			conditions.New(hcov1.ConditionDeployed, false, why.Reason, why.Message), conditions.New(hcov1.ConditionUpToDate, false, why.Reason, why.Message),
 		}
 	case p.Crons == nil:
 		return nil
@@ -127,9 +126,13 @@ func (c Crons) stateOfImage(image hcov1.DataImportCronTemplateStatus) CronState 
 }
 
 func (c Crons) stateOf(namespace, name string) CronState {
-	state, exists := c.States[types.NamespacedName{Namespace: cmp.Or(namespace, sspv1.GoldenImagesNamespace), Name: name}]
+	state, exists := c.States[cronKey(namespace, name)]
 	if !exists {
 		return CronState{"NoCron", "It has no DataImportCron: either a PVC of yours provides the image, or SSP's status says why"}
 	}
 	return state
+}
+
+func cronKey(namespace, name string) types.NamespacedName {
+	return types.NamespacedName{Namespace: cmp.Or(namespace, sspv1.GoldenImagesNamespace), Name: name}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -76,4 +77,53 @@ func TestAnImageReportsOnItsCrons(t *testing.T) {
 			assert.Equal(t, images, p.goldenImages(), "time alone changes nothing")
 		})
 	}
+}
+
+func TestAnImageThatCannotBeDeployedOnlyDegrades(t *testing.T) {
+	const name = "centos-stream10-image-cron"
+	onlyImages := cond(sspv1.ConditionOnlyImagesDegraded, "True", "")
+	for cause, fault := range map[string]func(*stack){
+		"needs a spec": func(s *stack) {
+			s.Spec.DataImportCronTemplates = []hcov1.DataImportCronTemplate{{ObjectMeta: api.ObjectMeta{Name: name}}}
+		},
+		"over quota": func(s *stack) {
+			s.ssp.says(available, cond("Degraded", "True", "over quota"), onlyImages)
+			s.ssp.Object.Object["status"].(map[string]any)["failedCrons"] = []any{
+				map[string]any{"namespace": sspv1.GoldenImagesNamespace, "name": name, "reason": "InvalidTemplate", "message": "over quota"},
+			}
+		},
+	} {
+		t.Run(cause, func(t *testing.T) {
+			s := newStack()
+			fault(s)
+			s.runAfter(0)
+			s.runAfter(2 * limits.RolloutDeadline)
+			s.assertFaults(t, faults{"Degraded": reasonNotDeployed})
+			assert.Contains(t, s.condition("Degraded").Message, cause)
+			assert.Equal(t, hcov1.SystemHealthWarning, s.Status.SystemHealthStatus)
+			assert.NoError(t, Ready(s.HyperConverged, nil, limits, s.Now))
+
+			deployed := meta.FindStatusCondition(s.Status.DataImportCronTemplates[0].Status.Conditions, hcov1.ConditionDeployed)
+			require.NotNil(t, deployed)
+			assert.Contains(t, deployed.Message, cause)
+			assert.Empty(t, s.Status.DataImportCronTemplates[1].Status.Conditions)
+
+			s.cdi.says(available, cond("Degraded", "True", "crashing"))
+			s.runAfter(0)
+			s.assertFaults(t, faults{"Available": "HCODegraded", "Degraded": "CDIDegraded", "Upgradeable": "HCODegraded"})
+			assert.NoError(t, Ready(s.HyperConverged, nil, limits, s.Now), "a grave fault gets its whole deadline")
+			assert.Error(t, Ready(s.HyperConverged, nil, limits, s.Now.Add(limits.ComponentDeadline+time.Second)))
+		})
+	}
+}
+
+func TestAFailedImageHidesNothingElseOfSSP(t *testing.T) {
+	s := newStack()
+	s.ssp.says(available, cond("Degraded", "True", "over quota"), cond(sspv1.ConditionOnlyImagesDegraded, "True", ""))
+	s.runAfter(0)
+	assert.Equal(t, hcov1.ComponentDegraded, s.Status.Components[1].State)
+
+	s.ssp.Object.SetGeneration(2)
+	s.runAfter(0)
+	s.assertFaults(t, faults{"Degraded": reasonNotDeployed, "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"})
 }

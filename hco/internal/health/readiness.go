@@ -24,15 +24,14 @@ func Ready(hc *hcov1.HyperConverged, storeFailure error, limits Limits, now time
 	}
 
 	for _, fault := range []struct {
-		conditionType string
-		status        metav1.ConditionStatus
-		limit         time.Duration
+		condition *metav1.Condition
+		status    metav1.ConditionStatus
+		limit     time.Duration
 	}{
-		{hcov1.ConditionReconcileComplete, metav1.ConditionFalse, limits.FailureGrace},
-		{hcov1.ConditionDegraded, metav1.ConditionTrue, limits.ComponentDeadline},
+		{meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionReconcileComplete), metav1.ConditionFalse, limits.FailureGrace},
+		{degradedStack(hc.Status.Conditions), metav1.ConditionTrue, limits.ComponentDeadline},
 	} {
-		c := meta.FindStatusCondition(hc.Status.Conditions, fault.conditionType)
-		if c != nil && c.Status == fault.status && timeLeft(c.LastTransitionTime, fault.limit, now) == 0 {
+		if c := fault.condition; c != nil && c.Status == fault.status && timeLeft(c.LastTransitionTime, fault.limit, now) == 0 {
 			return fmt.Errorf("%s has been %s for more than %s: %s", c.Type, c.Status, fault.limit, c.Message)
 		}
 	}
@@ -42,6 +41,20 @@ func Ready(hc *hcov1.HyperConverged, storeFailure error, limits Limits, now time
 		}
 	}
 	return nil
+}
+
+// degradedStack returns the Degraded condition, unless that is only about content. Such a cause may have made it
+// True long before a grave one came, so it counts only from when the stack became unavailable.
+func degradedStack(reported []metav1.Condition) *metav1.Condition {
+	degraded := meta.FindStatusCondition(reported, hcov1.ConditionDegraded).DeepCopy()
+	if degraded == nil || degraded.Reason == reasonNotDeployed {
+		return nil
+	}
+	available := meta.FindStatusCondition(reported, hcov1.ConditionAvailable)
+	if available != nil && available.Status == metav1.ConditionFalse && degraded.LastTransitionTime.Before(&available.LastTransitionTime) {
+		degraded.LastTransitionTime = available.LastTransitionTime
+	}
+	return degraded
 }
 
 // Upgradeable returns what OLM is told. The HyperConverged is nil if there is none.

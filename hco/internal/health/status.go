@@ -32,9 +32,13 @@ type Pass struct {
 func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) {
 	status = p.baseStatus()
 	s := p.newSummary(p.notices())
+	if held := p.heldBack().Join(); held.Found() {
+		s.notDeployed = finding.List{held}
+	}
 	allHealthy := true
 
 	for _, o := range p.Components {
+		o, imageFault := o.withoutImageFaults()
 		v := p.judge(o)
 		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version}
 		p.startDeadline(&line, v.deadline)
@@ -44,10 +48,16 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 				v.overdue(o, limit)
 			}
 		}
-		v.describe(&line)
-		status.Components = append(status.Components, line)
 		s.add(v)
 		allHealthy = allHealthy && v.healthy()
+		if imageFault.Found() {
+			s.notDeployed = append(s.notDeployed, imageFault)
+		}
+		if v.healthy() {
+			v.degraded = imageFault // It shows in the component's line, but runs no deadline.
+		}
+		v.describe(&line)
+		status.Components = append(status.Components, line)
 	}
 
 	// A fresh install has no older version. An upgrade, or a downgrade, shows the older one until it is over.

@@ -26,6 +26,8 @@ const allowUpgradeHint = "to upgrade anyway, annotate the HyperConverged " + hco
 // summary gathers the findings of all components.
 type summary struct {
 	failed, unavailable, progressing, degraded, notUpgradeable, contested, paused finding.List
+	// notDeployed moves Degraded, and no other condition.
+	notDeployed finding.List
 
 	notices []api.Condition
 }
@@ -74,7 +76,7 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 		condition(hcov1.ConditionReconcileComplete, true, s.failed),
 		condition(hcov1.ConditionAvailable, true, unavailable),
 		condition(hcov1.ConditionProgressing, false, s.progressing),
-		condition(hcov1.ConditionDegraded, false, s.degraded),
+		condition(hcov1.ConditionDegraded, false, slices.Concat(s.degraded, s.notDeployed)),
 		condition(hcov1.ConditionUpgradeable, true, notUpgradeable),
 		s.contested.ContestCondition(),
 	}, s.notices...), hc.Generation, now)
@@ -82,7 +84,7 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 	switch {
 	case len(unavailable) > 0:
 		status.SystemHealthStatus = hcov1.SystemHealthError
-	case len(s.progressing)+len(s.failed)+len(s.paused) > 0:
+	case len(s.progressing)+len(s.failed)+len(s.paused)+len(s.notDeployed) > 0:
 		status.SystemHealthStatus = hcov1.SystemHealthWarning
 	default:
 		status.SystemHealthStatus = hcov1.SystemHealthHealthy

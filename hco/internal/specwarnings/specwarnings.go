@@ -1,4 +1,5 @@
-// Package specwarnings names the settings of a HyperConverged that are accepted, but deprecated or without effect.
+// Package specwarnings names the settings of a HyperConverged that are accepted, but deprecated, without effect
+// or surely a slip.
 package specwarnings
 
 import (
@@ -19,11 +20,11 @@ import (
 )
 
 // Of names what the user has set that is deprecated, or that will not do what it says.
+// The switch of a product that Keelson does not deploy counts only when it is on.
 func Of(hc *hcov1.HyperConverged) []string {
 	const (
 		obsolete = "is deprecated and has no effect"
 		narrowed = "reaches the network add-ons without namespaceSelector, matchLabelKeys and mismatchLabelKeys, which they lack"
-		noQuota  = "has no effect: Keelson does not deploy the application-aware quota"
 	)
 	spec, gates := hc.Spec, hc.Spec.FeatureGates
 	mediated, tls := deref.OrZero(spec.MediatedDevicesConfiguration), deref.OrZero(spec.TLSSecurityProfile)
@@ -42,11 +43,11 @@ func Of(hc *hcov1.HyperConverged) []string {
 		{deref.OrZero(spec.ObsoleteCPUs).MinCPUModel != "", "spec.obsoleteCPUs.minCPUModel", obsolete},
 		{gates.AutoResourceLimits != nil, "spec.featureGates.autoResourceLimits", obsolete},
 		{gates.DeployKubeVirtIPAMController != nil, "spec.featureGates.deployKubevirtIpamController", obsolete},
-		{gates.DeployTektonTaskResources != nil, "spec.featureGates.deployTektonTaskResources", obsolete},
-		{gates.DeployVMConsoleProxy != nil, "spec.featureGates.deployVmConsoleProxy", obsolete},
-		{gates.EnableApplicationAwareQuota != nil, "spec.featureGates.enableApplicationAwareQuota", obsolete},
+		{deref.OrZero(gates.DeployTektonTaskResources), "spec.featureGates.deployTektonTaskResources", obsolete},
+		{deref.OrZero(gates.DeployVMConsoleProxy), "spec.featureGates.deployVmConsoleProxy", obsolete},
+		{deref.OrZero(gates.EnableApplicationAwareQuota), "spec.featureGates.enableApplicationAwareQuota", obsolete + ": use spec.enableApplicationAwareQuota"},
 		{gates.EnableCommonBootImageImport != nil, "spec.featureGates.enableCommonBootImageImport", obsolete + ": use spec.enableCommonBootImageImport"},
-		{gates.EnableManagedTenantQuota != nil, "spec.featureGates.enableManagedTenantQuota", obsolete},
+		{deref.OrZero(gates.EnableManagedTenantQuota), "spec.featureGates.enableManagedTenantQuota", obsolete},
 		{gates.NonRoot != nil, "spec.featureGates.nonRoot", obsolete},
 		{gates.PrimaryUserDefinedNetworkBinding != nil, "spec.featureGates.primaryUserDefinedNetworkBinding", obsolete},
 		{gates.WithHostPassthroughCPU != nil, "spec.featureGates.withHostPassthroughCPU", obsolete},
@@ -56,8 +57,6 @@ func Of(hc *hcov1.HyperConverged) []string {
 		{slices.ContainsFunc(mediated.NodeMediatedDeviceTypes, func(n hcov1.NodeMediatedDeviceTypes) bool { return len(n.MediatedDevicesTypes) > 0 }),
 			"spec.mediatedDevicesConfiguration.nodeMediatedDeviceTypes[].mediatedDevicesTypes", "is deprecated: use mediatedDeviceTypes"},
 
-		{deref.OrZero(spec.EnableApplicationAwareQuota), "spec.enableApplicationAwareQuota", noQuota},
-		{spec.ApplicationAwareConfig != nil, "spec.applicationAwareConfig", noQuota},
 		{deref.OrZero(spec.DeployVMConsoleProxy), "spec.deployVmConsoleProxy", "has no effect: Keelson does not deploy the console proxy"},
 		{ownsBuiltInBinding, "spec.networkBinding." + kubevirt.BuiltInBinding, "has no effect: that binding is built in"},
 		{spec.KubeSecondaryDNSNameServerIP != "" && !deref.OrZero(gates.DeployKubeSecondaryDNS),
@@ -83,7 +82,7 @@ func Of(hc *hcov1.HyperConverged) []string {
 			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", settings.CustomTLSPath.Child("ciphers"), name))
 		}
 	}
-	return append(warnings, shadowedImages(hc)...)
+	return slices.Concat(warnings, slipsIn(spec), shadowedImages(hc))
 }
 
 // shadowedImages names the templates that lose their DataSource to another: SSP keeps the last by name.
@@ -92,6 +91,9 @@ func shadowedImages(hc *hcov1.HyperConverged) []string {
 	var warnings []string
 	winners := map[string]string{}
 	for _, image := range slices.Backward(images) {
+		if goldenimages.WhyHeld(image) != "" {
+			continue
+		}
 		dataSource := cmp.Or(image.Namespace, sspv1.GoldenImagesNamespace) + "/" + image.Spec.ManagedDataSource
 		if winner, taken := winners[dataSource]; taken {
 			warnings = append(warnings, fmt.Sprintf("spec.dataImportCronTemplates: %s has no effect, because %s also maintains DataSource %s",

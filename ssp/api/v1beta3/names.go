@@ -27,10 +27,17 @@ const (
 
 	// AnnotationArchitectures, on a cron template, lists the image's architectures, separated by commas.
 	AnnotationArchitectures = "ssp.kubevirt.io/dict.architectures"
+
+	// AnnotationHeld, on a cron template, says why the template cannot be used. Its image is then left as it is.
+	// HCO sets it, because leaving the template out would end the image.
+	AnnotationHeld = "keelson.dev/held"
 )
 
 // ConditionOperandsOff lists the parts of SSP that are not deployed, and why. It is present only then.
 const ConditionOperandsOff = "OperandsOff"
+
+// ConditionOnlyImagesDegraded says that Degraded has no other cause than golden images. It is present only then.
+const ConditionOnlyImagesDegraded = "OnlyImagesDegraded"
 
 // ParseArchitectures reads the value of AnnotationArchitectures.
 func ParseArchitectures(list string) []string {

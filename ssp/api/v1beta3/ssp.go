@@ -137,4 +137,23 @@ type SSPStatus struct {
 
 	// ObservedVersion is the last version that was fully deployed.
 	ObservedVersion string `json:"observedVersion,omitempty"`
+
+	// FailedCrons are the first 200 DataImportCrons that a template asks for, and that cannot be deployed.
+	// +listType=atomic
+	FailedCrons []FailedCron `json:"failedCrons,omitempty"`
+}
+
+// FailedCron says why the DataImportCron of a golden image cannot be deployed.
+type FailedCron struct {
+	// Namespace is that of the cron.
+	Namespace string `json:"namespace,omitempty"`
+
+	// Name is that of the cron, which ends in its architecture if the image has several.
+	Name string `json:"name,omitempty"`
+
+	// Reason gives the cause in one word, for programs.
+	Reason string `json:"reason,omitempty"`
+
+	// Message gives the cause.
+	Message string `json:"message,omitempty"`
 }

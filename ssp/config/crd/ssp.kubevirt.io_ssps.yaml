@@ -2037,6 +2037,29 @@ spec:
                   - type
                   type: object
                 type: array
+              failedCrons:
+                description: FailedCrons are the first 200 DataImportCrons that a
+                  template asks for, and that cannot be deployed.
+                items:
+                  description: FailedCron says why the DataImportCron of a golden
+                    image cannot be deployed.
+                  properties:
+                    message:
+                      description: Message gives the cause.
+                      type: string
+                    name:
+                      description: Name is that of the cron, which ends in its architecture
+                        if the image has several.
+                      type: string
+                    namespace:
+                      description: Namespace is that of the cron.
+                      type: string
+                    reason:
+                      description: Reason gives the cause in one word, for programs.
+                      type: string
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: ObservedGeneration is the generation of the spec that
                   this status is about.
@@ -4101,6 +4124,29 @@ spec:
                   - type
                   type: object
                 type: array
+              failedCrons:
+                description: FailedCrons are the first 200 DataImportCrons that a
+                  template asks for, and that cannot be deployed.
+                items:
+                  description: FailedCron says why the DataImportCron of a golden
+                    image cannot be deployed.
+                  properties:
+                    message:
+                      description: Message gives the cause.
+                      type: string
+                    name:
+                      description: Name is that of the cron, which ends in its architecture
+                        if the image has several.
+                      type: string
+                    namespace:
+                      description: Namespace is that of the cron.
+                      type: string
+                    reason:
+                      description: Reason gives the cause in one word, for programs.
+                      type: string
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: ObservedGeneration is the generation of the spec that
                   this status is about.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -116,13 +117,20 @@ func blame(want operand.Want) func(finding.Finding, error) finding.Finding {
 	return func(f finding.Finding, err error) finding.Finding {
 		switch {
 		case err == nil:
-		case want.FromTemplate && (apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err)):
-			f.Reason = health.InvalidTemplate
 		case cdiWebhookDown.MatchString(err.Error()):
 			f.Reason = health.WaitingForCDI
+		case want.Image != "" && isRefusal(err):
+			f.Reason = health.InvalidTemplate
 		}
+		f.Part = want.Image
 		return f
 	}
+}
+
+// isRefusal reports whether the API server, or a webhook with a status code of its own choosing, will not have an object.
+func isRefusal(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) ||
+		apierrors.IsRequestEntityTooLargeError(err) || strings.Contains(err.Error(), `webhook "`)
 }
 
 // closedNamespaces saves the writes that are bound to be refused, and gives their one cause instead.

@@ -52,12 +52,17 @@ func resolveImages(in operand.Input, observed operand.Observed) ([]*image, []fin
 	var findings []finding.Finding
 	var broken []*cdiv1.DataImportCron
 	for _, cron := range slices.Concat(templates...) {
+		if cron.Annotations[sspv1.AnnotationHeld] != "" {
+			broken = append(broken, cron) // Whoever holds it also reports it.
+			continue
+		}
 		if images.at(dataSourceOf(cron)).isTaken() {
 			continue
 		}
 		if err := cmp.Or(validate(cron), checkNamespace(cron, observed), checkUnique(cron, images)); err != nil {
-			findings = append(findings, finding.New(health.InvalidTemplate, "Cron template %q: %v", cron.Name, err))
-			broken = append(broken, cron)
+			f := finding.New(health.InvalidTemplate, "Cron template %q: %v", cron.Name, err)
+			f.Part = keyOf(cron)
+			findings, broken = append(findings, f), append(broken, cron)
 			continue
 		}
 		images.addCron(cron)

@@ -28,7 +28,7 @@ const (
 // immutable, so any other is replaced, and so is each of the image's running crons that has another name.
 func wantCron(cron *cdiv1.DataImportCron, running []operand.Ref, observed operand.Observed, cdi cdiState) operand.Want {
 	ref := operand.DataImportCron.RefTo(cron)
-	want := operand.Want{Kind: operand.DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, FromTemplate: true}
+	want := operand.Want{Kind: operand.DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, Image: keyOf(cron)}
 	recordRetention(cron)
 	metav1.SetMetaDataAnnotation(&cron.ObjectMeta, askedAnnotation, hash(meaning(cron.Spec)))
 	if slices.Contains(cdi.insecure, registryOf(cron)) {
@@ -148,6 +148,9 @@ func hash(spec cdiv1.DataImportCronSpec) string {
 func dataSourceOf(cron *cdiv1.DataImportCron) operand.Ref {
 	return operand.DataSource.Ref(cron.Namespace, cron.Spec.ManagedDataSource)
 }
+
+// keyOf names a cron as findings about its image do.
+func keyOf(cron *cdiv1.DataImportCron) string { return cron.Namespace + "/" + cron.Name }
 
 func cronIn(o operand.Observed, ref operand.Ref) *cdiv1.DataImportCron {
 	cron, _ := o[ref].(*cdiv1.DataImportCron)

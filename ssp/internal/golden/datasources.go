@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -84,11 +85,15 @@ func wantDataSource(dataSource *cdiv1.DataSource, img *image, observed operand.O
 	if img.architecture != "" {
 		metav1.SetMetaDataLabel(&dataSource.ObjectMeta, sspv1.LabelArchitecture, img.architecture)
 	}
-	return operand.Want{Kind: operand.DataSource, Intent: apply.Intent{
+	want := operand.Want{Kind: operand.DataSource, Intent: apply.Intent{
 		Object:    dataSource,
 		Adopt:     madeForOurCron(img, observed),
 		IfVersion: observed.Version(img.dataSource),
 	}}
+	if !cmp.Or(img.target, img).wellKnown {
+		want.Image = img.cronKey()
+	}
+	return want
 }
 
 // madeForOurCron recognizes a DataSource that CDI made again before we could. It bears none of our marks.

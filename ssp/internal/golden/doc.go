@@ -16,6 +16,6 @@
 //	               | cron. If CDI would undo those labels, a placeholder holds the image meanwhile |
 //	               +-------------------------------------------------------------------------------+
 //
-// A broken template freezes its image in whatever state it is. A teardown that is no uninstall deletes the cron
+// A broken or held template freezes its image in whatever state it is. A teardown that is no uninstall deletes the cron
 // and keeps the imports. moves.go has the steps by which an image changes its DataSource.
 package golden

@@ -1,6 +1,8 @@
 package golden
 
 import (
+	"cmp"
+
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/operand"
@@ -99,6 +101,14 @@ func (s *imageSet) freeze(cron *cdiv1.DataImportCron) {
 		alias := s.at(name)
 		alias.frozen = !alias.isTaken()
 	}
+}
+
+// cronKey returns the namespace and name of the cron that a template asks for, here or behind the alias, or "".
+func (img *image) cronKey() string {
+	if cron := cmp.Or(img.target, img).cron; cron != nil {
+		return keyOf(cron)
+	}
+	return ""
 }
 
 func (img *image) isTaken() bool { return img.cron != nil || img.target != nil }

@@ -44,7 +44,7 @@ func placeholder(old, successor *cdiv1.DataImportCron) operand.Want {
 		metav1.SetMetaDataAnnotation(&cron.ObjectMeta, heldDigestAnnotation, digest)
 	}
 	ownership.Stamp(operand.DataImportCron.Name(), cron)
-	return operand.Want{Kind: operand.DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, FromTemplate: true}
+	return operand.Want{Kind: operand.DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, Image: keyOf(successor)}
 }
 
 // placeholderFor hashes the cron's name, since the placeholder's must fit in a label too.

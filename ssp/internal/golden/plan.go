@@ -92,7 +92,7 @@ type imagePlan struct {
 func (p *imagePlan) addDataSource(img *image, in operand.Input, observed operand.Observed) {
 	switch {
 	case observed.IsForeign(img.dataSource) && !madeForOurCron(img, observed):
-		p.addInTheWay(img.dataSource)
+		p.addInTheWay(img, img.dataSource)
 		p.Spared = append(p.Spared, img.crons()...)
 
 	case !updatesAutomatically(img, observed):
@@ -113,7 +113,7 @@ func (p *imagePlan) addDataSource(img *image, in operand.Input, observed operand
 func (p *imagePlan) addAlias(img *image, in operand.Input, observed operand.Observed) {
 	switch target := img.target.dataSource; {
 	case observed.IsForeign(img.dataSource) && !madeForOurCron(img, observed):
-		p.addInTheWay(img.dataSource)
+		p.addInTheWay(img, img.dataSource)
 	case isAwaited(img, observed):
 		p.Spared = append(p.Spared, img.running...)
 	default:
@@ -134,7 +134,7 @@ func (p *imagePlan) addCron(img *image, observed operand.Observed) {
 	case img.frozen:
 		p.Spared = append(p.Spared, img.crons()...)
 	case observed.IsForeign(operand.DataImportCron.RefTo(img.cron)):
-		p.addInTheWay(operand.DataImportCron.RefTo(img.cron))
+		p.addInTheWay(img, operand.DataImportCron.RefTo(img.cron))
 		p.Spared = append(p.Spared, img.crons()...)
 	default:
 		p.addWhenServed(wantCron(img.cron, img.crons(), observed, p.cdi), p.cdi.whyNotYet(img.cron), observed)
@@ -151,6 +151,8 @@ func (p *imagePlan) addWhenServed(want operand.Want, whyNotYet string, observed 
 	p.Findings = append(p.Findings, finding.New(health.WaitingForCDI, "Crons cannot be made yet: %s", whyNotYet))
 }
 
-func (p *imagePlan) addInTheWay(ref operand.Ref) {
-	p.Findings = append(p.Findings, finding.Foreign(ref.String()))
+func (p *imagePlan) addInTheWay(img *image, ref operand.Ref) {
+	f := finding.Foreign(ref.String())
+	f.Part = img.cronKey()
+	p.Findings = append(p.Findings, f)
 }

@@ -131,6 +131,22 @@ func TestBrokenTemplateLeavesTheLastGoodCron(t *testing.T) {
 	}
 }
 
+func TestAHeldTemplateLeavesTheLastGoodCron(t *testing.T) {
+	for name, edit := range map[string]func(*template){
+		"another source": func(t *template) { t.Spec.Template.Spec.Source = nil },
+		"another name":   func(t *template) { t.Name = "a_b" },
+		"no spec":        func(t *template) { t.Spec = cdiv1.DataImportCronSpec{} },
+	} {
+		held := fedoraTemplate(edit)
+		held.Annotations = map[string]string{sspv1.AnnotationHeld: "a reason"}
+		plan := Images.Plan(input(held), running())
+
+		assert.Empty(t, plan.Findings, name)
+		assert.Contains(t, plan.Spared, fedoraCron, name)
+		assert.Len(t, plan.Wants, len(operand.WellKnownImages["amd64"]), "all DataSources, and no cron, with %s", name)
+	}
+}
+
 func TestTheLastDuplicateWins(t *testing.T) {
 	sameDataSource := fedoraTemplate(func(t *template) { t.Name = "earlier" })
 	sameName := fedoraTemplate(func(t *template) { t.Spec.ManagedDataSource = "custom" })
@@ -141,7 +157,7 @@ func TestTheLastDuplicateWins(t *testing.T) {
 	require.Len(t, crons, 1)
 	assert.Equal(t, fedoraTemplate().Spec, crons[0].Object.(*cdiv1.DataImportCron).Spec)
 	assert.Equal(t, []finding.Finding{
-		{Reason: health.InvalidTemplate, Message: `Cron template "fedora-cron": a later template has the same name`},
+		{Reason: health.InvalidTemplate, Part: fedoraCron.Key().String(), Message: `Cron template "fedora-cron": a later template has the same name`},
 	}, plan.Findings)
 }
 

@@ -77,7 +77,8 @@ func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus
 		lacking = append(slices.Clip(lacking), finding.RequestFailed, WaitingForCDI)
 	}
 	underWay := progressing
-	if report.Findings.Has(degraded...) {
+	onlyImages := onlyImagesDegraded(report.Findings)
+	if report.Findings.Has(degraded...) && !onlyImages {
 		// Progressing and Degraded together mean a normal rollout, to HCO as to KubeVirt and CDI.
 		underWay = []finding.Reason{Deleting}
 	}
@@ -85,12 +86,16 @@ func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus
 		Phase:              phase(report, ssp.Status.ObservedVersion, version),
 		ObservedGeneration: ssp.Generation,
 		ObservedVersion:    ssp.Status.ObservedVersion,
+		FailedCrons:        failedCrons(report.Findings),
 		Conditions: []api.Condition{
 			report.condition(conditions.Available, true, lacking),
 			report.condition(conditions.Progressing, false, underWay),
 			report.condition(conditions.Degraded, false, degraded),
 			report.Findings.ContestCondition(),
 		},
+	}
+	if onlyImages {
+		status.Conditions = append(status.Conditions, conditions.New(sspv1.ConditionOnlyImagesDegraded, true, "FailedCrons", "See status.failedCrons"))
 	}
 	if status.Phase == api.PhaseDeployed {
 		status.ObservedVersion = version
@@ -106,6 +111,7 @@ func whilePaused(ssp *sspv1.SSP, report Report) sspv1.SSPStatus {
 		Phase:              stored.Phase,
 		ObservedGeneration: cmp.Or(stored.ObservedGeneration, ssp.Generation),
 		ObservedVersion:    stored.ObservedVersion,
+		FailedCrons:        stored.FailedCrons,
 	}
 
 	available := report.condition(conditions.Available, true, unavailable)
@@ -117,6 +123,9 @@ func whilePaused(ssp *sspv1.SSP, report Report) sspv1.SSPStatus {
 		conditions.New(conditions.Progressing, false, reasonPaused, pausedMessage),
 		cmp.Or(conditions.Find(stored.Conditions, conditions.Degraded), report.condition(conditions.Degraded, false, degraded)),
 		report.Findings.ContestCondition(),
+	}
+	if c := conditions.Find(stored.Conditions, sspv1.ConditionOnlyImagesDegraded); c.Type != "" {
+		status.Conditions = append(status.Conditions, c)
 	}
 	if !conditions.IsTrue(status.Conditions, conditions.Available) {
 		status.Phase = api.PhaseDeploying

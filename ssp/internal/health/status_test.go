@@ -128,3 +128,17 @@ func TestConditionNamesEveryCauseOnceGravestFirst(t *testing.T) {
 	assert.Equal(t, "DeployFailed", degraded.Reason)
 	assert.Equal(t, "about DeployFailed; about InTheWay", degraded.Message)
 }
+
+func TestFailedImagesAreToldApart(t *testing.T) {
+	refused := finding.Finding{Reason: health.InvalidTemplate, Part: "ns/cron", Message: "over quota"}
+	ssp := deployedAt(version)
+	ssp.Status = health.Status(ssp, health.Report{Findings: finding.List{refused, refused}}, version, now)
+	for _, status := range []sspv1.SSPStatus{ssp.Status, health.Status(ssp, health.Report{Paused: true}, version, now)} {
+		assert.Equal(t, []sspv1.FailedCron{{Namespace: "ns", Name: "cron", Reason: "InvalidTemplate", Message: "over quota"}}, status.FailedCrons)
+		assert.True(t, conditions.IsTrue(status.Conditions, sspv1.ConditionOnlyImagesDegraded))
+	}
+
+	status := health.Status(ssp, health.Report{Findings: finding.List{refused, finding.Foreign("Role a")}}, version, now)
+	assert.Len(t, status.FailedCrons, 1)
+	assert.False(t, conditions.IsTrue(status.Conditions, sspv1.ConditionOnlyImagesDegraded))
+}

@@ -116,8 +116,9 @@ type Want struct {
 	// RelabelImports means that the object is a cron that is new, or has a new retention policy.
 	// Imports that bear its name may have been labelled for another policy, or for deletion.
 	RelabelImports bool
-	// FromTemplate means that a user wrote the object, so a refusal is not an outage of SSP.
-	FromTemplate bool
+	// Image is set if only a user's template asks for the object, so that a refusal is not an outage of SSP.
+	// It is the namespace and name of that template's cron.
+	Image string
 	// Judge, if set, finds what is wrong with the object as it is after the write.
 	Judge func(client.Object) []finding.Finding
 }

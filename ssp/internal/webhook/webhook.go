@@ -44,6 +44,9 @@ func validate(_ context.Context, raw *unstructured.Unstructured) field.ErrorList
 	problems := operand.CheckArchitectures(ssp.Spec)
 	seen := map[client.ObjectKey]bool{}
 	for i, template := range ssp.Spec.CommonTemplates.DataImportCronTemplates {
+		if template.Annotations[sspv1.AnnotationHeld] != "" {
+			continue // It is known to be bad, and refusing it would hold back the others.
+		}
 		path := field.NewPath("spec", "commonTemplates", "dataImportCronTemplates").Index(i)
 		key := client.ObjectKey{Namespace: cmp.Or(template.Namespace, sspv1.GoldenImagesNamespace), Name: template.Name}
 		if template.Name == "" {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"keelson.dev/hco/internal/deref"
@@ -21,8 +22,9 @@ const (
 // Spec returns the wanted spec, and what is wrong with the input.
 func Spec(in settings.Input) (any, field.ErrorList) {
 	images, problems := goldenimages.InForce(in)
+	namespace, _ := TemplatesNamespace(in) // A bad one must not hold back the rest.
 	spec := &sspv1.SSPSpec{
-		CommonTemplates:             sspv1.CommonTemplates{Namespace: cmp.Or(in.Spec.CommonTemplatesNamespace, defaultTemplatesNamespace)},
+		CommonTemplates:             sspv1.CommonTemplates{Namespace: namespace},
 		TemplateValidator:           &sspv1.TemplateValidator{Replicas: new(validatorReplicas), Placement: in.Spec.Infra.NodePlacement},
 		TLSSecurityProfile:          settings.TLSProfile(in.Spec),
 		TokenGenerationService:      &sspv1.TokenGenerationService{Enabled: deref.OrZero(in.Spec.DeployVMConsoleProxy)},
@@ -34,4 +36,14 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 			sspv1.DataImportCronTemplate{ObjectMeta: image.ObjectMeta, Spec: *image.Spec})
 	}
 	return spec, slices.Concat(problems, settings.CheckTLS(in.Spec), settings.CheckInfra(in.Spec), settings.CheckWorkloads(in.Spec))
+}
+
+// TemplatesNamespace returns where the templates go. While the spec's namespace cannot exist, they stay where they are.
+func TemplatesNamespace(in settings.Input) (string, field.ErrorList) {
+	namespace := in.Spec.CommonTemplatesNamespace
+	problems := goldenimages.CheckNamespace(settings.SpecPath.Child("commonTemplatesNamespace"), namespace)
+	if len(problems) > 0 {
+		namespace, _, _ = unstructured.NestedString(in.ExistingOrEmpty(sspv1.Owner.Parent.Kind).Object, "spec", "commonTemplates", "namespace")
+	}
+	return cmp.Or(namespace, defaultTemplatesNamespace), problems
 }

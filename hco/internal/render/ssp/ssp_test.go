@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/render/rendertest"
 	"keelson.dev/hco/internal/topology"
@@ -54,4 +55,16 @@ func TestArchitecturesSentToSSP(t *testing.T) {
 			assert.Equal(t, tc.want, got)
 		})
 	}
+}
+
+func TestTemplatesStayWhereTheyAreWhileTheirNamespaceCannotExist(t *testing.T) {
+	in := rendertest.Input(t, `commonTemplatesNamespace: My_Templates`)
+	namespace, problems := TemplatesNamespace(in)
+	assert.Equal(t, "openshift", namespace)
+	assert.ErrorContains(t, problems.ToAggregate(), "spec.commonTemplatesNamespace")
+
+	in.Existing = map[string]*unstructured.Unstructured{"SSP": rendertest.Object(t, `spec: {commonTemplates: {namespace: last}}`)}
+	rendered, problems := Spec(in)
+	require.Empty(t, problems)
+	assert.Equal(t, "last", rendered.(*sspv1.SSPSpec).CommonTemplates.Namespace)
 }
