@@ -179,6 +179,17 @@ spec:
           - list
           - watch
         - apiGroups:
+          - aaq.kubevirt.io
+          resources:
+          - aaqs
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
           - hco-operator
@@ -236,6 +247,16 @@ spec:
           - list
           - watch
         - apiGroups:
+          - config.openshift.io
+          resources:
+          - apiservers
+          - clusterversions
+          - dnses
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
           - coordination.k8s.io
           resourceNames:
           - hco-operator
@@ -277,6 +298,17 @@ spec:
           - virtualmachines
           verbs:
           - list
+          - watch
+        - apiGroups:
+          - migrations.kubevirt.io
+          resources:
+          - migcontrollers
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
           - watch
         - apiGroups:
           - monitoring.coreos.com

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/ciphers"
+	"keelson.dev/shared/decode"
 )
 
 // InForce holds the profile of a program's servers. The zero value and nil mean Intermediate.
@@ -72,4 +75,15 @@ func Suites(names []string) (ids []uint16) {
 		}
 	}
 	return ids
+}
+
+// At returns the profile at a path in a resource, or nil if there is none.
+func At(obj *unstructured.Unstructured, path ...string) (*api.TLSSecurityProfile, error) {
+	value, _, _ := unstructured.NestedFieldNoCopy(obj.Object, path...)
+	content, found := value.(map[string]any)
+	if !found {
+		return nil, nil
+	}
+	profile := &api.TLSSecurityProfile{}
+	return profile, decode.Into(content, profile)
 }

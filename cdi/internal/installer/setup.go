@@ -2,6 +2,7 @@ package installer
 
 import (
 	"context"
+	"errors"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -55,7 +56,7 @@ func Setup(mgr ctrl.Manager, env manager.Environment, c *cluster.Cluster, webhoo
 			WatchesRawSource(kind.Changes(w.all)).
 			WatchesRawSource(kind.Objects(handler.EnqueueRequestsFromMapFunc(w.reportingOn(kind))))
 	}
-	return builder.Complete(r)
+	return errors.Join(builder.Complete(r), followTLSProfile(mgr, env))
 }
 
 // watches finds the CDI resources that an event concerns.

@@ -49,7 +49,7 @@ func main() {
 			fs.DurationVar(&limits.DeletionTimeout, "deletion-timeout", 2*time.Minute,
 				"How long a component's deletion may take before the HyperConverged is Degraded. KubeVirt also gets its VMs' longest grace period.")
 			fs.Var(&options.Required, "required-components",
-				"The components that must be installed besides CDI and SSP, separated by commas: KubeVirt, NetworkAddonsConfig.")
+				"The components that must be installed besides CDI and SSP, separated by commas: KubeVirt, NetworkAddonsConfig, MigController, AAQ.")
 			fs.Func("kubevirt-namespace", "The namespace of virt-operator. By default, that of the Deployment labelled kubevirt.io=virt-operator.",
 				func(name string) error {
 					options.KubeVirtNamespace = name

@@ -23,6 +23,7 @@ var cdi = Component{
 	PatchAnnotation:      hcov1.AnnotationCDIPatch,
 	AlwaysPatchable:      []string{"customizeComponents", "infra", "workload"},
 	FieldsWithQuantities: []string{"resourceRequirements"},
+	TLSField:             []string{"config", "tlsSecurityProfile"},
 	Spec:                 cdirender.Spec,
 	Annotations: func(settings.Input) map[string]string {
 		return map[string]string{cdiv1.AnnotationConfigAuthority: ""}

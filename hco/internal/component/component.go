@@ -29,6 +29,8 @@ var All = []Component{
 	cdi,
 	networkAddons,
 	ssp,
+	migController,
+	aaq,
 }
 
 // Owner is HCO as the writer of the components.
@@ -57,6 +59,10 @@ type Component struct {
 	BesideVirtOperator bool
 	// Required makes a missing CRD a failure. Otherwise the component is just not installed.
 	Required bool
+	// Enabled, if set, makes it optional. It is deleted while this is false.
+	Enabled func(hcov1.HyperConvergedSpec) bool
+	// OmitIfAbsent keeps it out of the status, the metrics and the plugin's notes in a cluster that has never had it.
+	OmitIfAbsent bool
 	// GuardsWorkloads is set if its spec has an uninstallStrategy.
 	GuardsWorkloads bool
 	// ReportsGeneration is set if its status has an observedGeneration.
@@ -73,6 +79,9 @@ type Component struct {
 	// FieldsWithQuantities names the fields of the HyperConverged's spec that feed it and hold quantities, of which the
 	// schema admits some that cannot be decoded. A bad field that no component names holds them all back.
 	FieldsWithQuantities []string
+
+	// TLSField is the path in its spec at which the TLS profile lands.
+	TLSField []string
 
 	// Spec returns a pointer to the wanted spec, which is of no use if anything is wrong with the input.
 	Spec func(settings.Input) (any, field.ErrorList)
@@ -120,10 +129,11 @@ func (c Component) LastSeen(hc *hcov1.HyperConverged) (ref corev1.ObjectReferenc
 
 // Render returns the component's resource as the input calls for it.
 func (c Component) Render(in settings.Input) (*unstructured.Unstructured, error) {
-	spec, problems := c.renderSpec(in)
+	spec, problems := c.renderSpec(in.WithClusterTLS())
 	if len(problems) > 0 {
 		return nil, problems.ToAggregate()
 	}
+	c.keepTLS(spec, in)
 	if c.AfterPatch != nil {
 		c.AfterPatch(spec, in)
 	}
@@ -148,11 +158,17 @@ func (c Component) Render(in settings.Input) (*unstructured.Unstructured, error)
 // RenderOver is Render for a component that may exist already. An adopted resource keeps its name.
 func (c Component) RenderOver(existing *unstructured.Unstructured, in settings.Input) (*unstructured.Unstructured, error) {
 	wanted, err := c.Render(in)
-	if err == nil && existing != nil {
+	if err != nil {
+		return nil, err
+	}
+	if existing != nil {
 		wanted.SetNamespace(existing.GetNamespace())
 		wanted.SetName(existing.GetName())
 	}
-	return wanted, err
+	if c.Enabled != nil {
+		ownership.Stamp(c.Kind, wanted) // Its deletion will need proof, also after a restore that has lost the inventory.
+	}
+	return wanted, nil
 }
 
 func (c Component) renderSpec(in settings.Input) (map[string]any, field.ErrorList) {

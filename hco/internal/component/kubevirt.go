@@ -36,6 +36,7 @@ var kubeVirt = Component{
 	PatchAnnotation:      hcov1.AnnotationKubeVirtPatch,
 	AlwaysPatchable:      []string{"customizeComponents"},
 	FieldsWithQuantities: []string{"resourceRequirements", "liveUpdateConfiguration", "networkBinding"},
+	TLSField:             []string{"configuration", "tlsConfiguration"},
 	Spec:                 kubevirt.Spec,
 	AfterPatch:           kubevirt.AfterPatch,
 	Warn:                 kubevirt.Warnings,

@@ -18,6 +18,7 @@ var networkAddons = Component{
 	VersionField:     "observedVersion",
 	VersionEnv:       "NETWORK_ADDONS_VERSION",
 	PatchAnnotation:  hcov1.AnnotationNetworkAddonsPatch,
+	TLSField:         usualTLSField,
 	Spec:             networkaddons.Spec,
 	AfterPatch:       networkaddons.AfterPatch,
 	Warn:             networkaddons.Warnings,

@@ -14,7 +14,7 @@ import (
 
 // Peer describes a component that another project ships.
 type Peer struct {
-	// OldestTested and NewestTested are minor versions, such as 1.8.
+	// OldestTested and NewestTested are minor versions, such as 1.8. If they are empty, no version draws a warning.
 	OldestTested, NewestTested string
 }
 
@@ -41,7 +41,7 @@ func (c Component) ClusterWarnings(in settings.Input) []string {
 
 func (c Component) versionWarnings(report Report) []string {
 	// The CDI stub reports Keelson's version.
-	if c.Peer == nil || report.Version == "" || report.IsKeelsons() || c.Peer.isTested(report.Version) {
+	if c.Peer == nil || c.Peer.OldestTested == "" || report.Version == "" || report.IsKeelsons() || c.Peer.isTested(report.Version) {
 		return nil
 	}
 	tested := slices.Compact([]string{c.Peer.OldestTested, c.Peer.NewestTested})

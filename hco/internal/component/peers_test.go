@@ -64,5 +64,5 @@ func TestNames(t *testing.T) {
 	var names Names
 	require.NoError(t, names.Set(" kubevirt, NetworkAddonsConfig,"))
 	assert.Equal(t, "KubeVirt,NetworkAddonsConfig", names.String())
-	assert.EqualError(t, names.Set("virt"), `there is no component "virt": choose from KubeVirt, CDI, NetworkAddonsConfig, SSP`)
+	assert.EqualError(t, names.Set("virt"), `there is no component "virt": choose from KubeVirt, CDI, NetworkAddonsConfig, SSP, MigController, AAQ`)
 }

@@ -21,5 +21,6 @@ var ssp = Component{
 	VersionEnv:           "SSP_VERSION",
 	PatchAnnotation:      hcov1.AnnotationSSPPatch,
 	FieldsWithQuantities: []string{"dataImportCronTemplates"},
+	TLSField:             usualTLSField,
 	Spec:                 ssprender.Spec,
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -26,7 +27,10 @@ import (
 // good resource stays as it is.
 func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 	switch {
-	case c.Unread, c.held, !c.Served:
+	case c.Unread, !c.Served:
+	case c.IsOff(s.hc.HyperConverged):
+		s.remove(ctx, p, c)
+	case c.held:
 	case c.inTheWay != "":
 		p.Report(finding.Foreign(c.inTheWay))
 	case c.Object != nil && kube.Deleting(c.Object):
@@ -40,7 +44,20 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 	}
 }
 
+// remove deletes a component that is turned off. Someone else's resource of its kind is then in nobody's way.
+func (s *run) remove(ctx context.Context, p *pass.Pass, c *child) {
+	if standing := c.Object; c.isStanding() {
+		if s.requestDeletion(ctx, p, c) {
+			p.Event(s.regarding, standing, corev1.EventTypeNormal, "Deleted", "Deleted "+kube.Name(c.Kind, standing)+", which is turned off")
+		}
+	}
+	if c.Object != nil && kube.Deleting(c.Object) {
+		p.After(s.options.Limits.DeletionTimeLeft(c.Object, time.Now()))
+	}
+}
+
 func (s *run) apply(ctx context.Context, p *pass.Pass, c *child) {
+	s.metrics.EditsUndone(c.Component) // The counter of a component that may be omitted starts here.
 	wanted, err := c.RenderOver(c.Object, s.input)
 	if err != nil {
 		p.Report(health.InvalidSpec(err)) // Only an edit can mend it, so retrying is of no use.

@@ -21,6 +21,9 @@ const deploymentWait = 10 * time.Second
 
 // observePeers adds to the input what only the peers' surroundings tell.
 func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
+	var err error
+	s.input.OpenShift, err = s.openShift().Read(ctx, s.input)
+	p.Check(err)
 	for _, c := range s.children {
 		switch p := p.For(c.Kind); {
 		case !c.Served || c.Unread || c.held || c.inTheWay != "":

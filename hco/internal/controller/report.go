@@ -75,6 +75,7 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 			input.Schedule = s.hc.Status.DataImportSchedule
 		}
 	}
+	input.Components = input.Listed()
 	return input
 }
 

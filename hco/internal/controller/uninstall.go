@@ -108,14 +108,23 @@ func (s *run) delete(ctx context.Context, p *pass.Pass, c *child, impatient bool
 	case c.Object == nil:
 	case !c.isStanding():
 		s.passStrategyOn(ctx, p, c)
-	case p.Delete(ctx, c.Object):
-		remaining := c.Empty()
-		if found, err := kube.Get(ctx, s.client, c.APIKind(), client.ObjectKeyFromObject(c.Object), remaining); found {
-			c.Object = remaining
-		} else if p.Check(err) {
-			c.Object = nil
-		}
+	default:
+		s.requestDeletion(ctx, p, c)
 	}
+}
+
+// requestDeletion reports whether the request was accepted, and leaves in c what the API server holds afterwards.
+func (s *run) requestDeletion(ctx context.Context, p *pass.Pass, c *child) bool {
+	if !p.Delete(ctx, c.Object) {
+		return false
+	}
+	remaining := c.Empty()
+	if found, err := kube.Get(ctx, s.client, c.APIKind(), client.ObjectKeyFromObject(c.Object), remaining); found {
+		c.Object = remaining
+	} else if p.Check(err) {
+		c.Object = nil
+	}
+	return true
 }
 
 // passStrategyOn writes the strategy alone, since it must arrive even if the rest of the spec is refused.

@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
@@ -19,11 +21,13 @@ import (
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/openshift"
 	"keelson.dev/hco/internal/render/networkaddons"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/watch"
 	"keelson.dev/shared/workloads"
@@ -45,7 +49,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
 	}
-	errs := []error{w.peers()}
+	errs := []error{w.peers(), w.inherited()}
 	for _, c := range component.All {
 		errs = append(errs, w.component(c, getenv(c.VersionEnv)))
 	}
@@ -144,6 +148,27 @@ func (w watches) peers() error {
 	deployments, err := watch.New(w.mgr, appsv1.SchemeGroupVersion.WithResource("deployments"), "")
 	w.builder.WatchesRawSource(deployments.Labelled(virtoperator.Label).Source(w.onNotice))
 	return err
+}
+
+// inherited follows OpenShift's settings. Every replica follows the TLS profile, for its own servers.
+func (w watches) inherited() error {
+	everywhere := crdwatch.NewSet(manager.EveryReplica(w.mgr))
+	for _, kind := range openshift.Kinds {
+		set := w.set
+		if kind == openshift.APIServer {
+			set = everywhere
+		}
+		followed, err := set.AddUncached(kind)
+		if err != nil {
+			return err
+		}
+		w.kinds[kind] = followed
+		w.builder.WatchesRawSource(followed.Changes(w.onChange)).WatchesRawSource(followed.Notify(w.onNotice))
+	}
+	apiServers := w.kinds[openshift.APIServer]
+	return manager.FollowTLSProfile(w.mgr, w.env, (&ownTLS{reconciler: w.reconciler}).read,
+		source.Kind[client.Object](w.mgr.GetCache(), stored.Kind.Empty(), handler.EnqueueRequestsFromMapFunc(w.onObject), predicate.GenerationChangedPredicate{}),
+		apiServers.Changes(w.onChange), apiServers.Notify(w.onNotice))
 }
 
 func (w watches) workload(workload kube.Kind) error {

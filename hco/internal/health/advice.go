@@ -132,5 +132,5 @@ func nextForDeletion(o Observation) string {
 	case o.OperatorFault.Found():
 		return o.OperatorFault.Advice()
 	}
-	return "start whatever serves " + cmp.Or(strings.Join(o.Object.GetFinalizers(), ", "), "its deletion") + "; it is then made again"
+	return "start whatever serves " + holders(o) + "; it is then made again"
 }

@@ -1,9 +1,7 @@
 package health
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -43,6 +41,9 @@ func UninstallHasBegun(p Pass) bool {
 	}
 	saidUntouched := hasReason(hcov1.ConditionReconcileComplete, hcov1.ReasonUninstallBlocked)
 	return hasReason(hcov1.ConditionAvailable, string(ReasonDeleting)) || slices.ContainsFunc(p.Components, func(o Observation) bool {
+		if o.IsOff(p.HyperConverged) { // It is deleted for that reason alone.
+			return false
+		}
 		if o.Object != nil {
 			return kube.Deleting(o.Object) && !saidUntouched || o.Object.GetAnnotations()[ownership.UninstallAnnotation] != ""
 		}
@@ -75,8 +76,6 @@ func Deleting(p Pass) Deletion {
 	uninstalling := finding.New(ReasonDeleting, "the stack is being uninstalled")
 	s := p.newSummary(p.Notices)
 	s.unavailable, s.progressing, s.degraded = finding.List{uninstalling}, finding.List{uninstalling}, nil
-	orphanHint := annotate(p, hcov1.AnnotationOnDeletionTimeout+"="+hcov1.OnDeletionTimeoutOrphan)
-	mayOrphan := p.Annotations[hcov1.AnnotationOnDeletionTimeout] == hcov1.OnDeletionTimeoutOrphan
 
 	for _, o := range p.Components {
 		line := hcov1.ComponentStatus{Name: o.Kind, GracePeriodSeconds: o.GracePeriodSeconds}
@@ -89,7 +88,7 @@ func Deleting(p Pass) Deletion {
 				WithNext("%s", NextStep(p.HyperConverged, metav1.Condition{Reason: hcov1.ReasonUninstallBlocked})))
 		case o.Object != nil:
 			progress := o.finding(ReasonDeleting, "", "%s", deletionProgress(o)).WithNext("start whatever serves %s; to end an uninstall without it: %s",
-				cmp.Or(strings.Join(o.Object.GetFinalizers(), ", "), "its deletion"), orphanHint)
+				holders(o), p.orphanHint())
 			describe(&line, hcov1.ComponentDeleting, progress, o.OperatorFault)
 			s.progressing = append(s.progressing, finding.New(ReasonDeleting, "%s", line.Message))
 		case o.Findings.Has(finding.Conflict):
@@ -106,7 +105,7 @@ func Deleting(p Pass) Deletion {
 
 		left := p.deletionTimeLeft(o)
 		d.Recheck = earliest(d.Recheck, left)
-		d.Release = d.Release && left == 0 && mayOrphan
+		d.Release = d.Release && left == 0 && p.mayOrphan()
 		if left == 0 {
 			d.Orphans = append(d.Orphans, line.Message)
 			s.degraded = append(s.degraded, finding.New(reasonDeletionTimedOut, "after %s, %s", p.deletionTimeout(o), line.Message))

@@ -82,6 +82,8 @@ func (p Pass) notices() []api.Condition {
 	for _, o := range p.Components {
 		if o.Served {
 			warnings = append(warnings, o.ClusterWarnings(p.Input)...)
+		} else if o.IsSwitchedOn(p.HyperConverged) {
+			warnings = append(warnings, o.Kind+" is turned on, but cannot be deployed: "+o.howToInstall())
 		}
 	}
 	if len(warnings) > 0 {

@@ -31,8 +31,10 @@ type verdict struct {
 	failed, unavailable, progressing, degraded, notUpgradeable, contested, paused finding.Finding
 
 	notInstalled bool
-	deadline     deadline
-	version      string
+	// removing is set while a component that is turned off still exists.
+	removing bool
+	deadline deadline
+	version  string
 }
 
 // finding returns one about the component. Conditions give as its reason the component's kind and the suffix.
@@ -62,6 +64,9 @@ func (o Observation) failure(verb string) finding.Finding {
 }
 
 func (p Pass) judge(o Observation) verdict {
+	if o.IsOff(p.HyperConverged) {
+		return p.judgeTurnedOff(o)
+	}
 	v, failure := verdict{deadline: componentDeadline}, o.failure("is not reconciled")
 	switch lost := p.isLost(o); {
 	case lost && !o.Required:
@@ -199,6 +204,8 @@ func (v *verdict) describe(line *hcov1.ComponentStatus) {
 	switch {
 	case v.notInstalled:
 		describe(line, hcov1.ComponentNotInstalled, v.failed)
+	case v.removing:
+		describe(line, hcov1.ComponentDeleting, cmp.Or(v.degraded, v.progressing, v.failed))
 	case v.degraded.Found():
 		describe(line, hcov1.ComponentDegraded, v.degraded, v.failed, v.paused)
 	case v.paused.Found():

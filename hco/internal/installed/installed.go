@@ -36,7 +36,7 @@ func Find(ctx context.Context, live client.Reader, c component.Component, hc *hc
 	if ref, listed := c.LastSeen(hc); listed {
 		key = client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
 	}
-	if live.Get(ctx, key, usual) == nil && component.Owner.Recognizes(usual) {
+	if live.Get(ctx, key, usual) == nil && c.Claims(usual, hc) {
 		return Found{Ours: usual}, nil
 	}
 	return List(ctx, live, c, hc, kubeVirtNamespace)
@@ -69,7 +69,7 @@ func choose(c component.Component, all []*unstructured.Unstructured, hc *hcov1.H
 		inStack := home == "" || slices.Contains([]string{"", hc.Namespace, home}, key.Namespace)
 		switch {
 		case !isListed && !inStack && !sspv1.IsServed(conditions.Of(obj)):
-		case !component.Owner.Recognizes(obj) || !isListed && isCopy(c, obj):
+		case !c.Claims(obj, hc) || !isListed && isCopy(c, obj):
 			found.Foreign = append(found.Foreign, obj)
 		case found.Ours == nil || key == c.Key(hc.Namespace):
 			found.Ours = obj

@@ -57,7 +57,9 @@ func NewCollector(cache client.Reader, namespace string, ready func(context.Cont
 		Name: "kubevirt_hco_out_of_band_modifications_total", Help: "The number of edits of a component that HCO has undone.",
 	}, []string{"component_name"})}
 	for _, each := range component.All {
-		c.EditsUndone(each) // A counter must start at zero for its first step to show.
+		if !each.OmitIfAbsent {
+			c.EditsUndone(each) // A counter must start at zero for its first step to show.
+		}
 	}
 	return c
 }

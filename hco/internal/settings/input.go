@@ -29,6 +29,7 @@ type Input struct {
 	Existing map[string]*unstructured.Unstructured
 
 	VirtOperator VirtOperator
+	OpenShift    OpenShift
 	// NoCertificateIssuer means that neither cert-manager nor OpenShift is there to issue certificates.
 	NoCertificateIssuer bool
 }

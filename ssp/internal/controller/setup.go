@@ -65,6 +65,7 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings,
 		WatchesRawSource(env.Vitals.Changes(r.allSSPs))
 	if err := errors.Join(
 		r.watchOptionalKinds(b, optional), r.watchConsultedKinds(b, optional), r.watchNamed(b, mgr, cache), r.watchSubscriptions(b, mgr), r.registerMetrics(),
+		followTLSProfile(mgr, env, scope),
 	); err != nil {
 		return err
 	}

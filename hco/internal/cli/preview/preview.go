@@ -17,6 +17,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/openshift"
 	"keelson.dev/hco/internal/render/networkaddons"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
@@ -57,9 +58,12 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 		served, servedErr := isServed(c, each.APIKind())
 		switch ours, foreign, err := found.Ours, found.Foreign, errors.Join(err, servedErr); {
 		case servedErr == nil && !served:
-			cluster.Skipped = append(cluster.Skipped, each.Kind+" is not installed")
+			if !each.OmitIfAbsent || each.IsSwitchedOn(hc) {
+				cluster.Skipped = append(cluster.Skipped, each.Kind+" is not installed")
+			}
 		case err != nil:
 			return Cluster{}, err
+		case ours == nil && each.IsOff(hc):
 		case ours == nil && len(foreign) > 0:
 			cluster.Skipped = append(cluster.Skipped, finding.Foreign(kube.Name(each.Kind, foreign[0])).Message)
 		default:
@@ -81,6 +85,7 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 }
 
 func (c *Cluster) observePeers(ctx context.Context, live client.Client) error {
+	c.observeOpenShift(ctx, live)
 	c.Input.NoCertificateIssuer = true
 	for _, kind := range networkaddons.CertificateIssuers {
 		served, err := isServed(live, kind)
@@ -100,6 +105,18 @@ func (c *Cluster) observePeers(ctx context.Context, live client.Client) error {
 	return nil
 }
 
+// observeOpenShift does as HCO does with a setting that it cannot read, which is to change nothing.
+func (c *Cluster) observeOpenShift(ctx context.Context, live client.Client) {
+	reader := openshift.Reader{Live: live, Serves: func(kind kube.Kind) bool {
+		served, err := isServed(live, kind)
+		return served || err != nil
+	}}
+	var err error
+	if c.Input.OpenShift, err = reader.Read(ctx, c.Input); err != nil {
+		c.Skipped = append(c.Skipped, "what is inherited from OpenShift may differ: "+err.Error())
+	}
+}
+
 func isServed(c client.Client, kind kube.Kind) (bool, error) {
 	_, err := c.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
 	if kube.IsAbsent(err) {
@@ -112,15 +129,18 @@ func isServed(c client.Client, kind kube.Kind) (bool, error) {
 func (c Cluster) Diff() (string, error) {
 	var all string
 	for _, m := range c.managed {
-		wanted, err := m.RenderOver(m.live, c.Input)
-		if err != nil {
-			return "", err
+		var wanted *unstructured.Unstructured
+		var err error
+		if !m.IsOff(c.Input.HyperConverged) {
+			if wanted, err = m.RenderOver(m.live, c.Input); err != nil {
+				return "", err
+			}
 		}
 		before, after, err := beforeAndAfter(m.live, wanted)
 		if err != nil {
 			return "", err
 		}
-		name := kube.Name(m.Kind, wanted)
+		name := kube.Name(m.Kind, cmp.Or(wanted, m.live))
 		diff, err := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: before, B: after, FromFile: name, ToFile: name, Context: 3})
 		if err != nil {
 			return "", err
@@ -130,14 +150,11 @@ func (c Cluster) Diff() (string, error) {
 	return all, nil
 }
 
+// beforeAndAfter takes nil for a resource that is yet to be created, or is to be deleted.
 func beforeAndAfter(live, wanted *unstructured.Unstructured) (before, after []string, err error) {
 	if live == nil {
 		text, err := yaml.Marshal(wanted.Object)
 		return nil, difflib.SplitLines(string(text)), err
-	}
-	patch, err := apply.Patch(component.Owner, component.Intent(wanted), live)
-	if err != nil {
-		return nil, nil, err
 	}
 	shown := live.DeepCopy()
 	shown.SetManagedFields(nil)
@@ -146,11 +163,15 @@ func beforeAndAfter(live, wanted *unstructured.Unstructured) (before, after []st
 	if err != nil {
 		return nil, nil, err
 	}
-	patched, err := jsonpatch.MergePatch(current, patch)
+	if before, err = lines(current); err != nil || wanted == nil {
+		return before, nil, err
+	}
+	patch, err := apply.Patch(component.Owner, component.Intent(wanted), live)
 	if err != nil {
 		return nil, nil, err
 	}
-	if before, err = lines(current); err != nil {
+	patched, err := jsonpatch.MergePatch(current, patch)
+	if err != nil {
 		return nil, nil, err
 	}
 	after, err = lines(patched)

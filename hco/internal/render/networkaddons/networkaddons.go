@@ -33,8 +33,10 @@ var CertificateIssuers = []kube.Kind{
 	kube.NewKind(schema.GroupVersion{Group: "operator.openshift.io", Version: "v1"}, "Network"),
 }
 
-// AfterPatch leaves out the IPAM controller where nothing could issue its certificate.
+// AfterPatch adds what is inherited from OpenShift, and leaves out the IPAM controller where nothing could issue its certificate.
 func AfterPatch(spec map[string]any, in settings.Input) {
+	baseDomain.inherit(spec, in.OpenShift.BaseDomain, in)
+	networkNamespace.inherit(spec, in.OpenShift.NetworkNamespace, in)
 	if in.NoCertificateIssuer {
 		delete(spec, ipamField)
 	}
