@@ -31,6 +31,8 @@ type component struct {
 	// optional is set if the stack is whole without the kind's CRD.
 	optional          bool
 	reportsGeneration bool
+	// enabledBy is the field of the HyperConverged's spec that turns it on, if it has one.
+	enabledBy string
 }
 
 var components = []component{
@@ -38,6 +40,8 @@ var components = []component{
 	{GroupVersionKind: cdiv1.GroupVersion.WithKind("CDI")},
 	{GroupVersionKind: KubeVirt.GroupVersionKind, optional: true, reportsGeneration: true},
 	{GroupVersionKind: NetworkAddonsConfig.GroupVersionKind, optional: true},
+	{GroupVersionKind: MigController.GroupVersionKind, optional: true},
+	{GroupVersionKind: AAQ.GroupVersionKind, optional: true, enabledBy: "enableApplicationAwareQuota"},
 }
 
 // watchHonesty records the HyperConverged and its components, and judges HCO's claims when the test ends.

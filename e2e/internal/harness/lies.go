@@ -26,11 +26,19 @@ type claims struct {
 	Conditions     []metav1.Condition       `json:"conditions"`
 	Components     []hcov1.ComponentStatus  `json:"components"`
 	RelatedObjects []corev1.ObjectReference `json:"relatedObjects"`
+
+	// Off holds the kinds that the spec has turned off. Nothing is claimed of their health.
+	Off map[string]bool `json:"-"`
 }
 
 func claimsOf(hc *unstructured.Unstructured) (c claims) {
 	status, _ := hc.Object["status"].(map[string]any)
 	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(status, &c) // What nobody can read claims nothing.
+	c.Off = map[string]bool{}
+	for _, kind := range components {
+		on, _, _ := unstructured.NestedBool(hc.Object, "spec", kind.enabledBy)
+		c.Off[kind.Kind] = kind.enabledBy != "" && !on
+	}
 	return c
 }
 
@@ -55,7 +63,7 @@ func (c claims) liesAbout(kind component, objects objectSet, served bool) []stri
 			obj = objects[ref.UID]
 		}
 	}
-	available := c.says("Available") && (served || !kind.optional)
+	available := c.says("Available") && (served || !kind.optional) && !c.Off[kind.Kind]
 	for _, claim := range []struct {
 		words      string
 		made, done bool
@@ -151,7 +159,7 @@ func (owed debt) after(kind component, before, obj *unstructured.Unstructured) d
 func (r replay) judge(before, now claims, at time.Time) (lies []string) {
 	for uid, owed := range r.debts {
 		switch kind := r.objects[uid].GetKind(); {
-		case !now.says("Available"):
+		case !now.says("Available"), now.Off[kind]:
 		case owed.availability:
 			lies = append(lies, fmt.Sprintf("says Available while %s is unready", kind))
 		case owed.generation && !now.says("Progressing"):

@@ -1,13 +1,13 @@
 package harness
 
 import (
-	"strings"
-
 	"github.com/stretchr/testify/assert"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"keelson.dev/shared/kube"
 )
 
 // StandIn is another project's kind. Its CRD accepts anything, and the test plays its operator.
@@ -18,6 +18,11 @@ type StandIn struct {
 
 func standIn(group, kind string, scope apiextensionsv1.ResourceScope) StandIn {
 	return StandIn{schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind}, scope}
+}
+
+func (s StandIn) inVersion(version string) StandIn {
+	s.Version = version
+	return s
 }
 
 // The stand-ins.
@@ -31,6 +36,11 @@ var (
 	ServiceMonitor                   = standIn("monitoring.coreos.com", "ServiceMonitor", apiextensionsv1.NamespaceScoped)
 	PrometheusRule                   = standIn("monitoring.coreos.com", "PrometheusRule", apiextensionsv1.NamespaceScoped)
 	NetworkAddonsConfig              = standIn("networkaddonsoperator.network.kubevirt.io", "NetworkAddonsConfig", apiextensionsv1.ClusterScoped)
+	MigController                    = standIn("migrations.kubevirt.io", "MigController", apiextensionsv1.NamespaceScoped).inVersion("v1alpha1")
+	AAQ                              = standIn("aaq.kubevirt.io", "AAQ", apiextensionsv1.ClusterScoped).inVersion("v1alpha1")
+	OpenShiftAPIServer               = standIn("config.openshift.io", "APIServer", apiextensionsv1.ClusterScoped)
+	OpenShiftDNS                     = standIn("config.openshift.io", "DNS", apiextensionsv1.ClusterScoped)
+	OpenShiftClusterVersion          = standIn("config.openshift.io", "ClusterVersion", apiextensionsv1.ClusterScoped)
 	Template                         = standIn("template.openshift.io", "Template", apiextensionsv1.NamespaceScoped)
 )
 
@@ -45,7 +55,7 @@ func (s StandIn) Object(namespace, name string) *unstructured.Unstructured {
 
 // CRD returns the kind's definition.
 func (s StandIn) CRD() *apiextensionsv1.CustomResourceDefinition {
-	plural := strings.ToLower(s.Kind) + "s"
+	plural := kube.KindOf(s.GroupVersionKind).Plural
 	return &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + s.Group},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
