@@ -68,17 +68,20 @@ func TestNamesAndSubresourcesAreUpstreams(t *testing.T) {
 		if err != nil && (kind == "CDIConfig" || kind == "StorageProfile") {
 			continue
 		}
-		theirs := upstreamCRD(t, ours.Spec.Names.Plural)
-		assert.Equal(t, theirs.Spec.Names, ours.Spec.Names, kind)
-		assert.Equal(t, theirs.Spec.Scope, ours.Spec.Scope, kind)
-		require.Len(t, ours.Spec.Versions, len(theirs.Spec.Versions), kind)
-		for i, want := range theirs.Spec.Versions {
-			got := ours.Spec.Versions[i]
-			hasStatus := func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-				return v.Subresources != nil && v.Subresources.Status != nil
-			}
-			assert.Equal(t, []any{want.Name, want.Served, want.Storage, hasStatus(want)}, []any{got.Name, got.Served, got.Storage, hasStatus(got)}, kind)
-		}
+		assertSameNames(t, upstreamCRD(t, ours.Spec.Names.Plural), ours)
+	}
+}
+
+func assertSameNames(t *testing.T, theirs, ours *crd) {
+	t.Helper()
+	assert.Equal(t, theirs.Spec.Names, ours.Spec.Names, ours.Name)
+	assert.Equal(t, theirs.Spec.Scope, ours.Spec.Scope, ours.Name)
+	require.Len(t, ours.Spec.Versions, len(theirs.Spec.Versions), ours.Name)
+	facts := func(v apiextensionsv1.CustomResourceDefinitionVersion) []any {
+		return []any{v.Name, v.Served, v.Storage, v.Subresources != nil && v.Subresources.Status != nil}
+	}
+	for i, want := range theirs.Spec.Versions {
+		assert.Equal(t, facts(want), facts(ours.Spec.Versions[i]), ours.Name)
 	}
 }
 
@@ -88,21 +91,39 @@ func TestEveryUpstreamFieldIsKept(t *testing.T) {
 		name := strings.Split(filepath.Base(path), ".")
 		t.Run(name[0]+"."+name[1], func(t *testing.T) {
 			require.Contains(t, crds, name[0])
-			ours := map[string]apiextensionsv1.JSONSchemaProps{}
-			for _, version := range crds[name[0]].Spec.Versions {
-				if version.Name == name[1] {
-					flatten("", *version.Schema.OpenAPIV3Schema, ours)
-				}
-			}
-			table, err := os.ReadFile(path)
-			require.NoError(t, err)
-			for _, line := range strings.Split(strings.TrimRight(string(table), "\n"), "\n")[1:] {
-				columns := strings.Split(line, "\t")
-				if got, found := ours["."+columns[0]]; assert.True(t, found, "%s is missing", columns[0]) {
-					assertField(t, columns[0], columns[1], columns[2], got)
-				}
-			}
+			assertFields(t, path, fieldsOf(crds[name[0]], name[1]))
 		})
+	}
+}
+
+// fieldsOf returns the schema of each field of a version, by its path with a leading dot.
+func fieldsOf(definition *crd, version string) map[string]apiextensionsv1.JSONSchemaProps {
+	fields := map[string]apiextensionsv1.JSONSchemaProps{}
+	for _, v := range definition.Spec.Versions {
+		if v.Name == version {
+			flatten("", *v.Schema.OpenAPIV3Schema, fields)
+		}
+	}
+	return fields
+}
+
+// rows returns a table of the compatibility data, without its heading.
+func rows(t *testing.T, path string) (all [][]string) {
+	t.Helper()
+	table, err := os.ReadFile(path)
+	require.NoError(t, err)
+	for _, line := range strings.Split(strings.TrimRight(string(table), "\n"), "\n")[1:] {
+		all = append(all, strings.Split(line, "\t"))
+	}
+	return all
+}
+
+func assertFields(t *testing.T, table string, ours map[string]apiextensionsv1.JSONSchemaProps) {
+	t.Helper()
+	for _, columns := range rows(t, table) {
+		if got, found := ours["."+columns[0]]; assert.True(t, found, "%s is missing", columns[0]) {
+			assertField(t, columns[0], columns[1], columns[2], got)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,20 +64,27 @@ func TestReleaseBringsAHyperConvergedToAvailable(t *testing.T) {
 		assert.NotContains(t, c.kubectl("delete", "--dry-run=client", "-o=name", "-f", op.Name()+".yaml"), "namespace/")
 		c.kubectl("apply", "--dry-run=server", "-k", filepath.Join(root, string(op), "config"))
 	}
+
+	// A client-side apply keeps the whole CRD in an annotation, which has a limit.
+	c.kubectl("apply", "--dry-run=server", "-f", "v1/install-without-cdi.yaml", "-f", "v1/hco-operator.yaml")
+	c.kubectl("apply", "--dry-run=server", "-k", filepath.Join(root, "hco", "config", "v1"))
+	assert.Equal(t, "v1beta1", c.kubectl("get", "crd", hcov1.CRDName, "-o=jsonpath={.spec.versions[*].name}"))
+	c.kubectl("apply", "-f", "v1/install.yaml")
+	assert.Equal(t, "v1 v1beta1", c.kubectl("get", "crd", hcov1.CRDName, "-o=jsonpath={.spec.versions[*].name}"))
+	assert.Contains(t, c.kubectl("get", "deployment", sandbox.HCO.Name(), "-o=jsonpath={..args}"), "--conversion-port=9444")
 	assert.NoError(t, c.sandbox.Err())
 }
 
 func verifyChecksums(t *testing.T, dist string) {
 	t.Helper()
 	const list = "checksums.txt"
-	entries, err := os.ReadDir(dist)
-	require.NoError(t, err)
 	var want strings.Builder
-	for _, entry := range entries {
-		if entry.Name() != list {
-			fmt.Fprintf(&want, "%x  %s\n", sha256.Sum256(read(t, dist, entry.Name())), entry.Name())
+	require.NoError(t, fs.WalkDir(os.DirFS(dist), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && path != list {
+			fmt.Fprintf(&want, "%x  %s\n", sha256.Sum256(read(t, dist, path)), path)
 		}
-	}
+		return err
+	}))
 	require.Equal(t, want.String(), string(read(t, dist, list)))
 }
 

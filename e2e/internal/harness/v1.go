@@ -1,0 +1,137 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/stretchr/testify/require"
+
+	v1 "keelson.dev/hco/api/v1"
+)
+
+// Conversion stands in for the Service through which the API server asks hco-operator to convert.
+// Like the real one, it passes a connection to the newest replica that listens, whether that is ready or not.
+type Conversion struct {
+	s Sandbox
+
+	mu       sync.Mutex
+	replicas []string
+	open     []net.Conn
+	cut      bool
+}
+
+// Conversion creates the Service, and gives hco-operator a conversion port from its next start on.
+func (s Sandbox) Conversion() *Conversion {
+	t := s.c.t
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("the Service has a fixed port, so each test needs a loopback address of its own")
+	}
+	service := v1.Conversion(OperatorNamespace).Webhook.ClientConfig.Service
+	ip := fmt.Sprintf("127.%d.%d.%d", 1+rand.IntN(254), 1+rand.IntN(254), 1+rand.IntN(254))
+	listener, err := net.Listen("tcp", fmt.Sprintf("%s:%d", ip, *service.Port))
+	require.NoError(t, err)
+	context.AfterFunc(s.c.ctx, func() { listener.Close() }) // The judges that run after the test still need it.
+	s.c.CreateYAML(fmt.Sprintf(`{apiVersion: v1, kind: Service, metadata: {name: %s, namespace: %s}, spec: {type: ExternalName, externalName: %s}}`,
+		service.Name, service.Namespace, ip))
+
+	c := &Conversion{s: s}
+	c.NextPort()
+	go c.serve(listener)
+	return c
+}
+
+// NextPort makes room for one more replica, and returns the address at which that will convert.
+func (c *Conversion) NextPort() string {
+	address := c.s.ReserveAddress()
+	_, port, _ := net.SplitHostPort(address)
+	c.s.c.deployments[HCO].apply([]Setting{Args("--conversion-port=" + port)})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.replicas = append(c.replicas, address)
+	return address
+}
+
+// Cut acts as a firewall between the API server and the operator does, or stops that.
+func (c *Conversion) Cut(cut bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.cut = cut
+	for _, connection := range c.open {
+		connection.Close()
+	}
+	c.open = nil
+}
+
+func (c *Conversion) serve(listener net.Listener) {
+	pipe := func(to, from net.Conn) {
+		_, _ = io.Copy(to, from) // It ends with either side.
+		to.Close()
+	}
+	for {
+		client, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		if replica := c.dial(); replica == nil {
+			client.Close()
+		} else {
+			go pipe(client, replica)
+			go pipe(replica, client)
+		}
+	}
+}
+
+func (c *Conversion) dial() net.Conn {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, address := range slices.Backward(c.replicas) {
+		if c.cut {
+			break
+		}
+		if connection, err := net.Dial("tcp", address); err == nil {
+			c.open = append(c.open, connection)
+			return connection
+		}
+	}
+	return nil
+}
+
+// ApplyCRD applies the HyperConverged's CRD from a base, such as hco/config/v1, as an installer would.
+func (s Sandbox) ApplyCRD(base string) {
+	s.c.t.Helper()
+	_, err := s.c.history() // A changed CRD ends its watches.
+	require.NoError(s.c.t, err)
+	out := s.Shell("kubectl apply --server-side --field-manager=installer -f " + filepath.Join(s.c.root, base, "crd"))
+	require.Zero(s.c.t, out.Status, out.Stderr)
+}
+
+// Shell runs commands as an administrator would paste them, with a kubectl that has not seen the cluster before.
+func (s Sandbox) Shell(commands string) Output {
+	s.c.t.Helper()
+	binaries, err := sandboxBinaries()
+	require.NoError(s.c.t, err)
+	cmd := exec.CommandContext(s.c.ctx, "sh", "-ec", commands)
+	cmd.Env = []string{"KUBECONFIG=" + s.c.Kubeconfig(), "HOME=" + s.c.t.TempDir(), "PATH=" + strings.Join([]string{binaries, "/usr/bin", "/bin"}, ":")}
+	return s.c.run(cmd, "")
+}
+
+func (c *Cluster) run(cmd *exec.Cmd, stdin string) Output {
+	c.t.Helper()
+	var stdout, stderr strings.Builder
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
+		require.NoError(c.t, err)
+	}
+	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
+}
