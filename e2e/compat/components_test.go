@@ -1,0 +1,82 @@
+package compat
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+)
+
+func upstreamObject(t *testing.T, kind string) *unstructured.Unstructured {
+	t.Helper()
+	return read[*unstructured.Unstructured](t, upstreamFiles(t, "upstream-install/"+kind+".yaml")[0])
+}
+
+func waitSpec(c *harness.Cluster, obj *unstructured.Unstructured, want any) {
+	harness.WaitFor(c, c.Unstructured(obj), func(t *assert.CollectT, obj *unstructured.Unstructured) {
+		assert.JSONEq(t, canonical(want), canonical(obj.Object["spec"]), obj.GetKind())
+	})
+}
+
+// The API server refuses a write of ours that has a field or a value which upstream's CRD lacks.
+func TestMigControllerAAQAndOpenShiftOnUpstreamsCRDs(t *testing.T) {
+	c := harness.New(t, harness.Stopped(harness.HCO))
+	installUpstream(t, c, "migcontrollers", "aaqs", "networkaddonsconfigs")
+	c.Serve(harness.OpenShiftNetwork, harness.OpenShiftDNS, harness.OpenShiftClusterVersion)
+	dns := harness.OpenShiftDNS.Object("", "cluster")
+	dns.Object["spec"] = map[string]any{"baseDomain": "lab.invalid"}
+	c.Create(dns, harness.OpenShiftClusterVersion.Object("", "version"))
+
+	t.Log("upstream's input gives upstream's specs, and its MigController is adopted")
+	theirs, migController := upstreamObject(t, "MigController"), upstreamObject(t, "MigController")
+	migController.SetManagedFields(nil)
+	c.Create(migController, hyperConverged())
+	configure(t, c, upstreamObject(t, "HyperConverged"))
+	c.Start(harness.HCO)
+	harness.WaitFor(c, c.Unstructured(migController), func(t *assert.CollectT, obj *unstructured.Unstructured) {
+		assert.Equal(t, migController.GetUID(), obj.GetUID())
+		assert.Contains(t, obj.GetLabels(), "keelson.dev/owner")
+		assert.Subset(t, obj.GetLabels(), theirs.GetLabels())
+	})
+	for _, want := range []*unstructured.Unstructured{theirs, upstreamObject(t, "NetworkAddonsConfig")} {
+		waitSpec(c, want, want.Object["spec"])
+	}
+
+	aaq := harness.AAQ.Object("", "aaq-kubevirt-hyperconverged")
+	accepts := func(input *unstructured.Unstructured) {
+		require.NoError(t, unstructured.SetNestedField(input.Object, true, "spec", "enableApplicationAwareQuota"))
+		configure(t, c, input)
+		harness.WaitFor(c, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+			assert.Equal(t, hc.Generation, hc.Status.ObservedGeneration)
+			assert.True(t, meta.IsStatusConditionTrue(hc.Status.Conditions, hcov1.ConditionReconcileComplete), "%v", hc.Status.Conditions)
+		})
+		c.WaitExists(aaq)
+	}
+	for _, path := range upstreamFiles(t, "renderings/*.yaml") {
+		accepts(read[rendering](t, path).Input)
+	}
+	accepts(c.Decode(`
+apiVersion: hco.kubevirt.io/v1beta1
+kind: HyperConverged
+spec:
+  tlsSecurityProfile: {type: Custom, custom: {minTLSVersion: VersionTLS13}}
+  applicationAwareConfig:
+    vmiCalcConfigName: GuestEffectiveResources
+    allowApplicationAwareClusterResourceQuota: true
+    namespaceSelector: {matchExpressions: [{key: quota, operator: Exists}]}
+  infra: &placement
+    nodePlacement:
+      tolerations: [{key: infra, operator: Exists}]
+      affinity:
+        podAntiAffinity:
+          requiredDuringSchedulingIgnoredDuringExecution:
+            - {topologyKey: zone, labelSelector: {}, namespaceSelector: {}, matchLabelKeys: [a], mismatchLabelKeys: [b]}
+  workloads: *placement`)[0])
+	c.AssertQuiet(aaq, migController)
+}
