@@ -42,7 +42,7 @@ spec:
       openAPIV3Schema:
         description: |-
           HyperConverged describes a whole virtualization stack. From it the operator derives the resources
-          of the components: SSP, CDI and, where they are installed, KubeVirt and NetworkAddonsConfig.
+          of the components: SSP, CDI and the others that are installed, such as KubeVirt.
           It must be named kubevirt-hyperconverged, and be in the operator's namespace.
         properties:
           apiVersion:
@@ -115,9 +115,8 @@ spec:
                     type: boolean
                 type: object
               applicationAwareConfig:
-                description: |-
-                  ApplicationAwareConfig configures the application-aware quota operator, which Keelson
-                  does not manage. It is stored, and has no effect.
+                description: ApplicationAwareConfig configures the application-aware
+                  quota. It lands in the AAQ resource.
                 properties:
                   allowApplicationAwareClusterResourceQuota:
                     default: false
@@ -1230,8 +1229,8 @@ spec:
               enableApplicationAwareQuota:
                 default: false
                 description: |-
-                  EnableApplicationAwareQuota asks for the application-aware quota operator, which Keelson
-                  does not manage. It is stored, and has no effect.
+                  EnableApplicationAwareQuota creates the AAQ resource, where its operator is installed.
+                  Turning it off deletes that resource.
                 type: boolean
               enableCommonBootImageImport:
                 default: true
@@ -2517,6 +2516,11 @@ spec:
                     description: |-
                       AllowPostCopy lets a guest resume on the new node before all of its memory has arrived.
                       A network failure at that point crashes the guest.
+                    type: boolean
+                  allowWorkloadDisruption:
+                    description: |-
+                      AllowWorkloadDisruption lets KubeVirt pause a guest, or go over to post-copy, when its migration would time out.
+                      allowPostCopy implies it.
                     type: boolean
                   bandwidthPerMigration:
                     description: BandwidthPerMigration caps each migration, in bytes
@@ -5209,6 +5213,10 @@ spec:
                     items:
                       type: string
                     type: array
+                  defaultWorkloadArchitecture:
+                    description: DefaultWorkloadArchitecture is that of a virtual
+                      machine that names none.
+                    type: string
                   workloadsArchitectures:
                     description: WorkloadsArchitectures are those of the nodes that
                       may run virtual machines.

@@ -209,6 +209,15 @@ spec:
           - list
           - watch
         - apiGroups:
+          - apiextensions.k8s.io
+          resourceNames:
+          - hyperconvergeds.hco.kubevirt.io
+          resources:
+          - customresourcedefinitions
+          - customresourcedefinitions/status
+          verbs:
+          - patch
+        - apiGroups:
           - apps
           resources:
           - deployments
@@ -1208,6 +1217,7 @@ spec:
     - apiGroups:
       - hco.kubevirt.io
       apiVersions:
+      - v1
       - v1beta1
       operations:
       - CREATE

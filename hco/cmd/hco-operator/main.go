@@ -22,6 +22,7 @@ import (
 	"keelson.dev/hco/internal/helmhook"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/olm"
+	"keelson.dev/hco/internal/storageversion"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/manager"
 )
@@ -37,7 +38,7 @@ func main() {
 	manager.Main(manager.Operator{
 		Name:       component.Owner.Operator,
 		Types:      runtime.SchemeBuilder{appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme},
-		Unfiltered: []client.Object{stored.Kind.Empty(), &corev1.Node{}},
+		Unfiltered: []client.Object{&corev1.Node{}},
 		Trim:       nodes.Trim,
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", 15*time.Second,
@@ -48,6 +49,8 @@ func main() {
 				"How long a component may say that it is progressing before the HyperConverged is Degraded.")
 			fs.DurationVar(&limits.DeletionTimeout, "deletion-timeout", 2*time.Minute,
 				"How long a component's deletion may take before the HyperConverged is Degraded. KubeVirt also gets its VMs' longest grace period.")
+			fs.IntVar(&options.ConversionPort, "conversion-port", 0,
+				"The port that converts between the HyperConverged's API versions, at --webhook-host, or 0 for none.")
 			fs.Var(&options.Required, "required-components",
 				"The components that must be installed besides CDI and SSP, separated by commas: KubeVirt, NetworkAddonsConfig, MigController, AAQ.")
 			fs.Func("kubevirt-namespace", "The namespace of virt-operator. By default, that of the Deployment labelled kubevirt.io=virt-operator.",
@@ -60,10 +63,17 @@ func main() {
 				})
 		},
 		Setup: func(ctx context.Context, mgr ctrl.Manager, env manager.Environment) error {
-			if err := controller.Setup(ctx, mgr, env, options, os.Getenv); err != nil {
+			cache, err := stored.NewCache(mgr)
+			if err != nil {
 				return err
 			}
-			return olm.Setup(mgr, env.Namespace, os.Getenv("OPERATOR_CONDITION_NAME"))
+			err = errors.Join(
+				controller.Setup(ctx, mgr, env, cache, options, os.Getenv),
+				olm.Setup(mgr, cache, env.Namespace, os.Getenv("OPERATOR_CONDITION_NAME")))
+			if err != nil || options.ConversionPort == 0 {
+				return err
+			}
+			return storageversion.Setup(mgr)
 		},
 	})
 }

@@ -109,6 +109,17 @@ rules:
   - list
   - watch
 - apiGroups:
+  - aaq.kubevirt.io
+  resources:
+  - aaqs
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - hco-operator
@@ -175,6 +186,16 @@ rules:
   - list
   - watch
 - apiGroups:
+  - config.openshift.io
+  resources:
+  - apiservers
+  - clusterversions
+  - dnses
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - coordination.k8s.io
   resourceNames:
   - hco-operator
@@ -216,6 +237,17 @@ rules:
   - virtualmachines
   verbs:
   - list
+  - watch
+- apiGroups:
+  - migrations.kubevirt.io
+  resources:
+  - migcontrollers
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - monitoring.coreos.com

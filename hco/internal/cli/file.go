@@ -15,7 +15,6 @@ import (
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/terminal"
-	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
 )
@@ -31,7 +30,7 @@ func (p *plugin) fileCommand(name, short string, run func(*cobra.Command, manife
 				return err
 			}
 			file.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace, p.namespace())
-			for _, warning := range slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged)), convert.Warnings(file)) {
+			for _, warning := range slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged))) {
 				p.note("warning: " + warning)
 			}
 			return run(cmd, file)

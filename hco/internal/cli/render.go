@@ -18,7 +18,7 @@ func renderCommand(p *plugin) *cobra.Command {
 		if err := file.Mistakes(component.Validate(in)); err != nil {
 			return err
 		}
-		for _, c := range component.All {
+		for _, c := range component.Wanted(in) {
 			rendered, err := c.Render(in)
 			if err != nil {
 				return err

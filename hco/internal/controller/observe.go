@@ -17,7 +17,7 @@ import (
 )
 
 func (s *run) observe(ctx context.Context, p *pass.Pass) {
-	cluster, err := nodes.Describe(ctx, s.cache, s.hc.HyperConverged)
+	cluster, err := nodes.Describe(ctx, s.nodes, s.hc.HyperConverged)
 	knowsNodes := p.Check(err)
 	s.input = settings.Input{HyperConverged: s.hc.HyperConverged, Undecodable: s.hc.Undecodable, OperatorVersion: s.env.Version, Cluster: cluster}
 

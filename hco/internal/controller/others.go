@@ -5,7 +5,6 @@ import (
 	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/health"
@@ -39,7 +38,7 @@ func standBack(ctx context.Context, p *pass.Pass, hc stored.HyperConverged, why 
 // A cluster has one stack, and two operators would take it from each other for ever.
 func (r *reconciler) findIncumbent(ctx context.Context, own *hcov1.HyperConverged) (*hcov1.HyperConverged, error) {
 	all := stored.Kind.EmptyList()
-	if err := r.cache.List(ctx, all, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.cache.List(ctx, all); err != nil {
 		return nil, err
 	}
 	for i := range all.Items {

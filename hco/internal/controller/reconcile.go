@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -32,9 +33,12 @@ import (
 )
 
 type reconciler struct {
-	writer   *pass.Writer
-	client   client.Client
-	cache    client.Reader
+	writer *pass.Writer
+	client client.Client
+	// cache holds the HyperConvergeds, and nodes the Nodes.
+	cache    *stored.Cache
+	nodes    client.Reader
+	loader   stored.Loader
 	webhooks *admission.Server
 	env      manager.Environment
 	options  Options
@@ -86,23 +90,23 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if !isOurs {
 		p.Ignore()
 	}
-	typed, primary := pass.Load[hcov1.HyperConverged](ctx, p, stored.Kind)
-	if primary == nil || kube.Deleting(typed) && !slices.Contains(typed.Finalizers, hcov1.Finalizer) {
+	raw, err := r.loader.Load(ctx, req.NamespacedName)
+	if !p.Check(err) || raw == nil || kube.Deleting(raw) && !slices.Contains(raw.GetFinalizers(), hcov1.Finalizer) {
 		return p.Result()
 	}
-	hc := stored.HyperConverged{HyperConverged: typed, Primary: primary}
+	hc := stored.Decode(raw)
 	if !isOurs {
 		return r.ignore(ctx, p, hc)
 	}
-	if incumbent, err := r.findIncumbent(ctx, typed); !p.Check(err) {
+	if incumbent, err := r.findIncumbent(ctx, hc.HyperConverged); !p.Check(err) {
 		return p.Result()
 	} else if incumbent != nil {
 		return standBack(ctx, p, hc, health.SecondStack(incumbent))
 	}
 
-	s := &run{reconciler: r, hc: hc, regarding: primary.Stored, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
+	s := &run{reconciler: r, hc: hc, regarding: raw, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
 	p.Do(ctx, func() {
-		if s.observe(ctx, p); kube.Deleting(typed) {
+		if s.observe(ctx, p); kube.Deleting(raw) {
 			s.uninstall(ctx, p)
 		} else {
 			s.install(ctx, p)
@@ -112,7 +116,12 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 }
 
 func (s *run) install(ctx context.Context, p *pass.Pass) {
-	if p.Hold(ctx, s.hc.Primary, hcov1.Finalizer) {
+	// The finalizer comes before any component is created, so that a crash cannot orphan one.
+	held := p.EditMetadata(ctx, s.hc.Primary, func(obj metav1.Object) {
+		pass.SetFinalizer(obj, hcov1.Finalizer)
+		s.loader.DropStaleOwnership(obj)
+	})
+	if held {
 		s.manage(ctx, p)
 		return
 	}

@@ -31,12 +31,12 @@ func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
 		if s.deleting {
 			deletion := health.Deleting(input)
 			p.After(deletion.Recheck)
-			return health.Storable(s.hc.Status, deletion.Status)
+			return health.Storable(s.hc.Status, s.hc.Wording().Status(deletion.Status))
 		}
 		input.Crons = crons
 		status, recheck := health.Running(input)
 		p.After(recheck)
-		return health.Storable(s.hc.Status, status)
+		return health.Storable(s.hc.Status, s.hc.Wording().Status(status))
 	})
 }
 

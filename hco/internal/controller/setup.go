@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"keelson.dev/hco/internal/component"
@@ -40,11 +39,13 @@ type Options struct {
 	Required component.Names
 	// KubeVirtNamespace is virt-operator's. If it is "", that is looked for.
 	KubeVirtNamespace string
+	// ConversionPort is zero if the operator does not convert between the API versions.
+	ConversionPort int
 }
 
 // Setup adds the HyperConverged's controller, its webhooks and the readiness check. getenv gives the expected versions.
-func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, options Options, getenv func(string) string) error {
-	webhooks, err := admission.Serve(mgr, env,
+func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, cache *stored.Cache, options Options, getenv func(string) string) error {
+	webhooks, err := admission.ServeWithConversion(mgr, env, webhook.Conversion(options.ConversionPort, env.Namespace),
 		webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace), webhook.NamespaceHook(mgr.GetClient(), env.Namespace, options.KubeVirtNamespace))
 	if err != nil {
 		return err
@@ -57,15 +58,14 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, optio
 		return err
 	}
 	r := &reconciler{
-		writer: writer, client: mgr.GetClient(), cache: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
-		kinds: map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{},
+		writer: writer, client: mgr.GetClient(), cache: cache, nodes: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
+		loader: stored.Loader{Live: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: options.Limits.FailureGrace},
+		kinds:  map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{},
 	}
 
 	// Asked for now, so that the cache also fills in a replica that is not the leader.
-	for _, obj := range []client.Object{stored.Kind.Empty(), &corev1.Node{}} {
-		if _, err := mgr.GetCache().GetInformer(ctx, obj); err != nil {
-			return err
-		}
+	if _, err := mgr.GetCache().GetInformer(ctx, &corev1.Node{}); err != nil {
+		return err
 	}
 	env.Readiness.Add("stack", r.ready)
 	r.metrics = monitoring.NewCollector(r.cache, env.Namespace, r.ready)

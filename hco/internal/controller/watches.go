@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
@@ -37,8 +36,8 @@ import (
 func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err error) {
 	w := watches{reconciler: r, mgr: mgr, set: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(r.env.Namespace)}}}
 	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(pass.ControllerOptions()).
-		Watches(stored.Kind.Empty(), pass.EnqueueSelf()).
-		Watches(stored.Kind.Empty(), handler.EnqueueRequestsFromMapFunc(w.onOtherStack)).
+		WatchesRawSource(r.cache.Source(pass.EnqueueSelf())).
+		WatchesRawSource(r.cache.Source(handler.EnqueueRequestsFromMapFunc(w.onOtherStack))).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(w.onObject), builder.WithPredicates(nodes.Changed)).
 		WatchesRawSource(r.webhooks.Changes(w.onChange)).
 		WatchesRawSource(r.env.Vitals.Changes(w.onChange))
@@ -167,7 +166,7 @@ func (w watches) inherited() error {
 	}
 	apiServers := w.kinds[openshift.APIServer]
 	return manager.FollowTLSProfile(w.mgr, w.env, (&ownTLS{reconciler: w.reconciler}).read,
-		source.Kind[client.Object](w.mgr.GetCache(), stored.Kind.Empty(), handler.EnqueueRequestsFromMapFunc(w.onObject), predicate.GenerationChangedPredicate{}),
+		w.cache.Source(handler.EnqueueRequestsFromMapFunc(w.onObject), predicate.GenerationChangedPredicate{}),
 		apiServers.Changes(w.onChange), apiServers.Notify(w.onNotice))
 }
 
@@ -185,7 +184,7 @@ func (w watches) workload(workload kube.Kind) error {
 // whileUninstalling passes on a workload's change only when it might unblock an uninstall.
 func (w watches) whileUninstalling(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request {
 	hc := stored.Kind.Empty()
-	if w.cache.Get(ctx, w.served[0].NamespacedName, hc, client.UnsafeDisableDeepCopy) != nil || !kube.Deleting(hc) {
+	if w.cache.Get(ctx, w.served[0].NamespacedName, hc) != nil || !kube.Deleting(hc) {
 		return nil
 	}
 	return w.served

@@ -74,7 +74,8 @@ func TestWarnings(t *testing.T) {
 
 func TestV1Text(t *testing.T) {
 	for text, want := range map[string]string{
-		"spec.dataImportCronTemplates[2].spec.schedule":        "spec.workloadSources.dataImportCronTemplates[2].spec.schedule",
+		"spec.dataImportCronTemplates[2].spec.schedule": "spec.workloadSources.dataImportCronTemplates[2].spec.schedule",
+		"CDI's spec.infra":                                     "CDI's spec.infra",
 		"set spec.uninstallStrategy.":                          "set spec.deployment.uninstallStrategy.",
 		"correct spec.infra or spec.workloads":                 "correct spec.deployment.nodePlacements.infra or spec.deployment.nodePlacements.workload",
 		"spec.workloads.nodePlacement.affinity":                "spec.deployment.nodePlacements.workload.affinity",

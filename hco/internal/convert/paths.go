@@ -95,13 +95,16 @@ func cutPath(path, parent string) (rest string, isBelow bool) {
 	return rest, isBelow && (rest == "" || rest[0] == '.')
 }
 
-// specPath matches the start of a path into a spec, but not the spec of a template within one.
-var specPath = regexp.MustCompile(`(^|[^\w.\]/"])spec\.(\w+(?:\.\w+)*)`)
+// specPath matches the start of a path into a spec, with what precedes it. It passes over the spec of a template.
+var specPath = regexp.MustCompile(`(^|'s |[^\w.\]/"])spec\.(\w+(?:\.\w+)*)`)
 
 // V1Text returns a text that names fields of v1beta1, with the names that they have in v1.
 func V1Text(text string) string {
 	return specPath.ReplaceAllStringFunc(text, func(match string) string {
 		before, path, _ := strings.Cut(match, "spec.")
+		if before == "'s " { // It is a component's, as in "CDI's spec.infra".
+			return match
+		}
 		return before + "spec." + V1Path(path)
 	})
 }

@@ -27,7 +27,7 @@ var AddToScheme = operatorsv2.AddToScheme
 
 // Setup keeps Upgradeable in the named OperatorCondition equal to the HyperConverged's.
 // The name is empty if OLM did not install the operator, and then there is nothing to do.
-func Setup(mgr ctrl.Manager, namespace, name string) error {
+func Setup(mgr ctrl.Manager, cache *stored.Cache, namespace, name string) error {
 	if name == "" {
 		return nil
 	}
@@ -44,9 +44,9 @@ func Setup(mgr ctrl.Manager, namespace, name string) error {
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("operatorcondition").
 		WithOptions(pass.ControllerOptions()).
-		Watches(stored.Kind.Empty(), handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served })).
+		WatchesRawSource(cache.Source(handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served }))).
 		WatchesRawSource(condition.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
-		Complete(reconciler{cache: mgr.GetCache(), writer: writer, key: client.ObjectKey{Namespace: namespace, Name: name}})
+		Complete(reconciler{cache: cache, writer: writer, key: client.ObjectKey{Namespace: namespace, Name: name}})
 }
 
 type reconciler struct {

@@ -9,6 +9,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/deref"
 	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/render/kubevirt"
@@ -82,7 +83,7 @@ func Of(hc *hcov1.HyperConverged) []string {
 			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", settings.CustomTLSPath.Child("ciphers"), name))
 		}
 	}
-	return slices.Concat(warnings, slipsIn(spec), shadowedImages(hc))
+	return slices.Concat(warnings, slipsIn(spec), shadowedImages(hc), convert.Warnings(hc))
 }
 
 // shadowedImages names the templates that lose their DataSource to another: SSP keeps the last by name.

@@ -1,6 +1,7 @@
 package stored
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/shared/kube"
@@ -79,43 +81,34 @@ func (c *Cache) Start(ctx context.Context) error {
 func (*Cache) NeedLeaderElection() bool { return false }
 
 // Source feeds a controller from the cache.
-func (c *Cache) Source(h handler.EventHandler) source.Source {
-	return &source.Informer{Informer: c.informer, Handler: h}
+func (c *Cache) Source(h handler.EventHandler, predicates ...predicate.Predicate) source.Source {
+	return &source.Informer{Informer: c.informer, Handler: h, Predicates: predicates}
 }
 
-// ErrNotFilled says that nothing is known of the HyperConvergeds yet.
-var ErrNotFilled = errors.New("the HyperConvergeds have not been read yet")
+var errNotFilled = errors.New("the HyperConvergeds have not been read yet")
 
-// Raw returns the cached HyperConverged, which must not be changed.
-func (c *Cache) Raw(key client.ObjectKey) (*unstructured.Unstructured, error) {
+// Get implements client.Reader for an unstructured object. That gets the cached version, whichever it asks for,
+// and shares its content with the cache: it must not be changed.
+func (c *Cache) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
 	if !c.informer.HasSynced() {
-		return nil, ErrNotFilled
+		return errNotFilled
 	}
-	item, _, err := c.informer.GetStore().GetByKey(key.String())
-	if raw, found := item.(*unstructured.Unstructured); found || err != nil {
-		return raw, err
+	item, found, err := c.informer.GetStore().GetByKey(key.String())
+	if !found {
+		return cmp.Or[error](err, apierrors.NewNotFound(Kind.Resource().GroupResource(), key.Name))
 	}
-	return nil, apierrors.NewNotFound(Kind.Resource().GroupResource(), key.Name)
+	into.(*unstructured.Unstructured).Object = item.(*unstructured.Unstructured).Object
+	return nil
 }
 
-// Get decodes the cached HyperConverged.
-func (c *Cache) Get(key client.ObjectKey) (HyperConverged, error) {
-	raw, err := c.Raw(key)
-	if err != nil {
-		return HyperConverged{}, err
-	}
-	return Decode(raw), nil
-}
-
-// Others decodes the cached HyperConvergeds outside a namespace.
-func (c *Cache) Others(namespace string) (others []HyperConverged, _ error) {
+// List implements client.Reader in the same way. It takes no options.
+func (c *Cache) List(_ context.Context, into client.ObjectList, _ ...client.ListOption) error {
 	if !c.informer.HasSynced() {
-		return nil, ErrNotFilled
+		return errNotFilled
 	}
+	list := into.(*unstructured.UnstructuredList)
 	for _, item := range c.informer.GetStore().List() {
-		if raw, _ := item.(*unstructured.Unstructured); raw.GetNamespace() != namespace {
-			others = append(others, Decode(raw))
-		}
+		list.Items = append(list.Items, *item.(*unstructured.Unstructured))
 	}
-	return others, nil
+	return nil
 }

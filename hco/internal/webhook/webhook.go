@@ -3,6 +3,7 @@ package webhook
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -10,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/settings"
@@ -31,7 +33,7 @@ func Hook(live, cache client.Reader, namespace string) admission.Hook {
 	return admission.Hook{
 		Path: "/validate-hyperconverged",
 		Validate: func(ctx context.Context, raw *unstructured.Unstructured) field.ErrorList {
-			return validate(ctx, live, cache, raw)
+			return stored.WordingOf(raw).Problems(validate(ctx, live, cache, raw))
 		},
 		Warn: func(raw *unstructured.Unstructured) []string { return warn(raw, namespace) },
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
@@ -53,7 +55,7 @@ func validate(ctx context.Context, live, cache client.Reader, raw *unstructured.
 	in := settings.Input{
 		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: goldenimages.Schedule(hc.HyperConverged, nil), Cluster: cluster,
 	}
-	return append(component.Validate(in), checkPatches(ctx, live, in)...)
+	return slices.Concat(convert.Problems(hc), component.Validate(in), checkPatches(ctx, live, in))
 }
 
 // checkPatches holds each patched component against its CRD, which knows more fields than our types do.
@@ -75,7 +77,7 @@ func warn(raw *unstructured.Unstructured, namespace string) []string {
 		return []string{"this HyperConverged will be ignored: the operator serves only the namespace " + namespace}
 	}
 	hc := stored.Decode(raw)
-	return specwarnings.Of(hc.HyperConverged)
+	return stored.WordingOf(raw).Texts(specwarnings.Of(hc.HyperConverged))
 }
 
 func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstructured) error {
@@ -85,7 +87,7 @@ func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstru
 	}
 	found, err := workloads.Find(ctx, live, workloads.All()...)
 	if len(found) > 0 {
-		return admission.Refusal(found.Advice())
+		return admission.Refusal(hc.Wording().Text(found.Advice()))
 	}
 	return err
 }

@@ -29,7 +29,7 @@ func (n *Node) describeKubeVirt(c hcov1.ComponentStatus, seen Observation) {
 	for _, trouble := range troubles[:min(len(troubles), namedPods)] {
 		next := fmt.Sprintf("see why with: kubectl -n %s describe pod/%s", trouble.Pod.Namespace, trouble.Pod.Name)
 		if trouble.Unschedulable {
-			next = "make room on a node, or correct spec.infra or spec.workloads in the HyperConverged"
+			next = seen.Wording.Text("make room on a node, or correct spec.infra or spec.workloads in the HyperConverged")
 		}
 		n.Problems = append(n.Problems, Problem{trouble.String(), next})
 	}

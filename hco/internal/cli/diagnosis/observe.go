@@ -24,6 +24,7 @@ type Observation struct {
 	CRDMissing bool
 	// HyperConverged is nil if there is none.
 	HyperConverged *hcov1.HyperConverged
+	Wording        stored.Wording
 	Operators      map[string]operators.Operator
 	// Peers are the other projects' operators that were found, by the kinds that they serve.
 	Peers map[string]*operators.Peer
@@ -47,6 +48,7 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 	if seen.Operators, err = operators.Observe(ctx, c, namespace); err != nil || seen.HyperConverged == nil {
 		return seen, err
 	}
+	seen.Wording = hc.Wording()
 
 	for _, each := range component.All {
 		ref, listed := each.LastSeen(hc.HyperConverged)
