@@ -26,7 +26,9 @@ func (s stack) waitOldestTLS(version uint16, addresses ...string) {
 	s.Eventually(func(t *assert.CollectT) {
 		for _, address := range addresses {
 			assert.NoError(t, shakeHands(address, version), address)
-			assert.ErrorContains(t, shakeHands(address, version-1), "protocol version", address)
+			if version > tls.VersionTLS10 {
+				assert.ErrorContains(t, shakeHands(address, version-1), "protocol version", address)
+			}
 		}
 	})
 }
