@@ -129,7 +129,9 @@ func TestNodesShapeTheComponents(t *testing.T) {
 	s.reportDeployed(kubeVirt(), "v1")
 	healthy := s.waitHealthy()
 	assert.Equal(t, new(true), healthy.Status.InfrastructureHighlyAvailable)
-	assert.Equal(t, hcov1.NodeInfo{ControlPlaneArchitectures: []string{"amd64"}, WorkloadsArchitectures: []string{"arm64"}}, healthy.Status.NodeInfo)
+	assert.Equal(t, hcov1.NodeInfo{
+		ControlPlaneArchitectures: []string{"amd64"}, WorkloadsArchitectures: []string{"arm64"}, DefaultWorkloadArchitecture: "arm64",
+	}, healthy.Status.NodeInfo)
 	assert.Equal(t, hc.Generation, healthy.Generation, "HCO never writes the spec")
 
 	t.Log("the webhook knows the Nodes too: with these, there is no infra to remove")
