@@ -35,6 +35,7 @@ func written(kind, manager string, generation, observed int64, conditions string
 // status returns a HyperConverged with the conditions, which gives every component the state.
 func status(conditions, state string, after time.Duration) change {
 	hc := written(hyperConvergedKind, FieldManager, 1, 1, conditions)
+	hc.Object["spec"] = map[string]any{"enableApplicationAwareQuota": true}
 	var lines, refs []any
 	for _, kind := range components {
 		lines = append(lines, map[string]any{"name": kind.Kind, "state": state})
