@@ -37,7 +37,7 @@ func TestEveryFieldOfV1IsKept(t *testing.T) {
 type pair struct{ From, To, Back *unstructured.Unstructured }
 
 func TestPairsConvertAsUpstreamsDo(t *testing.T) {
-	c := harness.New(t, harness.Only(harness.HCO), harness.AllStopped())
+	c := harness.New(t, harness.Converting(), harness.Only(harness.HCO), harness.AllStopped())
 	box := c.Sandbox("it calls the operator's port")
 	address := box.Conversion().NextPort()
 	box.ApplyCRD("hco/config/v1")

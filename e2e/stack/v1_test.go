@@ -74,7 +74,7 @@ func (s stack) waitKubeVirtGates(want map[string]bool) {
 
 func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 	harness.NeedsSandbox(t, whyV1)
-	s := newStack(t, harness.Released(), harness.Only(harness.HCO))
+	s := newStack(t, harness.Converting(), harness.Released(), harness.Only(harness.HCO))
 	box := s.Sandbox(whyV1)
 	s.Serve(harness.KubeVirt)
 	s.PeerOperator(harness.OperatorNamespace, "virt-operator", "v1.8.4", map[string]string{"kubevirt.io": "virt-operator"})
@@ -91,8 +91,11 @@ func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 	s.Stop(harness.HCO)
 	conversion := box.Conversion()
 	box.ApplyCRD(baseWithV1)
-	mark := s.Mark()
+	conversion.Cut(true)
 	s.Start(harness.HCO, harness.Args("--leader-elect=false", "--failure-grace=1s"))
+	s.waitUnready("conversion webhook")
+	mark := s.Mark()
+	conversion.Cut(false)
 	s.Poll("the rewrite", func() bool {
 		return slices.ContainsFunc(s.WritesSince(mark), func(e harness.Entry) bool { return e.Resource == "hyperconvergeds" && e.Code == 200 })
 	})
@@ -153,7 +156,7 @@ func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 
 func TestV1NeedsNoLiveOperator(t *testing.T) {
 	harness.NeedsSandbox(t, whyV1)
-	s := newStack(t, harness.Stopped(harness.HCO))
+	s := newStack(t, harness.Converting(), harness.Stopped(harness.HCO))
 	box := s.Sandbox(whyV1)
 	conversion := box.Conversion()
 	box.ApplyCRD(baseWithV1)

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	_ "embed"
 	"net"
 	"net/http"
@@ -107,7 +108,7 @@ func (s *Sandbox) startAPIServer(ctx context.Context, etcdURL string) error {
 		// OpenShift has this on, and it asks more of an operator's RBAC.
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		// A webhook whose Service has no pods then fails at once, without dialling a cluster IP.
-		"--enable-aggregator-routing",
+		fmt.Sprint("--enable-aggregator-routing=", !s.opts.ExternalNames),
 		"--enable-priority-and-fairness=false",
 		"--profiling=false",
 		"--audit-policy-file="+policyPath,

@@ -33,6 +33,9 @@ type Options struct {
 	Install []Operator
 	// NoWebhooks leaves their admission webhooks unregistered and unserved.
 	NoWebhooks bool
+	// ExternalNames lets the API server call a webhook behind a Service of the type ExternalName.
+	// It would dial the cluster IP of any other, so no webhook may be behind one.
+	ExternalNames bool
 	// Thrifty makes the control plane use less CPU and answer more slowly, for many sandboxes on one machine.
 	Thrifty bool
 }

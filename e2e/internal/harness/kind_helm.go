@@ -1,13 +1,10 @@
 package harness
 
 import (
-	"bytes"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -41,12 +38,7 @@ func (k Kind) Helm(stdin string, args ...string) Output {
 	k.t.Helper()
 	helm, err := sandbox.Helm(k.ctx, io.Discard)
 	require.NoError(k.t, err, "run 'make e2e-build'")
-	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(k.ctx, helm, args...)
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+k.Kubeconfig(), "HELM_NAMESPACE="+OperatorNamespace)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
-		require.NoError(k.t, err)
-	}
-	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
+	return k.run(cmd, stdin)
 }

@@ -30,6 +30,11 @@ func NoWebhooks() Option {
 	return func(c *config) { c.noWebhooks = true }
 }
 
+// Converting prepares a sandbox for [Sandbox.Conversion]. It must not serve Templates, since their validator needs a Service too.
+func Converting() Option {
+	return func(c *config) { c.converting = true }
+}
+
 // FullSpeed lets a sandbox's control plane use every core, for a test that measures times.
 func FullSpeed() Option {
 	return func(c *config) { c.fullSpeed = true }
@@ -46,6 +51,7 @@ type config struct {
 	noWebhooks  bool
 	fullSpeed   bool
 	released    bool
+	converting  bool
 	deployments map[Operator]*deployment
 }
 

@@ -30,8 +30,12 @@ func (c *Cluster) PluginCommand(args ...string) *exec.Cmd {
 // Plugin runs kubectl-hco to its end, with the given standard input.
 func (c *Cluster) Plugin(stdin string, args ...string) Output {
 	c.t.Helper()
+	return c.run(c.PluginCommand(args...), stdin)
+}
+
+func (c *Cluster) run(cmd *exec.Cmd, stdin string) Output {
+	c.t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd := c.PluginCommand(args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 		require.NoError(c.t, err)

@@ -47,6 +47,7 @@ func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 	}
 	box, err := sandbox.Start(c.ctx, sandbox.Options{
 		Root: root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks, Thrifty: !cfg.fullSpeed,
+		ExternalNames: cfg.converting,
 	})
 	require.NoError(c.t, err, "start the sandbox")
 	b := &sandboxBackend{c: c, box: box, replicas: map[Operator][]*Replica{}, installedRoot: root}

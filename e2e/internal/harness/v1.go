@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -15,6 +14,8 @@ import (
 	"sync"
 
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	v1 "keelson.dev/hco/api/v1"
 )
@@ -30,7 +31,8 @@ type Conversion struct {
 	cut      bool
 }
 
-// Conversion creates the Service, and gives hco-operator a conversion port from its next start on.
+// Conversion takes the Service over, and gives hco-operator a conversion port from its next start on.
+// The cluster must be [Converting].
 func (s Sandbox) Conversion() *Conversion {
 	t := s.c.t
 	t.Helper()
@@ -42,8 +44,8 @@ func (s Sandbox) Conversion() *Conversion {
 	listener, err := net.Listen("tcp", fmt.Sprintf("%s:%d", ip, *service.Port))
 	require.NoError(t, err)
 	context.AfterFunc(s.c.ctx, func() { listener.Close() }) // The judges that run after the test still need it.
-	s.c.CreateYAML(fmt.Sprintf(`{apiVersion: v1, kind: Service, metadata: {name: %s, namespace: %s}, spec: {type: ExternalName, externalName: %s}}`,
-		service.Name, service.Namespace, ip))
+	s.c.Patch(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace, Name: service.Name}},
+		`{spec: {type: ExternalName, externalName: `+ip+`, clusterIP: null, clusterIPs: null}}`)
 
 	c := &Conversion{s: s}
 	c.NextPort()
@@ -124,14 +126,4 @@ func (s Sandbox) Shell(commands string) Output {
 	cmd := exec.CommandContext(s.c.ctx, "sh", "-ec", commands)
 	cmd.Env = []string{"KUBECONFIG=" + s.c.Kubeconfig(), "HOME=" + s.c.t.TempDir(), "PATH=" + strings.Join([]string{binaries, "/usr/bin", "/bin"}, ":")}
 	return s.c.run(cmd, "")
-}
-
-func (c *Cluster) run(cmd *exec.Cmd, stdin string) Output {
-	c.t.Helper()
-	var stdout, stderr strings.Builder
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
-		require.NoError(c.t, err)
-	}
-	return Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
 }

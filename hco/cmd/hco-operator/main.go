@@ -73,7 +73,7 @@ func main() {
 			if err != nil || options.ConversionPort == 0 {
 				return err
 			}
-			return storageversion.Setup(mgr)
+			return storageversion.Setup(mgr, env.Readiness, limits.FailureGrace)
 		},
 	})
 }

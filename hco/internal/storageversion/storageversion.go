@@ -5,8 +5,12 @@
 package storageversion
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
@@ -20,7 +24,9 @@ import (
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/watch"
 )
@@ -31,8 +37,10 @@ import (
 // Until then, one of them may still store a write in the old version.
 const spreadTime = 5 * time.Second
 
-// Setup adds the controller. The manager's scheme must know CRDs.
-func Setup(mgr ctrl.Manager) error {
+// Setup adds the controller, and a readiness check that fails once a migration has been failing for longer than
+// the grace. No status could say so: until it is done, every write of a HyperConverged fails in the same way.
+// The manager's scheme must know CRDs.
+func Setup(mgr ctrl.Manager, readiness *manager.Readiness, grace time.Duration) error {
 	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner})
 	if err != nil {
 		return err
@@ -41,11 +49,19 @@ func Setup(mgr ctrl.Manager) error {
 	if err != nil {
 		return err
 	}
+	// The loader never gives up on v1beta1, since nothing here is worth losing the fields' owners for.
+	r := &reconciler{writer: writer, loader: stored.Loader{Live: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: math.MaxInt64}}
+	readiness.Add("storage-version", func(context.Context) error {
+		if f := r.failing.Load(); f != nil && time.Since(f.since) > grace {
+			return fmt.Errorf("the HyperConverged cannot be moved to the version that its CRD stores: %s", f.message)
+		}
+		return nil
+	})
 	return ctrl.NewControllerManagedBy(mgr).Named("storageversion").WithOptions(pass.ControllerOptions()).
 		WatchesRawSource(crd.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request {
 			return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: v1beta1.CRDName}}}
 		})).
-		Complete(&reconciler{writer: writer, loader: stored.Loader{Live: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: time.Hour}})
+		Complete(r)
 }
 
 type reconciler struct {
@@ -54,6 +70,13 @@ type reconciler struct {
 	// generation is that of the CRD in the last pass, and seen when that was first seen.
 	generation int64
 	seen       time.Time
+	failing    atomic.Pointer[failure]
+}
+
+// failure is a run of passes that have failed.
+type failure struct {
+	since   time.Time
+	message string
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
@@ -61,6 +84,12 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	crd := &apiextensionsv1.CustomResourceDefinition{}
 	if found, err := kube.Get(ctx, r.writer.Live, kube.CRD, req.NamespacedName, crd); p.Check(err) && found && !kube.Deleting(crd) {
 		p.Do(ctx, func() { r.migrate(ctx, p, crd) })
+	}
+	if trouble := p.Findings().Without(finding.Conflict).Join(); trouble.Found() {
+		first := cmp.Or(r.failing.Load(), &failure{since: time.Now()})
+		r.failing.Store(&failure{first.since, trouble.Message})
+	} else {
+		r.failing.Store(nil)
 	}
 	return p.Result()
 }
