@@ -11,6 +11,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -18,6 +19,7 @@ import (
 
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
+	v1 "keelson.dev/hco/api/v1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
@@ -33,6 +35,10 @@ func TestKindHelm(t *testing.T) {
 	helm(t, k, "", "lint", "--strict", k.Chart())
 	assertDefaultsMatchTheManifest(t, k)
 	assertValuesLand(t, k)
+	withV1 := helm(t, k, "api: {v1: true}", "template", k.Chart(), "--values=-", "--namespace=elsewhere")
+	assert.Contains(t, find[appsv1.Deployment](t, k.Decode(withV1), "Deployment", harness.HCO.Name()).Spec.Template.Spec.Containers[0].Args, "--conversion-port=9444")
+	assert.Equal(t, v1.Conversion("elsewhere"), find[apiextensionsv1.CustomResourceDefinition](t, k.Decode(withV1), crdKind, hcov1.CRDName).Spec.Conversion)
+	assert.Contains(t, k.Helm("hyperconverged: {apiVersion: hco.kubevirt.io/v1}", "template", k.Chart(), "--values=-").Stderr, "needs api.v1")
 	assert.Contains(t, k.Helm("imagePulSecrets: []", "template", k.Chart(), "--values=-").Stderr, "imagePulSecrets")
 
 	k.RemoveInstall()

@@ -3,9 +3,11 @@ package stack
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -20,6 +22,7 @@ import (
 	"keelson.dev/e2e/internal/the"
 	v1 "keelson.dev/hco/api/v1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/certs"
 )
 
 const (
@@ -74,7 +77,7 @@ func (s stack) waitKubeVirtGates(want map[string]bool) {
 
 func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 	harness.NeedsSandbox(t, whyV1)
-	s := newStack(t, harness.Converting(), harness.Released(), harness.Only(harness.HCO))
+	s := newStack(t, harness.Converting(), harness.Released())
 	box := s.Sandbox(whyV1)
 	s.Serve(harness.KubeVirt)
 	s.PeerOperator(harness.OperatorNamespace, "virt-operator", "v1.8.4", map[string]string{"kubevirt.io": "virt-operator"})
@@ -196,9 +199,15 @@ func TestV1NeedsNoLiveOperator(t *testing.T) {
 	}).Spec.Conversion.Webhook.ClientConfig.CABundle
 	harness.WaitFor(s.Cluster, crd, restored)
 
-	t.Log("A replica converts that has no admission webhooks, is not the leader, and is not ready.")
+	t.Log("A replica converts that has no admission webhooks, is not the leader, is not ready, and has OLM's certificate.")
+	olms, _, err := certs.Policy{Hosts: []string{"hco-operator-service." + harness.OperatorNamespace + ".svc"}, Lifetime: time.Hour}.Rotate(nil, time.Now())
+	require.NoError(t, err)
+	certDir := t.TempDir()
+	for _, name := range []string{certs.Certificate, certs.Key} {
+		require.NoError(t, os.WriteFile(filepath.Join(certDir, name), olms[name], 0o600))
+	}
 	s.Stop(harness.SSP)
-	s.Restart(harness.HCO, harness.Args("--component-deadline=1s"))
+	s.Restart(harness.HCO, harness.Args("--component-deadline=1s", "--webhook-port=0", "--webhook-cert-dir="+certDir))
 	s.Delete(the.CRD("ssps.ssp.kubevirt.io"))
 	conversion.NextPort()
 	standby := box.AddReplica(harness.HCO)

@@ -69,7 +69,7 @@ func (c claims) liesAbout(kind component, objects objectSet, served bool) []stri
 		made, done bool
 	}{
 		{"says Available", available, false},
-		{"says that all is done", available && !c.says("Progressing"), true},
+		{"says that all is done", available && !c.says("Progressing") && !c.says("Degraded"), true},
 		{"says Healthy", c.stateOf(kind) == hcov1.ComponentHealthy, true},
 	} {
 		if fault := kind.faultOf(obj, claim.done); claim.made && fault != "" {

@@ -9,6 +9,7 @@ import (
 	"keelson.dev/hco/internal/cli/preview"
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/shared/manager"
 )
 
@@ -22,7 +23,7 @@ func diffCommand(p *plugin) *cobra.Command {
 		if err != nil {
 			return unreachable(err)
 		}
-		if err := file.Mistakes(component.Validate(cluster.Input)); err != nil {
+		if err := file.Mistakes(append(component.Validate(cluster.Input), installed.CheckPatches(cmd.Context(), c, cluster.Input)...)); err != nil {
 			return err
 		}
 		for _, why := range cluster.Skipped {

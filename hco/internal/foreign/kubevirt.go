@@ -77,6 +77,8 @@ type DeveloperConfiguration struct {
 	CPUAllocationRatio *int                        `json:"cpuAllocationRatio,omitempty"`
 	LogVerbosity       *hcov1.KubeVirtLogVerbosity `json:"logVerbosity,omitempty"`
 	DiskVerification   DiskVerification            `json:"diskVerification"`
+	// UseEmulation is set only by a patch, whose type can then be checked with no cluster.
+	UseEmulation *bool `json:"useEmulation,omitempty"`
 }
 
 // DiskVerification limits the check of a disk image.

@@ -4,7 +4,6 @@ package webhook
 import (
 	"context"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -13,20 +12,17 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/goldenimages"
+	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 )
 
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=hco-operator,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups="",resources=secrets,resourceNames=hco-operator-self-issued,verbs=get;list;watch;create;patch,namespace=kubevirt-hyperconverged
-
-// schemaTimeout leaves time to answer with what the other checks have found.
-const schemaTimeout = 2 * time.Second
 
 // Hook validates the HyperConverged, for an operator that serves the given namespace.
 func Hook(live, cache client.Reader, namespace string) admission.Hook {
@@ -55,21 +51,7 @@ func validate(ctx context.Context, live, cache client.Reader, raw *unstructured.
 	in := settings.Input{
 		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: goldenimages.Schedule(hc.HyperConverged, nil), Cluster: cluster,
 	}
-	return slices.Concat(convert.Problems(hc), component.Validate(in), checkPatches(ctx, live, in))
-}
-
-// checkPatches holds each patched component against its CRD, which knows more fields than our types do.
-// A CRD that cannot be read in time refuses nothing.
-func checkPatches(ctx context.Context, live client.Reader, in settings.Input) (problems field.ErrorList) {
-	ctx, cancel := context.WithTimeout(ctx, schemaTimeout)
-	defer cancel()
-	for _, c := range component.All {
-		crd := kube.CRD.Empty()
-		if c.PatchOperations(in.HyperConverged) > 0 && live.Get(ctx, client.ObjectKey{Name: c.CRD}, crd) == nil {
-			problems = append(problems, c.CheckPatch(in, crd)...)
-		}
-	}
-	return problems
+	return slices.Concat(convert.Problems(hc), component.Validate(in), installed.CheckPatches(ctx, live, in))
 }
 
 func warn(raw *unstructured.Unstructured, namespace string) []string {

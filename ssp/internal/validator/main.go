@@ -103,6 +103,7 @@ func run(ctx context.Context, f flags) error {
 	if err != nil {
 		return err
 	}
+	metricsOptions.TLSOpts = append(metricsOptions.TLSOpts, f.webhook.TLSOpts...)
 	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme:                 runtime.NewScheme(),
 		WebhookServer:          webhook.NewServer(f.webhook),

@@ -5,7 +5,8 @@ imagePullPolicy: ""
 # Secrets in the release's namespace, as [{name: ...}], for the operators, the template validator and the hooks.
 imagePullSecrets: []
 
-# Components that must be installed besides CDI and SSP: KubeVirt, NetworkAddonsConfig. Without one, the stack is not Available.
+# Components that must be installed besides CDI and SSP: KubeVirt, NetworkAddonsConfig, MigController, AAQ.
+# Without one, the stack is not Available.
 requiredComponents: []
 # The namespace of virt-operator. Empty means that of the Deployment labelled kubevirt.io=virt-operator.
 kubevirtNamespace: ""
