@@ -5,10 +5,12 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -99,7 +101,8 @@ func converter(t *testing.T, c *harness.Cluster, address string) func(obj, like 
 	}
 }
 
-// essenceOf leaves out what we keep and upstream loses, and the empty objects that come from upstream's Go types.
+// essenceOf leaves out what we keep and upstream loses, and what comes from its Go types: nulls, empty objects
+// and the spelling of durations.
 func essenceOf(obj *unstructured.Unstructured) map[string]any {
 	content := obj.DeepCopy().Object
 	unstructured.RemoveNestedField(content, "metadata", "annotations", v1beta1.AnnotationV1beta1OnlyFields)
@@ -112,7 +115,10 @@ func essenceOf(obj *unstructured.Unstructured) map[string]any {
 		object, _ := value.(map[string]any)
 		for key, child := range object {
 			prune(child)
-			if fields, isObject := child.(map[string]any); isObject && len(fields) == 0 && meaninglessIfEmpty[key] ||
+			if duration, err := time.ParseDuration(fmt.Sprint(child)); err == nil && (key == "duration" || key == "renewBefore") {
+				object[key] = duration.String()
+			}
+			if fields, isObject := child.(map[string]any); child == nil || isObject && len(fields) == 0 && meaninglessIfEmpty[key] ||
 				key == "allowApplicationAwareClusterResourceQuota" && child == false {
 				delete(object, key)
 			}

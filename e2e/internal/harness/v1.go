@@ -114,7 +114,7 @@ func (s Sandbox) ApplyCRD(base string) {
 	s.c.t.Helper()
 	_, err := s.c.history() // A changed CRD ends its watches.
 	require.NoError(s.c.t, err)
-	out := s.Shell("kubectl apply --server-side --field-manager=installer -f " + filepath.Join(s.c.root, base, "crd"))
+	out := s.Shell("kubectl apply --server-side --force-conflicts --field-manager=installer -f " + filepath.Join(s.c.root, base, "crd"))
 	require.Zero(s.c.t, out.Status, out.Stderr)
 }
 

@@ -8,8 +8,11 @@ import (
 	olm "github.com/operator-framework/api/pkg/operators/v1alpha1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
 
+	v1 "keelson.dev/hco/api/v1"
 	"keelson.dev/tools/internal/archive"
 	"keelson.dev/tools/internal/manifest"
 	"keelson.dev/tools/internal/release"
@@ -69,6 +72,25 @@ func TestBundleWithoutCDIRequiresItsCRD(t *testing.T) {
 	assert.Len(t, crds.Owned, 2)
 	require.Len(t, crds.Required, 1)
 	assert.Equal(t, "cdis.cdi.kubevirt.io", crds.Required[0].Name)
+}
+
+func TestBundleWithV1ConvertsBehindItsOwnService(t *testing.T) {
+	const file = "manifests/hco-operator-webhook.service.yaml"
+	assert.NotContains(t, generate(t, release.Complete()), file)
+	files, err := Generate(root, rel.WithV1(), release.Complete())
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, Replace(dir, files))
+	_, err = Validate(dir)
+	require.NoError(t, err)
+
+	var service corev1.Service
+	require.NoError(t, yaml.UnmarshalStrict(files[file].Data, &service))
+	called := v1.Conversion(release.Namespace).Webhook.ClientConfig.Service
+	assert.Equal(t, called.Name, service.Name)
+	assert.True(t, service.Spec.PublishNotReadyAddresses)
+	require.Len(t, service.Spec.Ports, 1)
+	assert.Equal(t, *called.Port, service.Spec.Ports[0].Port)
 }
 
 func TestGenerateIsDeterministic(t *testing.T) {
