@@ -71,11 +71,12 @@ func TestAdmissionRefusesAtOnce(t *testing.T) {
 	s.waitRefused(s.tryEdit(patchCDI("/spec/config/preallocation", `"true"`)), "CDI's spec.config.preallocation must be true or false")
 	s.waitRefused(s.tryEdit(patchCDI("/spec/imagePullPolicy", `"Sometimes"`)), "CDI's spec.imagePullPolicy should be one of")
 	s.edit(patchCDI("/spec/config", `{"preallocation": true, "tlsSecurityProfile": null}`))
-	patched := the.CDI()
-	s.Get(patched)
-	assert.Equal(t, new(true), patched.Spec.Config.Preallocation)
-	assert.Len(t, patched.Spec.Config.FeatureGates, 3)
-	assert.Nil(t, patched.Spec.Config.TLSSecurityProfile)
+	// An annotation does not raise the generation, so the status cannot tell whether HCO has seen it.
+	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, patched *cdiv1.CDI) {
+		assert.Equal(t, new(true), patched.Spec.Config.Preallocation)
+		assert.Len(t, patched.Spec.Config.FeatureGates, 3)
+		assert.Nil(t, patched.Spec.Config.TLSSecurityProfile)
+	})
 
 	s.waitRefused(create(newSSP+`}}}`), "metadata.name", "only one SSP resource", the.SSP().Name)
 	s.waitRefused(create(newSSP+`, dataImportCronTemplates: [`+template+`, `+template+`]}}}`),

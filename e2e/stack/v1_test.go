@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -130,13 +131,20 @@ func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 	s.shell(kubectlHCO + `patch hco ` + hcov1.Name + ` --type=json -p '[{"op": "add", "path": "/spec/featureGates/-", "value": {"name": "template"}}]'`)
 	gates := map[string]bool{"Template": true, "AlignCPUs": true, "VideoConfig": false}
 	s.waitKubeVirtGates(gates)
+	diff := s.Plugin(hyperConvergedIn("v1beta1", `{}`), "diff", "-f", "-").Stdout
+	assert.Regexp(t, `(?m)^- +- AlignCPUs`, diff)
+	assert.NotRegexp(t, `(?m)^- +- Template`, diff)
 
 	t.Log("The operator goes on when the API server cannot reach it to convert.")
 	conversion.Cut(true)
 	s.Restart(harness.HCO)
 	s.Delete(kubeVirt)
 	s.waitKubeVirtGates(gates)
+	s.shell(kubectlHCO + "wait hco/" + hcov1.Name + " --for=condition=ConversionReady=False --timeout=1m")
 	conversion.Cut(false)
+	s.waitUntil(func(t assert.TestingT, hc *hcov1.HyperConverged) {
+		assert.Nil(t, meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionConversionReady))
+	})
 	s.Eventually(func(t *assert.CollectT) {
 		assert.NoError(t, s.applyAs("admin", "v1", `{storage: {vmStateStorageClass: state}, observability: {allowedAlerts: [none]}}`))
 	})
@@ -154,7 +162,7 @@ func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 	assert.Equal(t, before.Spec, after.Spec)
 	assert.Contains(t, after.Annotations[hcov1.AnnotationV1OnlyFields], `"allowedAlerts":["none"]`)
 	s.AssertUntouched(kubeVirt)
-	assert.ErrorContains(t, s.applyAs("git", "v1beta1", `{vmStateStorageClass: other}`), `conflict with "admin"`)
+	assert.ErrorContains(t, s.applyAs("git", "v1beta1", `{vmStateStorageClass: other}`), `with "admin"`)
 }
 
 func TestV1NeedsNoLiveOperator(t *testing.T) {

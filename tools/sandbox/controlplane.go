@@ -2,8 +2,8 @@ package sandbox
 
 import (
 	"context"
-	"fmt"
 	_ "embed"
+	"fmt"
 	"net"
 	"net/http"
 	"os"

@@ -93,6 +93,9 @@ const (
 // ConditionMonitoringReady is reported, as False, while the objects for Prometheus cannot be kept.
 const ConditionMonitoringReady = "MonitoringReady"
 
+// ConditionConversionReady is reported, as False, while v1beta1 fails for want of a conversion.
+const ConditionConversionReady = "ConversionReady"
+
 // ConditionClusterWarnings is reported while the cluster makes a component differ from what users may expect.
 const ConditionClusterWarnings = "ClusterWarnings"
 

@@ -35,6 +35,9 @@ func convertCommand(p *plugin) *cobra.Command {
 			return err
 		}
 		fmt.Fprintf(p.Out, "%s", text)
+		if file.Others > 0 {
+			notes = append(notes, fmt.Sprintf("the file's other objects (%d) are left out", file.Others))
+		}
 		for _, note := range notes {
 			p.note("note: " + note)
 		}

@@ -18,8 +18,14 @@ import (
 	"keelson.dev/shared/pass"
 )
 
+// conversionRetry is how often v1beta1 is tried while it fails, since no event says that it works again.
+const conversionRetry = 5 * time.Second
+
 // finish stores the status, whether the stack is being managed or deleted.
 func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
+	if s.loader.IsFailing() {
+		p.After(conversionRetry)
+	}
 	var crons *health.Crons
 	if !s.deleting {
 		var recheck time.Duration
@@ -55,6 +61,10 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 		}
 	}
 	input.Notices = s.webhooks.Conditions()
+	if s.loader.HasGivenUp() {
+		input.Notices = append(input.Notices, conditions.New(hcov1.ConditionConversionReady, false, "ConversionFailed",
+			stored.ErrNoConversion.Error()+": check that it runs with --conversion-port, and that the API server can reach that port"))
+	}
 	if trouble := monitoringTrouble.Join(); trouble.Found() {
 		input.Notices = append(input.Notices, conditions.New(hcov1.ConditionMonitoringReady, false, "ReconcileFailed", trouble.Message))
 	}

@@ -2,8 +2,6 @@ package convert
 
 import (
 	"encoding/json"
-	"reflect"
-	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -63,44 +61,6 @@ func (kept V1Only) restore(to tree) {
 	if kept.Observability != nil {
 		to[observabilityField], _ = runtime.DefaultUnstructuredConverter.ToUnstructured(kept.Observability) // API types always encode.
 	}
-}
-
-// The old spelling of mediatedDeviceTypes is found at two levels, and one of them is in a list.
-const (
-	oldSpelling = "mediatedDevicesTypes"
-	byNodeField = "nodeMediatedDeviceTypes"
-)
-
-// keepOldSpellings takes the old spelling out of v1. If there is any, the whole configuration stays behind in from.
-func keepOldSpellings(from, to tree) {
-	moved, _ := to.get(mediatedDevices.v1)
-	config, _ := moved.(map[string]any)
-	whole := runtime.DeepCopyJSON(config)
-	if dropOldSpellings(config) {
-		delete(whole, "enabled")
-		from[mediatedDevices.v1beta1] = whole
-	}
-}
-
-// restoreOldSpellings gives up what was kept if the configuration has been edited in v1, since the two would contradict each other.
-func restoreOldSpellings(kept, to tree) {
-	whole, wasKept := kept[mediatedDevices.v1beta1].(map[string]any)
-	delete(kept, mediatedDevices.v1beta1)
-	now, _ := to[mediatedDevices.v1beta1].(map[string]any)
-	then := runtime.DeepCopyJSON(whole)
-	if dropOldSpellings(then); wasKept && (len(now)+len(then) == 0 || reflect.DeepEqual(now, then)) {
-		to[mediatedDevices.v1beta1] = whole
-	}
-}
-
-func dropOldSpellings(config map[string]any) (dropped bool) {
-	byNode, _ := config[byNodeField].([]any)
-	for _, level := range append(slices.Clone(byNode), config) {
-		object, _ := level.(map[string]any)
-		_, found := tree(object).take(oldSpelling)
-		dropped = dropped || found
-	}
-	return dropped
 }
 
 // readAnnotation returns the zero value if there is none, or if it cannot be read.

@@ -36,6 +36,7 @@ func TestAnEditWinsOverWhatWasKept(t *testing.T) {
 		"a tuning policy":   {"v1beta1", `{tuningPolicy: highBurst}`, func(s tree) { s.set(tuningPolicy.v1, "annotation") }, "tuningPolicy", `annotation`},
 		"the old spelling":  {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+".mediatedDeviceTypes", []any{"b"}) }, "mediatedDevicesConfiguration", `{mediatedDeviceTypes: [b]}`},
 		"beside it":         {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+".enabled", false) }, "mediatedDevicesConfiguration", `{mediatedDevicesTypes: [a]}`},
+		"another level":     {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+"."+byNodeField, []any{}) }, "mediatedDevicesConfiguration", `{mediatedDevicesTypes: [a], nodeMediatedDeviceTypes: []}`},
 		"a listed gate":     {"v1", `{featureGates: [{name: ALIGNCPUS}, {name: other}]}`, func(s tree) { s.set("featureGates.alignCPUs", false) }, "featureGates", `[{name: ALIGNCPUS, state: Disabled}, {name: other, state: Enabled}]`},
 		"a gate, unset":     {"v1", `{featureGates: [{name: alignCPUs}]}`, func(s tree) { s.take("featureGates.alignCPUs") }, "featureGates", `null`},
 		"a gate's field":    {"v1", `{virtualization: {mediatedDevicesConfiguration: {enabled: true}}}`, func(s tree) { s.set("featureGates.disableMDevConfiguration", true) }, mediated, `{enabled: false}`},

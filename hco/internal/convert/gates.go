@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	v1 "keelson.dev/hco/api/v1"
+	"keelson.dev/hco/api/v1beta1"
 )
 
 const gatesKey = "featureGates"
@@ -43,14 +44,24 @@ type gateSwitch struct {
 	gate, field string
 	// inverted means that the field is true when the gate is off.
 	inverted bool
-	in       func(*V1Only) **bool
+	// in and typed point to the field's value and to the gate's.
+	in    func(*V1Only) **bool
+	typed func(*v1beta1.FeatureGates) **bool
 }
 
-var switches = []gateSwitch{
-	{"disableMDevConfiguration", mediatedDevices.v1 + ".enabled", true, func(o *V1Only) **bool { return &o.MediatedDevicesEnabled }},
-	{"persistentReservation", "storage.persistentReservationConfiguration.enabled", false, func(o *V1Only) **bool { return &o.PersistentReservationEnabled }},
-	{"enableMultiArchBootImageImport", "workloadSources.enableMultiArchBootImageImport", false, func(o *V1Only) **bool { return &o.MultiArchEnabled }},
-}
+var switches = []gateSwitch{{
+	gate: "disableMDevConfiguration", field: mediatedDevices.v1 + ".enabled", inverted: true,
+	in:    func(o *V1Only) **bool { return &o.MediatedDevicesEnabled },
+	typed: func(g *v1beta1.FeatureGates) **bool { return &g.DisableMDevConfiguration },
+}, {
+	gate: "persistentReservation", field: "storage.persistentReservationConfiguration.enabled",
+	in:    func(o *V1Only) **bool { return &o.PersistentReservationEnabled },
+	typed: func(g *v1beta1.FeatureGates) **bool { return &g.PersistentReservation },
+}, {
+	gate: "enableMultiArchBootImageImport", field: "workloadSources.enableMultiArchBootImageImport",
+	in:    func(o *V1Only) **bool { return &o.MultiArchEnabled },
+	typed: func(g *v1beta1.FeatureGates) **bool { return &g.EnableMultiArchBootImageImport },
+}}
 
 // translate turns the gate's value into the field's, or the reverse.
 func (s gateSwitch) translate(value *bool) *bool {
@@ -68,10 +79,24 @@ func (kept V1Only) Gate(name string) *bool {
 	return nil
 }
 
-// OnByListAlone reports whether v1's list turns on a gate whose field is not set. v1beta1 does not show such a gate,
+// isOnByListAlone reports whether v1's list turns on a gate whose field is not set. v1beta1 does not show such a gate,
 // and its default then fills in false at every write. That false is no order, and must not turn the feature off.
-func (kept V1Only) OnByListAlone(gate string) bool {
-	return slices.ContainsFunc(switches, func(s gateSwitch) bool { return s.gate == gate && *s.in(&kept) == nil }) && ptr.Deref(kept.Gate(gate), false)
+func (s gateSwitch) isOnByListAlone(kept V1Only) bool {
+	return *s.in(&kept) == nil && ptr.Deref(kept.Gate(s.gate), false)
+}
+
+// FillInGates sets the gates that are on in v1, and that the conversion to v1beta1 leaves out as upstream's does.
+func FillInGates(hc *v1beta1.HyperConverged) {
+	kept, wasInV1 := V1OnlyOf(hc)
+	gates := &hc.Spec.FeatureGates
+	if wasInV1 && gates.VideoConfig == nil { // The API server fills in no default after a conversion.
+		gates.VideoConfig = new(true)
+	}
+	for _, s := range switches {
+		if s.isOnByListAlone(kept) {
+			*s.typed(gates) = new(true)
+		}
+	}
 }
 
 func gatesToV1beta1(own V1Only, to tree) {
@@ -97,7 +122,7 @@ func gatesToV1(from, to tree, kept V1Only) {
 	}
 	for _, s := range switches {
 		on, was := from.takeBool(gatesKey+"."+s.gate), s.translate(*s.in(&kept))
-		if on == nil || ptr.Equal(on, was) || !*on && kept.OnByListAlone(s.gate) {
+		if on == nil || ptr.Equal(on, was) || !*on && s.isOnByListAlone(kept) {
 			on = was
 		} else if i := indexOf(list, s.gate); i >= 0 {
 			list[i].State = stateOf(*on)

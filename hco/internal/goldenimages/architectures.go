@@ -67,7 +67,11 @@ func narrow(image *hcov1.DataImportCronTemplateStatus, in settings.Input) {
 		return
 	}
 	image.Status.OriginalSupportedArchitectures = strings.Join(supported, ",")
-	image.Annotations[sspv1.AnnotationArchitectures] = strings.Join(intersect(supported, SSPCluster(in).WorkloadArchitectures), ",")
+	wanted := SSPCluster(in).WorkloadArchitectures
+	if WhyHeld(*image) == "" { // The list of a held image may be wrong too, and leaving an architecture out would end its import.
+		wanted = intersect(supported, wanted)
+	}
+	image.Annotations[sspv1.AnnotationArchitectures] = strings.Join(wanted, ",")
 }
 
 // ArchitecturesOf returns the architectures in an image's annotation. An image in force has a cron for each.

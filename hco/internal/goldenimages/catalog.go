@@ -118,6 +118,7 @@ func InForce(in settings.Input) ([]hcov1.DataImportCronTemplateStatus, field.Err
 func usersImage(template, replaced hcov1.DataImportCronTemplate) hcov1.DataImportCronTemplateStatus {
 	image := hcov1.DataImportCronTemplateStatus{DataImportCronTemplate: *template.DeepCopy()}
 	image.Spec = cmp.Or(image.Spec, &cdiv1.DataImportCronSpec{})
+	delete(image.Annotations, sspv1.AnnotationHeld) // It comes along when an entry is copied from the status.
 	if replaced.Spec != nil {
 		image.Status = hcov1.TemplateStatus{CommonTemplate: true, Modified: true}
 		image.Spec.Schedule = cmp.Or(image.Spec.Schedule, replaced.Spec.Schedule)

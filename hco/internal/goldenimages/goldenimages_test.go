@@ -83,7 +83,6 @@ func TestABadTemplateIsNamedAndHeldAlone(t *testing.T) {
 		{"name: corp", "name: " + strings.Repeat("a", 63), ""},
 		{url, "imageStream: corp, pullMethod: node", ""},
 		{"registry: {" + url, "pvc: {namespace: a, name: b", ""},
-		{"name: corp", `name: ""`, "metadata.name"},
 		{"name: corp", "name: corp_base", "metadata.name"},
 		{"name: corp", "name: " + strings.Repeat("a", 64), "metadata.name"},
 		{"namespace: team", "namespace: team.a", "metadata.namespace"},
@@ -204,4 +203,26 @@ func TestFreshSchedulesAreValidAndSpreadOut(t *testing.T) {
 		seen[Schedule(hc, nil)] = true
 	}
 	assert.Greater(t, len(seen), 250)
+}
+
+func TestHoldingAnImageEndsNone(t *testing.T) {
+	const noBuiltIns = `enableCommonBootImageImport: false, featureGates: {enableMultiArchBootImageImport: true}`
+	inForce := func(template string) ([]hcov1.DataImportCronTemplateStatus, error) {
+		in := rendertest.Input(t, `{`+noBuiltIns+`, dataImportCronTemplates: [`+template+`]}`)
+		in.Cluster.WorkloadArchitectures = []string{"amd64", "arm64"}
+		images, problems := InForce(in)
+		return images, problems.ToAggregate()
+	}
+
+	_, err := inForce(`{spec: {managedDataSource: corp}}`)
+	assert.ErrorContains(t, err, "[0].metadata.name", "nothing says which image has lost its name")
+
+	images, err := inForce(`{metadata: {name: a, annotations: {` + sspv1.AnnotationArchitectures + `: amd46}}, spec: {}}`)
+	require.NoError(t, err)
+	assert.NotEmpty(t, WhyHeld(images[0]))
+	assert.Equal(t, []string{"amd64", "arm64"}, ArchitecturesOf(images[0]))
+
+	images, err = inForce(strings.Replace(goodTemplate, "c: d", sspv1.AnnotationHeld+": copied", 1))
+	require.NoError(t, err)
+	assert.Empty(t, WhyHeld(images[0]))
 }

@@ -33,14 +33,14 @@ func Validate(hc *hcov1.HyperConverged) field.ErrorList {
 	return slices.Concat(checkBuiltInNamespace(hc), slices.Concat(checkTemplates(hc)...))
 }
 
-// checkList finds the faults that hold back every image, and that our schema refuses too. An empty entry
-// is one, because nothing says which image it was.
+// checkList finds the faults that hold back every image. An entry with no name is one: nothing says which image it was,
+// so going on without it could end that image.
 func checkList(templates []hcov1.DataImportCronTemplate) field.ErrorList {
 	if len(templates) > MaxTemplates {
 		return field.ErrorList{field.TooMany(TemplatesPath, len(templates), MaxTemplates)}
 	}
-	i := slices.IndexFunc(templates, func(t hcov1.DataImportCronTemplate) bool { return t.Name == "" && t.Spec == nil && !IsDisabled(t) })
-	return unless(i < 0, field.Required(TemplatesPath.Index(i), "a template needs a name and a spec"))
+	i := slices.IndexFunc(templates, func(t hcov1.DataImportCronTemplate) bool { return t.Name == "" && !IsDisabled(t) })
+	return unless(i < 0, field.Required(TemplatesPath.Index(i).Child("metadata", "name"), ""))
 }
 
 func checkBuiltInNamespace(hc *hcov1.HyperConverged) field.ErrorList {

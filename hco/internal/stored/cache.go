@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -85,13 +86,24 @@ func (c *Cache) Source(h handler.EventHandler, predicates ...predicate.Predicate
 	return &source.Informer{Informer: c.informer, Handler: h, Predicates: predicates}
 }
 
-var errNotFilled = errors.New("the HyperConvergeds have not been read yet")
+// fillTimeout is far more than a list of HyperConvergeds takes, and less than a probe's patience.
+const fillTimeout = time.Second
+
+func (c *Cache) awaitFilled(ctx context.Context) error {
+	select {
+	case <-c.informer.HasSyncedChecker().Done():
+		return nil
+	case <-ctx.Done():
+	case <-time.After(fillTimeout):
+	}
+	return errors.New("the HyperConvergeds have not been read yet")
+}
 
 // Get implements client.Reader for an unstructured object. That gets the cached version, whichever it asks for,
 // and shares its content with the cache: it must not be changed.
-func (c *Cache) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
-	if !c.informer.HasSynced() {
-		return errNotFilled
+func (c *Cache) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+	if err := c.awaitFilled(ctx); err != nil {
+		return err
 	}
 	item, found, err := c.informer.GetStore().GetByKey(key.String())
 	if !found {
@@ -102,9 +114,9 @@ func (c *Cache) Get(_ context.Context, key client.ObjectKey, into client.Object,
 }
 
 // List implements client.Reader in the same way. It takes no options.
-func (c *Cache) List(_ context.Context, into client.ObjectList, _ ...client.ListOption) error {
-	if !c.informer.HasSynced() {
-		return errNotFilled
+func (c *Cache) List(ctx context.Context, into client.ObjectList, _ ...client.ListOption) error {
+	if err := c.awaitFilled(ctx); err != nil {
+		return err
 	}
 	list := into.(*unstructured.UnstructuredList)
 	for _, item := range c.informer.GetStore().List() {

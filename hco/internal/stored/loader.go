@@ -1,7 +1,9 @@
 package stored
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/convert"
 	"keelson.dev/shared/kube"
 )
 
@@ -25,40 +28,51 @@ type Loader struct {
 	// Grace is how long v1beta1 may fail before the owners count for less than a repair does.
 	Grace time.Duration
 
-	last         kube.Kind
+	last kube.Kind
+	// failingSince is zero unless v1beta1 has failed, and not answered since.
 	failingSince time.Time
 }
 
 // Load returns nil if the HyperConverged does not exist.
 func (l *Loader) Load(ctx context.Context, key client.ObjectKey) (*unstructured.Unstructured, error) {
-	if l.last == (kube.Kind{}) {
-		l.last = Kind
+	first := cmp.Or(l.last, Kind)
+	if l.IsFailing() {
+		first = Kind
 	}
-	raw, err := find(ctx, l.Live, l.last, key)
+	raw, err := l.read(ctx, first, key)
+	if raw != nil && first != l.usersKind(raw) && first == kube.KindOf(raw.GroupVersionKind()) {
+		raw, err = l.read(ctx, l.usersKind(raw), key)
+	}
 	if raw == nil {
 		return nil, err
 	}
-	if wanted := l.usersKind(raw); wanted.GroupVersionKind != raw.GroupVersionKind() {
-		again := wanted.Empty()
-		switch err := l.Live.Get(ctx, key, again); {
-		case err == nil:
-			raw = again
-		case !isOff(err) && !kube.Deleting(raw) && l.isWithinGrace():
-			return nil, fmt.Errorf("read %s in %s: %w", kube.Name(Kind.Kind, raw), wanted.Version, err)
-		}
-	}
-	if l.last = kube.KindOf(raw.GroupVersionKind()); l.last == l.usersKind(raw) {
-		l.failingSince = time.Time{}
+	if l.last = kube.KindOf(raw.GroupVersionKind()); l.last == KindV1 && l.usersKind(raw) == Kind && !kube.Deleting(raw) && !l.HasGivenUp() {
+		return nil, fmt.Errorf("read %s: %w", kube.Name(Kind.Kind, raw), ErrNoConversion)
 	}
 	return raw, nil
 }
 
-func (l *Loader) isWithinGrace() bool {
-	if l.failingSince.IsZero() {
+// ErrNoConversion says why v1beta1 fails. The API server's own words differ from one attempt to the next.
+var ErrNoConversion = errors.New("the API server cannot have hco-operator convert to v1beta1")
+
+// read notes whether v1beta1 answers, if it asks for that.
+func (l *Loader) read(ctx context.Context, first kube.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	raw, err := find(ctx, l.Live, first, key)
+	switch {
+	case first != Kind || err != nil:
+	case raw == nil || !convert.IsV1(raw):
+		l.failingSince = time.Time{}
+	case !l.IsFailing():
 		l.failingSince = time.Now()
 	}
-	return time.Since(l.failingSince) <= l.Grace
+	return raw, err
 }
+
+// IsFailing reports whether v1beta1 failed when it was last read. Each Load then tries it again.
+func (l *Loader) IsFailing() bool { return !l.failingSince.IsZero() }
+
+// HasGivenUp reports whether v1beta1 has been failing for longer than the grace.
+func (l *Loader) HasGivenUp() bool { return l.IsFailing() && time.Since(l.failingSince) > l.Grace }
 
 // usersKind is the one in which the object was read, if no user is recorded.
 func (l *Loader) usersKind(raw *unstructured.Unstructured) kube.Kind {

@@ -3,7 +3,7 @@
 // It is fetched unstructured and decoded afterwards. A schema cannot refuse every value that Go cannot
 // decode, and one such value must not blind the operator to the resource, or block its deletion.
 //
-// The decoded form is v1beta1's, to which v1 converts without loss. So nothing after this package knows of versions.
+// The decoded form is v1beta1's, to which v1 converts without loss. So the components are rendered from one form.
 package stored
 
 import (
@@ -95,8 +95,8 @@ func isOff(err error) bool {
 	return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) || errors.As(err, &kube.UnservedError{})
 }
 
-// ConversionFailed knows the two forms of a failed conversion: its own error, and a watch cache that cannot fill.
-// No status code sets them apart from other trouble, which the other version would only meet again.
+// ConversionFailed reports whether a request failed for want of a conversion. The API server then passes on the webhook's
+// error, or says that its watch cache cannot fill. No status code sets those apart from other trouble.
 func ConversionFailed(err error) bool {
 	return err != nil && (strings.Contains(err.Error(), "conversion webhook") || strings.Contains(err.Error(), "storage is (re)initializing"))
 }
@@ -105,21 +105,6 @@ func ConversionFailed(err error) bool {
 func Decode(raw *unstructured.Unstructured) HyperConverged {
 	hc, primary := pass.Decode[v1beta1.HyperConverged](kube.KindOf(raw.GroupVersionKind()), convert.ToV1beta1(raw))
 	primary.Stored = raw
-
-	// The API server fills in no defaults after a conversion, and upstream's conversion leaves these gates out.
-	kept, wasInV1 := convert.V1OnlyOf(hc)
-	gates := &hc.Spec.FeatureGates
-	if wasInV1 && gates.VideoConfig == nil {
-		gates.VideoConfig = new(true)
-	}
-	for name, gate := range map[string]**bool{
-		"disableMDevConfiguration":       &gates.DisableMDevConfiguration,
-		"persistentReservation":          &gates.PersistentReservation,
-		"enableMultiArchBootImageImport": &gates.EnableMultiArchBootImageImport,
-	} {
-		if kept.OnByListAlone(name) {
-			*gate = new(true)
-		}
-	}
+	convert.FillInGates(hc)
 	return HyperConverged{hc, primary}
 }

@@ -21,7 +21,7 @@ func (hc HyperConverged) Wording() Wording {
 	if inV1, recorded := convert.SpecWrittenInV1(hc.HyperConverged); recorded {
 		return Wording{inV1}
 	}
-	return Wording{hc.Primary.Kind == KindV1}
+	return Wording{convert.IsV1(hc.Stored)}
 }
 
 // Text rewords a message.

@@ -72,6 +72,7 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 	n.Problems = append(n.Problems, ownProblems(hc)...)
 	for _, notice := range []string{
 		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
+		hcov1.ConditionConversionReady,
 	} {
 		if c := meta.FindStatusCondition(hc.Status.Conditions, notice); c != nil {
 			n.Notes = append(n.Notes, fmt.Sprintf("%s=%s: %s", c.Type, c.Status, c.Message))

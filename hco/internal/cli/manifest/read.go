@@ -38,6 +38,8 @@ type File struct {
 	Written *unstructured.Unstructured
 	// HasAllDefaults is true of what was read from a cluster.
 	HasAllDefaults bool
+	// Others counts the file's other objects.
+	Others int
 	// Warnings are about what kubectl would pass over in silence.
 	Warnings []string
 
@@ -52,7 +54,9 @@ func Read(from io.Reader) (File, error) {
 		return File{}, err
 	}
 	f := File{source: locate(text)}
-	all, err := decodeAll(text)
+	objects, err := decodeAll(text)
+	f.Others = len(objects) - 1
+	all := slices.DeleteFunc(objects, func(obj *unstructured.Unstructured) bool { return obj.GetKind() != kind })
 	switch {
 	case err != nil:
 		return File{}, f.source.explain(err)
@@ -93,7 +97,7 @@ func (f File) Mistakes(problems field.ErrorList) error {
 	return f.source.mistakes(stored.WordingOf(f.Written).Problems(problems))
 }
 
-// decodeAll returns the HyperConvergeds that kubectl's own decoder finds.
+// decodeAll returns the objects that kubectl's own decoder finds.
 func decodeAll(text []byte) (found []*unstructured.Unstructured, _ error) {
 	for decoder := kubeyaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), len(text)); ; {
 		var document runtime.RawExtension
@@ -103,18 +107,18 @@ func decodeAll(text []byte) (found []*unstructured.Unstructured, _ error) {
 			return nil, err
 		}
 		var content map[string]any
-		if utiljson.Unmarshal(document.Raw, &content) == nil { // What is no object is of no kind.
-			found = append(found, hyperConvergedsIn(&unstructured.Unstructured{Object: content})...)
+		if utiljson.Unmarshal(document.Raw, &content) == nil && content != nil { // Anything else is no object.
+			found = append(found, flatten(&unstructured.Unstructured{Object: content})...)
 		}
 	}
 }
 
-// hyperConvergedsIn looks into lists, at any depth. An item of a typed list may leave its own kind out.
-func hyperConvergedsIn(obj *unstructured.Unstructured) (found []*unstructured.Unstructured) {
-	if obj.GetKind() == kind {
+// flatten looks into lists, at any depth. An item of a typed list may leave its own kind out.
+func flatten(obj *unstructured.Unstructured) (found []*unstructured.Unstructured) {
+	items, isList := obj.Object["items"].([]any)
+	if !isList || obj.GetKind() == kind {
 		return []*unstructured.Unstructured{obj}
 	}
-	items, _ := obj.Object["items"].([]any)
 	for _, value := range items {
 		content, _ := value.(map[string]any)
 		item := &unstructured.Unstructured{Object: content}
@@ -122,7 +126,7 @@ func hyperConvergedsIn(obj *unstructured.Unstructured) (found []*unstructured.Un
 			item.SetKind(strings.TrimSuffix(obj.GetKind(), "List"))
 			item.SetAPIVersion(obj.GetAPIVersion())
 		}
-		found = append(found, hyperConvergedsIn(item)...)
+		found = append(found, flatten(item)...)
 	}
 	return found
 }

@@ -29,8 +29,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"JSON":              json,
 		"a stream of JSON":  `{"apiVersion": "v1", "kind": "Namespace"}` + json,
 		"JSON's escapes":    strings.Replace(json, `"later"`, `"a\/b \ud83d\ude00"`, 1),
-		"a typed list":      `{"apiVersion": "hco.kubevirt.io/v1beta1", "kind": "HyperConvergedList", "items": [{` + json[strings.Index(json, `"metadata"`):] + `]}`,
-		"a list in a list":  `{"kind": "List", "items": [{"kind": "List", "items": [` + json + `]}]}`,
+		"a typed list": `{"apiVersion": "hco.kubevirt.io/v1beta1", "kind": "HyperConvergedList", "items": [` +
+			strings.Replace(json, `"apiVersion": "hco.kubevirt.io/v1beta1", "kind": "HyperConverged",`, "", 1) + `]}`,
+		"a list in a list": `{"kind": "List", "items": [{"kind": "List", "items": [` + json + `]}]}`,
 		"an earlier anchor": "kind: List\nitems:\n- {kind: ConfigMap, data: &spec {scratchSpaceStorageClass: fast}}\n" +
 			"- {apiVersion: hco.kubevirt.io/v1beta1, kind: HyperConverged, metadata: {name: kubevirt-hyperconverged}, spec: {<<: *spec, enableCommonBootImageImport: off}}\n",
 		"v1":          headV1 + "spec: {storage: {scratchSpaceStorageClass: fast}, workloadSources: {enableCommonBootImageImport: false}}",

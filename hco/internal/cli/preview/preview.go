@@ -9,6 +9,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pmezard/go-difflib/difflib"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -47,6 +48,10 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 	hc = hc.DeepCopy()
 	if applied, err := stored.Get(ctx, c, client.ObjectKeyFromObject(hc)); err == nil {
 		hc.UID, hc.Status = applied.UID, applied.Status
+		// A file in v1beta1 leaves alone what only v1 can say.
+		if kept, found := applied.Annotations[hcov1.AnnotationV1OnlyFields]; found && !metav1.HasAnnotation(hc.ObjectMeta, hcov1.AnnotationV1OnlyFields) {
+			metav1.SetMetaDataAnnotation(&hc.ObjectMeta, hcov1.AnnotationV1OnlyFields, kept)
+		}
 	} else if !kube.IsAbsent(err) {
 		return Cluster{}, err
 	}

@@ -41,7 +41,8 @@ func TestArchitecturesSentToSSP(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			in := rendertest.Input(t, fmt.Sprintf(`{featureGates: {enableMultiArchBootImageImport: %t}, dataImportCronTemplates: [%s]}`, tc.gate, strings.Join([]string{
 				rendertest.DisabledTemplate("centos-stream9-image-cron"), rendertest.DisabledTemplate("centos-stream10-image-cron"), rendertest.OwnTemplate("fedora-image-cron", ""), rendertest.OwnTemplate("plain", ""),
-				`{metadata: {name: arm, annotations: {` + sspv1.AnnotationArchitectures + `: "riscv64, arm64"}}, spec: {}}`,
+				`{metadata: {name: arm, annotations: {` + sspv1.AnnotationArchitectures + `: "riscv64, arm64"}}, spec: {managedDataSource: arm,
+					template: {spec: {source: {registry: {url: "docker://mirror.example/arm"}}, storage: {resources: {requests: {storage: 1Gi}}}}}}}`,
 			}, ",")))
 			in.Cluster, in.LastArchitectures = tc.cluster, tc.last
 			rendered, problems := Spec(in)
