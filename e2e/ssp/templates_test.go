@@ -96,6 +96,8 @@ func TestCommonTemplates(t *testing.T) {
 	c.WaitGone(ssp)
 	waitOurTemplates(t, c, map[string]int{home: 1})
 	c.AssertUntouched(own, copied)
+
+	c.Case("a VM that only names a template meets no rules", func(t *testing.T) { assertOnlyOwnRulesCount(t, c, copied) })
 }
 
 func vmTemplate(namespace, name, templateType, version string) *unstructured.Unstructured {

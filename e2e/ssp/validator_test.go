@@ -126,6 +126,28 @@ func TestValidatorProgram(t *testing.T) {
 	assert.ErrorContains(t, err, "protocol version")
 }
 
+// assertOnlyOwnRulesCount expects a VM to be judged by a bundled template's rules if it carries them, and not if it
+// only names the template.
+func assertOnlyOwnRulesCount(t *testing.T, c *harness.Cluster, template *unstructured.Unstructured) {
+	harness.NeedsSandbox(t, "it runs the validator as a local process")
+	c.Serve(harness.VirtualMachine)
+	certDir := t.TempDir()
+	bundle := issueValidatorCertificate(t, certDir)
+	registerValidator(c, startValidator(t, c, certDir), bundle)
+
+	named := harness.VirtualMachine.Object(template.GetNamespace(), "by-request")
+	named.SetLabels(map[string]string{"vm.kubevirt.io/template": template.GetName(), "vm.kubevirt.io/template.namespace": template.GetNamespace()})
+	require.NoError(t, unstructured.SetNestedField(named.Object, "4Gi", "spec", "template", "spec", "domain", "resources", "requests", "memory"))
+	withRules := named.DeepCopy()
+	inside := unstructured.Unstructured{Object: template.Object["objects"].([]any)[0].(map[string]any)}
+	withRules.SetAnnotations(inside.GetAnnotations())
+
+	c.Eventually(func(t *assert.CollectT) {
+		assert.ErrorContains(t, c.Client.Create(c.Context(), withRules.DeepCopy(), client.DryRunAll), "memory.guest")
+	})
+	assert.NoError(t, c.Client.Create(t.Context(), named, client.DryRunAll))
+}
+
 type validatorWarnings []string
 
 func (w *validatorWarnings) HandleWarningHeader(_ int, _, text string) { *w = append(*w, text) }
