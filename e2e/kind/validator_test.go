@@ -21,8 +21,11 @@ func TestKindValidatorPodsJudgeMachines(t *testing.T) {
 	waitHealthy(k)
 
 	template := harness.Template.Object(namespace, "fedora-server-small")
+	k.WaitExists(template)
+	inside := unstructured.Unstructured{Object: template.Object["objects"].([]any)[0].(map[string]any)}
+	// Like a machine made from the template, it carries the rules of the one inside.
 	machine := func(memory string) *unstructured.Unstructured {
-		return k.Decode(`
+		vm := k.Decode(`
 apiVersion: kubevirt.io/v1
 kind: VirtualMachine
 metadata:
@@ -30,6 +33,8 @@ metadata:
   namespace: ` + namespace + `
   labels: {vm.kubevirt.io/template: ` + template.GetName() + `, vm.kubevirt.io/template.namespace: ` + namespace + `}
 spec: {template: {spec: {domain: {memory: {guest: ` + memory + `}}}}}`)[0]
+		vm.SetAnnotations(inside.GetAnnotations())
+		return vm
 	}
 	k.Eventually(func(c *assert.CollectT) {
 		err := k.Client.Create(t.Context(), machine("64Mi"), client.DryRunAll)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
@@ -52,6 +54,15 @@ func Status(ssp *sspv1.SSP, report Report, version string, now time.Time) sspv1.
 	}
 	next.OperatorVersion, next.TargetVersion = version, version
 	next.Conditions = conditions.Settle(stored.Conditions, slices.Concat(next.Conditions, notices(ssp, report)), now)
+	return storable(stored, next)
+}
+
+// storable returns the stored status if next would be stored as the same. Upstream's CRD drops status.failedCrons.
+func storable(stored, next sspv1.SSPStatus) sspv1.SSPStatus {
+	pruned := next
+	if pruned.FailedCrons = nil; equality.Semantic.DeepEqual(stored, pruned) {
+		return stored
+	}
 	return next
 }
 

@@ -129,6 +129,17 @@ func TestConditionNamesEveryCauseOnceGravestFirst(t *testing.T) {
 	assert.Equal(t, "about DeployFailed; about InTheWay", degraded.Message)
 }
 
+func TestFailedCronsThatTheCRDDropsAreNotWrittenAgain(t *testing.T) {
+	failing := report(health.InvalidTemplate)
+	failing.Findings[0].Part = "images/corp"
+	ssp := deployedAt(version)
+	ssp.Status = health.Status(ssp, failing, version, now)
+	assert.Len(t, ssp.Status.FailedCrons, 1)
+
+	ssp.Status.FailedCrons = nil
+	assert.Equal(t, ssp.Status, health.Status(ssp, failing, version, now.Add(time.Hour)))
+}
+
 func TestFailedImagesAreToldApart(t *testing.T) {
 	refused := finding.Finding{Reason: health.InvalidTemplate, Part: "ns/cron", Message: "over quota"}
 	ssp := deployedAt(version)
