@@ -1,9 +1,11 @@
 package kind
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -41,7 +43,12 @@ spec: {template: {spec: {domain: {memory: {guest: ` + memory + `}}}}}`)[0]
 		assert.ErrorContains(c, err, "spec.template.spec.domain.memory.guest")
 		assert.ErrorContains(c, err, "64Mi")
 	})
+	require.NoError(t, k.Client.Create(t.Context(), machine("4Gi"), client.DryRunAll))
+
+	t.Log("a template that holds the rules of a machine is in use")
+	k.Patch(template, fmt.Sprintf(`{metadata: {annotations: {validations: %q}}}`, inside.GetAnnotations()["vm.kubevirt.io/validations"]))
 	good := machine("4Gi")
+	good.SetAnnotations(nil)
 	k.Create(good)
 	assert.ErrorContains(t, k.Client.Delete(t.Context(), template), namespace+"/machine")
 	k.AssertQuiet(the.SSP())
