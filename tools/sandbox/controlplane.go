@@ -29,11 +29,11 @@ var controllers = []string{
 }
 
 func (s *Sandbox) component(name string, args ...string) command {
-	// Collecting garbage less often trades some memory for a cheaper start.
+	// Collecting garbage less often trades some memory for a cheaper start. Beyond this, touching new pages costs more than it saves.
 	tuning := []string{"GOGC=300"}
 	if s.opts.Thrifty {
 		// A single thread does not spin in search of work.
-		tuning = []string{"GOGC=800", "GOMEMLIMIT=1GiB", "GOMAXPROCS=1"}
+		tuning = append(tuning, "GOMAXPROCS=1")
 	}
 	return command{name: name, path: filepath.Join(s.opts.Binaries, name), args: args, env: cleanEnv(tuning...)}
 }
