@@ -12,6 +12,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -72,6 +73,13 @@ func TestTheOperandsForMachinesComeAndGo(t *testing.T) {
 	waitReason(c, ssp, conditions.Degraded, "ProgressDeadlineExceeded", "Deployment kubevirt-hyperconverged/virt-template-validator", "too slow")
 	m.reportRollout(c, 2, "")
 	waitHealthy(c, ssp)
+
+	t.Log("OpenShift's injector would overwrite our CA, so upstream's request for that goes.")
+	c.WaitExists(m.webhooks)
+	c.Patch(m.webhooks, `{metadata: {annotations: {service.beta.openshift.io/inject-cabundle: "true"}}}`)
+	harness.WaitFor(c, c.Unstructured(m.webhooks), func(t *assert.CollectT, webhooks *unstructured.Unstructured) {
+		assert.NotContains(t, webhooks.GetAnnotations(), "service.beta.openshift.io/inject-cabundle")
+	})
 
 	t.Log("Defaults, and a cloud's additions, cause no write at rest or after a restart.")
 	c.Settle()

@@ -83,6 +83,7 @@ func (k *keeper) keepConversion(ctx context.Context, p *pass.Pass, crd *converte
 		}
 	}
 	wanted := crd.DeepCopy()
+	delete(wanted.Annotations, certs.InjectAnnotation)
 	wanted.Spec.Conversion = k.conversion.Stanza.DeepCopy()
 	wanted.Spec.Conversion.Webhook.ClientConfig.CABundle = data[certs.Bundle]
 	p.Edit(ctx, apply.Edit{Before: crd.CustomResourceDefinition, After: wanted})

@@ -29,12 +29,12 @@ type Intent struct {
 	Released []string
 	// ReleasedLabels are another writer's for now: neither written nor removed.
 	ReleasedLabels []string
-	// RemovedLabels must be absent, whoever set them.
-	RemovedLabels []string
+	// RemovedLabels and RemovedAnnotations must be absent, whoever set them.
+	RemovedLabels, RemovedAnnotations []string
 
 	// Adopt takes the object over even if the owner does not recognize it.
 	Adopt bool
-	// NotOwned sets fields on an object that is someone else's. Nothing but RemovedLabels and Whole is removed.
+	// NotOwned sets fields on an object that is someone else's. Nothing but the Removed keys and Whole is removed.
 	NotOwned bool
 	// Guest is the former name of NotOwned.
 	Guest bool

@@ -125,11 +125,11 @@ func (t target) metadataChanges(live client.Object, written fieldSet) changes {
 	wanted := &unstructured.Unstructured{Object: t.wanted}
 	labelsPath, annotationsPath := path{"metadata", "labels"}, path{"metadata", "annotations"}
 	unwantedLabels := slices.Clone(t.RemovedLabels)
-	var unwantedAnnotations []string
+	unwantedAnnotations := slices.Clone(t.RemovedAnnotations)
 	var references changes
 	if !t.NotOwned {
 		unwantedLabels = append(unwantedLabels, written.at(labelsPath).keysExcept(t.ReleasedLabels...)...)
-		unwantedAnnotations = written.at(annotationsPath).keysExcept(defaultsAnnotation)
+		unwantedAnnotations = append(unwantedAnnotations, written.at(annotationsPath).keysExcept(defaultsAnnotation)...)
 		if safe := t.owner.SafeReferences(live); len(safe) != len(live.GetOwnerReferences()) {
 			references = changes{{path: path{"metadata", "ownerReferences"}, value: safe}}
 		}

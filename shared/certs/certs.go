@@ -34,6 +34,9 @@ const (
 	nextKey         = "next.key"
 )
 
+// InjectAnnotation makes OpenShift write its own CA over ours, in a CRD or a webhook configuration. Upstream sets it.
+const InjectAnnotation = "service.beta.openshift.io/inject-cabundle"
+
 // clockSkew is how far a client's clock may be behind ours.
 const clockSkew = time.Hour
 

@@ -65,7 +65,9 @@ func addWebhooks(p *operand.Plan, v validatorRefs, in operand.Input, observed op
 		}
 		bundle, p.Recheck = trusted, min(p.Recheck, left)
 	}
-	p.Wants = append(p.Wants, operand.Want{Kind: operand.Webhooks, Intent: apply.Intent{Object: v.registration(bundle)}})
+	p.Wants = append(p.Wants, operand.Want{Kind: operand.Webhooks, Intent: apply.Intent{
+		Object: v.registration(bundle), RemovedAnnotations: []string{certs.InjectAnnotation},
+	}})
 }
 
 func (v validatorRefs) registration(bundle []byte) *admissionv1.ValidatingWebhookConfiguration {
