@@ -192,6 +192,16 @@ spec:
         - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
+          - mutate-hco.kubevirt.io
+          resources:
+          - mutatingwebhookconfigurations
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
           - hco-operator
           resources:
           - validatingwebhookconfigurations
@@ -199,6 +209,16 @@ spec:
           - get
           - list
           - patch
+          - watch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - validate-hco.kubevirt.io
+          resources:
+          - validatingwebhookconfigurations
+          verbs:
+          - get
+          - list
           - watch
         - apiGroups:
           - apiextensions.k8s.io
@@ -224,6 +244,14 @@ spec:
           verbs:
           - list
           - watch
+        - apiGroups:
+          - apps
+          resourceNames:
+          - hyperconverged-cluster-operator
+          resources:
+          - deployments
+          verbs:
+          - get
         - apiGroups:
           - authentication.k8s.io
           resources:

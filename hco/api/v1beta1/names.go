@@ -96,6 +96,9 @@ const ConditionMonitoringReady = "MonitoringReady"
 // ConditionConversionReady is reported, as False, while v1beta1 fails for want of a conversion.
 const ConditionConversionReady = "ConversionReady"
 
+// ConditionStandingBack is reported while upstream's operator runs. The rest of the status is then upstream's.
+const ConditionStandingBack = "StandingBack"
+
 // ConditionClusterWarnings is reported while the cluster makes a component differ from what users may expect.
 const ConditionClusterWarnings = "ClusterWarnings"
 

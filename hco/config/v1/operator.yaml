@@ -122,6 +122,16 @@ rules:
 - apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
+  - mutate-hco.kubevirt.io
+  resources:
+  - mutatingwebhookconfigurations
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
   - hco-operator
   resources:
   - validatingwebhookconfigurations
@@ -129,6 +139,16 @@ rules:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - validate-hco.kubevirt.io
+  resources:
+  - validatingwebhookconfigurations
+  verbs:
+  - get
+  - list
   - watch
 - apiGroups:
   - apiextensions.k8s.io
@@ -154,6 +174,14 @@ rules:
   verbs:
   - list
   - watch
+- apiGroups:
+  - apps
+  resourceNames:
+  - hyperconverged-cluster-operator
+  resources:
+  - deployments
+  verbs:
+  - get
 - apiGroups:
   - authentication.k8s.io
   resources:

@@ -14,7 +14,7 @@ var cdi = Component{
 	CRD:                  cdiv1.CDICRDName,
 	Name:                 hcov1.CDIName,
 	Role:                 "storage",
-	Peer:                 &Peer{OldestTested: "1.65", NewestTested: "1.65"},
+	Peer:                 &Peer{OldestTested: "1.65", NewestTested: "1.65", PodSettings: cdirender.PodSettings},
 	Operator:             "cdi-operator",
 	Required:             true,
 	GuardsWorkloads:      true,

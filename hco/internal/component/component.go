@@ -205,7 +205,7 @@ func appLabels(role, version string) map[string]string {
 // Intent claims the whole spec of a rendered component, so that fields added by hand are removed.
 func Intent(rendered *unstructured.Unstructured) apply.Intent {
 	return apply.Intent{Object: rendered, Whole: []string{"spec"}, Normalize: func(content map[string]any) {
-		dropMeaningless(content["spec"])
+		dropEmpty(content["spec"], func(key string) bool { return meaninglessIfEmpty[key] })
 	}}
 }
 
@@ -216,18 +216,18 @@ var meaninglessIfEmpty = map[string]bool{
 	"metadata": true, "status": true, "resources": true,
 }
 
-func dropMeaningless(value any) {
+func dropEmpty(value any, isMeaningless func(key string) bool) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, child := range value {
-			dropMeaningless(child)
-			if object, ok := child.(map[string]any); ok && len(object) == 0 && meaninglessIfEmpty[key] {
+			dropEmpty(child, isMeaningless)
+			if object, ok := child.(map[string]any); ok && len(object) == 0 && isMeaningless(key) {
 				delete(value, key)
 			}
 		}
 	case []any:
 		for _, item := range value {
-			dropMeaningless(item)
+			dropEmpty(item, isMeaningless)
 		}
 	}
 }

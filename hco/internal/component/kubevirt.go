@@ -27,7 +27,7 @@ var kubeVirt = Component{
 	Name:                 hcov1.KubeVirtName,
 	Namespaced:           true,
 	Role:                 kubevirt.Role,
-	Peer:                 &Peer{OldestTested: "1.7", NewestTested: "1.9"},
+	Peer:                 &Peer{OldestTested: "1.7", NewestTested: "1.9", PodSettings: kubevirt.PodSettings},
 	BesideVirtOperator:   true,
 	GuardsWorkloads:      true,
 	ReportsGeneration:    true,

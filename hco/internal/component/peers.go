@@ -16,6 +16,8 @@ import (
 type Peer struct {
 	// OldestTested and NewestTested are minor versions, such as 1.8. If they are empty, no version draws a warning.
 	OldestTested, NewestTested string
+	// PodSettings, if set, picks from a spec what ends up in the peer's pods. Otherwise all of it may.
+	PodSettings func(spec map[string]any, in settings.Input) map[string]any
 }
 
 // versionLabel returns the value of the component's version label, or "" for none.

@@ -24,7 +24,7 @@ func (s *run) convergeAccessories(ctx context.Context, p *pass.Pass, part string
 		case enabledBy.State() == crdwatch.Served:
 			s.accessories[i] = s.applyAccessory(ctx, p, a)
 		case partIsGone && a.Kind != a.EnabledBy: // Any other goes with its CRD.
-			if obj := s.findAccessory(ctx, p, a); obj != nil {
+			if obj := s.findRemovable(ctx, p, a); obj != nil {
 				if presence, err := enabledBy.Presence(ctx); p.Check(err) && (presence == kube.Gone || presence == kube.Terminating) {
 					p.Delete(ctx, obj)
 				}
@@ -53,16 +53,19 @@ func (s *run) removeAccessories(ctx context.Context, p *pass.Pass, part string) 
 		if a.Part != part {
 			continue
 		}
-		if obj := s.findAccessory(ctx, p, a); obj != nil {
+		if obj := s.findRemovable(ctx, p, a); obj != nil {
 			p.Delete(ctx, obj)
 		}
 	}
 }
 
-// findAccessory returns nil unless the object exists and is ours.
-func (s *run) findAccessory(ctx context.Context, p *pass.Pass, a component.Accessory) client.Object {
+// findRemovable returns nil unless the object exists, is ours, and is needed by nobody else.
+func (s *run) findRemovable(ctx context.Context, p *pass.Pass, a component.Accessory) client.Object {
 	obj, err := kube.GetMetadata(ctx, s.client, a.Kind, a.Key(s.hc.Namespace))
 	if !p.Check(err) || obj == nil || !component.Owner.Recognizes(obj) {
+		return nil
+	}
+	if needed, err := installed.IsStillNeeded(ctx, s.client, a, s.options.KubeVirtNamespace); !p.Check(err) || needed {
 		return nil
 	}
 	return obj

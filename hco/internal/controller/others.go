@@ -34,6 +34,13 @@ func standBack(ctx context.Context, p *pass.Pass, hc stored.HyperConverged, why 
 	})
 }
 
+// leaveToUpstream writes nothing but the reason. The finalizer is upstream's too, so a deletion is left to it as well.
+func leaveToUpstream(ctx context.Context, p *pass.Pass, hc stored.HyperConverged, deployment string) (ctrl.Result, error) {
+	return pass.Finish(ctx, p, hc.Primary, func(finding.List) hcov1.HyperConvergedStatus {
+		return health.StandingBack(hc.HyperConverged, deployment, time.Now())
+	})
+}
+
 // findIncumbent returns the HyperConverged of another namespace to which the stack belongs, or nil.
 // A cluster has one stack, and two operators would take it from each other for ever.
 func (r *reconciler) findIncumbent(ctx context.Context, own *hcov1.HyperConverged) (*hcov1.HyperConverged, error) {

@@ -24,6 +24,7 @@ import (
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
@@ -47,6 +48,7 @@ type reconciler struct {
 	components []watchedComponent
 	kinds      map[kube.Kind]*crdwatch.Kind
 	crons      *crons.Watch
+	upstream   *upstream.Watch
 
 	// specChanges holds, by kind, when a component's spec was last written. Only one pass runs at a time.
 	specChanges map[string]time.Time
@@ -103,6 +105,12 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	} else if incumbent != nil {
 		return standBack(ctx, p, hc, health.SecondStack(incumbent))
 	}
+
+	traces, err := r.upstream.Traces(ctx)
+	if p.Check(err); traces.Running != "" {
+		return leaveToUpstream(ctx, p, hc, traces.Running)
+	}
+	p.Report(health.UpstreamWebhooks(traces.Webhooks))
 
 	s := &run{reconciler: r, hc: hc, regarding: raw, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
 	p.Do(ctx, func() {

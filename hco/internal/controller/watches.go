@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
@@ -23,6 +24,7 @@ import (
 	"keelson.dev/hco/internal/openshift"
 	"keelson.dev/hco/internal/render/networkaddons"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/kube"
@@ -48,7 +50,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
 	}
-	errs := []error{w.peers(), w.inherited()}
+	errs := []error{w.peers(), w.inherited(), w.predecessor()}
 	for _, c := range component.All {
 		errs = append(errs, w.component(c, getenv(c.VersionEnv)))
 	}
@@ -146,6 +148,16 @@ func (w watches) peers() error {
 	}
 	deployments, err := watch.New(w.mgr, appsv1.SchemeGroupVersion.WithResource("deployments"), "")
 	w.builder.WatchesRawSource(deployments.Labelled(virtoperator.Label).Source(w.onNotice))
+	return err
+}
+
+// predecessor follows upstream's operator and its webhooks.
+func (w watches) predecessor() (err error) {
+	var sources []source.Source
+	w.upstream, sources, err = upstream.NewWatch(w.mgr, w.served[0])
+	for _, source := range sources {
+		w.builder.WatchesRawSource(source)
+	}
 	return err
 }
 

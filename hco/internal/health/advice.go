@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -89,10 +90,17 @@ func NextStep(hc *hcov1.HyperConverged, c metav1.Condition) string {
 	case hcov1.ReasonUninstallBlocked:
 		return "to keep everything, call the uninstall off: " + annotate(hc, hcov1.AnnotationAbandonUninstall+"=true") +
 			"; to go on, clear what blocks it. Only if its workloads may be destroyed: kubectl hco uninstall --remove-workloads"
+	case reasonUpstreamRunning, reasonUpstreamWebhooks:
+		return takeOver
 	case reasonInvalidRequest:
 		return "delete this HyperConverged, or do as the cause says"
 	}
 	return finding.Finding{Reason: finding.Reason(c.Reason), Message: c.Message}.Advice()
+}
+
+// IsAboutTheStack reports whether a condition has a cause that no component's line would name.
+func IsAboutTheStack(c metav1.Condition) bool {
+	return slices.Contains([]string{hcov1.ReasonUninstallBlocked, string(finding.WatchFailed), reasonUpstreamRunning, reasonUpstreamWebhooks}, c.Reason)
 }
 
 func annotate(hc metav1.Object, annotation string) string {

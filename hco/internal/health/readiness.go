@@ -1,6 +1,7 @@
 package health
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -18,6 +19,9 @@ func Ready(hc *hcov1.HyperConverged, storeFailure error, limits Limits, now time
 	}
 	if storeFailure != nil {
 		return storeFailure
+	}
+	if c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionStandingBack); c != nil {
+		return errors.New(c.Message)
 	}
 	if len(hc.Status.Conditions) == 0 && timeLeft(hc.CreationTimestamp, limits.FailureGrace, now) == 0 {
 		return fmt.Errorf("the HyperConverged has had no status for more than %s", limits.FailureGrace)

@@ -39,7 +39,8 @@ func (p Pass) newSummary(notices []api.Condition) summary {
 	for _, f := range own.With(finding.RequestFailed, finding.WatchFailed) {
 		s.failed = append(s.failed, shownAs(reasonFailed, f))
 	}
-	s.degraded = own.With(finding.WatchFailed) // Whatever else the status says may be out of date.
+	// While a watch fails, whatever else the status says may be out of date.
+	s.degraded = own.With(finding.WatchFailed, reasonUpstreamWebhooks)
 	return s
 }
 

@@ -30,6 +30,19 @@ type Found struct {
 // Accessories drives the watching, applying and teardown of the components that have no status.
 var Accessories = slices.Concat([]component.Accessory{component.PriorityClass}, monitoring.Accessories)
 
+// IsStillNeeded reports whether an accessory must stay although the stack goes. virt-operator outlives an uninstall,
+// and without the PriorityClass that its Deployment names, none of its pods could ever be made again.
+func IsStillNeeded(ctx context.Context, live client.Reader, a component.Accessory, kubeVirtNamespace string) (bool, error) {
+	if a.Kind != component.PriorityClass.Kind {
+		return false, nil
+	}
+	operator, err := virtoperator.Find(ctx, live, kubeVirtNamespace)
+	if errors.As(err, &virtoperator.AmbiguousError{}) {
+		return true, nil
+	}
+	return operator.PriorityClass == a.Name, err
+}
+
 // Find is List for a caller that needs the others only if ours is missing. A list is slower than a get.
 func Find(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (Found, error) {
 	key, usual := c.Key(hc.Namespace), c.Empty()

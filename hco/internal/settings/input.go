@@ -42,6 +42,8 @@ func (in Input) ExistingOrEmpty(kind string) *unstructured.Unstructured {
 // VirtOperator is what is known of KubeVirt's operator. The zero value means that none was found.
 type VirtOperator struct {
 	Namespace, Version string
+	// PriorityClass is the one that its own pods run with.
+	PriorityClass string
 }
 
 // ProductName is what every component is labelled as a part of.

@@ -39,7 +39,9 @@ func Find(ctx context.Context, live client.Reader, namespace string) (settings.V
 	var namespaces []string
 	for _, deployment := range list.Items {
 		if deployment.DeletionTimestamp == nil {
-			found = settings.VirtOperator{Namespace: deployment.Namespace, Version: versionOf(deployment)}
+			found = settings.VirtOperator{
+				Namespace: deployment.Namespace, Version: versionOf(deployment), PriorityClass: deployment.Spec.Template.Spec.PriorityClassName,
+			}
 			namespaces = append(namespaces, deployment.Namespace)
 		}
 	}

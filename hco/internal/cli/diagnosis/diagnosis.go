@@ -87,6 +87,8 @@ func stateOf(hc *hcov1.HyperConverged) string {
 	switch {
 	case hc.DeletionTimestamp != nil:
 		return "Deleting"
+	case holds(hcov1.ConditionStandingBack):
+		return "StandingBack"
 	case holds(hcov1.ConditionDegraded):
 		return "Degraded"
 	case holds(hcov1.ConditionProgressing):
@@ -108,13 +110,14 @@ func ownProblems(hc *hcov1.HyperConverged) (problems []Problem) {
 		conditionType string
 		status        metav1.ConditionStatus
 	}{
+		{hcov1.ConditionStandingBack, metav1.ConditionTrue},
 		{hcov1.ConditionReconcileComplete, metav1.ConditionFalse},
 		{hcov1.ConditionDegraded, metav1.ConditionTrue},
 		{hcov1.ConditionAvailable, metav1.ConditionFalse},
 		{hcov1.ConditionProgressing, metav1.ConditionTrue},
 	} {
 		c := meta.FindStatusCondition(hc.Status.Conditions, fault.conditionType)
-		if c != nil && c.Status == fault.status && (!told || c.Reason == hcov1.ReasonUninstallBlocked || c.Reason == string(finding.WatchFailed)) {
+		if c != nil && c.Status == fault.status && (!told || health.IsAboutTheStack(*c)) {
 			problems = append(problems, Problem{c.Message, health.NextStep(hc, *c)})
 			break
 		}

@@ -72,7 +72,7 @@ type State struct {
 
 // Observe reads everything from the API server.
 func (c Cluster) Observe(ctx context.Context) (s State, err error) {
-	for _, step := range []func(context.Context, *State) error{c.observeInstall, c.observeResources, c.observeLabelled, c.observeImports} {
+	for _, step := range []func(context.Context, *State) error{c.observeInstall, c.observeResources, c.observeLabelled, c.spareNeeded, c.observeImports} {
 		if err := step(ctx, &s); err != nil {
 			return State{}, err
 		}
@@ -154,6 +154,26 @@ func (c Cluster) observeLabelled(ctx context.Context, s *State) error {
 	return nil
 }
 
+// spareNeeded takes out of what is owned whatever HCO would leave too.
+func (c Cluster) spareNeeded(ctx context.Context, s *State) error {
+	for _, a := range installed.Accessories {
+		i := slices.IndexFunc(s.Owned, func(obj client.Object) bool { return c.isAccessory(obj, a) })
+		if i < 0 {
+			continue
+		}
+		if needed, err := installed.IsStillNeeded(ctx, c.Client, a, ""); err != nil {
+			return err
+		} else if needed {
+			s.Owned = slices.Delete(s.Owned, i, i+1)
+		}
+	}
+	return nil
+}
+
+func (c Cluster) isAccessory(obj client.Object, a component.Accessory) bool {
+	return a.Kind.Kind == kindOf(obj) && a.Key(c.Namespace) == client.ObjectKeyFromObject(obj)
+}
+
 // isOwned asks of an object with an operator's label what that operator would. HCO and the stub have a fixed set of names.
 func (c Cluster) isOwned(obj client.Object, sspNamespaces []string) bool {
 	switch ownerOf(obj) {
@@ -162,9 +182,7 @@ func (c Cluster) isOwned(obj client.Object, sspNamespaces []string) bool {
 	case operators.CDI:
 		return kindOf(obj) == kube.CRD.Kind && slices.Contains(stubCRDs, obj.GetName())
 	}
-	return ownerOf(obj) == operators.HCO && slices.ContainsFunc(installed.Accessories, func(a component.Accessory) bool {
-		return a.Kind.Kind == kindOf(obj) && a.Key(c.Namespace) == client.ObjectKeyFromObject(obj)
-	})
+	return ownerOf(obj) == operators.HCO && slices.ContainsFunc(installed.Accessories, func(a component.Accessory) bool { return c.isAccessory(obj, a) })
 }
 
 func (c Cluster) observeImports(ctx context.Context, s *State) error {

@@ -2,6 +2,7 @@
 package cdi
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -36,4 +37,13 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 			TLSSecurityProfile:       settings.TLSProfile(in.Spec),
 		},
 	}, slices.Concat(problems, settings.CheckTLS(in.Spec), settings.CheckInfra(in.Spec), settings.CheckWorkloads(in.Spec))
+}
+
+// PodSettings leaves out of a spec what CDI's running pods follow by themselves.
+func PodSettings(spec map[string]any, _ settings.Input) map[string]any {
+	inPods := maps.Clone(spec)
+	for _, followed := range []string{"config", "certConfig", "uninstallStrategy"} {
+		delete(inPods, followed)
+	}
+	return inPods
 }

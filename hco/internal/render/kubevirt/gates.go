@@ -80,6 +80,20 @@ func disableUnaskedGates(spec map[string]any, in settings.Input) {
 	}
 }
 
+// EnabledGates returns the gates that are on under a spec, whoever wrote it, in the KubeVirt that is installed.
+func EnabledGates(spec map[string]any, in settings.Input) sets.Set[string] {
+	listed, _, _ := unstructured.NestedStringSlice(spec, "configuration", "developerConfiguration", "featureGates")
+	disabled, _, _ := unstructured.NestedStringSlice(spec, "configuration", "developerConfiguration", "disabledFeatureGates")
+	enabled := sets.New(listed...)
+	if enablesBetaGates(in) {
+		enabled = enabled.Union(sets.New(betaGates...).Delete(disabled...))
+	}
+	if on, _, _ := unstructured.NestedBool(spec, "configuration", "persistentReservationConfiguration", "enabled"); on {
+		enabled.Insert("PersistentReservation")
+	}
+	return enabled
+}
+
 func enablesBetaGates(in settings.Input) bool {
 	installed := installedVersion(in)
 	return installed != nil && installed.AtLeast(betaByDefaultSince)

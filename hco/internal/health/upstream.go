@@ -1,0 +1,44 @@
+package health
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
+)
+
+// The reasons that a takeover clears.
+const (
+	reasonUpstreamRunning  = "UpstreamRunning"
+	reasonUpstreamWebhooks = "UpstreamWebhooks"
+)
+
+const takeOver = "see what it would do, and then run it: kubectl hco takeover --dry-run"
+
+// StandingBack returns the status of a HyperConverged that upstream's operator still manages. That operator writes the
+// status too, so all of it stays but for one condition, of a type that upstream leaves alone.
+func StandingBack(hc *hcov1.HyperConverged, deployment string, now time.Time) hcov1.HyperConvergedStatus {
+	why := conditions.New(hcov1.ConditionStandingBack, true, reasonUpstreamRunning,
+		"Keelson changes nothing while upstream's operator runs, as "+deployment+"; 'kubectl hco takeover' replaces it")
+	status := hc.Status
+	status.Conditions = slices.Clone(status.Conditions)
+	for _, c := range conditions.SettleMeta(status.Conditions, []api.Condition{why}, hc.Generation, now) {
+		meta.SetStatusCondition(&status.Conditions, c)
+	}
+	return status
+}
+
+// UpstreamWebhooks is about registrations that have outlived upstream's operator. It is empty if there are none.
+func UpstreamWebhooks(names []string) finding.Finding {
+	if len(names) == 0 {
+		return finding.Finding{}
+	}
+	return finding.New(reasonUpstreamWebhooks, "upstream has left %s, which can refuse every edit and deletion of the HyperConverged; "+
+		"'kubectl hco takeover' removes what upstream has left", strings.Join(names, " and "))
+}
