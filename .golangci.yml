@@ -39,8 +39,8 @@ linters:
         hco:
           files: ["${config-path}/hco/**"]
           list-mode: lax
-          deny: [{pkg: keelson.dev/, desc: hco imports only shared and the APIs}]
-          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/hco/]
+          deny: [{pkg: keelson.dev/, desc: "hco imports only shared, the APIs, and the manifests that its plugin installs"}]
+          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/ssp/config, keelson.dev/hco/]
         tools:
           files: ["${config-path}/tools/**"]
           list-mode: lax

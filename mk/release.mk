@@ -8,6 +8,8 @@ DIST_DIR       ?= dist
 
 # Only ssp-operator has this variable: it deploys its own image as the template validator.
 LDFLAGS += -X main.image=$(IMAGE_REGISTRY)/ssp-operator:$(VERSION)
+# The plugin installs the operators from there.
+LDFLAGS += -X keelson.dev/hco/internal/cli/install.defaultRegistry=$(IMAGE_REGISTRY)
 
 RELEASE_ARGS = -version '$(VERSION)' -registry '$(IMAGE_REGISTRY)'
 COMPILE_ARGS = -platforms '$(PLATFORMS)' -- $(RELEASE_FLAGS) -ldflags '$(LDFLAGS)'

@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
+	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -41,6 +46,20 @@ func (p *plugin) connect() (client.Client, error) {
 	return c, nil
 }
 
+// connectWithDiscovery is connect for a command that searches every kind.
+func (p *plugin) connectWithDiscovery() (client.Client, discovery.DiscoveryInterface, error) {
+	c, err := p.connect()
+	if err != nil {
+		return nil, nil, err
+	}
+	config, err := p.config()
+	if err != nil {
+		return nil, nil, err
+	}
+	kinds, err := discovery.NewDiscoveryClientForConfig(config)
+	return c, kinds, err
+}
+
 func (p *plugin) config() (*rest.Config, error) {
 	config, err := p.flags.ToRESTConfig()
 	if err != nil {
@@ -49,6 +68,21 @@ func (p *plugin) config() (*rest.Config, error) {
 	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
 	config.QPS, config.WarningHandlerWithContext = -1, rest.NoWarnings{}
 	return config, nil
+}
+
+func (p *plugin) confirmed(ctx context.Context) bool {
+	fmt.Fprint(p.Out, "Go ahead? [y/N] ")
+	answer := make(chan string, 1)
+	go func() { // A read cannot be interrupted.
+		line, _ := bufio.NewReader(p.In).ReadString('\n')
+		answer <- line
+	}()
+	select {
+	case <-ctx.Done():
+		return false
+	case line := <-answer:
+		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
+	}
 }
 
 func unreachable(err error) error {

@@ -40,7 +40,7 @@ func (e exit) Error() string { return fmt.Sprint(e.cause) }
 
 func (e exit) Unwrap() error { return e.cause }
 
-var commands = []func(*plugin) *cobra.Command{statusCommand, waitCommand, renderCommand, diffCommand, convertCommand, uninstallCommand}
+var commands = []func(*plugin) *cobra.Command{statusCommand, waitCommand, renderCommand, diffCommand, convertCommand, takeoverCommand, uninstallCommand}
 
 // Run runs a command line, and returns its exit status.
 func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/discovery"
 
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/cli/terminal"
@@ -52,9 +50,11 @@ func uninstallCommand(p *plugin) *cobra.Command {
 }
 
 func (u *uninstaller) run(ctx context.Context) error {
-	if err := u.connect(); err != nil {
+	c, kinds, err := u.connectWithDiscovery()
+	if err != nil {
 		return err
 	}
+	u.cluster = removal.Cluster{Client: c, Discovery: kinds, Namespace: u.namespace()}
 	if namespace, err := u.cluster.InstalledElsewhere(ctx); err != nil {
 		return unreachable(err)
 	} else if namespace != "" {
@@ -82,20 +82,6 @@ func (u *uninstaller) run(ctx context.Context) error {
 		u.timeout += grace
 	}
 	return u.carryOut(ctx)
-}
-
-func (u *uninstaller) connect() error {
-	c, err := u.plugin.connect()
-	if err != nil {
-		return err
-	}
-	config, err := u.config()
-	if err != nil {
-		return err
-	}
-	kinds, err := discovery.NewDiscoveryClientForConfig(config)
-	u.cluster = removal.Cluster{Client: c, Discovery: kinds, Namespace: u.namespace()}
-	return err
 }
 
 func (u *uninstaller) show(ctx context.Context, state removal.State, steps []removal.Step) error {
@@ -142,21 +128,6 @@ func (u *uninstaller) guard(ctx context.Context, state removal.State) error {
 		return exit{status: exitNo, cause: fmt.Errorf("workloads exist: %s; delete them, or give --remove-workloads", found)}
 	}
 	return nil
-}
-
-func (u *uninstaller) confirmed(ctx context.Context) bool {
-	fmt.Fprint(u.Out, "Go ahead? [y/N] ")
-	answer := make(chan string, 1)
-	go func() { // A read cannot be interrupted.
-		line, _ := bufio.NewReader(u.In).ReadString('\n')
-		answer <- line
-	}()
-	select {
-	case <-ctx.Done():
-		return false
-	case line := <-answer:
-		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
-	}
 }
 
 // carryOut plans afresh before each round, so it does not matter who did what, or whether an earlier run was cut short.

@@ -57,7 +57,7 @@ var ErrNoConversion = errors.New("the API server cannot have hco-operator conver
 
 // read notes whether v1beta1 answers, if it asks for that.
 func (l *Loader) read(ctx context.Context, first kube.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
-	raw, err := find(ctx, l.Live, first, key)
+	raw, err := FindFirstIn(ctx, l.Live, first, key)
 	switch {
 	case first != Kind || err != nil:
 	case raw == nil || !convert.IsV1(raw):

@@ -54,10 +54,11 @@ func Get(ctx context.Context, reader client.Reader, key client.ObjectKey) (Hyper
 
 // Find is Get where absence justifies a step. It returns nil only if the HyperConverged is known not to exist.
 func Find(ctx context.Context, live client.Reader, key client.ObjectKey) (*unstructured.Unstructured, error) {
-	return find(ctx, live, KindV1, key)
+	return FindFirstIn(ctx, live, KindV1, key)
 }
 
-func find(ctx context.Context, live client.Reader, first kube.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
+// FindFirstIn is Find for a caller that prefers a version.
+func FindFirstIn(ctx context.Context, live client.Reader, first kube.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
 	return inEitherVersion(first, func(kind kube.Kind) (*unstructured.Unstructured, error) {
 		raw := kind.Empty()
 		if found, err := kube.Get(ctx, live, kind, key, raw); !found {

@@ -7,12 +7,9 @@ import (
 	"errors"
 	"slices"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
-	"github.com/pmezard/go-difflib/difflib"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
@@ -23,7 +20,6 @@ import (
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -55,7 +51,11 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 	} else if !kube.IsAbsent(err) {
 		return Cluster{}, err
 	}
+	return ObserveStored(ctx, c, hc, version)
+}
 
+// ObserveStored is Observe for a HyperConverged that is as the cluster would hold it, status and all.
+func ObserveStored(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, version string) (Cluster, error) {
 	var cluster Cluster
 	var existing []*unstructured.Unstructured
 	for _, each := range component.All {
@@ -128,62 +128,4 @@ func isServed(c client.Client, kind kube.Kind) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
-}
-
-// Diff returns a unified diff of the components, which is empty if none would change.
-func (c Cluster) Diff() (string, error) {
-	var all string
-	for _, m := range c.managed {
-		var wanted *unstructured.Unstructured
-		var err error
-		if !m.IsOff(c.Input.HyperConverged) {
-			if wanted, err = m.RenderOver(m.live, c.Input); err != nil {
-				return "", err
-			}
-		}
-		before, after, err := beforeAndAfter(m.live, wanted)
-		if err != nil {
-			return "", err
-		}
-		name := kube.Name(m.Kind, cmp.Or(wanted, m.live))
-		diff, err := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: before, B: after, FromFile: name, ToFile: name, Context: 3})
-		if err != nil {
-			return "", err
-		}
-		all += diff
-	}
-	return all, nil
-}
-
-// beforeAndAfter takes nil for a resource that is yet to be created, or is to be deleted.
-func beforeAndAfter(live, wanted *unstructured.Unstructured) (before, after []string, err error) {
-	if live == nil {
-		text, err := yaml.Marshal(wanted.Object)
-		return nil, difflib.SplitLines(string(text)), err
-	}
-	shown := live.DeepCopy()
-	shown.SetManagedFields(nil)
-	delete(shown.Object, "status")
-	current, err := shown.MarshalJSON()
-	if err != nil {
-		return nil, nil, err
-	}
-	if before, err = lines(current); err != nil || wanted == nil {
-		return before, nil, err
-	}
-	patch, err := apply.Patch(component.Owner, component.Intent(wanted), live)
-	if err != nil {
-		return nil, nil, err
-	}
-	patched, err := jsonpatch.MergePatch(current, patch)
-	if err != nil {
-		return nil, nil, err
-	}
-	after, err = lines(patched)
-	return before, after, err
-}
-
-func lines(document []byte) ([]string, error) {
-	text, err := yaml.JSONToYAML(document)
-	return difflib.SplitLines(string(text)), err
 }

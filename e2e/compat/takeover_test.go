@@ -1,0 +1,325 @@
+package compat
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/faults"
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/certs"
+)
+
+// takeover runs the command while the rest of the cluster works. It kills the command as soon as crashed says so.
+func (u *upstream) takeover(crashed func() bool, args ...string) harness.Output {
+	u.t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd := u.PluginCommand(append([]string{"takeover", "--yes", "--timeout=50s"}, args...)...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	require.NoError(u.t, cmd.Start())
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	u.Poll("the command to end", func() bool {
+		if crashed != nil && crashed() {
+			_ = cmd.Process.Kill() // It may just have ended.
+		}
+		u.work()
+		return len(ended) > 0
+	})
+	return harness.Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
+}
+
+func (u *upstream) mustTakeOver(args ...string) harness.Output {
+	u.t.Helper()
+	out := u.takeover(nil, args...)
+	require.Zero(u.t, out.Status, "%s\n%s", out.Stdout, out.Stderr)
+	return out
+}
+
+// takeOverWithCrashes kills the command after each write that it has not made before, whose reply it never gets, and runs it again.
+func (u *upstream) takeOverWithCrashes(args ...string) {
+	u.t.Helper()
+	proxy, err := faults.Start(u.Config)
+	require.NoError(u.t, err)
+	defer proxy.Close()
+	kubeconfig := filepath.Join(u.t.TempDir(), "kubeconfig")
+	require.NoError(u.t, clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters: map[string]*clientcmdapi.Cluster{"proxy": {Server: proxy.URL}},
+		Contexts: map[string]*clientcmdapi.Context{"proxy": {Cluster: "proxy"}}, CurrentContext: "proxy",
+	}, kubeconfig))
+
+	made := map[string]bool{}
+	proxy.OnWrite(func(w faults.Write) faults.Fault {
+		// Objects of one kind are written alike, so the first stands for all. The backup differs each time.
+		key := w.Method + filepath.Dir(w.Path)
+		if strings.HasSuffix(w.Path, "/keelson-takeover") {
+			key += string(w.Body)
+		}
+		if made[key] || strings.Contains(w.Path, "accessreviews") {
+			return faults.None
+		}
+		made[key] = true
+		return faults.Crash
+	})
+	for crashes := 0; ; crashes++ {
+		out := u.takeover(proxy.Crashed, append(args, "--kubeconfig="+kubeconfig)...)
+		if !proxy.Crashed() {
+			// Only the deletion of the backup leaves nothing to go on with.
+			require.True(u.t, out.Status == 0 || strings.Contains(out.Stderr, "no backup to revert to"), "%s\n%s", out.Stdout, out.Stderr)
+			u.t.Logf("%v: finished after %d crashes", args, crashes)
+			return
+		}
+		proxy.Revive()
+	}
+}
+
+func (u *upstream) hyperConvergedIn(version string) *unstructured.Unstructured {
+	u.t.Helper()
+	hc := object(schema.GroupVersionKind{Group: hcov1.GroupVersion.Group, Version: version, Kind: "HyperConverged"}, harness.OperatorNamespace, hcov1.Name)
+	u.Eventually(func(t *assert.CollectT) {
+		assert.NoError(t, u.Client.Get(u.Context(), client.ObjectKeyFromObject(hc), hc))
+	})
+	return hc
+}
+
+func (u *upstream) storedVersions() []string {
+	definition := the.CRD(hcov1.CRDName)
+	u.Get(definition)
+	return definition.Status.StoredVersions
+}
+
+// assertPeersAreAsTheyWere fails if a peer's resource has been replaced, or has another setting or version label.
+func (u *upstream) assertPeersAreAsTheyWere() {
+	u.t.Helper()
+	for _, was := range u.objects {
+		if slices.Contains([]string{"KubeVirt", "CDI", "NetworkAddonsConfig", "MigController"}, was.GetKind()) {
+			now := was.DeepCopy()
+			u.AssertKept(now)
+			assert.JSONEq(u.t, canonical(was.Object["spec"]), canonical(now.Object["spec"]), was.GetKind())
+			assert.Subset(u.t, now.GetLabels(), was.GetLabels())
+			assert.Equal(u.t, was.Object["spec"].(map[string]any)["productVersion"], now.Object["spec"].(map[string]any)["productVersion"])
+		}
+	}
+}
+
+// assertManifestsAreBack compares what upstream's own manifests had made with what there is now.
+func (u *upstream) assertManifestsAreBack() {
+	u.t.Helper()
+	for _, path := range upstreamFiles(u.t, "upstream-install/_from-manifests.yaml") {
+		text, err := os.ReadFile(path)
+		require.NoError(u.t, err)
+		for _, was := range u.objects {
+			if !slices.ContainsFunc(u.Decode(string(text)), func(obj *unstructured.Unstructured) bool {
+				return obj.GetKind() == was.GetKind() && obj.GetName() == was.GetName()
+			}) {
+				continue
+			}
+			now := object(was.GroupVersionKind(), was.GetNamespace(), was.GetName())
+			u.Get(now)
+			assert.Equal(u.t, was.GetLabels(), now.GetLabels(), was.GetName())
+			for _, part := range []string{"spec", "rules", "subjects", "webhooks"} {
+				assert.Equal(u.t, was.Object[part], now.Object[part], "%s of %s %s", part, was.GetKind(), was.GetName())
+			}
+		}
+	}
+	u.WaitGone(harness.Deployment(harness.HCO), &corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")})
+}
+
+func TestTakeoverFrom118OnOpenShift(t *testing.T) {
+	u := newUpstream(t, "1.18.1", true, nil)
+	machine := harness.VirtualMachine.Object("default", "machine")
+	machine.SetAnnotations(map[string]string{"vm.kubevirt.io/skip-validations": ""})
+	validator := u.recorded("ValidatingWebhookConfiguration", "virt-template-validator")
+	u.DefaultStorageClass("standard")
+	image := u.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
+	u.Get(image)
+	before := u.hyperConvergedIn("v1beta1")
+
+	t.Log("a dry run, or an answer of no, shows the plan and changes nothing")
+	definition := the.CRD(hcov1.CRDName)
+	u.Get(definition)
+	plan := u.Plugin("", "takeover", "--dry-run")
+	require.Zero(t, plan.Status, plan.Stderr)
+	for _, line := range []string{"Deployment kubevirt-hyperconverged/ssp-operator", "validate-hco.kubevirt.io", "with hco.kubevirt.io/v1 on"} {
+		assert.Contains(t, plan.Stdout, line)
+	}
+	assert.Equal(t, 1, u.Plugin("n\n", "takeover").Status)
+	u.AssertUntouched(definition, u.recorded("Deployment", upstreamHCO), before)
+	u.WaitGone(&corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")})
+
+	t.Log("the takeover keeps every setting and image, and upstream is gone")
+	file := filepath.Join(t.TempDir(), "backup.yaml")
+	u.mustTakeOver("--backup="+file, "--image-registry=registry.example/keelson")
+	assert.Equal(t, []string{"v1"}, u.storedVersions())
+	assert.Equal(t, before.Object["spec"].(map[string]any)["dataImportCronTemplates"], u.hyperConvergedIn("v1beta1").Object["spec"].(map[string]any)["dataImportCronTemplates"])
+	u.assertPeersAreAsTheyWere()
+	u.AssertKept(image, validator, u.recorded("ConfigMap", "virtio-win"))
+	assert.NotContains(t, validator.GetAnnotations(), certs.InjectAnnotation)
+	u.Create(machine)
+	u.WaitGone(u.recorded("Deployment", upstreamHCO), u.recorded("ValidatingWebhookConfiguration", "validate-hco.kubevirt.io"),
+		u.recorded("PrometheusRule", "prometheus-k8s-rules-cnv"), u.recorded("ClusterRole", upstreamHCO))
+	operator := harness.Deployment(harness.SSP)
+	u.Get(operator)
+	assert.Contains(t, operator.Spec.Template.Spec.Containers[0].Image, "registry.example/keelson/ssp-operator:")
+	saved, err := os.ReadFile(file)
+	require.NoError(t, err)
+	assert.Contains(t, string(saved), "defaultCPUModel: EPYC")
+	assert.Contains(t, u.mustTakeOver().Stdout, "nothing of upstream is in its way")
+
+	t.Log("a revert needs no operator, survives a crash anywhere, and keeps an edit that was made meanwhile")
+	u.Patch(u.hyperConvergedIn("v1beta1"), `{spec: {vmStateStorageClass: later}}`)
+	u.killKeelson()
+	u.takeOverWithCrashes("--revert")
+	assert.Equal(t, []string{"v1beta1"}, u.storedVersions())
+	after := u.hyperConvergedIn("v1beta1")
+	require.NoError(t, unstructured.SetNestedField(before.Object, "later", "spec", "vmStateStorageClass"))
+	assert.Equal(t, before.Object["spec"], after.Object["spec"])
+	assert.Equal(t, before.Object["status"], after.Object["status"])
+	u.assertManifestsAreBack()
+	u.AssertKept(image, machine, u.recorded("SSP", hcov1.SSPName))
+}
+
+func TestTakeoverFrom119OnKubernetesSurvivesCrashes(t *testing.T) {
+	u := newUpstream(t, "1.19.0", false, func(obj *unstructured.Unstructured) {
+		switch obj.GetKind() {
+		case "KubeVirt": // As upstream does under KVM_EMULATION, and on plain Kubernetes.
+			require.NoError(t, unstructured.SetNestedField(obj.Object, true, "spec", "configuration", "developerConfiguration", "useEmulation"))
+			obj.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: "hco.kubevirt.io/v1", Kind: "HyperConverged", Name: hcov1.Name}})
+		case "NetworkAddonsConfig":
+			unstructured.RemoveNestedField(obj.Object, "spec", "kubevirtIpamController", "defaultNetworkNADNamespace")
+			unstructured.RemoveNestedField(obj.Object, "spec", "kubeSecondaryDNS", "domain")
+		case "HyperConverged":
+			obj.Object["spec"] = inV1(t, obj)["spec"]
+			obj.SetAPIVersion("hco.kubevirt.io/v1")
+		}
+	})
+	u.takeOverWithCrashes()
+	u.assertPeersAreAsTheyWere()
+	hc := u.hyperConvergedIn("v1")
+	model, _, _ := unstructured.NestedString(hc.Object, "spec", "virtualization", "virtualMachineOptions", "defaultCPUModel")
+	assert.Equal(t, "EPYC", model)
+	crons := &cdiv1.DataImportCronList{}
+	u.List(crons)
+	assert.Empty(t, crons.Items, "upstream imports nothing on plain Kubernetes")
+
+	t.Log("an uninstall leaves nothing of upstream's, but for the class that virt-operator runs with")
+	u.Delete(hc)
+	u.Poll("the uninstall", func() bool { return u.Client.Get(u.Context(), client.ObjectKeyFromObject(hc), hc) != nil })
+	for _, obj := range u.objects {
+		if obj.GetKind() == "PriorityClass" {
+			u.AssertKept(obj)
+		} else {
+			u.WaitGone(obj)
+		}
+	}
+	u.WaitGone(&corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")})
+}
+
+// inV1 converts with the plugin, which the pairs hold to upstream's results.
+func inV1(t *testing.T, hc *unstructured.Unstructured) (converted map[string]any) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "hc.yaml")
+	text, err := yaml.Marshal(hc.Object)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(file, text, 0o600))
+	text, err = exec.CommandContext(t.Context(), repository("bin", "kubectl-hco"), "convert", "-f", file).Output()
+	require.NoError(t, err)
+	text, err = yaml.YAMLToJSON(text)
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(text, &converted))
+	return converted
+}
+
+func TestTakeoverTidiesUpAfterOurManifests(t *testing.T) {
+	u := newUpstream(t, "1.17.3", true, nil)
+	before := u.hyperConvergedIn("v1beta1")
+	hco, _ := filepath.Abs(repository("hco", "config"))
+	ssp, _ := filepath.Abs(repository("ssp", "config"))
+	applied := u.Sandbox("it runs kubectl").Shell(fmt.Sprintf("kubectl apply -k %s; kubectl apply -k %s", hco, ssp))
+	require.Contains(t, applied.Stderr, "field is immutable")
+
+	t.Log("HCO stands back, and names upstream")
+	mark := u.Mark()
+	u.work()
+	hc := harness.WaitFor(u.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+		c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionStandingBack)
+		require.NotNil(t, c)
+		assert.Contains(t, c.Message, upstreamHCO)
+	})
+	assert.Equal(t, "1.17.3", hc.Status.Versions[0].Version)
+	assert.Contains(t, u.Plugin("", "status").Stdout, "kubectl hco takeover")
+	assert.Empty(t, u.WritesSince(mark).By(harness.HCO).PastStartUp().Where(func(e harness.Entry) bool {
+		return e.Subresource != "status" && e.Resource != "events"
+	}))
+
+	u.mustTakeOver()
+	assert.Equal(t, []string{"v1beta1"}, u.storedVersions())
+	assert.Equal(t, before.Object["spec"], u.hyperConvergedIn("v1beta1").Object["spec"])
+	u.assertPeersAreAsTheyWere()
+	u.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: later}}`)
+	assert.Contains(t, u.Plugin("", "takeover", "--revert", "--dry-run").Stderr, "apply upstream's manifests again")
+}
+
+func TestTakeoverKeepsThePeersOfACSV(t *testing.T) {
+	olm := schema.GroupVersion{Group: "operators.coreos.com", Version: "v1alpha1"}
+	csvs := harness.StandIn{GroupVersionKind: olm.WithKind("ClusterServiceVersion"), Scope: apiextensionsv1.NamespaceScoped}
+	subscriptions := harness.StandIn{GroupVersionKind: olm.WithKind("Subscription"), Scope: apiextensionsv1.NamespaceScoped}
+	u := newUpstream(t, "1.18.1", true, func(obj *unstructured.Unstructured) {
+		if obj.GetKind() == "KubeVirt" { // Keelson would drop it, and so restart every pod.
+			obj.Object["spec"].(map[string]any)["imagePullPolicy"] = "Always"
+		}
+	})
+	u.Serve(csvs, subscriptions)
+	csv, subscription := csvs.Object(harness.OperatorNamespace, "kubevirt-hyperconverged-operator.v1.18.1"), subscriptions.Object(harness.OperatorNamespace, "hco")
+	csv.SetFinalizers([]string{"operators.coreos.com/csv-cleanup"})
+	subscription.Object["spec"] = map[string]any{"name": "community-kubevirt-hyperconverged"}
+	u.Create(csv, subscription)
+	u.PatchStatus(subscription, fmt.Sprintf(`{status: {currentCSV: %s, installedCSV: %[1]s}}`, csv.GetName()))
+	virtOperator := &appsv1.Deployment{ObjectMeta: the.OperatorObject("virt-operator")}
+	for _, obj := range []client.Object{virtOperator, u.recorded("Deployment", upstreamHCO), u.recorded("Deployment", "ssp-operator")} {
+		u.Patch(obj, fmt.Sprintf(`{metadata: {ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: %s}]}}`, olm, csv.GetKind(), csv.GetName(), csv.GetUID()))
+	}
+
+	refused := u.takeover(nil)
+	assert.Contains(t, refused.Stdout, "-  imagePullPolicy: Always")
+	assert.Equal(t, 1, refused.Status)
+	assert.Contains(t, refused.Stderr, "pods would restart: KubeVirt's, for spec.imagePullPolicy")
+	u.AssertKept(csv)
+
+	u.Patch(u.hyperConvergedIn("v1beta1"), fmt.Sprintf(`{metadata: {annotations: {%s: %q}}}`,
+		hcov1.AnnotationKubeVirtPatch, `[{"op": "add", "path": "/spec/imagePullPolicy", "value": "Always"}]`))
+	u.mustTakeOver()
+	u.WaitGone(csv, subscription)
+	u.AssertKept(virtOperator)
+	assert.Empty(t, virtOperator.OwnerReferences)
+	u.assertPeersAreAsTheyWere()
+
+	t.Log("a revert subscribes again, to the version that was installed")
+	u.killKeelson()
+	assert.Contains(t, u.takeover(nil, "--revert", "--timeout=8s").Stderr, "it does not exist yet")
+	u.Get(subscription)
+	assert.Equal(t, csv.GetName(), subscription.Object["spec"].(map[string]any)["startingCSV"])
+}

@@ -1,0 +1,130 @@
+package takeover
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"keelson.dev/shared/kube"
+)
+
+// BackupName is that of the Secret that holds the backup. It is in the cluster, so that any machine can go on or revert.
+const BackupName = "keelson-takeover"
+
+const backupKey = "backup.json.gz"
+
+// backup is the cluster as upstream had it, and how far the change has come. What it holds is never overwritten.
+type backup struct {
+	UpstreamVersion string                     `json:"upstreamVersion"`
+	HyperConverged  *unstructured.Unstructured `json:"hyperConverged"`
+	Components      objects                    `json:"components"`
+	// Objects are those that are deleted or replaced.
+	Objects objects `json:"objects"`
+	// Extras are the identities of those that stay.
+	Extras objects `json:"extras"`
+	// Before and After are the HyperConverged around the takeover's edit, in v1beta1. They are nil if there was none.
+	Before *unstructured.Unstructured `json:"before,omitempty"`
+	After  *unstructured.Unstructured `json:"after,omitempty"`
+	// Overwritten names upstream's objects that Keelson's manifests had replaced before the backup was made.
+	Overwritten []string `json:"overwritten,omitempty"`
+
+	// Installed means that Keelson's manifests are applied in full.
+	Installed bool `json:"installed,omitempty"`
+	// Reverted counts the steps of a revert that are done.
+	Reverted int `json:"reverted,omitempty"`
+	// Returning is the HyperConverged while a revert stores it in another version.
+	Returning *unstructured.Unstructured `json:"returning,omitempty"`
+
+	// secret is as it was read or last written, which keeps two runs from overwriting each other.
+	secret *corev1.Secret
+}
+
+// loadBackup returns one that does not exist yet if there is none.
+func (c Cluster) loadBackup(ctx context.Context) (*backup, error) {
+	b := &backup{secret: &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: BackupName}}}
+	if found, err := kube.Get(ctx, c.Client, secretKind, client.ObjectKeyFromObject(b.secret), b.secret); !found {
+		return b, err
+	}
+	if err := b.decode(b.secret.Data[backupKey]); err != nil {
+		return nil, refuse("the Secret %s/%s is not a backup that can be read: %v", c.Namespace, BackupName, err)
+	}
+	return b, nil
+}
+
+func (b *backup) decode(packed []byte) error {
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return err
+	}
+	text, err := io.ReadAll(unpacked)
+	if err := errors.Join(err, utiljson.Unmarshal(text, b)); err != nil || b.HyperConverged != nil {
+		return err
+	}
+	return errors.New("it holds no HyperConverged")
+}
+
+func (b *backup) exists() bool { return b.secret.UID != "" }
+
+// include adds the objects that it does not hold yet.
+func include(held *objects, more objects) {
+	for _, obj := range more {
+		if held.find(obj) == nil {
+			obj = obj.DeepCopy()
+			obj.SetManagedFields(nil)
+			*held = append(*held, obj)
+		}
+	}
+}
+
+func (c Cluster) save(ctx context.Context, b *backup) error {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	if err := errors.Join(json.NewEncoder(writer).Encode(b), writer.Close()); err != nil {
+		return err
+	}
+	now := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: BackupName}}
+	found, err := kube.Get(ctx, c.Client, secretKind, client.ObjectKeyFromObject(now), now)
+	switch held := now.Data[backupKey]; {
+	case err != nil:
+		return err
+	case bytes.Equal(held, packed.Bytes()): // The reply to an earlier try was lost.
+	case !bytes.Equal(held, b.secret.Data[backupKey]):
+		return refuse("the backup has changed meanwhile: is another takeover running?")
+	case found:
+		now.Data[backupKey] = packed.Bytes()
+		err = c.Client.Update(ctx, now)
+	default:
+		now.Data = map[string][]byte{backupKey: packed.Bytes()}
+		err = c.Client.Create(ctx, now)
+	}
+	if err != nil {
+		return fmt.Errorf("save the backup: %w", err)
+	}
+	b.secret = now
+	return nil
+}
+
+// manifest returns all that was saved, as a file for people to read.
+func (b *backup) manifest() ([]byte, error) {
+	var documents [][]byte
+	for _, obj := range slices.Concat(objects{b.HyperConverged}, b.Components, b.Objects) {
+		text, err := yaml.Marshal(obj.Object)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, text)
+	}
+	return bytes.Join(documents, []byte("---\n")), nil
+}

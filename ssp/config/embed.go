@@ -1,0 +1,9 @@
+// Package config holds ssp-operator's manifests, for a program that installs it.
+package config
+
+import "embed"
+
+// Files is the kustomize base.
+//
+//go:embed *.yaml crd rbac webhook
+var Files embed.FS
