@@ -107,8 +107,9 @@ bench: build ## Measure memory, writes and times on the sandbox; RUN=regexp pick
 	$(GO_TEST) -count=1 -v -parallel 1 -timeout 1h -run '$(RUN)' ./e2e/bench -measure
 
 .PHONY: test-alerts
-test-alerts: ## Test the alerts with promtool, which must be on the PATH
+test-alerts: build ## Test the alerts and the dashboard with promtool and prometheus, which must be on the PATH
 	promtool test rules hco/internal/monitoring/rules_test.yaml
+	$(GO_TEST) -count=1 -run '^TestPrometheus$$' ./e2e/stack -prometheus=prometheus
 
 .PHONY: compat
 compat: build ## Check against upstream's field lists, CRDs and renderings, in the folder COMPAT_DIR

@@ -11,6 +11,11 @@ LDFLAGS += -X main.image=$(IMAGE_REGISTRY)/ssp-operator:$(VERSION)
 # The plugin installs the operators from there.
 LDFLAGS += -X keelson.dev/hco/internal/cli/install.defaultRegistry=$(IMAGE_REGISTRY)
 
+# The alerts link to this page. Set it to where you publish docs/troubleshooting.md.
+ifdef RUNBOOK_URL
+LDFLAGS += -X keelson.dev/hco/internal/monitoring.runbookURL=$(RUNBOOK_URL)
+endif
+
 RELEASE_ARGS = -version '$(VERSION)' -registry '$(IMAGE_REGISTRY)'
 COMPILE_ARGS = -platforms '$(PLATFORMS)' -- $(RELEASE_FLAGS) -ldflags '$(LDFLAGS)'
 
@@ -23,7 +28,7 @@ push: $(TOOLS)/release ## Publish multi-architecture images to IMAGE_REGISTRY
 	$< push $(RELEASE_ARGS) $(COMPILE_ARGS)
 
 .PHONY: dist
-dist: $(TOOLS)/release ## Write manifests, the Helm chart, binaries, OLM bundles and checksums into DIST_DIR
+dist: $(TOOLS)/release ## Write manifests, the Helm chart, binaries, OLM bundles, the dashboard and checksums into DIST_DIR
 	$< dist $(RELEASE_ARGS) -dir '$(DIST_DIR)' $(COMPILE_ARGS)
 
 .PHONY: bundle

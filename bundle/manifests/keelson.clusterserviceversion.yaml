@@ -174,6 +174,7 @@ spec:
         - apiGroups:
           - ""
           resources:
+          - namespaces
           - nodes
           verbs:
           - list
@@ -1006,6 +1007,23 @@ spec:
       - rules:
         - apiGroups:
           - ""
+          resources:
+          - endpoints
+          - pods
+          - services
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - ""
+          resources:
+          - namespaces
+          verbs:
+          - get
+          - patch
+        - apiGroups:
+          - ""
           resourceNames:
           - hco-operator-self-issued
           resources:
@@ -1021,6 +1039,7 @@ spec:
           resourceNames:
           - keelson-monitoring
           resources:
+          - secrets
           - services
           verbs:
           - create
@@ -1057,6 +1076,14 @@ spec:
           - get
           - update
         - apiGroups:
+          - discovery.k8s.io
+          resources:
+          - endpointslices
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
           - events.k8s.io
           resources:
           - events
@@ -1082,8 +1109,30 @@ spec:
           verbs:
           - get
           - patch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - keelson-monitoring
+          resources:
+          - rolebindings
+          - roles
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
         serviceAccountName: hco-operator
       - rules:
+        - apiGroups:
+          - ""
+          resourceNames:
+          - keelson-monitoring
+          resources:
+          - secrets
+          verbs:
+          - get
         - apiGroups:
           - ""
           resourceNames:
@@ -1177,6 +1226,20 @@ spec:
           - list
           - patch
           - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - virt-template-validator
+          resources:
+          - rolebindings
+          - roles
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
         serviceAccountName: ssp-operator
       - rules:
         - apiGroups:
@@ -1191,6 +1254,14 @@ spec:
           - list
           - patch
           - watch
+        - apiGroups:
+          - ""
+          resourceNames:
+          - keelson-monitoring
+          resources:
+          - secrets
+          verbs:
+          - get
         - apiGroups:
           - coordination.k8s.io
           resources:

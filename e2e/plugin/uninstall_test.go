@@ -65,6 +65,19 @@ func TestUninstall(t *testing.T) {
 	assert.Contains(t, expect(t, c, 0, "yes\n", "uninstall", "--remove-workloads"), "DESTROYED")
 	assertOnlyUsersDataIsLeft()
 
+	t.Log("with hco-operator dead, the plugin takes its label off the namespace")
+	c.Serve(harness.ServiceMonitor, harness.OpenShiftClusterVersion)
+	install(t, c)
+	const label = "openshift.io/cluster-monitoring"
+	namespace := harness.WaitFor(c, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: harness.OperatorNamespace}},
+		func(t *assert.CollectT, namespace *corev1.Namespace) { assert.Contains(t, namespace.Labels, label) })
+	c.Stop(harness.HCO)
+	expect(t, c, 0, "", "uninstall", "--yes")
+	assertOnlyUsersDataIsLeft()
+	c.Get(namespace)
+	assert.NotContains(t, namespace.Labels, label)
+	c.Start(harness.HCO)
+
 	t.Log("with the operators dead, their namespace and a CRD terminating, only another's finalizer holds it up")
 	install(t, c)
 	c.Serve(harness.VirtualMachine)
@@ -75,7 +88,6 @@ func TestUninstall(t *testing.T) {
 	for _, op := range harness.Operators {
 		c.Stop(op)
 	}
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: harness.OperatorNamespace}}
 	c.Delete(namespace)
 	c.Delete(the.CRD(cdiv1.CDICRDName))
 	c.Eventually(func(collect *assert.CollectT) { // It may be cut short at any point.

@@ -34,6 +34,7 @@ func TestReleaseBringsAHyperConvergedToAvailable(t *testing.T) {
 	run(t, root, "make", "dist", "DIST_DIR="+dist, "VERSION="+version,
 		"PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH, "RELEASE_FLAGS=")
 	verifyChecksums(t, dist)
+	assert.Equal(t, read(t, root, "hco/config/grafana/dashboard.json"), read(t, dist, "grafana-dashboard.json"))
 	programs := unpack(t, dist, runtime.GOOS+"-"+runtime.GOARCH)
 	bundle := unpack(t, dist, "bundle")
 

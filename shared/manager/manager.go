@@ -115,7 +115,7 @@ func run(ctx context.Context, op Operator, f flags) error {
 		Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks,
 		Readiness: &Readiness{}, Vitals: vitals, TLS: &tlsprofile.InForce{},
 	}
-	options, err := managerOptions(op, f, lock)
+	options, err := managerOptions(op, f, config, lock)
 	if err != nil {
 		return err
 	}
@@ -135,12 +135,12 @@ func run(ctx context.Context, op Operator, f flags) error {
 	return mgr.Start(ctx)
 }
 
-func managerOptions(op Operator, f flags, lock resourcelock.Interface) (ctrl.Options, error) {
+func managerOptions(op Operator, f flags, config *rest.Config, lock resourcelock.Interface) (ctrl.Options, error) {
 	scheme := runtime.NewScheme()
 	if err := op.Types.AddToScheme(scheme); err != nil {
 		return ctrl.Options{}, err
 	}
-	metricsOptions, err := metrics.Options(f.metricsAddress)
+	metricsOptions, err := metrics.OptionsIn(config, f.namespace, f.metricsAddress)
 	if err != nil {
 		return ctrl.Options{}, err
 	}

@@ -15,10 +15,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	core "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	clocktesting "k8s.io/utils/clock/testing"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/certs"
 	"keelson.dev/shared/internal/apitest"
 )
 
@@ -47,7 +49,7 @@ func newScraper(t *testing.T) *scraper {
 	config, traffic := apitest.Observe(t)
 	httpClient, err := rest.HTTPClientFor(config)
 	require.NoError(t, err)
-	s.guard, err = newGuard(config, httpClient, s.clock)
+	s.guard, err = newGuard(config, httpClient, &secretReader{secrets: core.NewForConfigOrDie(config).Secrets("default"), clock: s.clock}, s.clock)
 	require.NoError(t, err)
 	s.traffic = traffic
 	return s
@@ -133,4 +135,38 @@ func TestWrongTokensDoNotPushOutAScraper(t *testing.T) {
 	}
 	assert.Len(t, s.guard.denied.Keys(), maxVerdicts)
 	assert.Equal(t, [2]int{http.StatusOK, 0}, s.scrape())
+}
+
+func TestTheSharedSecretIsFollowed(t *testing.T) {
+	s := newScraper(t)
+	scrapeLater := func(token string) [2]int {
+		s.clock.Step(credentialsTTL)
+		return s.get("/metrics", "Bearer "+token)
+	}
+	hasCertificate := func() bool { return s.guard.secret.current().certificate != nil }
+	assert.Equal(t, [2]int{http.StatusUnauthorized, 1}, scrapeLater("first"))
+	assert.False(t, hasCertificate())
+
+	data, _, err := certs.Policy{Hosts: []string{"host"}, Lifetime: time.Hour}.Rotate(nil, time.Now())
+	require.NoError(t, err)
+	data[TokenKey] = []byte("first")
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: SecretName}, Data: data}
+	require.NoError(t, s.admin.Create(t.Context(), secret))
+	assert.False(t, hasCertificate(), "a client cannot cause a read at will")
+	assert.Equal(t, [2]int{http.StatusOK, 0}, scrapeLater("first"), "an earlier denial does not count")
+	assert.True(t, hasCertificate())
+
+	s.traffic.Before(func(*http.Request) error { return errors.New("no connection") })
+	assert.Equal(t, [2]int{http.StatusOK, 0}, scrapeLater("first"), "a scrape needs no API server")
+	assert.True(t, hasCertificate())
+	s.traffic.Before(func(*http.Request) error { return nil })
+
+	secret.Data = certs.Data{TokenKey: []byte("second"), certs.Certificate: []byte("damaged")}
+	require.NoError(t, s.admin.Update(t.Context(), secret))
+	assert.Equal(t, http.StatusUnauthorized, scrapeLater("first")[0])
+	assert.Equal(t, http.StatusOK, scrapeLater("second")[0])
+	assert.False(t, hasCertificate())
+
+	require.NoError(t, s.admin.Delete(t.Context(), secret))
+	assert.Equal(t, http.StatusUnauthorized, scrapeLater("second")[0])
 }

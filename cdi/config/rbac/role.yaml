@@ -151,6 +151,14 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - ""
+  resourceNames:
+  - keelson-monitoring
+  resources:
+  - secrets
+  verbs:
+  - get
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases

@@ -60,6 +60,15 @@ const (
 	AnnotationDeployOVS = "deployOVS"
 )
 
+// Annotations on a HyperConverged that change the alerts.
+const (
+	// AnnotationAlerts lists, separated by commas, ALERT=SEVERITY or ALERT=off.
+	AnnotationAlerts = "hco.kubevirt.io/alerts"
+
+	// AnnotationRunbookURL is the page that the alerts link to. Each adds its name, in lower case, as the anchor.
+	AnnotationRunbookURL = "hco.kubevirt.io/runbook-url"
+)
+
 // Annotations in which each version of the HyperConverged keeps the fields that only the other has, as JSON.
 const (
 	AnnotationV1OnlyFields      = "hco.kubevirt.io/v1-only-fields"
@@ -90,7 +99,7 @@ const (
 	ConditionDeployed = "Deployed"
 )
 
-// ConditionMonitoringReady is reported, as False, while the objects for Prometheus cannot be kept.
+// ConditionMonitoringReady is reported, as False, while the objects for Prometheus cannot be kept as asked.
 const ConditionMonitoringReady = "MonitoringReady"
 
 // ConditionConversionReady is reported, as False, while v1beta1 fails for want of a conversion.

@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -36,8 +37,10 @@ func main() {
 	var options controller.Options
 	limits := &options.Limits
 	manager.Main(manager.Operator{
-		Name:       component.Owner.Operator,
-		Types:      runtime.SchemeBuilder{appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme},
+		Name: component.Owner.Operator,
+		Types: runtime.SchemeBuilder{
+			appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, rbacv1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme,
+		},
 		Unfiltered: []client.Object{&corev1.Node{}},
 		Trim:       nodes.Trim,
 		Flags: func(fs *flag.FlagSet) {

@@ -7,6 +7,7 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - namespaces
   - nodes
   verbs:
   - list
@@ -239,6 +240,23 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resources:
+  - endpoints
+  - pods
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
   resourceNames:
   - hco-operator-self-issued
   resources:
@@ -254,6 +272,7 @@ rules:
   resourceNames:
   - keelson-monitoring
   resources:
+  - secrets
   - services
   verbs:
   - create
@@ -290,6 +309,14 @@ rules:
   - get
   - update
 - apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - events.k8s.io
   resources:
   - events
@@ -315,3 +342,17 @@ rules:
   verbs:
   - get
   - patch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - keelson-monitoring
+  resources:
+  - rolebindings
+  - roles
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch

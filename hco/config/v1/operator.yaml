@@ -17,6 +17,23 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resources:
+  - endpoints
+  - pods
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
   resourceNames:
   - hco-operator-self-issued
   resources:
@@ -32,6 +49,7 @@ rules:
   resourceNames:
   - keelson-monitoring
   resources:
+  - secrets
   - services
   verbs:
   - create
@@ -68,6 +86,14 @@ rules:
   - get
   - update
 - apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - events.k8s.io
   resources:
   - events
@@ -93,6 +119,20 @@ rules:
   verbs:
   - get
   - patch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - keelson-monitoring
+  resources:
+  - rolebindings
+  - roles
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -104,6 +144,7 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - namespaces
   - nodes
   verbs:
   - list

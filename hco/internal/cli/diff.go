@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +11,7 @@ import (
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/shared/manager"
 )
 
@@ -23,7 +25,8 @@ func diffCommand(p *plugin) *cobra.Command {
 		if err != nil {
 			return unreachable(err)
 		}
-		if err := file.Mistakes(append(component.Validate(cluster.Input), installed.CheckPatches(cmd.Context(), c, cluster.Input)...)); err != nil {
+		in := cluster.Input
+		if err := file.Mistakes(slices.Concat(component.Validate(in), monitoring.Validate(in), installed.CheckPatches(cmd.Context(), c, in))); err != nil {
 			return err
 		}
 		for _, why := range cluster.Skipped {

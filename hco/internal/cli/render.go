@@ -8,6 +8,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/manager"
 )
@@ -15,7 +16,7 @@ import (
 func renderCommand(p *plugin) *cobra.Command {
 	return p.fileCommand("render", "Print the components that a HyperConverged gives, with no cluster", func(_ *cobra.Command, file manifest.File) error {
 		in := component.WithPreviousValues(settings.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}, nil)
-		if err := file.Mistakes(component.Validate(in)); err != nil {
+		if err := file.Mistakes(append(component.Validate(in), monitoring.Validate(in)...)); err != nil {
 			return err
 		}
 		for _, c := range component.Wanted(in) {

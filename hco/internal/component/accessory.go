@@ -1,7 +1,11 @@
 package component
 
 import (
+	"context"
+	"time"
+
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/apply"
@@ -24,6 +28,9 @@ type Accessory struct {
 	MayBeForeign bool
 	// Intent returns the wanted object, without its name and our marks.
 	Intent func(settings.Input) apply.Intent
+	// Observe takes the place of Intent if the wanted object depends on what the cluster holds. It also returns
+	// how soon its answer changes with no event, or zero.
+	Observe func(context.Context, client.Reader, settings.Input) (apply.Intent, time.Duration, error)
 }
 
 // Key returns the accessory's place, for a HyperConverged in the given namespace.
@@ -31,11 +38,16 @@ func (a Accessory) Key(namespace string) types.NamespacedName {
 	return Component{Name: a.Name, Namespaced: a.Namespaced}.Key(namespace)
 }
 
-// Render returns the accessory as the input calls for it.
-func (a Accessory) Render(in settings.Input) apply.Intent {
-	intent, key := a.Intent(in), a.Key(in.Namespace)
+// Render returns the accessory as the input calls for it, and how soon to ask again, or zero.
+func (a Accessory) Render(ctx context.Context, live client.Reader, in settings.Input) (intent apply.Intent, recheck time.Duration, err error) {
+	if a.Observe == nil {
+		intent = a.Intent(in)
+	} else if intent, recheck, err = a.Observe(ctx, live, in); err != nil {
+		return apply.Intent{}, 0, err
+	}
+	key := a.Key(in.Namespace)
 	intent.Object.SetNamespace(key.Namespace)
 	intent.Object.SetName(key.Name)
 	Owner.Mark(intent.Object, in)
-	return intent
+	return intent, recheck, nil
 }

@@ -35,12 +35,17 @@ func (s *run) convergeAccessories(ctx context.Context, p *pass.Pass, part string
 
 // applyAccessory returns a reference to the object, if it is ours.
 func (s *run) applyAccessory(ctx context.Context, p *pass.Pass, a component.Accessory) *corev1.ObjectReference {
+	intent, recheck, err := a.Render(ctx, s.client, s.input)
+	if !p.Check(err) {
+		return nil
+	}
+	p.After(recheck)
 	result, _ := p.Rewording(func(f finding.Finding, _ error) finding.Finding {
 		if a.MayBeForeign && f.Reason == finding.InTheWay {
 			return finding.Finding{}
 		}
 		return f
-	}).Apply(ctx, a.Render(s.input))
+	}).Apply(ctx, intent)
 	if result.Object == nil || result.Outcome == apply.Foreign {
 		return nil
 	}

@@ -19,7 +19,10 @@ import (
 func (s *run) observe(ctx context.Context, p *pass.Pass) {
 	cluster, err := nodes.Describe(ctx, s.nodes, s.hc.HyperConverged)
 	knowsNodes := p.Check(err)
-	s.input = settings.Input{HyperConverged: s.hc.HyperConverged, Undecodable: s.hc.Undecodable, OperatorVersion: s.env.Version, Cluster: cluster}
+	s.input = settings.Input{
+		HyperConverged: s.hc.HyperConverged, Undecodable: s.hc.Undecodable, Cluster: cluster,
+		OperatorVersion: s.env.Version, CertLifetime: s.env.Webhooks.CertLifetime,
+	}
 
 	var existing []*unstructured.Unstructured
 	for _, w := range s.components {

@@ -145,7 +145,7 @@ func (s *run) manage(ctx context.Context, p *pass.Pass) {
 		s.convergeAccessories(ctx, p, c.Kind, c.isGone())
 		s.converge(ctx, p, c)
 	})
-	s.convergeAccessories(ctx, p.For(monitoring.Part), monitoring.Part, true)
+	s.monitor(ctx, p)
 }
 
 // eachChild keeps a component whose webhook hangs from holding back the others.

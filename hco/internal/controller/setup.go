@@ -68,7 +68,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, cache
 		return err
 	}
 	env.Readiness.Add("stack", r.ready)
-	r.metrics = monitoring.NewCollector(r.cache, env.Namespace, r.ready)
+	r.metrics = monitoring.NewCollector(r.cache, env.Namespace, options.Limits.RolloutDeadline, r.ready)
 	if err := metrics.Registry.Register(r.metrics); err != nil {
 		return err
 	}

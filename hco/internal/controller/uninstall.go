@@ -145,12 +145,6 @@ func (s *run) edit(ctx context.Context, p *pass.Pass, c *child, value string, pa
 	return done
 }
 
-// stopMonitoring returns why alerts are left behind, if they are.
-func (s *run) stopMonitoring(ctx context.Context, p *pass.Pass) finding.Finding {
-	s.removeAccessories(ctx, p.For(monitoring.Part), monitoring.Part)
-	return p.Findings().Of(monitoring.Part).Join()
-}
-
 // release lets the HyperConverged go while components remain, and says so.
 func (s *run) release(ctx context.Context, p *pass.Pass, reason, note string) {
 	if s.stopMonitoring(ctx, p); s.letGo(ctx, p) {

@@ -20,6 +20,7 @@ import (
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/openshift"
 	"keelson.dev/hco/internal/render/networkaddons"
@@ -50,7 +51,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
 	}
-	errs := []error{w.peers(), w.inherited(), w.predecessor()}
+	errs := []error{w.peers(), w.inherited(), w.predecessor(), w.namespace()}
 	for _, c := range component.All {
 		errs = append(errs, w.component(c, getenv(c.VersionEnv)))
 	}
@@ -136,6 +137,13 @@ func (w watches) accessory(a component.Accessory) error {
 	}
 	named, err := watch.New(w.mgr, a.Kind.Resource(), "metadata.name="+a.Name)
 	w.builder.WatchesRawSource(named.In(a.Key(w.env.Namespace).Namespace).Source(w.onNotice))
+	return err
+}
+
+// namespace follows the operator's own, for the label that monitoring needs.
+func (w watches) namespace() error {
+	named, err := watch.New(w.mgr, monitoring.NamespaceKind.Resource(), "metadata.name="+w.env.Namespace)
+	w.builder.WatchesRawSource(named.Source(w.onNotice))
 	return err
 }
 

@@ -27,6 +27,12 @@ const (
 	maxCronMessageBytes = 256
 )
 
+// The reasons for which a golden image is not up to date although nothing need be wrong.
+const (
+	ReasonNoCron                   = "NoCron"
+	ReasonUnsupportedArchitectures = "UnsupportedArchitectures"
+)
+
 // storableReason matches what our schema admits. CDI's admits anything, and one bad reason would cost the whole status.
 var storableReason = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]{0,63}$`)
 
@@ -128,7 +134,7 @@ func (c Crons) stateOfImage(image hcov1.DataImportCronTemplateStatus) CronState 
 func (c Crons) stateOf(namespace, name string) CronState {
 	state, exists := c.States[cronKey(namespace, name)]
 	if !exists {
-		return CronState{"NoCron", "It has no DataImportCron: either a PVC of yours provides the image, or SSP's status says why"}
+		return CronState{ReasonNoCron, "It has no DataImportCron: either a PVC of yours provides the image, or SSP's status says why"}
 	}
 	return state
 }

@@ -87,7 +87,7 @@ func (f failedCrons) whyNotDeployed(image hcov1.DataImportCronTemplateStatus) Cr
 		return CronState{reasonInvalidTemplate, why}
 	}
 	if goldenimages.IsWithheld(image) {
-		return CronState{"UnsupportedArchitectures", "No workload node has one of the image's architectures"}
+		return CronState{ReasonUnsupportedArchitectures, "No workload node has one of the image's architectures"}
 	}
 	state := f[cronKey(image.Namespace, image.Name)]
 	for _, arch := range goldenimages.ArchitecturesOf(image) {

@@ -13,6 +13,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/goldenimages"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
 )
 
@@ -35,6 +36,11 @@ var (
 	pendingDeletion = describe("keelson_pending_deletion_seconds", "How long ago the HyperConverged was deleted, or 0.")
 	operatorReady   = describe("keelson_operator_ready", "Whether this replica passes /readyz.")
 
+	operatorDown = describe("keelson_component_operator_down", "Whether Keelson's own operator for the component is known to be dead.", "component")
+	rollout      = describe("keelson_component_rollout_seconds", "How long the component has been rolling out, or 0.", "component")
+	rolloutLimit = describe("keelson_rollout_deadline_seconds", "How long a rollout may take before the HyperConverged is Degraded.")
+	outdated     = describe("keelson_golden_image_outdated_seconds", "How long an image that should be imported has not been up to date, or 0.", imageLabels...)
+
 	imageLabels = []string{"data_import_cron_name", "managed_data_source_name"}
 )
 
@@ -45,17 +51,19 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 // Collector derives its gauges from the stored HyperConverged at each scrape. So none goes stale, and a
 // standby agrees with the leader.
 type Collector struct {
-	cache     client.Reader
-	namespace string
-	ready     func(context.Context) error
-	undone    *prometheus.CounterVec
+	cache           client.Reader
+	namespace       string
+	rolloutDeadline time.Duration
+	ready           func(context.Context) error
+	undone          *prometheus.CounterVec
 }
 
 // NewCollector returns the metrics of the HyperConverged in a namespace.
-func NewCollector(cache client.Reader, namespace string, ready func(context.Context) error) *Collector {
-	c := &Collector{cache: cache, namespace: namespace, ready: ready, undone: prometheus.NewCounterVec(prometheus.CounterOpts{
+func NewCollector(cache client.Reader, namespace string, rolloutDeadline time.Duration, ready func(context.Context) error) *Collector {
+	c := &Collector{cache: cache, namespace: namespace, rolloutDeadline: rolloutDeadline, ready: ready}
+	c.undone = prometheus.NewCounterVec(prometheus.CounterOpts{
 		Name: "kubevirt_hco_out_of_band_modifications_total", Help: "The number of edits of a component that HCO has undone.",
-	}, []string{"component_name"})}
+	}, []string{"component_name"})
 	for _, each := range component.All {
 		if !each.OmitIfAbsent {
 			c.EditsUndone(each) // A counter must start at zero for its first step to show.
@@ -85,10 +93,11 @@ func (c *Collector) Collect(out chan<- prometheus.Metric) {
 	g := gauges(out)
 	g.flag(exists, err == nil)
 	g.flag(operatorReady, c.ready(ctx) == nil)
-	if err == nil {
+	g.set(rolloutLimit, c.rolloutDeadline.Seconds())
+	if now := time.Now(); err == nil {
 		g.ofSpec(hc.HyperConverged)
-		g.ofStatus(hc.HyperConverged, time.Now())
-		g.ofImages(hc.HyperConverged)
+		g.ofStatus(hc.HyperConverged, now)
+		g.ofImages(hc.HyperConverged, now)
 	}
 }
 
@@ -130,6 +139,12 @@ func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
 	for _, c := range hc.Status.Components {
 		if c.State != hcov1.ComponentNotInstalled {
 			g.flag(componentHealth, c.State == hcov1.ComponentHealthy, c.Name)
+			g.set(rollout, secondsSince(c.ProgressingSince, now), c.Name)
+		}
+	}
+	for _, c := range component.All {
+		if c.Operator != "" {
+			g.flag(operatorDown, lacksOperator(c, health.StoredLine(hc.Status, c.Kind)), c.Kind)
 		}
 	}
 	var pending time.Duration
@@ -139,16 +154,39 @@ func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
 	g.set(pendingDeletion, pending.Seconds())
 }
 
-func (g gauges) ofImages(hc *hcov1.HyperConverged) {
+func (g gauges) ofImages(hc *hcov1.HyperConverged, now time.Time) {
 	for _, image := range hc.Status.DataImportCronTemplates {
 		if image.Spec == nil {
 			continue
 		}
 		labels := []string{image.Name, image.Spec.ManagedDataSource}
 		g.flag(upToDate, meta.IsStatusConditionTrue(image.Status.Conditions, hcov1.ConditionUpToDate), labels...)
+		g.set(outdated, secondsSince(outdatedSince(image), now), labels...)
 		if goldenimages.AsksForMultiArch(hc) {
 			g.flag(bootable, !goldenimages.IsWithheld(image), labels...)
 			g.flag(annotated, image.Status.OriginalSupportedArchitectures != "", labels...)
 		}
 	}
+}
+
+// lacksOperator also counts an operator that has never answered, unless another project's may be meant to.
+func lacksOperator(c component.Component, line hcov1.ComponentStatus) bool {
+	return line.Reason == string(health.ReasonOperatorNotRunning) || line.Reason == string(health.ReasonSilent) && c.Peer == nil
+}
+
+// outdatedSince is nil for an image that is not meant to be imported: no node can boot it, or a user's PVC provides it.
+// The time is the status's, so that the count goes on through a restart of the operator or of Prometheus.
+func outdatedSince(image hcov1.DataImportCronTemplateStatus) *metav1.Time {
+	c := meta.FindStatusCondition(image.Status.Conditions, hcov1.ConditionUpToDate)
+	if c == nil || c.Status != metav1.ConditionFalse || c.Reason == health.ReasonNoCron || c.Reason == health.ReasonUnsupportedArchitectures {
+		return nil
+	}
+	return &c.LastTransitionTime
+}
+
+func secondsSince(start *metav1.Time, now time.Time) float64 {
+	if start == nil {
+		return 0
+	}
+	return max(0, now.Sub(start.Time).Seconds())
 }

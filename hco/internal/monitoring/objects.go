@@ -2,63 +2,63 @@
 package monitoring
 
 import (
-	_ "embed" // for the rules
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/certs"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/metrics"
 )
 
 // +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors;prometheusrules,verbs=list;watch
 // +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors;prometheusrules,resourceNames=keelson-monitoring,verbs=get;create;patch;delete,namespace=kubevirt-hyperconverged
-// +kubebuilder:rbac:groups="",resources=services,resourceNames=keelson-monitoring,verbs=get;list;watch;create;patch;delete,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups="",resources=secrets;services,resourceNames=keelson-monitoring,verbs=get;list;watch;create;patch;delete,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,resourceNames=keelson-monitoring,verbs=get;list;watch;create;patch;delete,namespace=kubevirt-hyperconverged
 
 // Name is that of every object here.
-const Name = "keelson-monitoring"
-
-//go:embed rules.yaml
-var rules string
-
-// A program's certificate is made at its start, so there is none to verify it against.
-const monitor = `
-selector: {matchLabels: {` + metrics.PodLabel + `: "true"}}
-endpoints:
-  - port: metrics
-    scheme: https
-    bearerTokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
-    tlsConfig: {insecureSkipVerify: true}`
-
-var (
-	prometheusV1 = schema.GroupVersion{Group: "monitoring.coreos.com", Version: "v1"}
-
-	serviceKind = kube.NewKind(corev1.SchemeGroupVersion, "Service")
-	monitorKind = kube.NewKind(prometheusV1, "ServiceMonitor")
-	ruleKind    = kube.NewKind(prometheusV1, "PrometheusRule")
-)
+const Name = metrics.SecretName
 
 // Part is what the findings about these objects are about.
 const Part = "monitoring"
 
-// Accessories monitor the stack. Each is enabled by a kind of the Prometheus operator's.
+const portName = "metrics"
+
+var (
+	prometheusV1 = schema.GroupVersion{Group: "monitoring.coreos.com", Version: "v1"}
+
+	// MonitorKind is served where Prometheus can be told to scrape.
+	MonitorKind = kube.NewKind(prometheusV1, "ServiceMonitor")
+
+	ruleKind    = kube.NewKind(prometheusV1, "PrometheusRule")
+	secretKind  = kube.NewKind(corev1.SchemeGroupVersion, "Secret")
+	serviceKind = kube.NewKind(corev1.SchemeGroupVersion, "Service")
+	roleKind    = kube.NewKind(rbacv1.SchemeGroupVersion, "Role")
+	bindingKind = kube.NewKind(rbacv1.SchemeGroupVersion, "RoleBinding")
+)
+
+// Accessories monitor the stack. Each is enabled by a kind of the Prometheus operator's, and comes after those that
+// it names: that operator rejects a ServiceMonitor whose Secret is missing.
 var Accessories = []component.Accessory{
-	{Kind: serviceKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: monitorKind, Intent: service},
-	{Kind: monitorKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: monitorKind, Intent: withSpec(monitorKind, monitor)},
-	{Kind: ruleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: ruleKind, Intent: withSpec(ruleKind, rules)},
+	{Kind: secretKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Observe: observeSecret},
+	{Kind: roleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: discoveryRole},
+	{Kind: bindingKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Observe: observeBinding},
+	{Kind: serviceKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: service},
+	{Kind: MonitorKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: serviceMonitor},
+	{Kind: ruleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: ruleKind, Intent: prometheusRule},
 }
 
-// Watches reports whether a resource is watched only for monitoring.
+// Watches reports whether a resource is watched only for monitoring. Secrets are watched for the webhooks too.
 func Watches(plural string) bool {
-	return slices.ContainsFunc(Accessories, func(a component.Accessory) bool { return a.Kind.Plural == plural })
+	return plural == NamespaceKind.Plural ||
+		plural != secretKind.Plural && slices.ContainsFunc(Accessories, func(a component.Accessory) bool { return a.Kind.Plural == plural })
 }
 
 func service(settings.Input) apply.Intent {
@@ -68,19 +68,28 @@ func service(settings.Input) apply.Intent {
 		Spec: corev1.ServiceSpec{
 			ClusterIP: corev1.ClusterIPNone,
 			Selector:  scraped,
-			Ports:     []corev1.ServicePort{{Name: "metrics", Port: metrics.Port, TargetPort: intstr.FromString("metrics")}},
+			Ports:     []corev1.ServicePort{{Name: portName, Port: metrics.Port, TargetPort: intstr.FromString(portName)}},
 			// An operator is unready just when its metrics matter most.
 			PublishNotReadyAddresses: true,
 		},
 	}}
 }
 
-func withSpec(kind kube.Kind, text string) func(settings.Input) apply.Intent {
-	var spec map[string]any
-	if err := yaml.Unmarshal([]byte(text), &spec); err != nil {
-		panic(fmt.Sprintf("the built-in %s does not parse: %v", kind.Kind, err))
+// serviceMonitor names no file, since a Prometheus that serves several teams refuses a ServiceMonitor that does.
+func serviceMonitor(in settings.Input) apply.Intent {
+	inSecret := func(key string) map[string]any { return map[string]any{"name": Name, "key": key} }
+	monitor := MonitorKind.Empty()
+	monitor.Object["spec"] = map[string]any{
+		"selector": map[string]any{"matchLabels": map[string]any{metrics.PodLabel: "true"}},
+		"endpoints": []any{map[string]any{
+			"port":          portName,
+			"scheme":        "https",
+			"authorization": map[string]any{"credentials": inSecret(metrics.TokenKey)},
+			"tlsConfig":     map[string]any{"serverName": serverName(in.Namespace), "ca": map[string]any{"secret": inSecret(certs.Bundle)}},
+		}},
 	}
-	obj := kind.Empty()
-	obj.Object["spec"] = spec
-	return func(settings.Input) apply.Intent { return apply.Intent{Object: obj.DeepCopy()} }
+	return apply.Intent{Object: monitor}
 }
+
+// serverName is in the certificate of every pod, since Prometheus reaches each by an address that no certificate can foresee.
+func serverName(namespace string) string { return Name + "." + namespace + ".svc" }

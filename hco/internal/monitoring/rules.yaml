@@ -1,4 +1,4 @@
-# The spec of the PrometheusRule. Each alert has a section of that name in docs/troubleshooting.md.
+# The alerts, in the form that promtool reads. Each has a section of its name in docs/troubleshooting.md, and alerts.go adds the link.
 groups:
   - name: keelson
     rules:
@@ -8,6 +8,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Another writer keeps changing fields of {{ $labels.writer }}. Run kubectl hco status.
+          description: For 5 minutes, another writer has kept undoing what Keelson writes. The status names the object, the field and that writer.
       - alert: KeelsonComponentUnhealthy
         # A rollout may take long, and is Degraded once it has failed or missed its deadline.
         expr: >-
@@ -17,48 +18,84 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.component }} is silent or unhealthy. Run kubectl hco status."
+          description: For 10 minutes, {{ $labels.component }} has not been healthy, so virtual machines or their images may be affected.
       - alert: KeelsonUninstallStuck
         expr: max(keelson_pending_deletion_seconds) > 600
         labels: {severity: warning}
         annotations:
           summary: The HyperConverged was deleted more than 10 minutes ago, and is still there. Run kubectl hco status.
+          description: Workloads or a kind that does not answer block the uninstall, or a finalizer holds a component.
       - alert: KeelsonReconcileFailing
         expr: min(keelson_condition{type="ReconcileComplete"}) == 0 unless on () keelson_pending_deletion_seconds > 0
         for: 5m
         labels: {severity: critical}
         annotations:
           summary: HCO cannot write a component. Run kubectl hco status.
+          description: For 5 minutes, changes to the HyperConverged have not reached a component. Its last good version keeps running.
       - alert: KeelsonOperatorNotReady
         expr: min(keelson_operator_ready) == 0
         for: 10m
         labels: {severity: critical}
         annotations:
           summary: hco-operator is not ready, so an install or upgrade cannot finish. Run kubectl hco status.
+          description: For 10 minutes, hco-operator has failed its readiness check because of a lasting fault, which its status names.
       - alert: KeelsonOperatorDown
         expr: absent(kubevirt_hco_hyperconverged_cr_exists)
         for: 5m
         labels: {severity: critical}
         annotations:
           summary: hco-operator cannot be scraped, so Keelson's other alerts are blind.
+          description: For 5 minutes, Prometheus has had no metrics from hco-operator. Either it is not running, and nothing is repaired, or the scrape fails.
+      - alert: KeelsonSSPOperatorDown
+        expr: max(keelson_component_operator_down{component="SSP"}) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: ssp-operator is not running. Look at its Deployment.
+          description: For 5 minutes, golden images, templates and their validator have been neither updated nor repaired.
+      - alert: KeelsonCDIOperatorDown
+        expr: max(keelson_component_operator_down{component="CDI"}) == 1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Keelson's cdi-operator is not running. Look at its Deployment.
+          description: For 5 minutes, no DataVolume, DataSource or DataImportCron has been served.
+      - alert: KeelsonRolloutTooLong
+        # This warns while there is still time before the deadline makes the HyperConverged Degraded.
+        expr: max by (component) (keelson_component_rollout_seconds) > on () group_left 0.75 * max(keelson_rollout_deadline_seconds)
+        labels: {severity: warning}
+        annotations:
+          summary: The rollout of {{ $labels.component }} takes too long. Run kubectl hco status.
+          description: It has lasted {{ $value | humanizeDuration }}, which is more than three quarters of the rollout deadline.
+      - alert: KeelsonGoldenImageStale
+        expr: max by (data_import_cron_name, managed_data_source_name) (keelson_golden_image_outdated_seconds) > 48 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: The golden image {{ $labels.data_import_cron_name }} is stale. Run kubectl hco status.
+          description: For more than 48 hours, the DataSource {{ $labels.managed_data_source_name }} has given new virtual machines an old image, or none.
       - alert: HCOOperatorConditionsUnhealthy
         expr: max(kubevirt_hco_system_health_status) > 0
         for: 10m
         labels: {severity: warning}
         annotations:
           summary: The HyperConverged is not healthy. Run kubectl hco status.
+          description: For 10 minutes, the HyperConverged has been unavailable, degraded or progressing.
       - alert: KubeVirtCRModified
         expr: sum by (component_name) (increase(kubevirt_hco_out_of_band_modifications_total[10m])) > 0
         labels: {severity: warning}
         annotations:
           summary: HCO has undone an edit of {{ $labels.component_name }}. Edit the HyperConverged instead.
+          description: In the last 10 minutes, someone edited {{ $labels.component_name }} directly. Its Overwritten event names the field and who set it.
       - alert: UnsupportedHCOModification
         expr: max by (annotation_name) (kubevirt_hco_unsafe_modifications) > 0
         labels: {severity: info}
         annotations:
           summary: The annotation {{ $labels.annotation_name }} patches a component.
+          description: A JSON patch changes a component in a way that no release is tested with. Check that it still applies before an upgrade.
       - alert: SSPFailingToReconcile
         expr: max(kubevirt_ssp_operator_reconcile_succeeded) == 0
         for: 5m
         labels: {severity: critical}
         annotations:
           summary: The requests of ssp-operator keep failing. Run kubectl hco status.
+          description: For 5 minutes, requests of ssp-operator have failed, so golden images and templates may not be as the spec says.

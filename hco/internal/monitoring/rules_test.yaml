@@ -11,7 +11,9 @@ tests:
         alertname: KeelsonOwnershipContested
         exp_alerts:
           - exp_labels: {severity: warning, writer: ssp}
-            exp_annotations: {summary: "Another writer keeps changing fields of ssp. Run kubectl hco status."}
+            exp_annotations:
+              summary: Another writer keeps changing fields of ssp. Run kubectl hco status.
+              description: For 5 minutes, another writer has kept undoing what Keelson writes. The status names the object, the field and that writer.
       - {eval_time: 55m, alertname: KeelsonOwnershipContested}
   - name: silent after redeploy
     interval: 1m
@@ -25,7 +27,9 @@ tests:
         alertname: KeelsonComponentUnhealthy
         exp_alerts:
           - exp_labels: {severity: critical, component: SSP}
-            exp_annotations: {summary: "SSP is silent or unhealthy. Run kubectl hco status."}
+            exp_annotations:
+              summary: SSP is silent or unhealthy. Run kubectl hco status.
+              description: For 10 minutes, SSP has not been healthy, so virtual machines or their images may be affected.
       - {eval_time: 55m, alertname: KeelsonComponentUnhealthy}
   - name: a long rollout, which fails after 40 minutes
     interval: 1m
@@ -39,7 +43,9 @@ tests:
         alertname: KeelsonComponentUnhealthy
         exp_alerts:
           - exp_labels: {severity: critical, component: KubeVirt}
-            exp_annotations: {summary: "KubeVirt is silent or unhealthy. Run kubectl hco status."}
+            exp_annotations:
+              summary: KubeVirt is silent or unhealthy. Run kubectl hco status.
+              description: For 10 minutes, KubeVirt has not been healthy, so virtual machines or their images may be affected.
   - name: deletion hangs
     interval: 1m
     input_series:
@@ -50,7 +56,9 @@ tests:
         alertname: KeelsonUninstallStuck
         exp_alerts:
           - exp_labels: {severity: warning}
-            exp_annotations: {summary: "The HyperConverged was deleted more than 10 minutes ago, and is still there. Run kubectl hco status."}
+            exp_annotations:
+              summary: The HyperConverged was deleted more than 10 minutes ago, and is still there. Run kubectl hco status.
+              description: Workloads or a kind that does not answer block the uninstall, or a finalizer holds a component.
       - {eval_time: 55m, alertname: KeelsonUninstallStuck}
   - name: an uninstall makes no component unhealthy
     interval: 1m
@@ -71,7 +79,9 @@ tests:
         alertname: KeelsonReconcileFailing
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: "HCO cannot write a component. Run kubectl hco status."}
+            exp_annotations:
+              summary: HCO cannot write a component. Run kubectl hco status.
+              description: For 5 minutes, changes to the HyperConverged have not reached a component. Its last good version keeps running.
       - {eval_time: 55m, alertname: KeelsonReconcileFailing}
   - name: stuck installing
     interval: 1m
@@ -83,7 +93,9 @@ tests:
         alertname: KeelsonOperatorNotReady
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: "hco-operator is not ready, so an install or upgrade cannot finish. Run kubectl hco status."}
+            exp_annotations:
+              summary: hco-operator is not ready, so an install or upgrade cannot finish. Run kubectl hco status.
+              description: For 10 minutes, hco-operator has failed its readiness check because of a lasting fault, which its status names.
       - {eval_time: 55m, alertname: KeelsonOperatorNotReady}
   - name: no operator
     interval: 1m
@@ -95,7 +107,9 @@ tests:
         alertname: KeelsonOperatorDown
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: "hco-operator cannot be scraped, so Keelson's other alerts are blind."}
+            exp_annotations:
+              summary: hco-operator cannot be scraped, so Keelson's other alerts are blind.
+              description: For 5 minutes, Prometheus has had no metrics from hco-operator. Either it is not running, and nothing is repaired, or the scrape fails.
       - {eval_time: 55m, alertname: KeelsonOperatorDown}
   - name: unhealthy
     interval: 1m
@@ -107,7 +121,9 @@ tests:
         alertname: HCOOperatorConditionsUnhealthy
         exp_alerts:
           - exp_labels: {severity: warning}
-            exp_annotations: {summary: "The HyperConverged is not healthy. Run kubectl hco status."}
+            exp_annotations:
+              summary: The HyperConverged is not healthy. Run kubectl hco status.
+              description: For 10 minutes, the HyperConverged has been unavailable, degraded or progressing.
       - {eval_time: 55m, alertname: HCOOperatorConditionsUnhealthy}
   - name: an edit by hand
     interval: 1m
@@ -119,7 +135,9 @@ tests:
         alertname: KubeVirtCRModified
         exp_alerts:
           - exp_labels: {severity: warning, component_name: cdi/a}
-            exp_annotations: {summary: "HCO has undone an edit of cdi/a. Edit the HyperConverged instead."}
+            exp_annotations:
+              summary: HCO has undone an edit of cdi/a. Edit the HyperConverged instead.
+              description: In the last 10 minutes, someone edited cdi/a directly. Its Overwritten event names the field and who set it.
       - {eval_time: 55m, alertname: KubeVirtCRModified}
   - name: a patch
     interval: 1m
@@ -131,7 +149,9 @@ tests:
         alertname: UnsupportedHCOModification
         exp_alerts:
           - exp_labels: {severity: info, annotation_name: a}
-            exp_annotations: {summary: "The annotation a patches a component."}
+            exp_annotations:
+              summary: The annotation a patches a component.
+              description: A JSON patch changes a component in a way that no release is tested with. Check that it still applies before an upgrade.
       - {eval_time: 55m, alertname: UnsupportedHCOModification}
   - name: SSP fails
     interval: 1m
@@ -143,5 +163,62 @@ tests:
         alertname: SSPFailingToReconcile
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: "The requests of ssp-operator keep failing. Run kubectl hco status."}
+            exp_annotations:
+              summary: The requests of ssp-operator keep failing. Run kubectl hco status.
+              description: For 5 minutes, requests of ssp-operator have failed, so golden images and templates may not be as the spec says.
       - {eval_time: 55m, alertname: SSPFailingToReconcile}
+  - name: ssp-operator dies, and later the stub
+    interval: 1m
+    input_series:
+      - {series: 'keelson_component_operator_down{component="SSP"}', values: 0x9 1x29 0x20}
+      - {series: 'keelson_component_operator_down{component="CDI"}', values: 0x39 1x20}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: KeelsonSSPOperatorDown}
+      - eval_time: 16m
+        alertname: KeelsonSSPOperatorDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: ssp-operator is not running. Look at its Deployment.
+              description: For 5 minutes, golden images, templates and their validator have been neither updated nor repaired.
+      - {eval_time: 55m, alertname: KeelsonSSPOperatorDown}
+      - {eval_time: 44m, alertname: KeelsonCDIOperatorDown}
+      - eval_time: 46m
+        alertname: KeelsonCDIOperatorDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Keelson's cdi-operator is not running. Look at its Deployment.
+              description: For 5 minutes, no DataVolume, DataSource or DataImportCron has been served.
+  - name: a rollout with a deadline of 20 minutes, as two replicas report it
+    interval: 1m
+    input_series:
+      - {series: 'keelson_component_rollout_seconds{component="KubeVirt", pod="a"}', values: 0x9 0+60x29 0x20}
+      - {series: 'keelson_component_rollout_seconds{component="KubeVirt", pod="b"}', values: 0x9 0+60x29 0x20}
+      - {series: 'keelson_component_rollout_seconds{component="CDI", pod="a"}', values: 0x60}
+      - {series: 'keelson_rollout_deadline_seconds{pod="a"}', values: 1200x60}
+      - {series: 'keelson_rollout_deadline_seconds{pod="b"}', values: 1200x60}
+    alert_rule_test:
+      - {eval_time: 25m, alertname: KeelsonRolloutTooLong}
+      - eval_time: 26m
+        alertname: KeelsonRolloutTooLong
+        exp_alerts:
+          - exp_labels: {severity: warning, component: KubeVirt}
+            exp_annotations:
+              summary: The rollout of KubeVirt takes too long. Run kubectl hco status.
+              description: It has lasted 16m 0s, which is more than three quarters of the rollout deadline.
+      - {eval_time: 55m, alertname: KeelsonRolloutTooLong}
+  - name: an image that has been outdated for 48 hours after 10 minutes
+    interval: 1m
+    input_series:
+      - {series: 'keelson_golden_image_outdated_seconds{data_import_cron_name="a", managed_data_source_name="b"}', values: 172200+60x39 0x20}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: KeelsonGoldenImageStale}
+      - eval_time: 11m
+        alertname: KeelsonGoldenImageStale
+        exp_alerts:
+          - exp_labels: {severity: warning, data_import_cron_name: a, managed_data_source_name: b}
+            exp_annotations:
+              summary: The golden image a is stale. Run kubectl hco status.
+              description: For more than 48 hours, the DataSource b has given new virtual machines an old image, or none.
+      - {eval_time: 55m, alertname: KeelsonGoldenImageStale}

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"cmp"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,6 +21,8 @@ type Input struct {
 	Undecodable field.ErrorList
 	// OperatorVersion is HCO's own version.
 	OperatorVersion string
+	// CertLifetime is how long a certificate that HCO issues is valid.
+	CertLifetime time.Duration
 	// Schedule is when the built-in golden images are refreshed.
 	Schedule string
 	Cluster  topology.Cluster

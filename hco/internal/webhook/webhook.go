@@ -13,6 +13,7 @@ import (
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/installed"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/specwarnings"
@@ -51,7 +52,7 @@ func validate(ctx context.Context, live, cache client.Reader, raw *unstructured.
 	in := settings.Input{
 		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: goldenimages.Schedule(hc.HyperConverged, nil), Cluster: cluster,
 	}
-	return slices.Concat(convert.Problems(hc), component.Validate(in), installed.CheckPatches(ctx, live, in))
+	return slices.Concat(convert.Problems(hc), component.Validate(in), monitoring.Validate(hc), installed.CheckPatches(ctx, live, in))
 }
 
 func warn(raw *unstructured.Unstructured, namespace string) []string {

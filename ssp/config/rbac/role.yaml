@@ -289,6 +289,14 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
+  - keelson-monitoring
+  resources:
+  - secrets
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resourceNames:
   - ssp-operator-self-issued
   resources:
   - secrets
@@ -372,6 +380,20 @@ rules:
   - virt-template-validator
   resources:
   - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - virt-template-validator
+  resources:
+  - rolebindings
+  - roles
   verbs:
   - create
   - delete

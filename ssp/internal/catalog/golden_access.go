@@ -56,17 +56,22 @@ func planGoldenAccess(_ operand.Input, observed operand.Observed) operand.Plan {
 }
 
 func wantViewBinding(observed operand.Observed) operand.Want {
+	return wantRoleBinding(viewBindingRef, []rbacv1.Subject{
+		{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:authenticated"},
+		{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:serviceaccounts"},
+	}, observed)
+}
+
+// wantRoleBinding binds the Role that has the binding's own name.
+func wantRoleBinding(ref operand.Ref, subjects []rbacv1.Subject, observed operand.Observed) operand.Want {
 	binding := &rbacv1.RoleBinding{
-		ObjectMeta: viewBindingRef.Meta(),
-		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: operand.Role.Name(), Name: viewRoleRef.Name},
-		Subjects: []rbacv1.Subject{
-			{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:authenticated"},
-			{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:serviceaccounts"},
-		},
+		ObjectMeta: ref.Meta(),
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: operand.Role.Name(), Name: ref.Name},
+		Subjects:   subjects,
 	}
 	want := operand.Want{Kind: operand.RoleBinding, Intent: apply.Intent{Object: binding, Whole: []string{"subjects"}}}
 
-	live, exists := observed[viewBindingRef].(*rbacv1.RoleBinding)
+	live, exists := observed[ref].(*rbacv1.RoleBinding)
 	if exists && operand.Owner.Recognizes(live) && live.RoleRef != binding.RoleRef {
 		want.Replaces = []client.Object{live} // A roleRef is immutable.
 	}

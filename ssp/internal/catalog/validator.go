@@ -13,6 +13,7 @@ import (
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/certs"
 	"keelson.dev/shared/finding"
+	"keelson.dev/shared/metrics"
 	"keelson.dev/ssp/internal/operand"
 )
 
@@ -21,6 +22,7 @@ import (
 // +kubebuilder:rbac:groups="",resources=services,resourceNames=virt-template-validator,verbs=get;list;watch;create;patch;delete,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=apps,resources=deployments,resourceNames=virt-template-validator,verbs=get;list;watch;create;patch;delete,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,resourceNames=virt-template-validator,verbs=get;list;watch;create;patch;delete,namespace=kubevirt-hyperconverged
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,resourceNames=virt-template-validator,verbs=get;list;watch;create;patch;delete,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=clusterroles,resourceNames="template:view",verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=clusterrolebindings,resourceNames=template-validator,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=virt-template-validator,verbs=get;list;watch;create;patch;delete
@@ -49,24 +51,26 @@ var (
 )
 
 type validatorRefs struct {
-	account, binding, secret, service, deployment, budget, webhooks operand.Ref
+	account, binding, metricsRole, metricsBinding, secret, service, deployment, budget, webhooks operand.Ref
 }
 
 func validatorIn(namespace string) validatorRefs {
 	return validatorRefs{
-		account:    operand.ServiceAccount.Ref(namespace, validatorAccount),
-		binding:    operand.ClusterRoleBinding.Ref("", validatorAccount),
-		secret:     operand.Secret.Ref(namespace, validatorName+"-self-issued"),
-		service:    operand.Service.Ref(namespace, validatorName),
-		deployment: operand.Deployment.Ref(namespace, validatorName),
-		budget:     operand.DisruptionBudget.Ref(namespace, validatorName),
-		webhooks:   operand.Webhooks.Ref("", validatorName),
+		account:        operand.ServiceAccount.Ref(namespace, validatorAccount),
+		binding:        operand.ClusterRoleBinding.Ref("", validatorAccount),
+		metricsRole:    operand.Role.Ref(namespace, validatorName),
+		metricsBinding: operand.RoleBinding.Ref(namespace, validatorName),
+		secret:         operand.Secret.Ref(namespace, validatorName+"-self-issued"),
+		service:        operand.Service.Ref(namespace, validatorName),
+		deployment:     operand.Deployment.Ref(namespace, validatorName),
+		budget:         operand.DisruptionBudget.Ref(namespace, validatorName),
+		webhooks:       operand.Webhooks.Ref("", validatorName),
 	}
 }
 
 // inOrder ends with the webhooks, so that they go first: they fail closed, and must never outlive their server.
 func (v validatorRefs) inOrder() []operand.Ref {
-	return []operand.Ref{v.account, validatorRoleRef, v.binding, v.secret, v.service, v.deployment, v.budget, v.webhooks}
+	return []operand.Ref{v.account, validatorRoleRef, v.binding, v.metricsRole, v.metricsBinding, v.secret, v.service, v.deployment, v.budget, v.webhooks}
 }
 
 func planValidator(in operand.Input, observed operand.Observed) operand.Plan {
@@ -79,7 +83,7 @@ func planValidator(in operand.Input, observed operand.Observed) operand.Plan {
 	}
 
 	v := validatorIn(in.Namespace)
-	plan := operand.Plan{Wants: v.wantAccess(observed)}
+	plan := operand.Plan{Wants: append(v.wantAccess(observed), v.wantMetricsAccess(observed)...)}
 	addCertificate(&plan, v, in, observed)
 	plan.Wants = append(plan.Wants, v.wantService(), v.wantDeployment(in, observed))
 	if replicas > 1 { // A budget for a lone pod would block every drain of its node.
@@ -105,7 +109,7 @@ func (v validatorRefs) wantAccess(observed operand.Observed) []operand.Want {
 	binding := &rbacv1.ClusterRoleBinding{
 		ObjectMeta: v.binding.Meta(),
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: operand.ClusterRole.Name(), Name: role.Name},
-		Subjects:   []rbacv1.Subject{{Kind: operand.ServiceAccount.Name(), Namespace: v.account.Namespace, Name: v.account.Name}},
+		Subjects:   v.subjects(),
 	}
 	wantBinding := operand.Want{Kind: operand.ClusterRoleBinding, Intent: apply.Intent{Object: binding, Whole: []string{"subjects"}}}
 	if live, exists := observed[v.binding].(*rbacv1.ClusterRoleBinding); exists && observed.IsOurs(v.binding) && live.RoleRef != binding.RoleRef {
@@ -116,6 +120,21 @@ func (v validatorRefs) wantAccess(observed operand.Observed) []operand.Want {
 		{Kind: operand.ClusterRole, Intent: apply.Intent{Object: role, Whole: []string{"rules", "aggregationRule"}}},
 		wantBinding,
 	}
+}
+
+// wantMetricsAccess lets the validator read the certificate and the token for its metrics.
+func (v validatorRefs) wantMetricsAccess(observed operand.Observed) []operand.Want {
+	read := allow(operand.Secret, []string{"get"})
+	read.ResourceNames = []string{metrics.SecretName}
+	role := &rbacv1.Role{ObjectMeta: v.metricsRole.Meta(), Rules: []rbacv1.PolicyRule{read}}
+	return []operand.Want{
+		{Kind: operand.Role, Intent: apply.Intent{Object: role, Whole: []string{"rules"}}},
+		wantRoleBinding(v.metricsBinding, v.subjects(), observed),
+	}
+}
+
+func (v validatorRefs) subjects() []rbacv1.Subject {
+	return []rbacv1.Subject{{Kind: operand.ServiceAccount.Name(), Namespace: v.account.Namespace, Name: v.account.Name}}
 }
 
 func addCertificate(p *operand.Plan, v validatorRefs, in operand.Input, observed operand.Observed) {

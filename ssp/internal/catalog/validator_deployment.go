@@ -92,6 +92,7 @@ func validatorContainer(in operand.Input) corev1.Container {
 		Image:           in.ValidatorImage,
 		ImagePullPolicy: corev1.PullIfNotPresent,
 		Args:            append([]string{server.Command, "--webhook-cert-dir=" + validatorCertDir}, tlsFlags(in.SSP.Spec.TLSSecurityProfile)...),
+		Env:             []corev1.EnvVar{{Name: server.NamespaceEnv, Value: in.Namespace}},
 		Ports:           []corev1.ContainerPort{{Name: "webhook", ContainerPort: validatorPort}, {Name: "metrics", ContainerPort: metrics.Port}},
 		VolumeMounts:    []corev1.VolumeMount{{Name: "tls", MountPath: validatorCertDir, ReadOnly: true}},
 		ReadinessProbe:  probe("/readyz", 2, 3),

@@ -14,6 +14,7 @@ import (
 
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+// +kubebuilder:rbac:groups="",resources=secrets,resourceNames=keelson-monitoring,verbs=get,namespace=kubevirt-hyperconverged
 
 var (
 	// A vector with no labels shows nothing until it is set, and a standby has nothing to say.

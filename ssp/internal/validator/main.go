@@ -3,6 +3,7 @@
 package validator
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"flag"
@@ -21,12 +22,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/metrics"
 )
 
 const (
 	// Command is the first argument that makes ssp-operator run as the validator.
 	Command = "template-validator"
+	// NamespaceEnv names the namespace that the validator runs in. It is no flag, since an older image would refuse that.
+	NamespaceEnv = "OPERATOR_NAMESPACE"
 	// VirtualMachinePath serves the creation and update of VirtualMachines.
 	VirtualMachinePath = "/virtualmachine-validate"
 	// TemplatePath serves the deletion of Templates.
@@ -99,7 +103,7 @@ func run(ctx context.Context, f flags) error {
 	if err != nil {
 		return fmt.Errorf("create the client: %w", err)
 	}
-	metricsOptions, err := metrics.Options(f.metricsAddress)
+	metricsOptions, err := metrics.OptionsIn(restConfig, cmp.Or(os.Getenv(NamespaceEnv), kube.DefaultNamespace), f.metricsAddress)
 	if err != nil {
 		return err
 	}

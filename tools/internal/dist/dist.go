@@ -20,7 +20,7 @@ type Source struct {
 }
 
 // parts make the files of a release. A new kind of artifact is one function, and one entry here.
-var parts = []func(Source) (archive.Files, error){manifests, withV1(manifests), helmChart, bundles, withV1(bundles), binaries}
+var parts = []func(Source) (archive.Files, error){manifests, withV1(manifests), helmChart, bundles, withV1(bundles), dashboard, binaries}
 
 // withV1 makes a part's files with hco.kubevirt.io/v1 turned on, in the folder v1.
 func withV1(part func(Source) (archive.Files, error)) func(Source) (archive.Files, error) {

@@ -65,7 +65,7 @@ type State struct {
 	// Registrations are the operators' own webhook configurations.
 	Registrations []client.Object
 
-	GoldenNamespace client.Object
+	OperatorNamespace, GoldenNamespace client.Object
 	// Unlisted says which kinds could not be searched.
 	Unlisted error
 }
@@ -81,6 +81,9 @@ func (c Cluster) Observe(ctx context.Context) (s State, err error) {
 		if s.Claims, err = c.list(ctx, claimKind); err != nil {
 			return State{}, err
 		}
+	}
+	if s.OperatorNamespace, err = c.get(ctx, namespaceKind, c.Namespace); err != nil {
+		return State{}, err
 	}
 	s.GoldenNamespace, err = c.get(ctx, namespaceKind, sspv1.GoldenImagesNamespace)
 	return s, err

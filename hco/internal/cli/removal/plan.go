@@ -11,6 +11,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -55,11 +56,18 @@ func (p planner) stack() []Step {
 		// The operator of any other finalizer has a clean-up that we cannot do.
 		cleanUps = append(cleanUps, waitForOthers(c, p.finalizersOn(c)...)...)
 	}
-	hco := inTurn(p.deleteOwned(operators.HCO), release(p.HyperConverged, hcov1.Finalizer))
+	hco := inTurn(append(p.deleteOwned(operators.HCO), p.unlabel()...), release(p.HyperConverged, hcov1.Finalizer))
 
 	return inTurn(
 		p.request(p.HyperConverged), components, cleanUps, p.leaveTo(operators.HCO, hco), waitForOthers(p.HyperConverged, hcov1.Finalizer),
 	)
+}
+
+func (p planner) unlabel() []Step {
+	if p.OperatorNamespace == nil || !monitoring.HasLabelled(p.OperatorNamespace) {
+		return nil
+	}
+	return []Step{{Verb: Unlabel, Object: p.OperatorNamespace, Ready: true}}
 }
 
 // request asks for the deletion of a resource, and first lifts its guard if the user has said so.

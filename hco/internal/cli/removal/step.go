@@ -15,6 +15,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/convert"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
@@ -33,6 +34,7 @@ const (
 	Keep              Verb = "detach from its DataVolume, and keep,"
 	MarkForCleanUp    Verb = "have CDI delete, with its cron,"
 	Release           Verb = "remove our finalizer from"
+	Unlabel           Verb = "remove our monitoring label from"
 	// Wait is for what only others can do.
 	Wait Verb = "wait for"
 )
@@ -100,6 +102,8 @@ func (s Step) edit() apply.Edit {
 		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{cdiv1.LabelDataImportCronCleanup: "true"}))
 	case Release:
 		pass.DropFinalizers(obj, s.Finalizers...)
+	case Unlabel:
+		monitoring.UnlabelNamespace(obj)
 	case Delete, Wait:
 	}
 	return apply.Edit{Before: s.Object, After: obj, Unlocked: s.Verb == AllowRemoval || s.Verb == AnnounceUninstall}
