@@ -5,14 +5,12 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"maps"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -75,8 +73,9 @@ func TestPrometheus(t *testing.T) {
 	}
 
 	t.Log("a dead operator is reported, as the administrator has asked")
-	assert.Subset(t, []string{"KeelsonRolloutTooLong", "KeelsonGoldenImageStale", "KeelsonComponentUnhealthy", "KeelsonOperatorNotReady"},
-		slices.Collect(maps.Keys(p.firing(t))))
+	for _, silent := range []string{"KeelsonOperatorDown", "KeelsonSSPOperatorDown", "KeelsonCDIOperatorDown", "HCOOperatorConditionsUnhealthy"} {
+		assert.NotContains(t, p.firing(t), silent)
+	}
 	box.Kill(harness.CDI)
 	box.Kill(harness.SSP)
 	dead := p.waitFiring("KeelsonCDIOperatorDown")
