@@ -29,6 +29,7 @@ require keelson.dev/hco v0.0.0
 replace keelson.dev/hco => ../hco
 
 require (
+	github.com/fluxcd/cli-utils v1.2.1
 	github.com/gofrs/flock v0.13.1
 	github.com/google/go-containerregistry v0.22.1
 	github.com/operator-framework/api v0.47.1

@@ -3,7 +3,9 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: hco-operator
   name: hyperconvergeds.hco.kubevirt.io
@@ -4241,8 +4243,8 @@ spec:
                 x-kubernetes-list-type: map
               conditions:
                 description: |-
-                  Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable.
-                  Their messages name every unhealthy component.
+                  Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable, which Ready,
+                  Reconciling and Stalled sum up. Their messages name every unhealthy component.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -102,7 +102,8 @@ spec:
         path: workloads
       statusDescriptors:
       - description: Conditions include ReconcileComplete, Available, Progressing,
-          Degraded and Upgradeable. Their messages name every unhealthy component.
+          Degraded and Upgradeable, which Ready, Reconciling and Stalled sum up. Their
+          messages name every unhealthy component.
         displayName: Conditions
         path: conditions
         x-descriptors:

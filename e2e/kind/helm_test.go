@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,6 +36,7 @@ func TestKindHelm(t *testing.T) {
 	helm(t, k, "", "lint", "--strict", k.Chart())
 	assertDefaultsMatchTheManifest(t, k)
 	assertValuesLand(t, k)
+	assertTheModesRender(t, k)
 	withV1 := helm(t, k, "api: {v1: true}", "template", k.Chart(), "--values=-", "--namespace=elsewhere")
 	assert.Contains(t, find[appsv1.Deployment](t, k.Decode(withV1), "Deployment", harness.HCO.Name()).Spec.Template.Spec.Containers[0].Args, "--conversion-port=9444")
 	assert.Equal(t, v1.Conversion("elsewhere"), find[apiextensionsv1.CustomResourceDefinition](t, k.Decode(withV1), crdKind, hcov1.CRDName).Spec.Conversion)
@@ -64,6 +66,16 @@ func TestKindHelm(t *testing.T) {
 	require.Len(t, secrets.Items, 1)
 	assert.Less(t, len(secrets.Items[0].Data["release"]), corev1.MaxSecretSize*3/4, "the release must leave room for values")
 
+	// The next values would be refused if the hook still owned the field.
+	helm(t, k, "", "upgrade", "keelson", k.NextChart(), "--reuse-values", "--set=gitops=true", "--wait", "--take-ownership")
+	harness.WaitFor(k.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+		assert.False(t, slices.ContainsFunc(hc.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == "keelson-chart" }))
+	})
+	helm(t, k, `{gitops: true, hyperconverged: {spec: {storageImport: {insecureRegistries: [other.example]}}}}`,
+		"upgrade", "keelson", k.NextChart(), "--values=-", "--wait")
+	helm(t, k, "", "upgrade", "keelson", k.NextChart(), "--reuse-values", "--set=gitops=false", "--wait")
+	k.AssertKept(hc)
+
 	k.Delete(harness.Webhooks(harness.HCO))
 	volume := k.CreateYAML(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataVolume, metadata: {name: precious, namespace: default},
   spec: {source: {blank: {}}, storage: {resources: {requests: {storage: 1Gi}}}}}`)[0]
@@ -76,7 +88,6 @@ func TestKindHelm(t *testing.T) {
 	k.WaitGone(volume)
 	helm(t, k, "", "uninstall", "keelson")
 	k.AssertNothingLeft()
-	k.WaitGone(&batchv1.Job{ObjectMeta: the.OperatorObject(hookName)})
 	for _, op := range harness.Operators {
 		k.WaitGone(&coordinationv1.Lease{ObjectMeta: the.OperatorObject(op.Name())},
 			&corev1.Secret{ObjectMeta: the.OperatorObject(op.Name() + "-self-issued")})
@@ -114,7 +125,7 @@ func assertDefaultsMatchTheManifest(t *testing.T, k harness.Kind) {
 		"    helm.sh/resource-policy: keep\n", "",
 		"        - --validator-image="+k.Image(harness.SSP)+"\n", "",
 	).Replace(helm(t, k, "", "template", k.Chart()))
-	rendered := slices.DeleteFunc(k.Decode(text), func(obj *unstructured.Unstructured) bool { return obj.GetName() == hookName })
+	rendered := slices.DeleteFunc(k.Decode(text), func(obj *unstructured.Unstructured) bool { return strings.HasPrefix(obj.GetName(), hookName) })
 	shipped := slices.DeleteFunc(k.Shipped(), func(obj *unstructured.Unstructured) bool { return obj.GetKind() == "Namespace" })
 	require.Equal(t, len(shipped), len(rendered))
 	for _, want := range shipped {
@@ -132,7 +143,7 @@ placement: {nodeSelector: {role: infra}, tolerations: [{key: "`+inert+`"}], affi
 certificates: {lifetime: 720h}
 requiredComponents: [KubeVirt, NetworkAddonsConfig]
 kubevirtNamespace: virt
-ssp: {image: "mirror.example/ssp:1", tlsSecret: mine, resources: {limits: {memory: 1Gi}}}
+ssp: {image: "mirror.example/ssp:1", tlsSecret: mine, extraArgs: [--zap-log-level=debug], resources: {limits: {memory: 1Gi}}}
 cdi: {enabled: false}`, "template", k.Chart(), "--values=-", "--namespace=elsewhere")
 	for _, unwanted := range []string{"name: cdi-operator", "CDI_VERSION", "name: cdis.cdi.kubevirt.io", "namespace: " + harness.OperatorNamespace} {
 		assert.False(t, strings.Contains(text, unwanted), "the chart renders %q", unwanted) // NotContains would print it all
@@ -156,9 +167,35 @@ cdi: {enabled: false}`, "template", k.Chart(), "--values=-", "--namespace=elsewh
 	assert.Equal(t, hcoPod.Containers[0].Image, hookPod.Containers[0].Image)
 	assert.Equal(t, "mirror.example/ssp:1", sspPod.Containers[0].Image)
 	assert.Subset(t, sspPod.Containers[0].Args,
-		[]string{"--validator-image=mirror.example/ssp:1", "--validator-pull-secrets=a,b", "--webhook-cert-lifetime=720h"})
+		[]string{"--validator-image=mirror.example/ssp:1", "--validator-pull-secrets=a,b", "--webhook-cert-lifetime=720h", "--zap-log-level=debug"})
 	assert.Equal(t, "1Gi", sspPod.Containers[0].Resources.Limits.Memory().String())
 	assert.Equal(t, &corev1.SecretVolumeSource{SecretName: "mine"}, sspPod.Volumes[0].Secret)
+}
+
+func assertTheModesRender(t *testing.T, k harness.Kind) {
+	t.Helper()
+	for values, want := range map[string][]string{
+		"{}":                                 {"Job keelson-hook", "Job keelson-hook-mend", "Job keelson-hook-uninstall"},
+		"{hyperconverged: {enabled: false}}": {"Job keelson-hook-uninstall"},
+		"{gitops: true}":                     {"HyperConverged " + hcov1.Name},
+		"{gitops: true, hyperconverged: {enabled: false}}": nil,
+	} {
+		var all, got []string
+		for _, obj := range k.Decode(helm(t, k, values, "template", k.Chart(), "--values=-")) {
+			name := obj.GetKind() + " " + obj.GetName()
+			assert.NotContains(t, all, name, "kustomize refuses two objects of one name")
+			if all = append(all, name); obj.GetKind() == "Job" || obj.GetKind() == "HyperConverged" {
+				got = append(got, name)
+			}
+		}
+		assert.ElementsMatch(t, want, got, values)
+	}
+	for values, typo := range map[string]string{
+		"hyperconverged: {spec: {infra: {nodePlacment: {}}}}":                                        "nodePlacment",
+		"{api: {v1: true}, hyperconverged: {apiVersion: hco.kubevirt.io/v1, spec: {workloads: {}}}}": "workloads",
+	} {
+		assert.Contains(t, k.Helm(values, "template", k.Chart(), "--values=-").Stderr, typo)
+	}
 }
 
 func find[T any](t *testing.T, objects []*unstructured.Unstructured, kind, name string) *T {

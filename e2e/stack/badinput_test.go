@@ -19,6 +19,9 @@ import (
 func TestNoValueBlindsAnOperator(t *testing.T) {
 	s := newStack(t, harness.NoWebhooks())
 
+	s.run("a bad spec stalls the stack, and the chart mends it", aBadSpecIsMended)
+	s.run("a field has one owner after the value gitops has changed", theChartChangesItsWriter)
+
 	// A quantity has the key maxGuest elsewhere in the spec, but an annotation is only text.
 	for _, obj := range []client.Object{the.HyperConverged(), the.SSP()} {
 		kind := s.Unstructured(obj).GetKind()

@@ -12,6 +12,7 @@ import (
 // It must be named kubevirt-hyperconverged, and be in the operator's namespace.
 //
 // +kubebuilder:object:root=true
+// +kubebuilder:metadata:annotations={"argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:resource:path=hyperconvergeds,shortName=hco;hcos,categories=all
 // +kubebuilder:subresource:status
 // +kubebuilder:validation:XValidation:rule="self.metadata.name == 'kubevirt-hyperconverged'",message="a HyperConverged must be named kubevirt-hyperconverged"

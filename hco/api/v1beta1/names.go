@@ -87,6 +87,18 @@ const (
 	ConditionUpgradeable       = "Upgradeable"
 )
 
+// The condition types that Helm and Flux read, through kstatus. They are always reported, and exactly one is True.
+const (
+	// ConditionReady says that the whole spec is deployed, and that nothing is wrong.
+	ConditionReady = "Ready"
+
+	// ConditionReconciling says that the stack is not ready, but may become so by itself.
+	ConditionReconciling = "Reconciling"
+
+	// ConditionStalled says that the stack is not ready, and that waiting will not help.
+	ConditionStalled = "Stalled"
+)
+
 // ReasonUninstallBlocked says that a requested uninstall has not begun.
 const ReasonUninstallBlocked = "UninstallBlocked"
 

@@ -7,8 +7,8 @@ import (
 
 // HyperConvergedStatus is the health of the stack.
 type HyperConvergedStatus struct {
-	// Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable.
-	// Their messages name every unhealthy component.
+	// Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable, which Ready,
+	// Reconciling and Stalled sum up. Their messages name every unhealthy component.
 	// +listType=atomic
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 

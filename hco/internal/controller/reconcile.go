@@ -19,6 +19,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/helmhook"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/monitoring"
@@ -44,6 +45,7 @@ type reconciler struct {
 	env      manager.Environment
 	options  Options
 	metrics  *monitoring.Collector
+	started  time.Time
 
 	components []watchedComponent
 	kinds      map[kube.Kind]*crdwatch.Kind
@@ -128,6 +130,7 @@ func (s *run) install(ctx context.Context, p *pass.Pass) {
 	held := p.EditMetadata(ctx, s.hc.Primary, func(obj metav1.Object) {
 		pass.SetFinalizer(obj, hcov1.Finalizer)
 		s.loader.DropStaleOwnership(obj)
+		helmhook.DropOwnership(obj)
 	})
 	if held {
 		s.manage(ctx, p)

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -95,5 +96,7 @@ func (r *reconciler) ready(ctx context.Context) error {
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	return health.Ready(hc.HyperConverged, r.env.Vitals.Err(ctx), r.options.Limits, time.Now())
+	return cmp.Or(
+		health.Ready(hc.HyperConverged, r.env.Vitals.Err(ctx), r.options.Limits, time.Now()),
+		health.Starting(hc.HyperConverged, r.env.Version, r.started, r.options.Limits, time.Now()))
 }

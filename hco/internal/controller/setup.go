@@ -60,7 +60,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, cache
 	r := &reconciler{
 		writer: writer, client: mgr.GetClient(), cache: cache, nodes: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
 		loader: stored.Loader{Live: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: options.Limits.FailureGrace},
-		kinds:  map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{},
+		kinds:  map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{}, started: time.Now(),
 	}
 
 	// Asked for now, so that the cache also fills in a replica that is not the leader.

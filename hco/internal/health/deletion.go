@@ -29,6 +29,7 @@ func (s *summary) block(blocker finding.Finding, howFar string) {
 	if blocker.Found() {
 		blocker.Message = howFar + ": " + blocker.Message
 		s.failed, s.progressing = slices.Insert(s.failed, 0, blocker), slices.Insert(s.progressing, 0, blocker)
+		s.stalled = true
 	}
 }
 
@@ -113,6 +114,7 @@ func Deleting(p Pass) Deletion {
 	}
 
 	if len(s.degraded) > 0 {
+		s.stalled = true
 		s.degraded = append(s.degraded, finding.New(reasonDeletionTimedOut, "to stop waiting, annotate the HyperConverged %s=%s",
 			hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan))
 	}

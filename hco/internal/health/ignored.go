@@ -24,7 +24,7 @@ func SecondStack(incumbent *hcov1.HyperConverged) finding.Finding {
 
 // Ignored returns the status of a HyperConverged that has no effect.
 func Ignored(hc *hcov1.HyperConverged, why finding.Finding, now time.Time) hcov1.HyperConvergedStatus {
-	s := summary{failed: finding.List{why}, unavailable: finding.List{why}}
+	s := summary{failed: finding.List{why}, unavailable: finding.List{why}, stalled: true}
 	return s.publish(hcov1.HyperConvergedStatus{}, hc, now)
 }
 

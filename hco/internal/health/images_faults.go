@@ -18,7 +18,7 @@ import (
 )
 
 // reasonNotDeployed is that of Degraded while nothing is wrong but a golden image or the namespace of the templates.
-// Virtual machines run without those, so the stack stays available, ready and upgradeable.
+// Virtual machines run without those, so the stack stays available and upgradeable, and the operator ready.
 const reasonNotDeployed = "ContentNotDeployed"
 
 const reasonInvalidTemplate = "InvalidTemplate"

@@ -47,6 +47,20 @@ func Ready(hc *hcov1.HyperConverged, storeFailure error, limits Limits, now time
 	return nil
 }
 
+// Starting returns why an operator that has just started is not ready yet, or nil. Once it is ready, Helm and Flux
+// would take no status, or the last version's, for a good outcome.
+// The wait has an end, since another replica may hold the Lease until this one is ready.
+func Starting(hc *hcov1.HyperConverged, version string, started time.Time, limits Limits, now time.Time) error {
+	switch stored := storedVersion(hc.Status); {
+	case now.Sub(started) >= limits.FailureGrace:
+	case len(hc.Status.Conditions) == 0 && hc.CreationTimestamp.Time.Before(started):
+		return errors.New("the HyperConverged has no status yet")
+	case stored != "" && stored != version && meta.IsStatusConditionFalse(hc.Status.Conditions, hcov1.ConditionProgressing):
+		return fmt.Errorf("the status is still that of version %s", stored)
+	}
+	return nil
+}
+
 // degradedStack returns the Degraded condition, unless that is only about content. Such a cause may have made it
 // True long before a grave one came, so it counts only from when the stack became unavailable.
 func degradedStack(reported []metav1.Condition) *metav1.Condition {

@@ -79,3 +79,20 @@ func TestAStatusThatCannotBeStoredFailsReadiness(t *testing.T) {
 	s.runAfter(0)
 	assert.Equal(t, refused, Ready(s.HyperConverged, refused, limits, epoch))
 }
+
+func TestANewOperatorIsNotReadyBeforeItHasReported(t *testing.T) {
+	s, started := newStack(), epoch.Add(time.Minute)
+	starting := func(version string, uptime time.Duration) error {
+		return Starting(s.HyperConverged, version, started, limits, started.Add(uptime))
+	}
+	assert.EqualError(t, starting("1.0", 0), "the HyperConverged has no status yet")
+	assert.NoError(t, Starting(s.HyperConverged, "1.0", epoch.Add(-time.Second), limits, epoch), "an operator that was ready stays so")
+	s.runAfter(0)
+	assert.NoError(t, starting("1.0", 0), "a restart is no upgrade")
+	assert.EqualError(t, starting("2.0", 0), "the status is still that of version 1.0")
+	assert.NoError(t, starting("2.0", limits.FailureGrace), "a standby does not wait for ever")
+
+	s.OperatorVersion, s.ssp.ExpectedVersion = "2.0", "2.0"
+	s.runAfter(0)
+	assert.NoError(t, starting("2.0", 0), "the status says that the upgrade is under way")
+}

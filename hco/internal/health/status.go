@@ -35,7 +35,7 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	if held := p.heldBack().Join(); held.Found() {
 		s.notDeployed = finding.List{held}
 	}
-	allHealthy := true
+	allHealthy, overdue := true, false
 
 	for _, o := range p.Components {
 		o, imageFault := o.withoutImageFaults()
@@ -46,6 +46,7 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 			recheck = earliest(recheck, left)
 			if left == 0 {
 				v.overdue(o, limit)
+				overdue = true
 			}
 		}
 		s.add(v)
@@ -70,8 +71,10 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	}
 	status.Versions = []hcov1.Version{{Name: hcov1.OperatorVersionName, Version: version}}
 
+	var left time.Duration
+	s.stalled, left = p.isStalled(s, overdue)
 	s.block(p.Blocker, "nothing has been deleted")
-	return s.publish(status, p.HyperConverged, p.Now), recheck
+	return s.publish(status, p.HyperConverged, p.Now), earliest(recheck, left)
 }
 
 func storedVersion(status hcov1.HyperConvergedStatus) string {

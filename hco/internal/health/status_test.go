@@ -100,7 +100,7 @@ func TestRunning(t *testing.T) {
 
 			assert.Equal(t, s.Status.Components[1].Message != "", s.Status.Components[1].Reason != "" && s.Status.Components[1].Next != "", "a cause has its reason and its next step")
 			first := s.Status.DeepCopy()
-			s.runAfter(cmp.Or(tc.deadline, rollout))
+			s.runAfter(cmp.Or(tc.deadline, component))
 			assert.Equal(t, *first, s.Status, "time alone changes nothing before the deadline")
 			assert.Zero(t, s.runAfter(time.Second))
 			assert.Equal(t, tc.deadline > 0, s.condition("Degraded").Status == "True")

@@ -26,8 +26,10 @@ const allowUpgradeHint = "to upgrade anyway, annotate the HyperConverged " + hco
 // summary gathers the findings of all components.
 type summary struct {
 	failed, unavailable, progressing, degraded, notUpgradeable, contested, paused finding.List
-	// notDeployed moves Degraded, and no other condition.
+	// notDeployed makes the stack Degraded, but leaves it available and upgradeable.
 	notDeployed finding.List
+	// stalled is set if waiting will not mend the findings.
+	stalled bool
 
 	notices []api.Condition
 }
@@ -67,20 +69,21 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 		degradedStack = append(degradedStack, shownAs(reasonDegraded, f))
 	}
 	unavailable := slices.Concat(s.unavailable, degradedStack)
+	unready := slices.Concat(s.failed, s.degraded, s.progressing, s.unavailable, s.notDeployed)
 	notUpgradeable := slices.Concat(s.notUpgradeable, s.progressing, degradedStack, s.failed, s.unavailable, s.paused)
 	if len(notUpgradeable) > 0 {
 		notUpgradeable = append(notUpgradeable, finding.New(reasonFailed, allowUpgradeHint))
 	}
 
 	status.ObservedGeneration = hc.Generation
-	status.Conditions = conditions.SettleMeta(hc.Status.Conditions, append([]api.Condition{
+	status.Conditions = conditions.SettleMeta(hc.Status.Conditions, slices.Concat([]api.Condition{
 		condition(hcov1.ConditionReconcileComplete, true, s.failed),
 		condition(hcov1.ConditionAvailable, true, unavailable),
 		condition(hcov1.ConditionProgressing, false, s.progressing),
 		condition(hcov1.ConditionDegraded, false, slices.Concat(s.degraded, s.notDeployed)),
 		condition(hcov1.ConditionUpgradeable, true, notUpgradeable),
 		s.contested.ContestCondition(),
-	}, s.notices...), hc.Generation, now)
+	}, kstatusConditions(unready, s.stalled), s.notices), hc.Generation, now)
 
 	switch {
 	case len(unavailable) > 0:

@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
 )
@@ -22,13 +21,15 @@ const (
 const takeOver = "see what it would do, and then run it: kubectl hco takeover --dry-run"
 
 // StandingBack returns the status of a HyperConverged that upstream's operator still manages. That operator writes the
-// status too, so all of it stays but for one condition, of a type that upstream leaves alone.
+// status too, so all of it stays but for conditions of types that upstream leaves alone.
 func StandingBack(hc *hcov1.HyperConverged, deployment string, now time.Time) hcov1.HyperConvergedStatus {
-	why := conditions.New(hcov1.ConditionStandingBack, true, reasonUpstreamRunning,
-		"Keelson changes nothing while upstream's operator runs, as "+deployment+"; 'kubectl hco takeover' replaces it")
+	why := finding.List{finding.New(reasonUpstreamRunning,
+		"Keelson changes nothing while upstream's operator runs, as %s; 'kubectl hco takeover' replaces it", deployment)}
+	own := append(kstatusConditions(why, true), condition(hcov1.ConditionStandingBack, false, why))
 	status := hc.Status
+	status.ObservedGeneration = hc.Generation // Upstream stores the same, and kstatus reads no condition until one of us has.
 	status.Conditions = slices.Clone(status.Conditions)
-	for _, c := range conditions.SettleMeta(status.Conditions, []api.Condition{why}, hc.Generation, now) {
+	for _, c := range conditions.SettleMeta(status.Conditions, own, hc.Generation, now) {
 		meta.SetStatusCondition(&status.Conditions, c)
 	}
 	return status

@@ -11,23 +11,17 @@ import (
 
 func TestSettled(t *testing.T) {
 	healthy := &hcov1.HyperConverged{Status: hcov1.HyperConvergedStatus{
-		Versions: []hcov1.Version{{Name: hcov1.OperatorVersionName, Version: "2"}},
-		Conditions: []metav1.Condition{
-			{Type: hcov1.ConditionReconcileComplete, Status: "True", Message: "a"},
-			{Type: hcov1.ConditionAvailable, Status: "True", Message: "b"},
-			{Type: hcov1.ConditionProgressing, Status: "False", Message: "c"},
-		},
+		Versions:   []hcov1.Version{{Name: hcov1.OperatorVersionName, Version: "2"}},
+		Conditions: []metav1.Condition{{Type: hcov1.ConditionReady, Status: "True", Message: "the cause"}},
 	}}
 	assert.NoError(t, settled(healthy, "2"))
 
 	for want, spoil := range map[string]func(*hcov1.HyperConverged){
-		"being deleted":                 func(hc *hcov1.HyperConverged) { hc.DeletionTimestamp = &metav1.Time{} },
-		"has not seen this spec":        func(hc *hcov1.HyperConverged) { hc.Generation++ },
-		"no condition":                  func(hc *hcov1.HyperConverged) { hc.Status.Conditions = nil },
-		"ReconcileComplete is False: a": func(hc *hcov1.HyperConverged) { hc.Status.Conditions[0].Status = "False" },
-		"Available is Unknown: b":       func(hc *hcov1.HyperConverged) { hc.Status.Conditions[1].Status = "Unknown" },
-		"Progressing is True: c":        func(hc *hcov1.HyperConverged) { hc.Status.Conditions[2].Status = "True" },
-		"not at version 2":              func(hc *hcov1.HyperConverged) { hc.Status.Versions[0].Version = "1" },
+		"being deleted":          func(hc *hcov1.HyperConverged) { hc.DeletionTimestamp = &metav1.Time{} },
+		"has not seen this spec": func(hc *hcov1.HyperConverged) { hc.Generation++ },
+		"has not seen":           func(hc *hcov1.HyperConverged) { hc.Status.Conditions = nil },
+		"the cause":              func(hc *hcov1.HyperConverged) { hc.Status.Conditions[0].Status = "False" },
+		"not at version 2":       func(hc *hcov1.HyperConverged) { hc.Status.Versions[0].Version = "1" },
 	} {
 		hc := healthy.DeepCopy()
 		spoil(hc)

@@ -56,10 +56,14 @@ func run(namespace string, timeout time.Duration, args []string) error {
 	switch {
 	case len(args) == 2 && args[0] == "apply":
 		return h.apply(ctx, args[1])
+	case len(args) == 2 && args[0] == "mend":
+		return h.mend(ctx, args[1])
 	case len(args) > 1 && args[0] == "uninstall":
 		return h.uninstall(ctx, args[1:])
+	case len(args) > 1 && args[0] == "uninstall-operators":
+		return h.uninstallOperators(ctx, args[1:])
 	default:
-		return errors.New("usage: " + Command + " [flags] apply FILE | uninstall OPERATORS")
+		return errors.New("usage: " + Command + " [flags] apply FILE | mend FILE | uninstall OPERATORS | uninstall-operators OPERATORS")
 	}
 }
 

@@ -18,17 +18,32 @@ import (
 	"keelson.dev/shared/workloads"
 )
 
+// otherJobs are the hooks that Helm leaves behind if they have failed.
+var otherJobs = []string{"keelson-hook", "keelson-hook-mend"}
+
 // uninstall removes what Helm does not know of. Every step can be repeated.
 func (h hook) uninstall(ctx context.Context, operators []string) error {
-	if err := h.removeStack(ctx); err != nil {
+	if err := h.deleteStack(ctx); err != nil {
 		return err
+	}
+	return h.uninstallOperators(ctx, operators)
+}
+
+// uninstallOperators leaves a HyperConverged alone, but lets the operators finish one that is being deleted.
+func (h hook) uninstallOperators(ctx context.Context, operators []string) error {
+	if err := h.awaitDeletion(ctx); err != nil {
+		return err
+	}
+	for _, name := range otherJobs {
+		if err := h.delete(ctx, h.object("batch/v1", "Job", name), client.PropagationPolicy(metav1.DeletePropagationBackground)); err != nil {
+			return err
+		}
 	}
 	return h.removeOperators(ctx, operators)
 }
 
-func (h hook) removeStack(ctx context.Context) error {
-	key := stored.Key(h.namespace)
-	hc, err := stored.Get(ctx, h.client, key)
+func (h hook) deleteStack(ctx context.Context) error {
+	hc, err := stored.Get(ctx, h.client, stored.Key(h.namespace))
 	if kube.IsAbsent(err) {
 		return nil
 	}
@@ -45,13 +60,17 @@ func (h hook) removeStack(ctx context.Context) error {
 			return fmt.Errorf("nothing was deleted, because %s", hc.Wording().Text(found.Advice()))
 		}
 	}
-	if err := h.delete(ctx, hc.Stored); err != nil {
-		return err
-	}
+	return h.delete(ctx, hc.Stored)
+}
+
+func (h hook) awaitDeletion(ctx context.Context) error {
 	return await(ctx, "the HyperConverged to go", func() error {
-		hc, err := stored.Get(ctx, h.client, key)
+		hc, err := stored.Get(ctx, h.client, stored.Key(h.namespace))
+		if kube.IsAbsent(err) || err == nil && !kube.Deleting(hc) {
+			return nil
+		}
 		if err != nil {
-			return client.IgnoreNotFound(err)
+			return err
 		}
 		if c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionProgressing); c != nil && c.Status == metav1.ConditionTrue {
 			return errors.New(c.Message)

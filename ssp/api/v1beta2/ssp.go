@@ -14,6 +14,7 @@ import (
 // SSP provides what virtual machines are created from: golden images and templates.
 //
 // +kubebuilder:deprecatedversion:warning="ssp.kubevirt.io/v1beta2 is deprecated: use v1beta3"
+// +kubebuilder:metadata:annotations={"argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:resource:path=ssps
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name=Phase,type=string,JSONPath=`.status.phase`

@@ -11,6 +11,7 @@ import (
 // A cluster has at most one.
 //
 // +kubebuilder:object:root=true
+// +kubebuilder:metadata:annotations={"argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:resource:path=ssps
 // +kubebuilder:storageversion
 // +kubebuilder:subresource:status

@@ -16,12 +16,18 @@ import (
 type Manifest []*unstructured.Unstructured
 
 // Namespace holds only the namespace that the operators share. It sets no pod security level,
-// because KubeVirt runs privileged pods there.
+// because KubeVirt runs privileged pods there. Like the CRDs, it tells Argo CD and Flux never to delete it.
 func Namespace() Manifest {
 	return Manifest{{Object: map[string]any{
 		"apiVersion": "v1",
 		"kind":       "Namespace",
-		"metadata":   map[string]any{"name": release.Namespace},
+		"metadata": map[string]any{
+			"name": release.Namespace,
+			"annotations": map[string]any{
+				"argocd.argoproj.io/sync-options":   "Prune=false,Delete=false",
+				"kustomize.toolkit.fluxcd.io/prune": "disabled",
+			},
+		},
 	}}}
 }
 

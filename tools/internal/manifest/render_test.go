@@ -140,3 +140,18 @@ func TestBasesNameTheDefaultImages(t *testing.T) {
 		assert.Equal(t, defaults.Image(op), all[appsv1.Deployment](t, base, "Deployment")[0].Spec.Template.Spec.Containers[0].Image)
 	}
 }
+
+func TestNoGitOpsToolPrunesWhatHoldsData(t *testing.T) {
+	guarded := Namespace()
+	for _, obj := range render(t, release.Operators()...) {
+		if obj.GetKind() == "CustomResourceDefinition" {
+			guarded = append(guarded, obj)
+		}
+	}
+	require.Len(t, guarded, 4)
+	for _, obj := range guarded {
+		assert.Subset(t, obj.GetAnnotations(), map[string]string{
+			"argocd.argoproj.io/sync-options": "Prune=false,Delete=false", "kustomize.toolkit.fluxcd.io/prune": "disabled",
+		}, obj.GetName())
+	}
+}

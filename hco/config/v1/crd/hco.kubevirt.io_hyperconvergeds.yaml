@@ -3,7 +3,9 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: hco-operator
   name: hyperconvergeds.hco.kubevirt.io
@@ -2953,8 +2955,8 @@ spec:
                 x-kubernetes-list-type: map
               conditions:
                 description: |-
-                  Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable.
-                  Their messages name every unhealthy component.
+                  Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable, which Ready,
+                  Reconciling and Stalled sum up. Their messages name every unhealthy component.
                 items:
                   properties:
                     lastTransitionTime:
@@ -6730,8 +6732,8 @@ spec:
                 x-kubernetes-list-type: map
               conditions:
                 description: |-
-                  Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable.
-                  Their messages name every unhealthy component.
+                  Conditions include ReconcileComplete, Available, Progressing, Degraded and Upgradeable, which Ready,
+                  Reconciling and Stalled sum up. Their messages name every unhealthy component.
                 items:
                   properties:
                     lastTransitionTime:

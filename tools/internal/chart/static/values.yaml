@@ -1,3 +1,6 @@
+# For Argo CD and Flux: renders no hook, and the HyperConverged as an ordinary object, which outlives the release.
+gitops: false
+
 # What precedes <name>-operator:<version> in every image. Empty means the registry that the chart was built for.
 imageRegistry: ""
 # Always, IfNotPresent or Never, for the operators and the hooks. Empty means IfNotPresent.
@@ -35,6 +38,8 @@ hco:
   resources: {}
   # Your own Secret, with tls.crt, tls.key and optionally ca.crt, for hco-operator-webhook.<namespace>.svc.
   tlsSecret: ""
+  # More flags, such as [--rollout-deadline=2h]. They follow the chart's own, and so win over them.
+  extraArgs: []
 
 ssp:
   # As hco.image. The template validator runs it too.
@@ -43,6 +48,8 @@ ssp:
   resources: {}
   # As hco.tlsSecret, for ssp-operator-webhook.<namespace>.svc.
   tlsSecret: ""
+  # As hco.extraArgs.
+  extraArgs: []
 
 cdi:
   # Whether to install the CDI stub. Turn it off beside the real CDI.
@@ -53,13 +60,17 @@ cdi:
   resources: {}
   # As hco.tlsSecret, for cdi-operator-webhook.<namespace>.svc.
   tlsSecret: ""
+  # As hco.extraArgs.
+  extraArgs: []
 
 hyperconverged:
+  # Whether the release has a HyperConverged. If not, the chart neither writes nor deletes one.
+  enabled: true
   # The version in which the spec is written. hco.kubevirt.io/v1 needs api.v1.
   apiVersion: hco.kubevirt.io/v1beta1
   # The HyperConverged's annotations.
   annotations: {}
-  # Its spec, which the API server checks: see 'kubectl explain hyperconverged.spec'.
+  # Its spec. The chart refuses an unknown field, and the API server checks the rest: see 'kubectl explain hyperconverged.spec'.
   spec: {}
 
 hooks:

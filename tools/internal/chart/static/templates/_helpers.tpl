@@ -58,24 +58,32 @@
   {{- end }}
 {{- end }}
 
-{{- $_ := set $container "args" $args }}
+{{- $_ := set $container "args" (concat $args ($own.extraArgs | default list)) }}
 {{- toYaml $deployment }}
 {{- end }}
 
+{{/* Not empty unless the HyperConverged is left out. Values that are reused from an older chart lack the key. */}}
+{{- define "keelson.hasHyperConverged" -}}
+{{- if dig "enabled" true .Values.hyperconverged }}true{{ end }}
+{{- end }}
+
 {{/*
-A hook's Job, which has the image, placement and security of hco-operator. Takes (list $ events args).
-All hooks have one name, so that each clears away a failed predecessor.
+A hook's Job, which has the image, placement and security of hco-operator. Takes a dict of root, name, account, events
+and args. With values set, the last argument is the file in the ConfigMap of the Job's name.
+Each Job needs a name of its own: kustomize refuses two of one name, and Argo CD drops one of them.
 */}}
 {{- define "keelson.hook" -}}
-{{- $root := first . }}
-{{- $pod := (include "keelson.deployment" (list $root "hco-operator") | fromYaml).spec.template.spec }}
-{{- $container := first $pod.containers -}}
+{{- $values := .root.Values }}
+{{- $pod := (include "keelson.deployment" (list .root "hco-operator") | fromYaml).spec.template.spec }}
+{{- $container := first $pod.containers }}
+{{- $args := concat (list "helm-hook" (print "--namespace=" .root.Release.Namespace) (print "--timeout=" $values.hooks.timeout)) .args }}
+{{- if .values }}{{ $args = append $args "/values/hyperconverged.json" }}{{ end -}}
 apiVersion: batch/v1
 kind: Job
 metadata:
-  {{- include "keelson.hookMetadata" $root | nindent 2 }}
+  {{- include "keelson.hookMetadata" (list .root .name) | nindent 2 }}
   annotations:
-    helm.sh/hook: {{ index . 1 }}
+    helm.sh/hook: {{ .events }}
     helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
     helm.sh/hook-output-log-policy: hook-failed
 spec:
@@ -86,18 +94,29 @@ spec:
         app.kubernetes.io/name: keelson-hook
     spec:
       restartPolicy: Never
-      serviceAccountName: keelson-hook
+      serviceAccountName: {{ .account }}
       {{- pick $pod "securityContext" "imagePullSecrets" "nodeSelector" "affinity" "tolerations" | toYaml | nindent 6 }}
       containers:
       - name: hook
-        args: {{ concat (list "helm-hook" (print "--namespace=" $root.Release.Namespace) (print "--timeout=" $root.Values.hooks.timeout)) (last .) | toJson }}
+        args: {{ toJson $args }}
         {{- pick $container "image" "imagePullPolicy" "securityContext" "terminationMessagePolicy" | toYaml | nindent 8 }}
-        resources: {{ $root.Values.hooks.resources | default $container.resources | toJson }}
+        resources: {{ $values.hooks.resources | default $container.resources | toJson }}
+        {{- if .values }}
+        volumeMounts:
+        - name: values
+          mountPath: /values
+          readOnly: true
+      volumes:
+      - name: values
+        configMap:
+          name: {{ .name }}
+        {{- end }}
 {{- end }}
 
+{{/* Takes (list $ name). */}}
 {{- define "keelson.hookMetadata" -}}
-name: keelson-hook
-namespace: {{ quote .Release.Namespace }}
+name: {{ last . }}
+namespace: {{ quote (first .).Release.Namespace }}
 labels:
   app.kubernetes.io/name: keelson-hook
 {{- end }}

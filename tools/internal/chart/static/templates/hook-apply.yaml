@@ -1,17 +1,12 @@
-{{- /* Helm cannot create a resource together with its CRD, nor wait for its conditions, so a hook does both. */ -}}
+{{- /* Helm 3 cannot wait for a resource's conditions, nor Helm 4 for its version, so a hook applies it and waits. */ -}}
+{{- if and (not .Values.gitops) (include "keelson.hasHyperConverged" .) }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  {{- include "keelson.hookMetadata" . | nindent 2 }}
+  {{- include "keelson.hookMetadata" (list . "keelson-hook") | nindent 2 }}
 data:
   hyperconverged.json: {{ toJson .Values.hyperconverged | toJson }}
 ---
-{{ include "keelson.hook" (list . "post-install,post-upgrade,post-rollback" (list "apply" "/values/hyperconverged.json")) }}
-        volumeMounts:
-        - name: values
-          mountPath: /values
-          readOnly: true
-      volumes:
-      - name: values
-        configMap:
-          name: keelson-hook
+{{ include "keelson.hook" (dict "root" . "name" "keelson-hook" "account" "keelson-hook" "values" true
+  "events" "post-install,post-upgrade,post-rollback" "args" (list "apply")) }}
+{{- end }}

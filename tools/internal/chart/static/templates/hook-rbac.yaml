@@ -1,13 +1,14 @@
-{{- $operators := include "keelson.operators" . | fromJsonArray -}}
+{{- if not .Values.gitops }}
+{{- $operators := include "keelson.operators" . | fromJsonArray }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  {{- include "keelson.hookMetadata" . | nindent 2 }}
+  {{- include "keelson.hookMetadata" (list . "keelson-hook") | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  {{- include "keelson.hookMetadata" . | nindent 2 }}
+  {{- include "keelson.hookMetadata" (list . "keelson-hook") | nindent 2 }}
 rules:
 - apiGroups: [hco.kubevirt.io]
   resources: [hyperconvergeds]
@@ -17,6 +18,10 @@ rules:
   resources: [deployments]
   resourceNames: {{ toJson $operators }}
   verbs: [get, delete]
+- apiGroups: [batch]
+  resources: [jobs]
+  resourceNames: [keelson-hook, keelson-hook-mend]
+  verbs: [delete]
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames: {{ toJson $operators }}
@@ -32,7 +37,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  {{- include "keelson.hookMetadata" . | nindent 2 }}
+  {{- include "keelson.hookMetadata" (list . "keelson-hook") | nindent 2 }}
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -74,3 +79,4 @@ subjects:
 - kind: ServiceAccount
   name: keelson-hook
   namespace: {{ quote .Release.Namespace }}
+{{- end }}
