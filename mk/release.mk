@@ -5,6 +5,8 @@ PLATFORMS      ?= linux/amd64 linux/arm64
 RELEASE_FLAGS  ?= -trimpath
 IMAGE_DIR      ?= bin/images/$(VERSION)
 DIST_DIR       ?= dist
+BUNDLE_DIR     ?= bundle
+BUNDLE_IMAGE   ?= $(IMAGE_REGISTRY)/bundle:$(VERSION)
 
 # Only ssp-operator has this variable: it deploys its own image as the template validator.
 LDFLAGS += -X main.image=$(IMAGE_REGISTRY)/ssp-operator:$(VERSION)
@@ -38,6 +40,10 @@ bundle: $(TOOLS)/release ## Regenerate the OLM bundle in bundle/
 .PHONY: bundle-validate
 bundle-validate: $(TOOLS)/release ## Check bundle/ with the validators of the Operator Framework
 	$< bundle-validate -dir bundle
+
+.PHONY: catalog
+catalog: $(TOOLS)/release ## Write a file-based catalog that offers BUNDLE_DIR as BUNDLE_IMAGE into DIST_DIR/catalog
+	$< catalog -bundle '$(BUNDLE_DIR)' -bundle-image '$(BUNDLE_IMAGE)' -dir '$(DIST_DIR)/catalog'
 
 $(TOOLS)/release: FORCE
 	go build -o $@ ./tools/cmd/release

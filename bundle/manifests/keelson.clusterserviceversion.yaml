@@ -168,6 +168,9 @@ spec:
     Create a `HyperConverged` named `kubevirt-hyperconverged` in the operators' namespace. To uninstall, delete it and
     wait until it is gone before you remove the operators.
   displayName: Keelson
+  icon:
+  - base64data: PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCI+CiAgPHRpdGxlPktlZWxzb248L3RpdGxlPgogIDxyZWN0IHdpZHRoPSI2NCIgaGVpZ2h0PSI2NCIgcng9IjEyIiBmaWxsPSIjMTIzNDRkIi8+CiAgPHBhdGggZD0iTTEyIDE0YzAgMjAgNiAyOSAyMCAzNSAxNC02IDIwLTE1IDIwLTM1IiBmaWxsPSJub25lIiBzdHJva2U9IiNmZmYiIHN0cm9rZS13aWR0aD0iNCIgc3Ryb2tlLWxpbmVjYXA9InJvdW5kIi8+CiAgPHBhdGggZD0iTTMyIDQ5djdNMTQgMjJoMzYiIHN0cm9rZT0iI2ZmZiIgc3Ryb2tlLXdpZHRoPSI0IiBzdHJva2UtbGluZWNhcD0icm91bmQiLz4KICA8cmVjdCB4PSIyNiIgeT0iMzEiIHdpZHRoPSIxMiIgaGVpZ2h0PSIxMSIgcng9IjIiIGZpbGw9IiNmMmE5M2IiLz4KPC9zdmc+Cg==
+    mediatype: image/svg+xml
   install:
     spec:
       clusterPermissions:
@@ -1031,6 +1034,17 @@ spec:
           - secrets
           verbs:
           - create
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - ""
+          resourceNames:
+          - hco-operator-service
+          resources:
+          - services
+          verbs:
           - get
           - list
           - patch

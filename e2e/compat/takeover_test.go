@@ -196,6 +196,7 @@ func TestTakeoverFrom118OnOpenShift(t *testing.T) {
 	assert.Equal(t, []string{"v1beta1"}, u.storedVersions())
 	after := u.hyperConvergedIn("v1beta1")
 	require.NoError(t, unstructured.SetNestedField(before.Object, "later", "spec", "vmStateStorageClass"))
+	delete(after.Object["spec"].(map[string]any), "applicationAwareConfig") // Storing in v1 has spelled its defaults out.
 	assert.Equal(t, before.Object["spec"], after.Object["spec"])
 	assert.Equal(t, before.Object["status"], after.Object["status"])
 	u.assertManifestsAreBack()

@@ -9,9 +9,11 @@ import (
 	"github.com/operator-framework/api/crds"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -44,6 +46,7 @@ func TestReadyWhileFailing(t *testing.T) {
 	s.waitUnready("x509")
 	toldOLM("False")
 	s.waitDiagnosed("x509", "certificate of webhook broken.example.com")
+	s.assertOLMsServiceKeepsAnUnreadyPod()
 
 	s.annotate(the.HyperConverged(), hcov1.AnnotationAllowUpgrade, "true")
 	s.WaitReady(harness.HCO)
@@ -88,6 +91,25 @@ func (s stack) installOperatorCondition(name string) (waitFor func(status string
 			require.Len(t, list, 1)
 			assert.Subset(t, list[0], map[string]any{"type": "Upgradeable", "status": status})
 		})
+	}
+}
+
+// assertOLMsServiceKeepsAnUnreadyPod applies the Service as OLM does, which is again each time that it finds the operator unready.
+func (s stack) assertOLMsServiceKeepsAnUnreadyPod() {
+	s.t.Helper()
+	service := &corev1.Service{ObjectMeta: the.OperatorObject("hco-operator-service")}
+	applyAsOLM := func() {
+		spec := corev1ac.ServiceSpec().WithPorts(corev1ac.ServicePort().WithPort(443))
+		require.NoError(s.t, s.Client.Apply(s.t.Context(), corev1ac.Service(service.Name, service.Namespace).WithSpec(spec),
+			client.FieldOwner("olm.install"), client.ForceOwnership))
+	}
+	for range 2 {
+		applyAsOLM()
+		harness.WaitFor(s.Cluster, service, func(t *assert.CollectT, got *corev1.Service) { assert.True(t, got.Spec.PublishNotReadyAddresses) })
+		s.Get(service)
+		applyAsOLM()
+		s.AssertUntouched(service)
+		s.Delete(service)
 	}
 }
 

@@ -72,7 +72,8 @@ func main() {
 			}
 			err = errors.Join(
 				controller.Setup(ctx, mgr, env, cache, options, os.Getenv),
-				olm.Setup(mgr, cache, env.Namespace, os.Getenv("OPERATOR_CONDITION_NAME")))
+				olm.SetupCondition(mgr, cache, env.Namespace, os.Getenv("OPERATOR_CONDITION_NAME")),
+				olm.SetupService(mgr, env.Namespace))
 			if err != nil || options.ConversionPort == 0 {
 				return err
 			}

@@ -270,6 +270,17 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
+  - hco-operator-service
+  resources:
+  - services
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resourceNames:
   - keelson-monitoring
   resources:
   - secrets

@@ -88,6 +88,14 @@ func validateBundle(_ context.Context, opts options) error {
 	return nil
 }
 
+func writeCatalog(_ context.Context, opts options) error {
+	files, err := bundle.Catalog(opts.bundleDir, opts.bundleImage)
+	if err != nil {
+		return err
+	}
+	return files.Write(opts.dir)
+}
+
 func switchV1(context.Context, options) error { return manifest.GenerateV1(root) }
 
 // compile checks the options first, because it can take minutes.

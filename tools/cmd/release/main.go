@@ -19,6 +19,7 @@ const usage = `Usage: release COMMAND [FLAGS] [-- GO BUILD FLAGS]
   dist             Write manifests, binaries, OLM bundles and checksums
   bundle           Write the OLM bundle
   bundle-validate  Check an OLM bundle
+  catalog          Write the file-based catalog of an OLM bundle
   switch-v1        Split the generated CRD of the HyperConverged into the bases with v1 off and on
 
 Run it at the root of the repository. The flags are:
@@ -34,6 +35,7 @@ var commands = map[string]func(context.Context, options) error{
 	"dist":            writeDist,
 	"bundle":          writeBundle,
 	"bundle-validate": validateBundle,
+	"catalog":         writeCatalog,
 	"switch-v1":       switchV1,
 }
 
@@ -42,6 +44,8 @@ type options struct {
 	dir        string
 	platforms  string
 	buildFlags []string
+
+	bundleDir, bundleImage string
 }
 
 func main() {
@@ -51,6 +55,8 @@ func main() {
 	flags.StringVar(&opts.release.Registry, "registry", "", "What precedes an operator's name in its image.")
 	flags.StringVar(&opts.dir, "dir", ".", "The folder to write, or to check.")
 	flags.StringVar(&opts.platforms, "platforms", "", "What to compile for, such as 'linux/amd64 linux/arm64'.")
+	flags.StringVar(&opts.bundleDir, "bundle", "bundle", "The folder of the bundle that the catalog offers.")
+	flags.StringVar(&opts.bundleImage, "bundle-image", "", "The image of that bundle.")
 	flags.Usage = func() {
 		fmt.Fprint(os.Stderr, usage)
 		flags.PrintDefaults()

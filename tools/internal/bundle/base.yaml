@@ -33,7 +33,7 @@ spec:
   - {type: AllNamespaces, supported: true}
   install:
     strategy: deployment
-  # A CRD whose operator is not in the bundle becomes required, and a version that is off is left out.
+  # A CRD whose operator is not in the bundle is left out, and so is a version that is off.
   # A descriptor's description comes from the schema.
   customresourcedefinitions:
     owned:

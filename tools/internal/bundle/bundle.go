@@ -1,4 +1,4 @@
-// Package bundle generates and validates OLM bundles, from the same objects as the plain manifests.
+// Package bundle generates and validates OLM bundles, from the same objects as the plain manifests, and writes their catalog.
 package bundle
 
 import (

@@ -66,12 +66,11 @@ func TestCompleteBundle(t *testing.T) {
 	}
 }
 
-func TestBundleWithoutCDIRequiresItsCRD(t *testing.T) {
+func TestBundleWithoutCDIHasNoDependency(t *testing.T) {
 	crds := validCSV(t, release.WithoutCDI()).Spec.CustomResourceDefinitions
 
 	assert.Len(t, crds.Owned, 2)
-	require.Len(t, crds.Required, 1)
-	assert.Equal(t, "cdis.cdi.kubevirt.io", crds.Required[0].Name)
+	assert.Empty(t, crds.Required, "OLM v1 would refuse the bundle")
 }
 
 func TestBundleWithV1ConvertsBehindItsOwnService(t *testing.T) {

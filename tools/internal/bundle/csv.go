@@ -1,7 +1,8 @@
 package bundle
 
 import (
-	_ "embed" // for the base
+	_ "embed" // for the base and the icon
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -18,6 +19,9 @@ import (
 
 //go:embed base.yaml
 var base []byte
+
+//go:embed icon.svg
+var icon []byte
 
 // examples holds a sample resource for each operator, in JSON.
 type examples struct {
@@ -60,6 +64,7 @@ func newCSV(rel release.Release, c *content, e examples) (*olm.ClusterServiceVer
 	if spec.CustomResourceDefinitions, err = describeCRDs(spec.CustomResourceDefinitions.Owned, c.crds); err != nil {
 		return nil, err
 	}
+	spec.Icon = []olm.Icon{{Data: base64.StdEncoding.EncodeToString(icon), MediaType: "image/svg+xml"}}
 	spec.InstallStrategy.StrategySpec = c.strategy
 	spec.WebhookDefinitions = c.webhooks
 	for _, deployment := range c.strategy.DeploymentSpecs {

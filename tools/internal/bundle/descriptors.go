@@ -9,17 +9,13 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
-// describeCRDs lists each known CRD as owned if the bundle ships it, and otherwise as required.
+// describeCRDs lists the known CRDs that the bundle ships. It lists no other as required: OLM v1 refuses a bundle
+// with a dependency, and HCO waits for a missing CRD anyway.
 func describeCRDs(known []olm.CRDDescription, shipped map[string]*apiextensionsv1.CustomResourceDefinition) (olm.CustomResourceDefinitions, error) {
 	var crds olm.CustomResourceDefinitions
 	for _, description := range known {
 		crd := shipped[description.Name]
-		if crd == nil {
-			description.SpecDescriptors, description.StatusDescriptors = nil, nil
-			crds.Required = append(crds.Required, description)
-			continue
-		}
-		if !apihelpers.HasServedCRDVersion(crd, description.Version) {
+		if crd == nil || !apihelpers.HasServedCRDVersion(crd, description.Version) {
 			continue
 		}
 		if err := describeFields(&description, crd); err != nil {

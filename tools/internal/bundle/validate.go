@@ -10,9 +10,9 @@ import (
 
 // Validate checks the bundle in dir with the default, OperatorHub and good-practice validators.
 func Validate(dir string) (warnings []string, err error) {
-	loaded, err := manifests.GetBundleFromDir(dir)
+	loaded, err := load(dir)
 	if err != nil {
-		return nil, fmt.Errorf("read the bundle in %s: %w", dir, err)
+		return nil, err
 	}
 	validators := validation.DefaultBundleValidators.WithValidators(
 		// These three succeed the deprecated OperatorHubValidator.
@@ -29,4 +29,12 @@ func Validate(dir string) (warnings []string, err error) {
 		}
 	}
 	return warnings, errors.Join(errs...)
+}
+
+func load(dir string) (*manifests.Bundle, error) {
+	loaded, err := manifests.GetBundleFromDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("read the bundle in %s: %w", dir, err)
+	}
+	return loaded, nil
 }

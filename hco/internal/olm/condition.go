@@ -1,4 +1,3 @@
-// Package olm tells the Operator Lifecycle Manager whether it may upgrade the operator.
 package olm
 
 import (
@@ -25,9 +24,9 @@ import (
 // AddToScheme registers OLM's OperatorCondition.
 var AddToScheme = operatorsv2.AddToScheme
 
-// Setup keeps Upgradeable in the named OperatorCondition equal to the HyperConverged's.
+// SetupCondition keeps Upgradeable in the named OperatorCondition equal to the HyperConverged's.
 // The name is empty if OLM did not install the operator, and then there is nothing to do.
-func Setup(mgr ctrl.Manager, cache *stored.Cache, namespace, name string) error {
+func SetupCondition(mgr ctrl.Manager, cache *stored.Cache, namespace, name string) error {
 	if name == "" {
 		return nil
 	}

@@ -1,0 +1,2 @@
+// Package olm does the operator's part when the Operator Lifecycle Manager has installed it.
+package olm
