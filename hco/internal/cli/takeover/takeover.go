@@ -3,27 +3,15 @@ package takeover
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/install"
-	"keelson.dev/hco/internal/cli/operators"
-	"keelson.dev/hco/internal/component"
-	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
-	"keelson.dev/shared/certs"
-	"keelson.dev/shared/kube"
 )
 
 // Options are the user's choices.
@@ -129,142 +117,4 @@ func (t *takeover) describeInstall() (details []string) {
 		details = append(details, "with "+stored.KindV1.GroupVersion().String()+" on")
 	}
 	return details
-}
-
-func (t *takeover) backUp(ctx context.Context) error {
-	b := t.backup
-	if b.HyperConverged == nil {
-		b.UpstreamVersion, b.HyperConverged = t.upstreamVersion(), t.hc.DeepCopy()
-		b.HyperConverged.SetManagedFields(nil)
-		include(&b.Components, t.components)
-		b.Overwritten = t.inTheirPlace.where(isKeelsons).where(isUpstreamsName).names()
-	}
-	if len(t.reasons) > 0 {
-		b.Before, b.After = cmp.Or(b.Before, t.before), t.after
-	}
-	include(&b.Objects, slices.Concat(t.inTheirPlace, t.leftovers, t.operators, t.webhooks, t.olm.subscriptions).
-		where(func(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) && !isStubs(obj) }))
-	for _, extra := range t.extras {
-		include(&b.Extras, objects{identity(extra)})
-	}
-	if err := t.save(ctx, b); err != nil {
-		return err
-	}
-	if t.BackupFile != "" {
-		text, err := b.manifest()
-		if err := errors.Join(err, os.WriteFile(t.BackupFile, text, 0o600)); err != nil {
-			return Refusal{err}
-		}
-	}
-	return t.tie(ctx, objects{named(secretKind, t.Namespace, BackupName)})
-}
-
-// isUpstreamsName reports whether upstream's manifests have an object of the same name as one of ours.
-func isUpstreamsName(obj *unstructured.Unstructured) bool {
-	return obj.GetKind() == kube.CRD.Kind || obj.GetName() == operators.SSP && obj.GetKind() != upstream.ValidatingKind.Kind
-}
-
-// removeWebhooks looks again, because OLM may have made some anew until its CSV was gone.
-func (t *takeover) removeWebhooks(ctx context.Context) error {
-	var now state
-	if err := t.observeWebhooks(ctx, &now); err != nil {
-		return err
-	}
-	return t.remove(ctx, now.webhooks, isKeelsons)
-}
-
-func (t *takeover) editHyperConverged(ctx context.Context) error {
-	_, hc, err := t.readHyperConverged(ctx)
-	if hc == nil {
-		return cmp.Or(err, refuse("the HyperConverged is gone"))
-	}
-	edited := convert.ToV1beta1(hc).DeepCopy()
-	if kept, err := replay(edited, t.before, t.after); err != nil {
-		return err
-	} else if len(kept) > 0 {
-		return refuse("%s has changed since the plan was made: run this again", strings.Join(kept, ", "))
-	}
-	return t.Client.Patch(ctx, inVersion(edited, hc.GroupVersionKind().Version), client.MergeFromWithOptions(hc, client.MergeFromWithOptimisticLock{}))
-}
-
-// tie lets the garbage collector delete the objects in an uninstall. Their owner is the CDI resource,
-// because every stack has one, and only an object without a namespace can own those of any.
-func (t *takeover) tie(ctx context.Context, list objects) error {
-	for _, cdi := range t.components.ofKind(component.Named("CDI").APIKind()) {
-		owner := metav1.OwnerReference{APIVersion: cdi.GetAPIVersion(), Kind: cdi.GetKind(), Name: cdi.GetName(), UID: cdi.GetUID()}
-		return list.each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
-			return t.edit(ctx, like, func(obj *unstructured.Unstructured) error {
-				obj.SetOwnerReferences(append(withoutOwner(obj, owner.Kind), owner))
-				return nil
-			})
-		})
-	}
-	return nil
-}
-
-func withoutOwner(obj *unstructured.Unstructured, kind string) []metav1.OwnerReference {
-	return slices.DeleteFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.Kind == kind })
-}
-
-// upstreamsAnnotations would undo our work: two make an injector overwrite our CA, and one records upstream's manifest as applied.
-var upstreamsAnnotations = []string{certs.InjectAnnotation, "cert-manager.io/inject-ca-from", corev1.LastAppliedConfigAnnotation}
-
-func (t *takeover) install(ctx context.Context) error {
-	err := t.manifests.each(ctx, func(ctx context.Context, wanted *unstructured.Unstructured) error {
-		if err := t.edit(ctx, wanted, makeWay); err != nil {
-			return err
-		}
-		return t.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(wanted.DeepCopy()), client.ForceOwnership)
-	})
-	if err != nil {
-		return err
-	}
-	t.backup.Installed = true
-	return t.save(ctx, t.backup)
-}
-
-// makeWay removes from an object what applying our manifest over it would leave, and what would do harm.
-func makeWay(obj *unstructured.Unstructured) error {
-	if !isKeelsons(obj) {
-		for _, key := range upstreamsAnnotations {
-			unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", key)
-		}
-	}
-	// After install.yaml, HCO would wait for the real CDI to report the stub's version.
-	for _, container := range objectsAt(obj.Object, "spec", "template", "spec", "containers") {
-		if env, ok := container["env"].([]any); ok {
-			container["env"] = slices.DeleteFunc(env, func(variable any) bool { return textAt(variable, "name") == component.Named("CDI").VersionEnv })
-		}
-	}
-	return nil
-}
-
-func (t *takeover) awaitKeelson(ctx context.Context) (err error) {
-	crd, hc, err := t.readHyperConverged(ctx)
-	if hc == nil {
-		return cmp.Or(err, refuse("the HyperConverged is gone"))
-	}
-	pending := state{crd: crd, hc: hc}.whyNotManaged()
-	if pending == nil {
-		return nil
-	}
-	if running, err := operators.Observe(ctx, t.Client, t.Namespace); err == nil && running[operators.HCO].State != operators.Running {
-		return fmt.Errorf("%s is not running: %s", operators.HCO, running[operators.HCO].Why)
-	}
-	return pending
-}
-
-// whyNotManaged is nil once hco-operator has taken the HyperConverged on. Until then, its status is upstream's.
-func (s state) whyNotManaged() error {
-	status := stored.Decode(s.hc).Status
-	if c := meta.FindStatusCondition(status.Conditions, hcov1.ConditionStandingBack); c != nil {
-		return errors.New(c.Message)
-	}
-	if len(status.Components) == 0 {
-		return errors.New("hco-operator has not reported yet")
-	}
-	if version := storageVersion(s.crd); !storesOnly(s.crd, version) {
-		return fmt.Errorf("the HyperConverged is not stored in %s yet", version)
-	}
-	return nil
 }

@@ -1,0 +1,93 @@
+package takeover
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/cli/removal"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+func (r reversal) removeKeelson(ctx context.Context) error {
+	s, err := removal.Cluster(r.Cluster).Observe(ctx)
+	if err != nil {
+		return err
+	}
+	ssp := component.Named("SSP").APIKind()
+	hadSSP := len(r.Components.ofKind(ssp)) > 0
+
+	var made objects
+	for _, obj := range s.Owned {
+		if isKeelsonsAlone(obj, hadSSP) {
+			made = append(made, named(kube.KindOf(obj.GetObjectKind().GroupVersionKind()), obj.GetNamespace(), obj.GetName()))
+		}
+	}
+	if !hadSSP {
+		made = append(made, objects(s.Components).ofKind(ssp)...)
+	}
+	made = append(made, r.manifests.where(func(obj *unstructured.Unstructured) bool {
+		return obj.GetKind() != kube.CRD.Kind && r.Objects.find(obj) == nil
+	})...)
+	err = made.ofKind(ssp).each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
+		return r.edit(ctx, like, func(obj *unstructured.Unstructured) error {
+			controllerutil.RemoveFinalizer(obj, sspv1.Finalizer)
+			return nil
+		})
+	})
+	if err != nil {
+		return err
+	}
+	if err := r.remove(ctx, made, isNotKeelsons); err != nil {
+		return err
+	}
+	if err := r.remove(ctx, r.in(operatorsOwn), func(*unstructured.Unstructured) bool { return false }); err != nil {
+		return err
+	}
+	return slices.Concat(s.Components, r.Extras).each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
+		return r.edit(ctx, like, unmark)
+	})
+}
+
+// operatorsOwn are what Keelson's operators make for themselves.
+var operatorsOwn = inventory{
+	{kube.NewKind(coordinationv1.SchemeGroupVersion, "Lease"), []string{operators.HCO, operators.SSP}},
+	{secretKind, []string{operators.HCO + "-self-issued", operators.SSP + "-self-issued"}},
+}
+
+// isKeelsonsAlone reports whether upstream has no use for an object of our operators'. Golden images, and all that serves them, stay.
+func isKeelsonsAlone(obj client.Object, hadSSP bool) bool {
+	kind := obj.GetObjectKind().GroupVersionKind()
+	switch {
+	case obj.GetLabels()[ownership.OwnerLabel] == operators.HCO:
+		return kind.Kind != component.PriorityClass.Kind.Kind
+	case obj.GetLabels()[ownership.OwnerLabel] != operators.SSP:
+		return false
+	case hadSSP:
+		return kind.Kind == secretKind.Kind
+	}
+	return kind.Group != cdiv1.GroupVersion.Group && kind.Kind != "PersistentVolumeClaim" && obj.GetNamespace() != sspv1.GoldenImagesNamespace
+}
+
+// unmark removes what says that an object is Keelson's.
+func unmark(obj *unstructured.Unstructured) error {
+	for _, marks := range []string{"labels", "annotations"} {
+		all, _ := valueAt(obj.Object, []string{"metadata", marks}).(map[string]any)
+		maps.DeleteFunc(all, func(key string, _ any) bool { return strings.HasPrefix(key, "keelson.dev/") })
+	}
+	if owners := withoutOwner(obj, component.Named("CDI").Kind); len(owners) < len(obj.GetOwnerReferences()) {
+		obj.SetOwnerReferences(owners)
+	}
+	return nil
+}

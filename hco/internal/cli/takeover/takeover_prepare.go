@@ -1,0 +1,95 @@
+package takeover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/convert"
+	"keelson.dev/hco/internal/upstream"
+	"keelson.dev/shared/kube"
+)
+
+func (t *takeover) backUp(ctx context.Context) error {
+	b := t.backup
+	if b.HyperConverged == nil {
+		b.UpstreamVersion, b.HyperConverged = t.upstreamVersion(), t.hc.DeepCopy()
+		b.HyperConverged.SetManagedFields(nil)
+		include(&b.Components, t.components)
+		b.Overwritten = t.inTheirPlace.where(isKeelsons).where(isUpstreamsName).names()
+	}
+	if len(t.reasons) > 0 {
+		b.Before, b.After = cmp.Or(b.Before, t.before), t.after
+	}
+	include(&b.Objects, slices.Concat(t.inTheirPlace, t.leftovers, t.operators, t.webhooks, t.olm.subscriptions).
+		where(func(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) && !isStubs(obj) }))
+	for _, extra := range t.extras {
+		include(&b.Extras, objects{identity(extra)})
+	}
+	if err := t.save(ctx, b); err != nil {
+		return err
+	}
+	if t.BackupFile != "" {
+		text, err := b.manifest()
+		if err := errors.Join(err, os.WriteFile(t.BackupFile, text, 0o600)); err != nil {
+			return Refusal{err}
+		}
+	}
+	return t.tie(ctx, objects{named(secretKind, t.Namespace, BackupName)})
+}
+
+// isUpstreamsName reports whether upstream's manifests have an object of the same name as one of ours.
+func isUpstreamsName(obj *unstructured.Unstructured) bool {
+	return obj.GetKind() == kube.CRD.Kind || obj.GetName() == operators.SSP && obj.GetKind() != upstream.ValidatingKind.Kind
+}
+
+// removeWebhooks looks again, because OLM may have made some anew until its CSV was gone.
+func (t *takeover) removeWebhooks(ctx context.Context) error {
+	var now state
+	if err := t.observeWebhooks(ctx, &now); err != nil {
+		return err
+	}
+	return t.remove(ctx, now.webhooks, isKeelsons)
+}
+
+func (t *takeover) editHyperConverged(ctx context.Context) error {
+	_, hc, err := t.readHyperConverged(ctx)
+	if hc == nil {
+		return cmp.Or(err, refuse("the HyperConverged is gone"))
+	}
+	edited := convert.ToV1beta1(hc).DeepCopy()
+	if kept, err := replay(edited, t.before, t.after); err != nil {
+		return err
+	} else if len(kept) > 0 {
+		return refuse("%s has changed since the plan was made: run this again", strings.Join(kept, ", "))
+	}
+	return t.Client.Patch(ctx, inVersion(edited, hc.GroupVersionKind().Version), client.MergeFromWithOptions(hc, client.MergeFromWithOptimisticLock{}))
+}
+
+// tie lets the garbage collector delete the objects in an uninstall. Their owner is the CDI resource,
+// because every stack has one, and only an object without a namespace can own those of any.
+func (t *takeover) tie(ctx context.Context, list objects) error {
+	for _, cdi := range t.components.ofKind(component.Named("CDI").APIKind()) {
+		owner := metav1.OwnerReference{APIVersion: cdi.GetAPIVersion(), Kind: cdi.GetKind(), Name: cdi.GetName(), UID: cdi.GetUID()}
+		return list.each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
+			return t.edit(ctx, like, func(obj *unstructured.Unstructured) error {
+				obj.SetOwnerReferences(append(withoutOwner(obj, owner.Kind), owner))
+				return nil
+			})
+		})
+	}
+	return nil
+}
+
+func withoutOwner(obj *unstructured.Unstructured, kind string) []metav1.OwnerReference {
+	return slices.DeleteFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.Kind == kind })
+}
