@@ -45,6 +45,7 @@ metadata:
     description: Installs, upgrades, repairs and removes a KubeVirt virtualization
       stack.
     olm.skipRange: '>=0.0.0 <0.2.0'
+    operatorframework.io/cluster-monitoring: "true"
     operatorframework.io/initialization-resource: '{"apiVersion":"hco.kubevirt.io/v1beta1","kind":"HyperConverged","metadata":{"name":"kubevirt-hyperconverged","namespace":"kubevirt-hyperconverged"},"spec":{}}'
     operatorframework.io/suggested-namespace: kubevirt-hyperconverged
     operators.operatorframework.io/internal-objects: '["ssps.ssp.kubevirt.io","cdis.cdi.kubevirt.io"]'
@@ -1041,17 +1042,6 @@ spec:
         - apiGroups:
           - ""
           resourceNames:
-          - hco-operator-service
-          resources:
-          - services
-          verbs:
-          - get
-          - list
-          - patch
-          - watch
-        - apiGroups:
-          - ""
-          resourceNames:
           - keelson-monitoring
           resources:
           - secrets
@@ -1059,6 +1049,17 @@ spec:
           verbs:
           - create
           - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - ""
+          resourceNames:
+          - hco-operator-service
+          resources:
+          - services
+          verbs:
           - get
           - list
           - patch

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -201,6 +202,10 @@ func TestTakeoverFrom118OnOpenShift(t *testing.T) {
 	assert.Equal(t, before.Object["status"], after.Object["status"])
 	u.assertManifestsAreBack()
 	u.AssertKept(image, machine, u.recorded("SSP", hcov1.SSPName))
+	u.WaitGone(&rbacv1.Role{ObjectMeta: the.OperatorObject("virt-template-validator")})
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: harness.OperatorNamespace}}
+	u.Get(namespace)
+	assert.Empty(t, namespace.Annotations, "Keelson's proof that it has labelled the namespace")
 }
 
 func TestTakeoverFrom119OnKubernetesSurvivesCrashes(t *testing.T) {

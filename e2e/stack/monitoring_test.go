@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -179,9 +180,12 @@ subjects: [{kind: ServiceAccount, namespace: default, name: prometheus}]`)
 		assert.NotContains(t, string(spec), "KubeVirtCRModified")
 		assert.Regexp(t, `"alert":"KeelsonOperatorDown"[^}]*}[^}]*"severity":"info"`, string(spec))
 	})
-	typo := the.HyperConverged()
-	typo.Annotations = map[string]string{hcov1.AnnotationAlerts: "KeelsonOperatorDown=of"}
-	s.waitRefused(func() error { return s.Client.Create(t.Context(), typo, client.DryRunAll) }, "the severity must be critical, warning, info or off")
+	for annotation, problem := range map[string]string{
+		hcov1.AnnotationAlerts: "the severity must be critical, warning, info or off", hcov1.AnnotationRunbookURL: hcov1.AnnotationRunbookURL,
+	} {
+		typo := mergePatch(fmt.Sprintf(`{"metadata": {"annotations": {%q: "KeelsonOperatorDown=of"}}}`, annotation))
+		s.waitRefused(func() error { return s.Client.Patch(t.Context(), the.HyperConverged(), typo, client.DryRunAll) }, problem)
+	}
 
 	t.Log("at rest nothing is written or logged")
 	logs := func() (all string) {

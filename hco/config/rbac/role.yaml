@@ -270,17 +270,6 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
-  - hco-operator-service
-  resources:
-  - services
-  verbs:
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - ""
-  resourceNames:
   - keelson-monitoring
   resources:
   - secrets
@@ -288,6 +277,17 @@ rules:
   verbs:
   - create
   - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - hco-operator-service
+  resources:
+  - services
+  verbs:
   - get
   - list
   - patch

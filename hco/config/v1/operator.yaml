@@ -47,17 +47,6 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
-  - hco-operator-service
-  resources:
-  - services
-  verbs:
-  - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - ""
-  resourceNames:
   - keelson-monitoring
   resources:
   - secrets
@@ -65,6 +54,17 @@ rules:
   verbs:
   - create
   - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - hco-operator-service
+  resources:
+  - services
+  verbs:
   - get
   - list
   - patch
@@ -533,7 +533,7 @@ webhooks:
   - expression: |-
       request.operation != 'UPDATE' || object.?spec != oldObject.?spec || [object, oldObject].exists(o, o.metadata.?annotations.orValue({}).exists(key,
 
-        (key.matches('(/jsonpatch|-only-fields)$') || key.matches('^hco.kubevirt.io/(tuningPolicy$|deploy)')) &&
+        (key.matches('(/jsonpatch|-only-fields)$') || key.matches('^hco.kubevirt.io/(tuningPolicy$|alerts$|runbook-url$|deploy)')) &&
         object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))
     name: configuration-changes
   name: hyperconverged.hco.kubevirt.io

@@ -6,6 +6,8 @@ metadata:
     capabilities: Seamless Upgrades
     categories: OpenShift Optional
     description: Installs, upgrades, repairs and removes a KubeVirt virtualization stack.
+    # OpenShift's console then offers to label the namespace for its Prometheus.
+    operatorframework.io/cluster-monitoring: "true"
     # The console would delete the components along with the HyperConverged, past its guard for workloads.
     console.openshift.io/disable-operand-delete: "true"
   labels:

@@ -15,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -55,10 +56,19 @@ func (r reversal) removeKeelson(ctx context.Context) error {
 	if err := r.remove(ctx, r.in(operatorsOwn), func(*unstructured.Unstructured) bool { return false }); err != nil {
 		return err
 	}
+	err = r.edit(ctx, named(monitoring.NamespaceKind, "", r.Namespace), func(namespace *unstructured.Unstructured) error {
+		monitoring.UnlabelNamespace(namespace)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	return slices.Concat(s.Components, r.Extras).each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
 		return r.edit(ctx, like, unmark)
 	})
 }
+
+const validatorName = "virt-template-validator"
 
 // operatorsOwn are what Keelson's operators make for themselves.
 var operatorsOwn = inventory{
@@ -75,7 +85,8 @@ func isKeelsonsAlone(obj client.Object, hadSSP bool) bool {
 	case obj.GetLabels()[ownership.OwnerLabel] != operators.SSP:
 		return false
 	case hadSSP:
-		return kind.Kind == secretKind.Kind
+		// The validator's certificate, and its access to the Secret for its metrics.
+		return kind.Kind == secretKind.Kind || obj.GetName() == validatorName && (kind.Kind == roleKind.Kind || kind.Kind == roleBindingKind.Kind)
 	}
 	return kind.Group != cdiv1.GroupVersion.Group && kind.Kind != "PersistentVolumeClaim" && obj.GetNamespace() != sspv1.GoldenImagesNamespace
 }
