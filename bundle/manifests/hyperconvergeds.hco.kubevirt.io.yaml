@@ -4177,7 +4177,10 @@ spec:
                 type: object
             type: object
           status:
-            description: Status is the health of the stack.
+            default:
+              observedGeneration: -1
+            description: Status is the health of the stack. Its default keeps Helm
+              and Flux waiting for the first report.
             properties:
               components:
                 description: Components gives the state of each component.

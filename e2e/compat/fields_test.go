@@ -148,6 +148,9 @@ func assertField(t *testing.T, path, wantType, constraints string, got apiextens
 		require.NoError(t, json.NewDecoder(strings.NewReader(constraints[match[1]:])).Decode(&value), path)
 		want[constraints[match[2]:match[3]]] = value
 	}
+	if got.Default != nil && path == "status" { // A deliberate difference, which only shows until the first report.
+		want["default"] = []byte(`{"observedGeneration": -1}`)
+	}
 	for name, value := range want {
 		encoded, err := json.Marshal(map[string]any{"default": got.Default, "enum": got.Enum}[name])
 		require.NoError(t, err)

@@ -286,7 +286,12 @@ func TestTakeoverTidiesUpAfterOurManifests(t *testing.T) {
 	assert.Equal(t, before.Object["spec"], u.hyperConvergedIn("v1beta1").Object["spec"])
 	u.assertPeersAreAsTheyWere()
 	u.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: later}}`)
-	assert.Contains(t, u.Plugin("", "takeover", "--revert", "--dry-run").Stderr, "apply upstream's manifests again")
+
+	t.Log("a revert takes away what HCO had added to upstream's status")
+	u.killKeelson()
+	assert.Contains(t, u.mustTakeOver("--revert").Stderr, "apply upstream's manifests again")
+	assert.Equal(t, u.recorded("HyperConverged", hcov1.Name).Object["status"].(map[string]any)["conditions"],
+		u.hyperConvergedIn("v1beta1").Object["status"].(map[string]any)["conditions"])
 }
 
 func TestTakeoverKeepsThePeersOfACSV(t *testing.T) {

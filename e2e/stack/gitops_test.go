@@ -46,6 +46,12 @@ func (s stack) scratchClass() string {
 
 // aBadSpecIsMended needs a cluster without webhooks, which would refuse that spec.
 func aBadSpecIsMended(t *testing.T, s stack) {
+	unreported := s.Unstructured(the.HyperConverged())
+	require.NoError(t, s.Client.Create(t.Context(), unreported, client.DryRunAll))
+	result, err := kstatus.Compute(unreported)
+	require.NoError(t, err)
+	assert.Equal(t, kstatus.InProgressStatus, result.Status, "before the first report")
+
 	s.helmHook("apply", `{"spec": {"scratchSpaceStorageClass": "first"}}`)
 	s.waitKstatus(kstatus.CurrentStatus, "Ready")
 	s.helmHook("mend", `{"spec": {"scratchSpaceStorageClass": "early"}}`)

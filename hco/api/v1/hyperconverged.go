@@ -30,7 +30,8 @@ type HyperConverged struct {
 	// +kubebuilder:default={deployment:{applicationAwareConfig:{enable:false},deployNetworkResourcesInjector:true,deployVmConsoleProxy:false,uninstallStrategy:"BlockUninstallIfWorkloadsExist"},security:{certConfig:{ca:{duration:"48h0m0s",renewBefore:"24h0m0s"},server:{duration:"24h0m0s",renewBefore:"12h0m0s"}}},virtualization:{liveMigrationConfig:{allowAutoConverge:false,allowPostCopy:false,completionTimeoutPerGiB:20,parallelMigrationsPerCluster:5,parallelOutboundMigrationsPerNode:1,progressTimeout:150},virtualMachineOptions:{disableFreePageReporting:false,disableSerialConsoleLog:false},vmiCPUAllocationRatio:10},workloadSources:{enableCommonBootImageImport:true}}
 	Spec HyperConvergedSpec `json:"spec,omitzero"`
 
-	// Status is the health of the stack.
+	// Status is the health of the stack. Its default keeps Helm and Flux waiting for the first report.
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status v1beta1.HyperConvergedStatus `json:"status,omitzero"`
 }
 

@@ -30,7 +30,8 @@ type HyperConverged struct {
 	// +kubebuilder:default={certConfig:{ca:{duration:"48h0m0s",renewBefore:"24h0m0s"},server:{duration:"24h0m0s",renewBefore:"12h0m0s"}},deployVmConsoleProxy:false,enableApplicationAwareQuota:false,enableCommonBootImageImport:true,featureGates:{containerPathVolumes:false,decentralizedLiveMigration:true,declarativeHotplugVolumes:false,deployKubeSecondaryDNS:false,disableMDevConfiguration:false,downwardMetrics:false,enableMultiArchBootImageImport:false,incrementalBackup:false,objectGraph:false,persistentReservation:false,videoConfig:true},liveMigrationConfig:{allowAutoConverge:false,allowPostCopy:false,completionTimeoutPerGiB:150,parallelMigrationsPerCluster:5,parallelOutboundMigrationsPerNode:2,progressTimeout:150},resourceRequirements:{vmiCPUAllocationRatio:10},uninstallStrategy:"BlockUninstallIfWorkloadsExist",virtualMachineOptions:{disableFreePageReporting:false,disableSerialConsoleLog:false}}
 	Spec HyperConvergedSpec `json:"spec,omitzero"`
 
-	// Status is the health of the stack.
+	// Status is the health of the stack. Its default keeps Helm and Flux waiting for the first report.
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status HyperConvergedStatus `json:"status,omitzero"`
 }
 

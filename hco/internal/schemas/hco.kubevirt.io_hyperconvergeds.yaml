@@ -2262,6 +2262,8 @@ spec:
                 type: object
             type: object
           status:
+            default:
+              observedGeneration: -1
             properties:
               components:
                 items:
@@ -5153,6 +5155,8 @@ spec:
                 type: object
             type: object
           status:
+            default:
+              observedGeneration: -1
             properties:
               components:
                 items:

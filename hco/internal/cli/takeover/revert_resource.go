@@ -3,9 +3,11 @@ package takeover
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/convert"
 )
 
@@ -24,7 +26,7 @@ func (r reversal) returnHyperConverged(ctx context.Context) error {
 			}
 		}
 		// Upstream would take Keelson's version for an old one of its own, and rewrite settings as in an upgrade.
-		hc.Object["status"] = r.HyperConverged.Object["status"]
+		hc.Object["status"] = upstreamsStatus(r.HyperConverged)
 		if minorOf(r.UpstreamVersion).AtLeast(storesV1Since) && hasV1(crd) {
 			hc = convert.ToV1(hc)
 		} else {
@@ -50,6 +52,16 @@ func (r reversal) returnHyperConverged(ctx context.Context) error {
 		return err
 	}
 	return r.Client.Status().Update(ctx, crd)
+}
+
+// upstreamsStatus leaves out what an hco-operator that stood back had added. Upstream would keep that for ever.
+func upstreamsStatus(saved *unstructured.Unstructured) map[string]any {
+	status, _, _ := unstructured.NestedMap(saved.Object, "status")
+	if list, ok := status["conditions"].([]any); ok {
+		ours := []string{hcov1.ConditionStandingBack, hcov1.ConditionReady, hcov1.ConditionReconciling, hcov1.ConditionStalled}
+		status["conditions"] = slices.DeleteFunc(list, func(c any) bool { return slices.Contains(ours, textAt(c, "type")) })
+	}
+	return status
 }
 
 func (r reversal) overwrite(ctx context.Context, wanted *unstructured.Unstructured) error {
