@@ -47,6 +47,7 @@ func (s stack) scratchClass() string {
 // aBadSpecIsMended needs a cluster without webhooks, which would refuse that spec.
 func aBadSpecIsMended(t *testing.T, s stack) {
 	unreported := s.Unstructured(the.HyperConverged())
+	unreported.SetNamespace("default")
 	require.NoError(t, s.Client.Create(t.Context(), unreported, client.DryRunAll))
 	result, err := kstatus.Compute(unreported)
 	require.NoError(t, err)
