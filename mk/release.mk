@@ -13,7 +13,7 @@ LDFLAGS += -X main.image=$(IMAGE_REGISTRY)/ssp-operator:$(VERSION)
 # The plugin installs the operators from there.
 LDFLAGS += -X keelson.dev/hco/internal/cli/install.defaultRegistry=$(IMAGE_REGISTRY)
 
-# The alerts link to this page. Set it to where you publish docs/troubleshooting.md.
+# The alerts link to this page. Set it to where you publish docs/alerts.md.
 ifdef RUNBOOK_URL
 LDFLAGS += -X keelson.dev/hco/internal/monitoring.runbookURL=$(RUNBOOK_URL)
 endif

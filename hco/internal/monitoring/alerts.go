@@ -13,7 +13,7 @@ import (
 )
 
 // runbookURL is the page with a section for each alert. The linker sets it for a release whose docs are published.
-var runbookURL = "docs/troubleshooting.md"
+var runbookURL = "docs/alerts.md"
 
 //go:embed rules.yaml
 var rulesFile []byte

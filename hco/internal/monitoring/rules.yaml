@@ -1,4 +1,4 @@
-# The alerts, in the form that promtool reads. Each has a section of its name in docs/troubleshooting.md, and alerts.go adds the link.
+# The alerts, in the form that promtool reads. Each has a section of its name in docs/alerts.md, and alerts.go adds the link.
 groups:
   - name: keelson
     rules:
