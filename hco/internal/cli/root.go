@@ -40,7 +40,17 @@ func (e exit) Error() string { return fmt.Sprint(e.cause) }
 
 func (e exit) Unwrap() error { return e.cause }
 
-var commands = []func(*plugin) *cobra.Command{statusCommand, waitCommand, renderCommand, diffCommand, convertCommand, takeoverCommand, uninstallCommand}
+type command func(*plugin) *cobra.Command
+
+// groups are in the order of --help.
+var groups = []struct {
+	title    string
+	commands []command
+}{
+	{"Install and remove:", []command{checkCommand, installCommand, testCommand, imagesCommand, takeoverCommand, uninstallCommand}},
+	{"Configure:", []command{diffCommand, renderCommand, convertCommand, pauseCommand, resumeCommand, exportCommand}},
+	{"Observe:", []command{statusCommand, waitCommand, logsCommand, eventsCommand, dumpCommand, versionCommand}},
+}
 
 // Run runs a command line, and returns its exit status.
 func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
@@ -70,7 +80,7 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 func newRoot(p *plugin) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "kubectl-hco",
-		Short:         "Explain, preview and remove a Keelson virtualization stack",
+		Short:         "Install, inspect and remove a Keelson virtualization stack",
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl hco"},
 		Version:       manager.Version(),
 		SilenceUsage:  true,
@@ -81,8 +91,13 @@ func newRoot(p *plugin) *cobra.Command {
 	root.SetErr(p.ErrOut)
 	p.flags.AddFlags(root.PersistentFlags())
 	root.Flag("namespace").Usage = "The namespace of the operators (default " + kube.DefaultNamespace + ")"
-	for _, command := range commands {
-		root.AddCommand(command(p))
+	for _, group := range groups {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			cmd := command(p)
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
 	}
 	return root
 }

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/diagnosis"
 	"keelson.dev/hco/internal/cli/terminal"
@@ -18,21 +16,22 @@ import (
 const lookInterval = time.Second
 
 func statusCommand(p *plugin) *cobra.Command {
-	var output string
+	var out output
 	var watch bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the stack's health, with the cause of anything unhealthy and what to do",
 		Long:  "Show the stack's health, with the cause of anything unhealthy and what to do.\nExits 0 if healthy, 1 if not, and 2 if the cluster cannot be asked.",
-		Args:  cobra.NoArgs,
+		Example: `  # Show the stack once
+  kubectl hco status
+
+  # Follow an upgrade, as JSON
+  kubectl hco status --watch -o json`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			format, err := p.statusFormat(output)
-			if err != nil {
-				return err
-			}
 			var shown string
 			return p.follow(cmd.Context(), watch, func(root diagnosis.Node) bool {
-				if text := format(root); text != shown {
+				if text := out.format(root, func() string { return root.Tree(terminal.PainterFor(p.Out)) }); text != shown {
 					fmt.Fprint(p.Out, text)
 					shown = text
 				}
@@ -40,29 +39,9 @@ func statusCommand(p *plugin) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "json or yaml, in place of the tree")
+	outputFlag(cmd, &out)
 	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "Print again after each change, until interrupted")
-	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
-}
-
-// statusFormat drops the encoders' errors: a tree of strings always encodes.
-func (p *plugin) statusFormat(output string) (func(diagnosis.Node) string, error) {
-	switch output {
-	case "":
-		return func(root diagnosis.Node) string { return root.Tree(terminal.PainterFor(p.Out)) }, nil
-	case "json":
-		return func(root diagnosis.Node) string {
-			text, _ := json.MarshalIndent(root, "", "  ")
-			return string(text) + "\n"
-		}, nil
-	case "yaml":
-		return func(root diagnosis.Node) string {
-			text, _ := yaml.Marshal(root)
-			return "---\n" + string(text)
-		}, nil
-	}
-	return nil, fmt.Errorf("--output must be json or yaml, not %q", output)
 }
 
 // follow diagnoses the stack until done says so or ctx ends, and returns the verdict of the last look.
