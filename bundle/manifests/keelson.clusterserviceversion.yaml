@@ -903,6 +903,10 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
+                - name: POD_NAME
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: metadata.name
                 image: localhost/keelson/ssp-operator:0.2.0
                 imagePullPolicy: IfNotPresent
                 livenessProbe:
@@ -1141,6 +1145,12 @@ spec:
           - watch
         serviceAccountName: hco-operator
       - rules:
+        - apiGroups:
+          - ""
+          resources:
+          - pods
+          verbs:
+          - get
         - apiGroups:
           - ""
           resourceNames:

@@ -53,6 +53,28 @@ func TestWhatTheOperatorReaches(t *testing.T) {
 		assert.Equal(t, "theirs", deployment.Spec.Template.Spec.Subdomain)
 	})
 
+	c.Case("its validator runs the image of its own pod, unless a flag names another", func(t *testing.T) {
+		c.CreateYAML(`{apiVersion: v1, kind: Pod, metadata: {name: own, namespace: ` + harness.OperatorNamespace + `}, spec: {serviceAccountName: ssp-operator,
+  imagePullSecrets: [{name: login}], containers: [{name: ssp-operator, image: "mirror.example/ssp-operator:1"}]}}`)
+		c.Restart(harness.SSP, harness.Env("POD_NAME", "own"))
+		ssp, deployment := deploy(c), newMachineOperands().deployment
+		c.Serve(harness.VirtualMachine)
+		t.Cleanup(func() {
+			c.Delete(ssp)
+			c.WaitGone(ssp)
+			c.Withdraw(harness.VirtualMachine)
+		})
+		waitImage := func(image string) {
+			harness.WaitFor(c, deployment, func(t *assert.CollectT, deployment *appsv1.Deployment) {
+				assert.Equal(t, image, deployment.Spec.Template.Spec.Containers[0].Image)
+			})
+		}
+		waitImage("mirror.example/ssp-operator:1")
+		assert.Equal(t, "login", deployment.Spec.Template.Spec.ImagePullSecrets[0].Name)
+		c.Restart(harness.SSP, harness.Args("--validator-image=given"))
+		waitImage("given")
+	})
+
 	c.Case("it goes on serving a namespace that it was once given", func(*testing.T) {
 		ssp := newSSP()
 		ssp.Namespace = c.Namespace()

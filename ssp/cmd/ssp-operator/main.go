@@ -28,7 +28,7 @@ func main() {
 		return
 	}
 
-	settings := operand.Settings{Architecture: goruntime.GOARCH}
+	settings := operand.Settings{Architecture: goruntime.GOARCH, ValidatorImage: image, FollowPod: os.Getenv("POD_NAME")}
 
 	var namespaces []string
 	manager.Main(manager.Operator{
@@ -36,7 +36,11 @@ func main() {
 		Types:      runtime.NewSchemeBuilder(operand.AddToScheme, sspv1.AddToScheme),
 		Unfiltered: []client.Object{&sspv1.SSP{}},
 		Flags: func(fs *flag.FlagSet) {
-			fs.StringVar(&settings.ValidatorImage, "validator-image", image, "The image of the template validator.")
+			fs.Func("validator-image", "The image of the template validator. The default is that of the pod $POD_NAME, or else of this build.",
+				func(name string) error {
+					settings.ValidatorImage, settings.FollowPod = name, ""
+					return nil
+				})
 			fs.Func("validator-pull-secrets", "The Secrets to pull that image with, separated by commas.", splitInto(&settings.ValidatorPullSecrets))
 			fs.Func("ssp-namespaces", "The namespaces besides the operator's own in which an SSP resource is served, separated by commas, or * for all.",
 				splitInto(&namespaces))

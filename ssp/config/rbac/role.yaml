@@ -288,6 +288,12 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resources:
+  - pods
+  verbs:
+  - get
+- apiGroups:
+  - ""
   resourceNames:
   - keelson-monitoring
   resources:

@@ -37,6 +37,7 @@ var validator = operand.Operand{
 	Needs:         []*operand.Kind{operand.VirtualMachine},
 	App:           operand.App{Name: "template-validator", Component: "templating"},
 	Named:         func(s operand.Settings) []operand.Ref { return validatorIn(s.Namespace).inOrder() },
+	Reads:         readOwnPod,
 	Decide:        planValidator,
 }
 
@@ -74,6 +75,7 @@ func (v validatorRefs) inOrder() []operand.Ref {
 }
 
 func planValidator(in operand.Input, observed operand.Observed) operand.Plan {
+	in.Settings = followOwnPod(in.Settings, observed)
 	replicas := validatorReplicas(in)
 	switch {
 	case replicas == 0:

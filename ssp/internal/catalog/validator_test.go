@@ -88,3 +88,22 @@ func TestTheValidatorPullsWithTheGivenSecrets(t *testing.T) {
 	in.ValidatorPullSecrets = []string{"a", "b"}
 	assert.Equal(t, []corev1.LocalObjectReference{{Name: "a"}, {Name: "b"}}, validatorIn("").pod(in, nil).ImagePullSecrets)
 }
+
+func TestTheValidatorFollowsTheOperatorsPod(t *testing.T) {
+	observed := operand.Observed{operand.Pod.Ref("", "own"): &corev1.Pod{Spec: corev1.PodSpec{
+		Containers:       []corev1.Container{{Name: "sidecar", Image: "proxy"}, {Name: "ssp-operator", Image: "mirrored"}},
+		ImagePullSecrets: []corev1.LocalObjectReference{{Name: "login"}},
+	}}}
+	for name, tc := range map[string]struct {
+		settings      operand.Settings
+		image, secret string
+	}{
+		"by default":           {operand.Settings{FollowPod: "own", ValidatorImage: "built"}, "mirrored", "login"},
+		"with its own Secrets": {operand.Settings{FollowPod: "own", ValidatorPullSecrets: []string{"given"}}, "mirrored", "given"},
+		"with its own image":   {operand.Settings{ValidatorImage: "given", ValidatorPullSecrets: []string{"given"}}, "given", "given"},
+	} {
+		got := followOwnPod(tc.settings, observed)
+		assert.Equal(t, tc.image, got.ValidatorImage, name)
+		assert.Equal(t, []string{tc.secret}, got.ValidatorPullSecrets, name)
+	}
+}

@@ -38,6 +38,7 @@ var (
 
 	ServiceAccount     = newKind(corev1.SchemeGroupVersion, "ServiceAccount")
 	Secret             = newKind(corev1.SchemeGroupVersion, "Secret")
+	Pod                = newKind(corev1.SchemeGroupVersion, "Pod")
 	Service            = newKind(corev1.SchemeGroupVersion, "Service")
 	ClusterRoleBinding = newKind(rbacv1.SchemeGroupVersion, "ClusterRoleBinding")
 	Deployment         = newKind(appsv1.SchemeGroupVersion, "Deployment")

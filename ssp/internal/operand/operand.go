@@ -76,7 +76,9 @@ type Settings struct {
 	ValidatorImage string
 	// ValidatorPullSecrets name Secrets in that namespace.
 	ValidatorPullSecrets []string
-	CertLifetime         time.Duration
+	// FollowPod, if set, names the operator's own pod. Its image then takes the place of ValidatorImage.
+	FollowPod    string
+	CertLifetime time.Duration
 }
 
 // Input is what is asked for.
