@@ -24,6 +24,12 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Available")].status
       name: Available
       type: string
@@ -39,6 +45,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
     name: v1beta1
     schema:
       openAPIV3Schema:
@@ -371,6 +381,52 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                 type: object
+              commonBootImageMirror:
+                description: |-
+                  CommonBootImageMirror is the registry that the built-in golden images are imported from, in place of quay.io.
+                  It also covers one that dataImportCronTemplates overrides, unless that entry has another URL.
+                properties:
+                  certConfigMap:
+                    description: |-
+                      CertConfigMap names a ConfigMap with the registry's CA, in a key that ends in .crt or .pem.
+                      It must exist in the same two namespaces as the Secret.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                  pullMethod:
+                    description: |-
+                      PullMethod is pod, which is assumed, or node to pull with the container runtime of a node,
+                      and with its credentials and CAs.
+                    enum:
+                    - pod
+                    - node
+                    type: string
+                  registry:
+                    description: |-
+                      Registry takes the place of quay.io in each image's name. It is a host, with an optional port and path,
+                      such as mirror.example:5000/quay.
+                    maxLength: 200
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a host with an optional port and path, such
+                        as mirror.example:5000/quay, with no scheme and no slash at
+                        the end
+                      rule: self.matches('^[a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*$')
+                  secretRef:
+                    description: |-
+                      SecretRef names a Secret with the user name in the key accessKeyId and the password in secretKey.
+                      It must exist both in CDI's namespace, where the registry is polled, and in that of the images.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                required:
+                - registry
+                type: object
+                x-kubernetes-validations:
+                - message: 'with pullMethod node, the node''s own credentials and
+                    CAs are used: remove secretRef and certConfigMap'
+                  rule: self.?pullMethod.orValue('pod') == 'pod' || !has(self.secretRef)
+                    && !has(self.certConfigMap)
               commonBootImageNamespace:
                 description: |-
                   CommonBootImageNamespace is where the built-in golden images are imported, in place of

@@ -52,6 +52,10 @@ type WorkloadSources struct {
 	// kubevirt-os-images. It does not move one that dataImportCronTemplates overrides.
 	CommonBootImageNamespace string `json:"commonBootImageNamespace,omitempty"`
 
+	// CommonBootImageMirror is the registry that the built-in golden images are imported from, in place of quay.io.
+	// It also covers one that dataImportCronTemplates overrides, unless that entry has another URL.
+	CommonBootImageMirror *v1beta1.ImageMirror `json:"commonBootImageMirror,omitempty"`
+
 	// DataImportCronTemplates adds golden images to SSP's commonTemplates.dataImportCronTemplates.
 	// An entry named like a built-in image overrides it.
 	// +listType=atomic

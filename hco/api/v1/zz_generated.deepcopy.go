@@ -575,6 +575,11 @@ func (in *WorkloadSources) DeepCopyInto(out *WorkloadSources) {
 		*out = new(bool)
 		**out = **in
 	}
+	if in.CommonBootImageMirror != nil {
+		in, out := &in.CommonBootImageMirror, &out.CommonBootImageMirror
+		*out = new(v1beta1.ImageMirror)
+		**out = **in
+	}
 	if in.DataImportCronTemplates != nil {
 		in, out := &in.DataImportCronTemplates, &out.DataImportCronTemplates
 		*out = make([]v1beta1.DataImportCronTemplate, len(*in))

@@ -16,11 +16,14 @@ import (
 // +kubebuilder:resource:path=hyperconvergeds,shortName=hco;hcos,categories=all
 // +kubebuilder:subresource:status
 // +kubebuilder:validation:XValidation:rule="self.metadata.name == 'kubevirt-hyperconverged'",message="a HyperConverged must be named kubevirt-hyperconverged"
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Reason,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name=Available,type=string,JSONPath=`.status.conditions[?(@.type=="Available")].status`
 // +kubebuilder:printcolumn:name=Progressing,type=string,JSONPath=`.status.conditions[?(@.type=="Progressing")].status`
 // +kubebuilder:printcolumn:name=Degraded,type=string,JSONPath=`.status.conditions[?(@.type=="Degraded")].status`
 // +kubebuilder:printcolumn:name=Version,type=string,JSONPath=`.status.versions[?(@.name=="operator")].version`
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name=Message,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 type HyperConverged struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
@@ -96,6 +99,10 @@ type HyperConvergedSpec struct {
 	// CommonBootImageNamespace is where the built-in golden images are imported, in place of
 	// kubevirt-os-images. It does not move one that dataImportCronTemplates overrides.
 	CommonBootImageNamespace string `json:"commonBootImageNamespace,omitempty"`
+
+	// CommonBootImageMirror is the registry that the built-in golden images are imported from, in place of quay.io.
+	// It also covers one that dataImportCronTemplates overrides, unless that entry has another URL.
+	CommonBootImageMirror *ImageMirror `json:"commonBootImageMirror,omitempty"`
 
 	// DataImportCronTemplates adds golden images to SSP's commonTemplates.dataImportCronTemplates.
 	// An entry named like a built-in image overrides it.

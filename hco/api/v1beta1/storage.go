@@ -17,6 +17,34 @@ type DataImportCronTemplate struct {
 	Spec *cdiv1.DataImportCronSpec `json:"spec,omitempty"`
 }
 
+// ImageMirror is a registry that holds copies of the built-in golden images.
+// +kubebuilder:validation:XValidation:rule="self.?pullMethod.orValue('pod') == 'pod' || !has(self.secretRef) && !has(self.certConfigMap)",message="with pullMethod node, the node's own credentials and CAs are used: remove secretRef and certConfigMap"
+type ImageMirror struct {
+	// Registry takes the place of quay.io in each image's name. It is a host, with an optional port and path,
+	// such as mirror.example:5000/quay.
+	// +required
+	// +kubebuilder:validation:MaxLength=200
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*$')",message="must be a host with an optional port and path, such as mirror.example:5000/quay, with no scheme and no slash at the end"
+	Registry string `json:"registry"`
+
+	// SecretRef names a Secret with the user name in the key accessKeyId and the password in secretKey.
+	// It must exist both in CDI's namespace, where the registry is polled, and in that of the images.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	SecretRef string `json:"secretRef,omitempty"`
+
+	// CertConfigMap names a ConfigMap with the registry's CA, in a key that ends in .crt or .pem.
+	// It must exist in the same two namespaces as the Secret.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	CertConfigMap string `json:"certConfigMap,omitempty"`
+
+	// PullMethod is pod, which is assumed, or node to pull with the container runtime of a node,
+	// and with its credentials and CAs.
+	// +kubebuilder:validation:Enum=pod;node
+	PullMethod string `json:"pullMethod,omitempty"`
+}
+
 // StorageImport tunes how CDI imports from registries.
 type StorageImport struct {
 	// InsecureRegistries are the registries that may be reached without verified TLS.

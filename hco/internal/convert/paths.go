@@ -50,6 +50,7 @@ var moves = []move{
 	{"virtualMachineOptions", "virtualization.virtualMachineOptions"},
 	{"workloadUpdateStrategy", "virtualization.workloadUpdateStrategy"},
 
+	{"commonBootImageMirror", "workloadSources.commonBootImageMirror"},
 	{"commonBootImageNamespace", "workloadSources.commonBootImageNamespace"},
 	{"CommonInstancetypesDeployment", "workloadSources.commonInstancetypesDeployment"},
 	{"commonTemplatesNamespace", "workloadSources.commonTemplatesNamespace"},

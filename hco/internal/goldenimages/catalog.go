@@ -27,13 +27,18 @@ const MaxTemplates = 1000
 // maxHeldBytes bounds the reason for holding an image, which quotes the user's input.
 const maxHeldBytes = 400
 
-// builtInImage is a golden image that every cluster gets unless it opts out.
+const (
+	builtInRegistry = "quay.io"
+	dockerScheme    = "docker://"
+)
+
+// builtInImage is a golden image that every cluster gets unless it opts out. Its image is a path in builtInRegistry.
 type builtInImage struct{ dataSource, image, size string }
 
 var builtInImages = []builtInImage{
-	{"centos-stream9", "quay.io/containerdisks/centos-stream:9", "10Gi"},
-	{"centos-stream10", "quay.io/containerdisks/centos-stream:10", "10Gi"},
-	{"fedora", "quay.io/containerdisks/fedora:latest", "5Gi"},
+	{"centos-stream9", "containerdisks/centos-stream:9", "10Gi"},
+	{"centos-stream10", "containerdisks/centos-stream:10", "10Gi"},
+	{"fedora", "containerdisks/fedora:latest", "5Gi"},
 }
 
 func (b builtInImage) cronName() string { return b.dataSource + "-image-cron" }
@@ -58,7 +63,7 @@ func (b builtInImage) template(in settings.Input) hcov1.DataImportCronTemplate {
 			ImportsToKeep:     new(int32(1)),
 			RetentionPolicy:   cdiv1.RetainNone,
 			Template: cdiv1.DataVolumeTemplate{Spec: cdiv1.DataVolumeSpec{
-				Source: &cdiv1.DataVolumeSource{Registry: &cdiv1.RegistrySource{URL: "docker://" + b.image}},
+				Source: &cdiv1.DataVolumeSource{Registry: &cdiv1.RegistrySource{URL: dockerScheme + b.source("").Published}},
 				Storage: &cdiv1.StorageSpec{Resources: corev1.VolumeResourceRequirements{
 					Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse(b.size)},
 				}},
@@ -110,6 +115,7 @@ func InForce(in settings.Input) ([]hcov1.DataImportCronTemplateStatus, field.Err
 		}
 		images[i].Annotations = labels.Merge(defaults, images[i].Annotations)
 		narrow(&images[i], in)
+		redirect(&images[i], in.Spec.CommonBootImageMirror)
 	}
 	return images, nil
 }

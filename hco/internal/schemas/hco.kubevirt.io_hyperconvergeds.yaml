@@ -22,6 +22,12 @@ spec:
   scope: Namespaced
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Available")].status
       name: Available
       type: string
@@ -37,6 +43,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
     name: v1
     schema:
       openAPIV3Schema:
@@ -1779,6 +1789,37 @@ spec:
                     >= 1'
               workloadSources:
                 properties:
+                  commonBootImageMirror:
+                    properties:
+                      certConfigMap:
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                      pullMethod:
+                        enum:
+                        - pod
+                        - node
+                        type: string
+                      registry:
+                        maxLength: 200
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a host with an optional port and path,
+                            such as mirror.example:5000/quay, with no scheme and no
+                            slash at the end
+                          rule: self.matches('^[a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*$')
+                      secretRef:
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                    required:
+                    - registry
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'with pullMethod node, the node''s own credentials
+                        and CAs are used: remove secretRef and certConfigMap'
+                      rule: self.?pullMethod.orValue('pod') == 'pod' || !has(self.secretRef)
+                        && !has(self.certConfigMap)
                   commonBootImageNamespace:
                     type: string
                   commonInstancetypesDeployment:
@@ -2894,6 +2935,12 @@ spec:
     subresources:
       status: {}
   - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Available")].status
       name: Available
       type: string
@@ -2909,6 +2956,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
     name: v1beta1
     schema:
       openAPIV3Schema:
@@ -3135,6 +3186,37 @@ spec:
                     type: object
                     x-kubernetes-map-type: atomic
                 type: object
+              commonBootImageMirror:
+                properties:
+                  certConfigMap:
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                  pullMethod:
+                    enum:
+                    - pod
+                    - node
+                    type: string
+                  registry:
+                    maxLength: 200
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a host with an optional port and path, such
+                        as mirror.example:5000/quay, with no scheme and no slash at
+                        the end
+                      rule: self.matches('^[a-zA-Z0-9]([a-zA-Z0-9.-]*[a-zA-Z0-9])?(:[0-9]+)?(/[a-z0-9]+([._-]+[a-z0-9]+)*)*$')
+                  secretRef:
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                required:
+                - registry
+                type: object
+                x-kubernetes-validations:
+                - message: 'with pullMethod node, the node''s own credentials and
+                    CAs are used: remove secretRef and certConfigMap'
+                  rule: self.?pullMethod.orValue('pod') == 'pod' || !has(self.secretRef)
+                    && !has(self.certConfigMap)
               commonBootImageNamespace:
                 type: string
               commonTemplatesNamespace:

@@ -1,0 +1,77 @@
+package stack
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
+)
+
+func TestWhatAnEditLeadsTo(t *testing.T) {
+	harness.NeedsSandbox(t, whyV1)
+	s := newStack(t, harness.Converting(), harness.Stopped(harness.HCO))
+	box := s.Sandbox(whyV1)
+	box.Conversion()
+	box.ApplyCRD(baseWithV1)
+	s.Start(harness.HCO)
+	s.waitStoredVersions("v1")
+	s.DefaultStorageClass("standard")
+
+	s.run("a mirror comes and goes, and the image stays", func(t *testing.T, s stack) {
+		claim := s.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
+		importsFrom := func(want cdiv1.RegistrySource) {
+			t.Helper()
+			harness.WaitFor(s.Cluster, the.Cron("fedora-image-cron"), func(t *assert.CollectT, cron *cdiv1.DataImportCron) {
+				assert.Equal(t, &want, cron.Spec.Template.Spec.Source.Registry)
+			})
+			s.waitHealthy()
+			s.waitServes("fedora", "", claim.Name)
+			s.AssertKept(claim)
+		}
+
+		require.NoError(t, s.applyAs("git", "v1", `{workloadSources: {commonBootImageMirror: {registry: "mirror.example:5000/quay", secretRef: login, certConfigMap: ca}}}`))
+		importsFrom(cdiv1.RegistrySource{URL: "docker://mirror.example:5000/quay/containerdisks/fedora:latest", SecretRef: "login", CertConfigMap: "ca"})
+		require.NoError(t, s.applyAs("git", "v1beta1", `{commonBootImageMirror: {registry: mirror.example, pullMethod: node}}`))
+		importsFrom(cdiv1.RegistrySource{URL: "docker://mirror.example/containerdisks/fedora:latest", PullMethod: "node"})
+		require.NoError(t, s.applyAs("git", "v1beta1", `{}`))
+		importsFrom(cdiv1.RegistrySource{URL: "docker://quay.io/containerdisks/fedora:latest"})
+		s.assertQuiet()
+		s.AssertKept(claim)
+	})
+
+	s.run("kubectl get shows that an edit is refused", func(t *testing.T, s stack) {
+		assertColumns := func(ready, reason string) {
+			t.Helper()
+			for _, version := range []string{"v1", "v1beta1"} {
+				row := s.tableRow(version)
+				assert.Equal(t, []string{ready, reason, "True"}, []string{row["READY"], row["REASON"], row["AVAILABLE"]}, version)
+			}
+		}
+		assertColumns("True", "ReconcileCompleted")
+
+		webhook := s.BrokenWebhook(`{apiGroups: [cdi.kubevirt.io], apiVersions: ["*"], resources: [cdis], operations: [UPDATE]}`, func() error {
+			return s.Client.Patch(t.Context(), the.CDI(), mergePatch(`{"metadata": {"labels": {"a": "b"}}}`), client.DryRunAll)
+		})
+		t.Cleanup(func() { s.Delete(webhook) })
+		s.Patch(the.HyperConverged(), `{spec: {scratchSpaceStorageClass: fast}}`)
+		s.waitUntil(is(complete, no))
+		assertColumns("False", "ReconcileFailed")
+	})
+}
+
+// tableRow returns what 'kubectl get' prints of the HyperConverged, by column. The API server makes that table.
+func (s stack) tableRow(version string) map[string]string {
+	s.t.Helper()
+	headings, cells, _ := strings.Cut(s.shell(kubectlHCO+"get hyperconvergeds."+version+".hco.kubevirt.io"), "\n")
+	row := map[string]string{}
+	for i, cell := range strings.Fields(cells) {
+		row[strings.Fields(headings)[i]] = cell
+	}
+	return row
+}
