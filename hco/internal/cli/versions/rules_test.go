@@ -1,0 +1,30 @@
+package versions
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestKubernetesTooOld(t *testing.T) {
+	for reported, tooOld := range map[string]bool{"v1.29.9": true, "v1.30.0-eks-1": false, "v1.34.3+k3s1": false, "unknown": false} {
+		assert.Equal(t, tooOld, KubernetesTooOld(reported) != "", reported)
+	}
+}
+
+func TestSkew(t *testing.T) {
+	for _, tc := range []struct {
+		Skew
+		exists, pluginIsNewer bool
+	}{
+		{Skew{"0.2.0", "0.2.0"}, false, false},
+		{Skew{"0.2.0", ""}, false, false},
+		{Skew{"0.10.0", "0.9.0"}, true, true},
+		{Skew{"0.2.0", "0.2.0-rc.1"}, true, true},
+		{Skew{"0.1.0", "0.2.0"}, true, false},
+		{Skew{"dev", "0.2.0"}, true, false},
+	} {
+		assert.Equal(t, tc.exists, tc.Exists(), "%#v", tc.Skew)
+		assert.Equal(t, tc.pluginIsNewer, tc.PluginIsNewer(), "%#v", tc.Skew)
+	}
+}
