@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -94,6 +95,21 @@ func TestPause(t *testing.T) {
 	waitHealthy(c, ssp)
 	assert.False(t, ssp.Status.Paused)
 
+	t.Log("A pause with an end needs nobody to end it.")
+	pauseUntil := func(end time.Time) {
+		c.Patch(ssp, `metadata: {annotations: {`+sspv1.AnnotationPausedUntil+`: "`+end.Format(time.RFC3339)+`"}}`)
+	}
+	pauseUntil(time.Now().Add(time.Hour))
+	harness.WaitFor(c, ssp, func(t *assert.CollectT, ssp *sspv1.SSP) { assert.True(t, ssp.Status.Paused) })
+	policy := metricsPolicy()
+	c.Delete(policy)
+	waitReason(c, ssp, conditions.Progressing, "Paused", policy.GetName()+" is missing")
+	end := time.Now().Add(3 * time.Second).Truncate(time.Second)
+	pauseUntil(end)
+	c.WaitExists(policy)
+	assert.False(t, policy.GetCreationTimestamp().Time.Before(end))
+	waitHealthy(c, ssp)
+
 	t.Log("Paused later, it neither repairs nor claims to have seen an edit.")
 	c.Patch(ssp, pause)
 	harness.WaitFor(c, ssp, func(t *assert.CollectT, ssp *sspv1.SSP) { assert.True(t, ssp.Status.Paused) })
@@ -102,7 +118,8 @@ func TestPause(t *testing.T) {
 	c.Delete(metricsPolicy())
 	c.Patch(viewRole(), `metadata: {labels: null, annotations: null}`)
 	setTemplates(t, c, ssp, newTemplate("fedora"))
-	c.AssertQuietSince(mark, ssp)
+	c.AssertQuiet(ssp)
+	assert.Empty(t, c.WritesSince(mark).By(harness.SSP).Where(func(e harness.Entry) bool { return e.Resource != "ssps" }))
 	assert.Less(t, ssp.Status.ObservedGeneration, ssp.Generation)
 
 	t.Log("Its deletion goes ahead, and finds even what has lost its marks.")

@@ -74,6 +74,15 @@ func TestTheOperandsForMachinesComeAndGo(t *testing.T) {
 	m.reportRollout(c, 2, "")
 	waitHealthy(c, ssp)
 
+	t.Log("A pause hides neither an outage nor its end.")
+	c.WaitExists(m.webhooks)
+	c.Patch(ssp, `{metadata: {annotations: {`+sspv1.AnnotationPaused+`: "true"}}}`)
+	m.reportRollout(c, 0, "")
+	waitReason(c, ssp, conditions.Available, "Waiting", "has no available replica")
+	m.reportRollout(c, 2, "")
+	waitHealthy(c, ssp)
+	c.Patch(ssp, `{metadata: {annotations: {`+sspv1.AnnotationPaused+`: null}}}`)
+
 	t.Log("OpenShift's injector would overwrite our CA, so upstream's request for that goes.")
 	c.WaitExists(m.webhooks)
 	c.Patch(m.webhooks, `{metadata: {annotations: {service.beta.openshift.io/inject-cabundle: "true"}}}`)

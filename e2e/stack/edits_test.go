@@ -1,12 +1,14 @@
 package stack
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
@@ -45,6 +47,41 @@ func TestWhatAnEditLeadsTo(t *testing.T) {
 		s.AssertKept(claim)
 	})
 
+	s.run("the plugin, the webhook and an event tell of an image that is deleted", func(t *testing.T, s stack) {
+		kept := strings.Replace(imageTemplate("kept", "1Gi", ""), "None", "All", 1)
+		s.edit(withTemplates(imageTemplate("corp", "1Gi", ""), kept))
+		claim, keptClaim := s.Import(the.Cron("corp-cron"), harness.Digest(2)), s.Import(the.Cron("kept-cron"), harness.Digest(3))
+		s.waitUntil(imageIs("corp-cron", yes, "UpToDate"))
+		told := func(templates string) (byPlugin, byWebhook string) {
+			spec := `{dataImportCronTemplates: [` + templates + `]}`
+			patch, err := yaml.YAMLToJSON([]byte(`{spec: ` + spec + `}`))
+			require.NoError(t, err)
+			byWebhook, err = s.warningsOf(func(c client.Client) error {
+				return c.Patch(t.Context(), the.HyperConverged(), mergePatch(string(patch)), client.DryRunAll)
+			})
+			require.NoError(t, err)
+			return s.plugin(1, hyperConvergedIn("v1beta1", spec), "diff", "-f", "-"), byWebhook
+		}
+
+		byPlugin, byWebhook := told(strings.Replace(imageTemplate("corp", "2Gi", ""), "corp-cron", "renamed", 1))
+		assert.NotContains(t, byPlugin+byWebhook, "deletes", "neither a rename nor the policy All deletes anything")
+		loss := "deletes the golden image kubevirt-os-images/corp and its PVC " + claim.Name
+		byPlugin, byWebhook = told("")
+		assert.Contains(t, byPlugin, loss)
+		assert.Contains(t, byWebhook, loss)
+		var report struct {
+			Changes []struct{ DeletesImages []struct{ PVC string } }
+		}
+		require.NoError(t, json.Unmarshal([]byte(s.plugin(1, hyperConvergedIn("v1", "{}"), "diff", "-f", "-", "-o", "json")), &report))
+		require.Len(t, report.Changes, 1)
+		assert.Equal(t, []struct{ PVC string }{{claim.Name}}, report.Changes[0].DeletesImages)
+
+		s.edit(withTemplates())
+		s.WaitGone(claim, the.Cron("kept-cron"))
+		s.waitEvent("DeletingImage", "PersistentVolumeClaim "+claim.Name)
+		s.AssertKept(keptClaim)
+	})
+
 	s.run("kubectl get shows that an edit is refused", func(t *testing.T, s stack) {
 		assertColumns := func(ready, reason string) {
 			t.Helper()
@@ -62,6 +99,18 @@ func TestWhatAnEditLeadsTo(t *testing.T) {
 		s.Patch(the.HyperConverged(), `{spec: {scratchSpaceStorageClass: fast}}`)
 		s.waitUntil(is(complete, no))
 		assertColumns("False", "ReconcileFailed")
+	})
+
+	s.Case("the plugin tells of pods that restart", func(t *testing.T) {
+		s := stack{Cluster: s.Cluster, t: t}
+		s.Serve(harness.KubeVirt)
+		s.PeerOperator(harness.OperatorNamespace, "virt-operator", "v1.8.4", map[string]string{"kubevirt.io": "virt-operator"})
+		s.WaitExists(kubeVirt())
+		diff := func(spec string) string { return s.plugin(1, hyperConvergedIn("v1beta1", spec), "diff", "-f", "-") }
+		assert.NotContains(t, diff(`{defaultCPUModel: Haswell}`), "restarts")
+		moved := diff(`{infra: {nodePlacement: {nodeSelector: {pool: infra}}}}`)
+		assert.Contains(t, moved, "restarts KubeVirt's own pods, since it changes spec.infra")
+		assert.NotContains(t, moved, "restarts CDI's", "the stub has no pods to restart")
 	})
 }
 

@@ -65,6 +65,16 @@ func (a *Applier) Apply(ctx context.Context, intent Intent) (Result, error) {
 	return result, err
 }
 
+// Differences names the fields that Apply would change in an object that has been read. It makes no request.
+func (a *Applier) Differences(intent Intent, live client.Object) ([]string, error) {
+	t, err := a.newTarget(intent)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := t.changes(live)
+	return changes.fields(), err
+}
+
 // Patch returns the merge patch that Apply would send for a live object, whose kind the intent's must state.
 func Patch(owner ownership.Owner, intent Intent, live client.Object) ([]byte, error) {
 	t, err := newTarget(intent, intent.Object.GetObjectKind().GroupVersionKind(), owner)

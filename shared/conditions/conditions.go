@@ -27,6 +27,9 @@ const (
 // ReconcileComplete is False while the HyperConverged's last pass has failed.
 const ReconcileComplete = "ReconcileComplete"
 
+// Paused is True while the HyperConverged has a component that is not being repaired.
+const Paused = "Paused"
+
 // SpecWarnings lists the fields that are set, but are deprecated or have no effect.
 const SpecWarnings = "SpecWarnings"
 

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
@@ -36,8 +37,8 @@ func healthOf(obj *unstructured.Unstructured) health {
 		return health{"Unavailable", corev1.EventTypeWarning, available.Message}
 	case complete.Status == metav1.ConditionFalse:
 		return health{"Failing", corev1.EventTypeWarning, complete.Message}
-	case paused:
-		return health{"Paused", corev1.EventTypeNormal, "Nothing is repaired until the pause ends"}
+	case paused || conditions.IsTrue(reported, conditions.Paused):
+		return health{"Paused", corev1.EventTypeNormal, cmp.Or(conditions.Find(reported, conditions.Paused).Message, "Nothing is repaired until the pause ends")}
 	}
 	return health{"Available", corev1.EventTypeNormal, "Everything is available"}
 }

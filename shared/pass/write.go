@@ -23,6 +23,13 @@ func (p *Pass) Apply(ctx context.Context, intent apply.Intent) (apply.Result, bo
 	return result, p.note(result, err) && result.Outcome != apply.Terminating
 }
 
+// Differences names the fields that Apply would change in an object that has been read, and writes nothing.
+func (p *Pass) Differences(intent apply.Intent, live client.Object) []string {
+	fields, err := p.writer.applier.Differences(intent, live)
+	p.Check(err)
+	return fields
+}
+
 // Edit changes an object that was read, and reports whether that is done or the object is gone.
 func (p *Pass) Edit(ctx context.Context, edit apply.Edit) (apply.Result, bool) {
 	result, err := p.writer.applier.Edit(ctx, edit)

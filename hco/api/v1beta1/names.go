@@ -43,6 +43,10 @@ const (
 	OnDeletionTimeoutOrphan = "Orphan"
 )
 
+// AnnotationPausePrefix, followed by "all" or by a component's kind in lower case, is the key of an annotation on a HyperConverged
+// that stops HCO from writing those components. Its value is when the pause ends, in RFC 3339, and then any reason.
+const AnnotationPausePrefix = "pause.hco.kubevirt.io/"
+
 // Annotations on a HyperConverged that hold a JSON patch for a component's spec.
 const (
 	AnnotationSSPPatch           = "ssp.kubevirt.io/jsonpatch"
@@ -119,6 +123,9 @@ const ConditionConversionReady = "ConversionReady"
 
 // ConditionStandingBack is reported while upstream's operator runs. The rest of the status is then upstream's.
 const ConditionStandingBack = "StandingBack"
+
+// ConditionPaused is reported while a component is paused, and as False if the only annotations that ask for that have mistakes.
+const ConditionPaused = "Paused"
 
 // ConditionClusterWarnings is reported while the cluster makes a component differ from what users may expect.
 const ConditionClusterWarnings = "ClusterWarnings"

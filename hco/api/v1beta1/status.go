@@ -76,6 +76,9 @@ type ComponentStatus struct {
 	// ProgressingSince is when the component began a rollout. The rollout deadline runs from then.
 	ProgressingSince *metav1.Time `json:"progressingSince,omitempty"`
 
+	// PausedUntil is when the component's pause ends. It is set once the pause has taken hold.
+	PausedUntil *metav1.Time `json:"pausedUntil,omitempty"`
+
 	// GracePeriodSeconds is how long the slowest virtual machine could take to shut down when the uninstall began.
 	// It is added to the component's deletion timeout.
 	GracePeriodSeconds *int64 `json:"gracePeriodSeconds,omitempty"`

@@ -125,6 +125,10 @@ func (in *ComponentStatus) DeepCopyInto(out *ComponentStatus) {
 		in, out := &in.ProgressingSince, &out.ProgressingSince
 		*out = (*in).DeepCopy()
 	}
+	if in.PausedUntil != nil {
+		in, out := &in.PausedUntil, &out.PausedUntil
+		*out = (*in).DeepCopy()
+	}
 	if in.GracePeriodSeconds != nil {
 		in, out := &in.GracePeriodSeconds, &out.GracePeriodSeconds
 		*out = new(int64)

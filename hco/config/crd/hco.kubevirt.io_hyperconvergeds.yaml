@@ -4258,6 +4258,11 @@ spec:
                       description: Next is the least destructive step that mends the
                         cause.
                       type: string
+                    pausedUntil:
+                      description: PausedUntil is when the component's pause ends.
+                        It is set once the pause has taken hold.
+                      format: date-time
+                      type: string
                     progressingSince:
                       description: ProgressingSince is when the component began a
                         rollout. The rollout deadline runs from then.

@@ -24,7 +24,8 @@ webhooks:
         expression: >-
           request.operation != 'UPDATE' || object.?spec != oldObject.?spec ||
           [object, oldObject].exists(o, o.metadata.?annotations.orValue({}).exists(key,
-            (key.matches('(/jsonpatch|-only-fields)$') || key.matches('^hco.kubevirt.io/(tuningPolicy$|alerts$|runbook-url$|deploy)')) &&
+            (key.matches('(/jsonpatch|-only-fields)$') || key.matches('^hco.kubevirt.io/(tuningPolicy$|alerts$|runbook-url$|deploy)') ||
+              key.startsWith('pause.hco.kubevirt.io/')) &&
             object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))
     failurePolicy: Ignore
     timeoutSeconds: 5

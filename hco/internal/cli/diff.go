@@ -1,42 +1,74 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/preview"
-	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/shared/manager"
 )
 
 func diffCommand(p *plugin) *cobra.Command {
-	return p.fileCommand("diff", "Show what a HyperConverged would change in the cluster's components", func(cmd *cobra.Command, file manifest.File) error {
-		c, err := p.connect()
+	var out output
+	cmd := p.fileCommand("diff", "Show what a HyperConverged would change in the cluster's components", func(cmd *cobra.Command, file manifest.File) error {
+		report, err := p.diff(cmd.Context(), file)
 		if err != nil {
 			return err
 		}
-		cluster, err := preview.Observe(cmd.Context(), c, file.HyperConverged, manager.Version())
-		if err != nil {
-			return unreachable(err)
+		p.printReport(report, out)
+		if len(report.Changes) > 0 {
+			return exit{status: exitNo}
 		}
-		in := cluster.Input
-		if err := file.Mistakes(slices.Concat(component.Validate(in), monitoring.Validate(in), installed.CheckPatches(cmd.Context(), c, in))); err != nil {
-			return err
-		}
-		for _, why := range cluster.Skipped {
-			p.note("note: " + why)
-		}
-		diff, err := cluster.Diff()
-		if diff == "" {
-			return err
-		}
-		fmt.Fprint(p.Out, terminal.Lines(diff))
-		return exit{status: exitNo}
+		return nil
 	})
+	cmd.Long = `Show what a HyperConverged would change in the cluster's components, and whether that deletes
+a golden image or restarts a component's own pods. Nothing is written.
+Exits 0 if nothing would change, 1 if something would, 2 if the cluster cannot be asked, and 3 for a mistake in the file.`
+	cmd.Example = `  # See what an edit would do
+  kubectl hco diff -f hyperconverged.yaml
+
+  # In a pipeline, list the images that it would delete
+  kubectl hco diff -f hyperconverged.yaml -o json | jq '.changes[].deletesImages[]?'`
+	outputFlag(cmd, &out)
+	return cmd
+}
+
+func (p *plugin) diff(ctx context.Context, file manifest.File) (preview.Report, error) {
+	c, err := p.connect()
+	if err != nil {
+		return preview.Report{}, err
+	}
+	cluster, err := preview.Observe(ctx, c, file.HyperConverged, manager.Version())
+	if err != nil {
+		return preview.Report{}, unreachable(err)
+	}
+	in := cluster.Input
+	mistakes := slices.Concat(component.Validate(in), monitoring.Validate(in), pause.Validate(file.HyperConverged), installed.CheckPatches(ctx, c, in))
+	if err := file.Mistakes(mistakes); err != nil {
+		return preview.Report{}, err
+	}
+	report, err := cluster.Report(ctx, c)
+	for _, each := range pause.InForce(in, time.Now()) {
+		report.Notes = append(report.Notes, each.String()+", so changes to it wait")
+	}
+	return report, err
+}
+
+// printReport keeps the notes off the standard output, unless they are part of a document there.
+func (p *plugin) printReport(report preview.Report, out output) {
+	if out == "" {
+		for _, note := range report.Notes {
+			p.note("note: " + note)
+		}
+	}
+	fmt.Fprint(p.Out, out.format(report, report.Text))
 }

@@ -21,6 +21,7 @@ import (
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // All drives watching, applying, health and teardown. Its order is only that of the status.
@@ -65,6 +66,8 @@ type Component struct {
 	OmitIfAbsent bool
 	// GuardsWorkloads is set if its spec has an uninstallStrategy.
 	GuardsWorkloads bool
+	// TakesPause is set if its operator stops its own repairs for a resource from WithPause.
+	TakesPause bool
 	// ReportsGeneration is set if its status has an observedGeneration.
 	ReportsGeneration bool
 	// VersionField is the status field that reports its version, and VersionEnv the variable that says
@@ -202,11 +205,14 @@ func appLabels(role, version string) map[string]string {
 	return labels
 }
 
-// Intent claims the whole spec of a rendered component, so that fields added by hand are removed.
+// Intent claims the whole spec of a rendered component, so that fields added by hand are removed. It ends the component's pause.
 func Intent(rendered *unstructured.Unstructured) apply.Intent {
-	return apply.Intent{Object: rendered, Whole: []string{"spec"}, Normalize: func(content map[string]any) {
-		dropEmpty(content["spec"], func(key string) bool { return meaninglessIfEmpty[key] })
-	}}
+	return apply.Intent{
+		Object: rendered, Whole: []string{"spec"}, RemovedAnnotations: []string{sspv1.AnnotationPausedUntil},
+		Normalize: func(content map[string]any) {
+			dropEmpty(content["spec"], func(key string) bool { return meaninglessIfEmpty[key] })
+		},
+	}
 }
 
 // meaninglessIfEmpty are the fields that the components' own operators write back as {}, because their

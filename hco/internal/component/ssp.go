@@ -16,6 +16,7 @@ var ssp = Component{
 	Role:                 "schedule",
 	Operator:             sspv1.Owner.Operator,
 	Required:             true,
+	TakesPause:           true,
 	ReportsGeneration:    true,
 	VersionField:         "observedVersion",
 	VersionEnv:           "SSP_VERSION",

@@ -28,6 +28,8 @@ import (
 func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 	switch {
 	case c.Unread, !c.Served:
+	case c.Pause != nil && c.inTheWay == "":
+		s.holdBack(p, c)
 	case c.IsOff(s.hc.HyperConverged):
 		s.remove(ctx, p, c)
 	case c.held:

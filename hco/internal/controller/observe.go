@@ -24,10 +24,12 @@ func (s *run) observe(ctx context.Context, p *pass.Pass) {
 		OperatorVersion: s.env.Version, CertLifetime: s.env.Webhooks.CertLifetime,
 	}
 
+	s.observePauses(p)
+
 	var existing []*unstructured.Unstructured
 	for _, w := range s.components {
 		c := s.observeChild(ctx, p.For(w.Kind), w)
-		c.held, s.children = !knowsNodes, append(s.children, c)
+		c.held, c.Pause, s.children = !knowsNodes, s.pauses.Of(c.Kind), append(s.children, c)
 		if c.Object != nil {
 			existing = append(existing, c.Object)
 		}

@@ -23,6 +23,7 @@ import (
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
@@ -80,6 +81,7 @@ type run struct {
 	regarding *unstructured.Unstructured
 	children  []*child
 	input     settings.Input
+	pauses    pause.List
 	// accessories holds those that are ours, in the order of the list. The others are nil.
 	accessories []*corev1.ObjectReference
 	// blocker says why a requested uninstall does not go on.
@@ -147,6 +149,7 @@ func (s *run) manage(ctx context.Context, p *pass.Pass) {
 	s.eachChild(ctx, p, func(c *child, p *pass.Pass) {
 		s.convergeAccessories(ctx, p, c.Kind, c.isGone())
 		s.converge(ctx, p, c)
+		s.passPauseOn(ctx, p, c)
 	})
 	s.monitor(ctx, p)
 }

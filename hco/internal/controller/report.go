@@ -48,7 +48,7 @@ func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
 }
 
 func (s *run) healthInput(findings finding.List) health.Pass {
-	input := health.Pass{Input: s.input, Blocker: s.blocker, Limits: s.options.Limits, Now: time.Now()}
+	input := health.Pass{Input: s.input, Pauses: s.pauses, Blocker: s.blocker, Limits: s.options.Limits, Now: time.Now()}
 	input.HyperConverged = s.hc.HyperConverged // A pass that panicked may have no input.
 
 	// Trouble with the golden images' crons or with monitoring is told elsewhere, and is no fault of the stack.

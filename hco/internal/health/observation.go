@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/shared/finding"
 )
 
@@ -44,6 +45,9 @@ type Observation struct {
 	SpecChanged bool
 	// SpecPending is set if this pass had to write its spec, and could not.
 	SpecPending bool
+	// Pause is set while HCO leaves it alone, and HeldBack then names what HCO would otherwise do to it.
+	Pause    *pause.Pause
+	HeldBack string
 	// LastSpecChange is when this process last did so. A restart loses it, which only makes health stricter.
 	LastSpecChange time.Time
 	// ExpectedVersion is empty if any version will do.

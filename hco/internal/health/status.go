@@ -6,6 +6,7 @@ import (
 	"time"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/finding"
@@ -15,6 +16,8 @@ import (
 type Pass struct {
 	settings.Input
 	Components []Observation
+	// Pauses are those in force.
+	Pauses pause.List
 	// Crons is nil if they were not looked at, as during an uninstall.
 	Crons *Crons
 	// Findings are all that the pass has recorded.
@@ -40,7 +43,7 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	for _, o := range p.Components {
 		o, imageFault := o.withoutImageFaults()
 		v := p.judge(o)
-		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version}
+		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version, PausedUntil: o.pausedUntil()}
 		p.startDeadline(&line, v.deadline)
 		if limit, left, runs := p.Limits.running(line, p.Now); runs {
 			recheck = earliest(recheck, left)
@@ -60,6 +63,8 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 		v.describe(&line)
 		status.Components = append(status.Components, line)
 	}
+
+	s.notices = append(s.notices, p.pauseCondition(s.paused)...)
 
 	// A fresh install has no older version. An upgrade, or a downgrade, shows the older one until it is over.
 	version := cmp.Or(storedVersion(p.Status), p.OperatorVersion)

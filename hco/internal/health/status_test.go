@@ -80,8 +80,13 @@ func TestRunning(t *testing.T) {
 		{"its operator is dead", func(o *Observation) { o.OperatorFault = OperatorNotRunning(types.NamespacedName{Name: "op"}) },
 			faults{"Available": "HCODegraded", "Degraded": "SSPDegraded", "Upgradeable": "HCODegraded"},
 			"error", "Degraded: SSP is not being kept up: op is not running: its Lease has run out", component},
-		{"paused", func(o *Observation) { o.Object.Object["status"].(map[string]any)["paused"] = true },
-			faults{"Upgradeable": "SSPPaused"}, "warning", "Paused: SSP is paused, so nothing of it is checked or repaired", 0},
+		{"about to resume", func(o *Observation) { o.Object.Object["status"].(map[string]any)["paused"] = true },
+			faults{"Upgradeable": "SSPPaused"}, "warning", "Paused: SSP has not resumed yet", 0},
+		{"paused", func(o *Observation) {
+			o.Object.SetAnnotations(map[string]string{"kubevirt.io/operator.paused": "true"})
+			o.Object.Object["status"].(map[string]any)["paused"] = true
+		},
+			faults{"Upgradeable": "SSPPaused"}, "warning", "Paused: SSP is paused by its own annotation, so nothing of it is repaired", 0},
 		{"fought over", func(o *Observation) { o.Findings = contest }, faults{"OwnershipContested": "FieldContested"}, "healthy", "Healthy: ", 0},
 		{"a repair in a fight does not move Available", func(o *Observation) { o.Findings = contest; o.Object.SetGeneration(2) },
 			faults{"OwnershipContested": "FieldContested", "Progressing": "SSPProgressing", "Upgradeable": "SSPProgressing"},

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
@@ -55,6 +57,7 @@ func (s *summary) add(v verdict) {
 	note(&s.failed, v.failed)
 	note(&s.unavailable, v.unavailable)
 	note(&s.progressing, v.progressing)
+	note(&s.progressing, v.heldBack)
 	note(&s.degraded, v.degraded)
 	note(&s.notUpgradeable, v.notUpgradeable)
 	note(&s.contested, v.contested)
@@ -75,6 +78,11 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 		notUpgradeable = append(notUpgradeable, finding.New(reasonFailed, allowUpgradeHint))
 	}
 
+	summaries := kstatusConditions(unready, s.stalled)
+	if paused := conditions.Find(s.notices, hcov1.ConditionPaused); len(unready) == 0 && paused.Status == metav1.ConditionTrue {
+		summaries[0].Reason, summaries[0].Message = string(ReasonPaused), paused.Message // 'kubectl get' prints those of Ready.
+	}
+
 	status.ObservedGeneration = hc.Generation
 	status.Conditions = conditions.SettleMeta(hc.Status.Conditions, slices.Concat([]api.Condition{
 		condition(hcov1.ConditionReconcileComplete, true, s.failed),
@@ -83,7 +91,7 @@ func (s *summary) publish(status hcov1.HyperConvergedStatus, hc *hcov1.HyperConv
 		condition(hcov1.ConditionDegraded, false, slices.Concat(s.degraded, s.notDeployed)),
 		condition(hcov1.ConditionUpgradeable, true, notUpgradeable),
 		s.contested.ContestCondition(),
-	}, kstatusConditions(unready, s.stalled), s.notices), hc.Generation, now)
+	}, summaries, s.notices), hc.Generation, now)
 
 	switch {
 	case len(unavailable) > 0:

@@ -14,7 +14,6 @@ import (
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
-	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 const (
@@ -29,6 +28,8 @@ var failures = []finding.Reason{finding.InvalidSpec, finding.InTheWay, ReasonVir
 // verdict holds a component's findings, one for each condition of the HyperConverged that it can spoil.
 type verdict struct {
 	failed, unavailable, progressing, degraded, notUpgradeable, contested, paused finding.Finding
+	// heldBack makes the stack Progressing, and is no fault of the component: it only waits for its pause to end.
+	heldBack finding.Finding
 
 	notInstalled bool
 	// removing is set while a component that is turned off still exists.
@@ -64,7 +65,7 @@ func (o Observation) failure(verb string) finding.Finding {
 }
 
 func (p Pass) judge(o Observation) verdict {
-	if o.IsOff(p.HyperConverged) {
+	if o.IsOff(p.HyperConverged) && o.HeldBack == "" {
 		return p.judgeTurnedOff(o)
 	}
 	v, failure := verdict{deadline: componentDeadline}, o.failure("is not reconciled")
@@ -81,6 +82,8 @@ func (p Pass) judge(o Observation) verdict {
 		}
 	case o.Object == nil && failure.Found():
 		v.unavailable = shownAs(o.Kind+"NotAvailable", failure)
+	case o.Object == nil && o.Pause != nil:
+		v.unavailable = o.finding(ReasonPaused, "NotAvailable", "does not exist, and is not created while it is paused").WithNext("%s", howToResume(*o.Pause))
 	case o.Object == nil:
 		v.await(o.finding(ReasonCreating, "Conditions", "is being created"))
 	case kube.Deleting(o.Object):
@@ -88,6 +91,7 @@ func (p Pass) judge(o Observation) verdict {
 	default:
 		v = p.judgeReport(o)
 	}
+	v.judgePause(o)
 	v.failed, v.contested = cmp.Or(failure, v.failed), cmp.Or(o.Findings.With(finding.Contested).Join(), v.contested)
 
 	// Either of these says more than anything that the component may have said before.
@@ -131,7 +135,10 @@ func (p Pass) judgeReport(o Observation) verdict {
 		return v
 	}
 
+	v.heldBack = o.waitsForResume(report)
 	switch complaints := complaintsIn(report.Conditions); {
+	case v.heldBack.Found():
+		v.deadline = noDeadline
 	case says(conditions.Progressing).Status == metav1.ConditionTrue:
 		// KubeVirt and CDI also say Degraded throughout a normal update.
 		v.deadline = rolloutDeadline
@@ -166,10 +173,6 @@ func (p Pass) judgeReport(o Observation) verdict {
 	if c := says(conditions.OwnershipContested); c.Status == metav1.ConditionTrue {
 		v.contested = o.finding(finding.Contested, "", "reports a fight%s", quote(c))
 		v.contested.ConditionReason = ""
-	}
-	if report.Paused {
-		v.paused = o.finding(ReasonPaused, "Paused", "is paused, so nothing of it is checked or repaired").
-			WithNext("end the pause: kubectl -n %s annotate %s %s %s-", o.Object.GetNamespace(), strings.ToLower(o.Kind), o.Object.GetName(), sspv1.AnnotationPaused)
 	}
 	return v
 }
@@ -207,15 +210,15 @@ func (v *verdict) describe(line *hcov1.ComponentStatus) {
 	case v.removing:
 		describe(line, hcov1.ComponentDeleting, cmp.Or(v.degraded, v.progressing, v.failed))
 	case v.degraded.Found():
-		describe(line, hcov1.ComponentDegraded, v.degraded, v.failed, v.paused)
-	case v.paused.Found():
-		describe(line, hcov1.ComponentPaused, v.paused, v.progressing, v.unavailable, v.failed)
+		describe(line, hcov1.ComponentDegraded, v.degraded, v.failed, v.paused, v.heldBack)
 	case v.progressing.Found():
-		describe(line, hcov1.ComponentProgressing, v.progressing, v.unavailable, v.failed)
+		describe(line, hcov1.ComponentProgressing, v.progressing, v.unavailable, v.failed, v.paused, v.heldBack)
 	case v.unavailable.Found():
-		describe(line, hcov1.ComponentUnavailable, v.unavailable, v.failed)
+		describe(line, hcov1.ComponentUnavailable, v.unavailable, v.failed, v.paused, v.heldBack)
 	case v.failed.Found():
-		describe(line, hcov1.ComponentDegraded, v.failed)
+		describe(line, hcov1.ComponentDegraded, v.failed, v.paused, v.heldBack)
+	case v.paused.Found():
+		describe(line, hcov1.ComponentPaused, v.paused, v.heldBack)
 	default:
 		line.State = hcov1.ComponentHealthy
 	}

@@ -34,6 +34,7 @@ var (
 	componentHealth = describe("keelson_component_healthy", "Whether an installed component is healthy.", "component")
 	condition       = describe("keelson_condition", "Whether a condition of the HyperConverged is True.", "type")
 	pendingDeletion = describe("keelson_pending_deletion_seconds", "How long ago the HyperConverged was deleted, or 0.")
+	paused          = describe("keelson_paused_seconds", "How long the stack or any part of it has been paused, or 0.")
 	operatorReady   = describe("keelson_operator_ready", "Whether this replica passes /readyz.")
 
 	operatorDown = describe("keelson_component_operator_down", "Whether Keelson's own operator for the component is known to be dead.", "component")
@@ -138,7 +139,7 @@ func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
 	}
 	for _, c := range hc.Status.Components {
 		if c.State != hcov1.ComponentNotInstalled {
-			g.flag(componentHealth, c.State == hcov1.ComponentHealthy, c.Name)
+			g.flag(componentHealth, c.State == hcov1.ComponentHealthy || c.State == hcov1.ComponentPaused, c.Name) // Any fault replaces Paused.
 			g.set(rollout, secondsSince(c.ProgressingSince, now), c.Name)
 		}
 	}
@@ -147,6 +148,7 @@ func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
 			g.flag(operatorDown, lacksOperator(c, health.StoredLine(hc.Status, c.Kind)), c.Kind)
 		}
 	}
+	g.set(paused, secondsSince(pausedSince(hc), now))
 	var pending time.Duration
 	if hc.DeletionTimestamp != nil {
 		pending = max(time.Second, now.Sub(hc.DeletionTimestamp.Time))
@@ -182,6 +184,13 @@ func outdatedSince(image hcov1.DataImportCronTemplateStatus) *metav1.Time {
 		return nil
 	}
 	return &c.LastTransitionTime
+}
+
+func pausedSince(hc *hcov1.HyperConverged) *metav1.Time {
+	if c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionPaused); c != nil && c.Status == metav1.ConditionTrue {
+		return &c.LastTransitionTime
+	}
+	return nil
 }
 
 func secondsSince(start *metav1.Time, now time.Time) float64 {

@@ -73,8 +73,17 @@ groups:
         annotations:
           summary: The golden image {{ $labels.data_import_cron_name }} is stale. Run kubectl hco status.
           description: For more than 48 hours, the DataSource {{ $labels.managed_data_source_name }} has given new virtual machines an old image, or none.
+      - alert: KeelsonPauseForgotten
+        expr: max(keelson_paused_seconds) > 24 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: The stack or a part of it has been paused for more than a day. Run kubectl hco status.
+          description: For more than 24 hours, what is paused has been neither updated nor repaired, and Keelson cannot be upgraded.
       - alert: HCOOperatorConditionsUnhealthy
-        expr: max(kubevirt_hco_system_health_status) > 0
+        # A pause is a warning that someone has asked for. It still fires for a stack that is unavailable or degraded.
+        expr: >-
+          max(kubevirt_hco_system_health_status) > 0 unless on () (max(kubevirt_hco_system_health_status) == 1
+          and on () keelson_paused_seconds > 0 and on () keelson_condition{type="Degraded"} == 0)
         for: 10m
         labels: {severity: warning}
         annotations:

@@ -222,3 +222,34 @@ tests:
               summary: The golden image a is stale. Run kubectl hco status.
               description: For more than 48 hours, the DataSource b has given new virtual machines an old image, or none.
       - {eval_time: 55m, alertname: KeelsonGoldenImageStale}
+  - name: a pause, which begins after 10 minutes and ends after 25 hours
+    interval: 5m
+    input_series:
+      - {series: 'keelson_paused_seconds', values: 0x1 1+300x297 0x10}
+      - {series: 'kubevirt_hco_system_health_status', values: 0x1 1x297 0x10}
+      - {series: 'keelson_condition{type="Degraded"}', values: 0x310}
+    alert_rule_test:
+      - {eval_time: 2h, alertname: HCOOperatorConditionsUnhealthy}
+      - {eval_time: 24h, alertname: KeelsonPauseForgotten}
+      - eval_time: 24h15m
+        alertname: KeelsonPauseForgotten
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The stack or a part of it has been paused for more than a day. Run kubectl hco status.
+              description: For more than 24 hours, what is paused has been neither updated nor repaired, and Keelson cannot be upgraded.
+      - {eval_time: 25h15m, alertname: KeelsonPauseForgotten}
+  - name: a pause hides no outage
+    interval: 1m
+    input_series:
+      - {series: 'keelson_paused_seconds', values: 1+60x60}
+      - {series: 'kubevirt_hco_system_health_status', values: 1x9 2x29 1x20}
+      - {series: 'keelson_condition{type="Degraded"}', values: 0x60}
+    alert_rule_test:
+      - eval_time: 21m
+        alertname: HCOOperatorConditionsUnhealthy
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The HyperConverged is not healthy. Run kubectl hco status.
+              description: For 10 minutes, the HyperConverged has been unavailable, degraded or progressing.

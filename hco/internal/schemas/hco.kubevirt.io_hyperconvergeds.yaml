@@ -2318,6 +2318,9 @@ spec:
                       type: string
                     next:
                       type: string
+                    pausedUntil:
+                      format: date-time
+                      type: string
                     progressingSince:
                       format: date-time
                       type: string
@@ -5251,6 +5254,9 @@ spec:
                     name:
                       type: string
                     next:
+                      type: string
+                    pausedUntil:
+                      format: date-time
                       type: string
                     progressingSince:
                       format: date-time

@@ -4,6 +4,7 @@ package webhook
 import (
 	"context"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -15,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
@@ -33,6 +35,12 @@ func Hook(live, cache client.Reader, namespace string) admission.Hook {
 			return stored.WordingOf(raw).Problems(validate(ctx, live, cache, raw))
 		},
 		Warn: func(raw *unstructured.Unstructured) []string { return warn(raw, namespace) },
+		WarnOfUpdate: func(ctx context.Context, old, raw *unstructured.Unstructured) ([]string, error) {
+			if raw.GetNamespace() != namespace {
+				return nil, nil
+			}
+			return warnOfLosses(ctx, live, cache, old, raw)
+		},
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
 			if raw.GetNamespace() != namespace {
 				return nil
@@ -44,15 +52,18 @@ func Hook(live, cache client.Reader, namespace string) admission.Hook {
 
 func validate(ctx context.Context, live, cache client.Reader, raw *unstructured.Unstructured) field.ErrorList {
 	hc := stored.Decode(raw)
-	// A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
-	cluster, err := nodes.Describe(ctx, cache, hc.HyperConverged)
-	if err != nil {
+	in, err := inputOf(ctx, cache, hc)
+	if err != nil { // A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
 		return nil
 	}
-	in := settings.Input{
+	return slices.Concat(convert.Problems(hc), component.Validate(in), monitoring.Validate(hc), pause.Validate(hc), installed.CheckPatches(ctx, live, in))
+}
+
+func inputOf(ctx context.Context, cache client.Reader, hc stored.HyperConverged) (settings.Input, error) {
+	cluster, err := nodes.Describe(ctx, cache, hc.HyperConverged)
+	return settings.Input{
 		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: goldenimages.Schedule(hc.HyperConverged, nil), Cluster: cluster,
-	}
-	return slices.Concat(convert.Problems(hc), component.Validate(in), monitoring.Validate(hc), installed.CheckPatches(ctx, live, in))
+	}, err
 }
 
 func warn(raw *unstructured.Unstructured, namespace string) []string {
@@ -60,7 +71,11 @@ func warn(raw *unstructured.Unstructured, namespace string) []string {
 		return []string{"this HyperConverged will be ignored: the operator serves only the namespace " + namespace}
 	}
 	hc := stored.Decode(raw)
-	return stored.WordingOf(raw).Texts(specwarnings.Of(hc.HyperConverged))
+	warnings := stored.WordingOf(raw).Texts(specwarnings.Of(hc.HyperConverged))
+	for _, ended := range pause.Ended(hc, time.Now()) {
+		warnings = append(warnings, "the pause of "+ended.Subject()+" "+ended.Terms()+" has ended, and has no effect")
+	}
+	return warnings
 }
 
 func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstructured) error {

@@ -1,6 +1,11 @@
 package v1beta3
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // CRDName is the name of the SSP CustomResourceDefinition.
 const CRDName = "ssps.ssp.kubevirt.io"
@@ -22,8 +27,11 @@ const LabelArchitecture = "template.kubevirt.io/architecture"
 
 // Annotations.
 const (
-	// AnnotationPaused, when true on an SSP resource, stops all work on it but its deletion.
+	// AnnotationPaused, when true on an SSP resource, stops every repair and update, but not its deletion.
 	AnnotationPaused = "kubevirt.io/operator.paused"
+
+	// AnnotationPausedUntil does the same until a time in RFC 3339. It is HCO's, which never touches AnnotationPaused.
+	AnnotationPausedUntil = "keelson.dev/paused-until"
 
 	// AnnotationArchitectures, on a cron template, lists the image's architectures, separated by commas.
 	AnnotationArchitectures = "ssp.kubevirt.io/dict.architectures"
@@ -33,11 +41,20 @@ const (
 	AnnotationHeld = "keelson.dev/held"
 )
 
+// ReasonPaused is that of the condition Progressing while SSP has nothing to wait for but the end of its pause.
+const ReasonPaused = "Paused"
+
 // ConditionOperandsOff lists the parts of SSP that are not deployed, and why. It is present only then.
 const ConditionOperandsOff = "OperandsOff"
 
 // ConditionOnlyImagesDegraded says that Degraded has no other cause than golden images. It is present only then.
 const ConditionOnlyImagesDegraded = "OnlyImagesDegraded"
+
+// IsPausedByHand reads AnnotationPaused.
+func IsPausedByHand(ssp metav1.Object) bool {
+	paused, _ := strconv.ParseBool(ssp.GetAnnotations()[AnnotationPaused])
+	return paused
+}
 
 // ParseArchitectures reads the value of AnnotationArchitectures.
 func ParseArchitectures(list string) []string {

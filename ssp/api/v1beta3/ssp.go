@@ -127,7 +127,8 @@ type SSPStatus struct {
 	// ObservedGeneration is the generation of the spec that this status is about.
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Paused is true while the annotation kubevirt.io/operator.paused stops the operator's work.
+	// Paused is true while the operator repairs nothing, because of the annotation kubevirt.io/operator.paused
+	// or a pause of the HyperConverged.
 	Paused bool `json:"paused,omitempty"`
 
 	// OperatorVersion is the version of the operator that manages this resource.

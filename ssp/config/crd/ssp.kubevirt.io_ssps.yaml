@@ -2075,8 +2075,9 @@ spec:
                   this resource.
                 type: string
               paused:
-                description: Paused is true while the annotation kubevirt.io/operator.paused
-                  stops the operator's work.
+                description: |-
+                  Paused is true while the operator repairs nothing, because of the annotation kubevirt.io/operator.paused
+                  or a pause of the HyperConverged.
                 type: boolean
               phase:
                 description: Phase sums up the state, such as Deploying, Deployed
@@ -4162,8 +4163,9 @@ spec:
                   this resource.
                 type: string
               paused:
-                description: Paused is true while the annotation kubevirt.io/operator.paused
-                  stops the operator's work.
+                description: |-
+                  Paused is true while the operator repairs nothing, because of the annotation kubevirt.io/operator.paused
+                  or a pause of the HyperConverged.
                 type: boolean
               phase:
                 description: Phase sums up the state, such as Deploying, Deployed

@@ -2,8 +2,10 @@ package controller
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -11,9 +13,11 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
+	"keelson.dev/ssp/api/retention"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/golden"
 	"keelson.dev/ssp/internal/operand"
@@ -71,12 +75,20 @@ func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bo
 		return p.Check(err)
 	}
 	// Only the removal of its template, or an uninstall, ends an image. After anything else it may be needed again.
-	imageWanted := catalog.DemandsTeardown(s.presences) || golden.HasTemplate(s.input, cron)
+	imageWanted := catalog.DemandsTeardown(s.presences) || !retention.Ends(s.ssp.Spec, cron)
 	if kube.Deleting(s.ssp) {
 		imageWanted = !ownership.IsUninstall(s.ssp)
 	}
 	parts, err := s.listParts(ctx, golden.PartKinds, cron.Namespace, cron.Name)
-	return p.Check(err) && editAll(ctx, p, golden.Retire(parts, cron, imageWanted))
+	if !p.Check(err) || !editAll(ctx, p, golden.Retire(parts, cron, imageWanted)) {
+		return false
+	}
+	if volumes := golden.DeletedVolumes(parts, cron); !imageWanted && len(volumes) > 0 {
+		p.Event(s.primary.Stored, cron, corev1.EventTypeNormal, "DeletingImage", fmt.Sprintf(
+			"Deleting the golden image %s/%s, since %s is no longer wanted and its retentionPolicy is None: %s",
+			cron.Namespace, cron.Spec.ManagedDataSource, cron.Name, conditions.Summarize(volumes)))
+	}
+	return true
 }
 
 // pinImages secures the current imports of the observed crons.

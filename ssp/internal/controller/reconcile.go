@@ -4,7 +4,6 @@ package controller
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -123,7 +122,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 	if s.report.Idle = !held; !held {
 		return
 	}
-	s.report.Paused, _ = strconv.ParseBool(s.ssp.Annotations[sspv1.AnnotationPaused])
+	s.report.Paused = s.isPaused(p)
 	if !p.Check(s.observePresences(ctx)) {
 		return
 	}
@@ -136,6 +135,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 	p.Report(s.primary.SpecFindings()...)
 	switch {
 	case s.report.Paused:
+		s.inspect(ctx, p)
 	case catalog.DemandsTeardown(s.presences):
 		guards, others := catalog.Guards()
 		s.tearDown(ctx, p, others)

@@ -10,6 +10,7 @@ import (
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
+	"keelson.dev/ssp/api/retention"
 	"keelson.dev/ssp/internal/operand"
 )
 
@@ -52,7 +53,7 @@ func Relabel(parts []Part, from, to *cdiv1.DataImportCron) []apply.Edit {
 // Retire prepares for the deletion of a cron that has no successor. If the image is no longer wanted and its
 // template asked for None, it gets the label by which CDI deletes it with the cron.
 func Retire(parts []Part, cron *cdiv1.DataImportCron, imageWanted bool) []apply.Edit {
-	policy, recorded := cron.Labels[workloads.RetentionLabel]
+	_, recorded := cron.Labels[workloads.RetentionLabel]
 	if imageWanted {
 		return Relabel(parts, cron, cron)
 	}
@@ -61,7 +62,7 @@ func Retire(parts []Part, cron *cdiv1.DataImportCron, imageWanted bool) []apply.
 		// CDI also copies the cron's name to any other DataSource that points to the image.
 		isItsOwn := isImportOf(part, cron) || isDataSource(part) && part.Name == cron.Spec.ManagedDataSource
 		switch {
-		case isItsOwn && policy == string(cdiv1.RetainNone):
+		case isItsOwn && recorded && retention.PolicyOf(cron) == cdiv1.RetainNone:
 			part.Labels[cdiv1.LabelDataImportCronCleanup] = "true"
 			part.Labels[workloads.ImageLabel] = workloads.ImageProof(part.Namespace, imageName(part))
 		case recorded || !isItsOwn: // Otherwise the policy is still in the cron's spec, for CDI to apply.
@@ -87,11 +88,14 @@ func Pin(volumes []Part, namespace metav1.Object, observed operand.Observed) []a
 	})
 }
 
-// HasTemplate reports whether a template still describes the cron, although a user's own disk may stand in for it.
-func HasTemplate(in operand.Input, cron *cdiv1.DataImportCron) bool {
-	return slices.ContainsFunc(slices.Concat(templatedCrons(in)...), func(templated *cdiv1.DataImportCron) bool {
-		return templated.Namespace == cron.Namespace && templated.Name == cron.Name
-	})
+// DeletedVolumes names the volumes that go with a cron whose image is no longer wanted.
+func DeletedVolumes(parts []Part, cron *cdiv1.DataImportCron) (names []string) {
+	for _, part := range parts {
+		if retention.PolicyOf(cron) == cdiv1.RetainNone && isImportOf(part, cron) && part.Kind != operand.DataVolume.Name() {
+			names = append(names, part.Kind+" "+part.Name)
+		}
+	}
+	return names
 }
 
 // NamespacesWithImages returns those in which a cron of ours has completed an import.

@@ -106,9 +106,8 @@ func TestACopyThatIsNamedLikeAnImportIsNone(t *testing.T) {
 	assert.Empty(t, Retire([]Part{copied}, wantedCron(retaining(cdiv1.RetainNone)), false))
 }
 
-func TestHasTemplate(t *testing.T) {
-	in := multiArch(fedoraTemplate(builtFor("arm64")))
-	assert.True(t, HasTemplate(in, cronVariant(wantedCron(), "arm64")))
-	assert.False(t, HasTemplate(in, cronVariant(wantedCron(), "amd64")), "the template no longer lists that architecture")
-	assert.False(t, HasTemplate(input(), wantedCron()))
+func TestDeletedVolumes(t *testing.T) {
+	parts := []Part{part(operand.PVC, currentImport), part(operand.DataVolume, currentImport), part(operand.PVC, "a-copy"), part(operand.DataSource, "fedora")}
+	assert.Equal(t, []string{"PersistentVolumeClaim " + currentImport}, DeletedVolumes(parts, wantedCron(retaining(cdiv1.RetainNone))))
+	assert.Empty(t, DeletedVolumes(parts, wantedCron()))
 }

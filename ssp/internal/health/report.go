@@ -23,6 +23,8 @@ const (
 	RollingOut finding.Reason = "RollingOut"
 	// RolloutFailed means that a Deployment has given up, or cannot create its pods.
 	RolloutFailed finding.Reason = "RolloutFailed"
+	// Paused means that an object is not as wanted, and that a pause holds back its repair.
+	Paused finding.Reason = sspv1.ReasonPaused
 	// InvalidTemplate means that one cron template cannot be used.
 	InvalidTemplate finding.Reason = "InvalidTemplate"
 )
@@ -36,7 +38,7 @@ type Report struct {
 	Notices []api.Condition
 	// Idle means that the pass could not begin its work, and so has learnt nothing of the operands.
 	Idle bool
-	// Paused means that the pass looked at no operand.
+	// Paused means that the pass has only looked at the operands.
 	Paused bool
 }
 

@@ -20,7 +20,7 @@ import (
 var (
 	unavailable = []finding.Reason{NotServed, Duplicate, Deleting, finding.InvalidSpec, CRDsMissing, finding.DeployFailed, finding.Waiting}
 	progressing = []finding.Reason{
-		Deleting, CRDsMissing, finding.DeployFailed, finding.Waiting, WaitingForCDI, finding.RequestFailed, RollingOut, finding.Removing,
+		Deleting, CRDsMissing, finding.DeployFailed, finding.Waiting, WaitingForCDI, finding.RequestFailed, RollingOut, finding.Removing, Paused,
 	}
 	degraded = []finding.Reason{
 		NotServed, Duplicate, finding.InvalidSpec, finding.DeployFailed, RolloutFailed, finding.RequestFailed, finding.WatchFailed,
@@ -30,8 +30,7 @@ var (
 
 const (
 	reasonAsExpected = "AsExpected"
-	reasonPaused     = "Paused"
-	pausedMessage    = "The annotation " + sspv1.AnnotationPaused + " stops all work but deletion"
+	pausedMessage    = "Nothing is deployed or repaired until the pause ends"
 )
 
 // Status returns the status that ssp should have. It equals the stored one unless something has changed.
@@ -48,7 +47,7 @@ func Status(ssp *sspv1.SSP, report Report, version string, now time.Time) sspv1.
 
 	var next sspv1.SSPStatus
 	if report.Paused {
-		next = whilePaused(ssp, report)
+		next = whilePaused(ssp, report, version)
 	} else {
 		next = whileWorking(ssp, report, version)
 	}
@@ -114,32 +113,20 @@ func whileWorking(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus
 	return status
 }
 
-// whilePaused keeps what the last working pass found, and the generation that it was about.
-func whilePaused(ssp *sspv1.SSP, report Report) sspv1.SSPStatus {
+// whilePaused reports health as it is now, but claims no new generation or version, since nothing of those is deployed.
+func whilePaused(ssp *sspv1.SSP, report Report, version string) sspv1.SSPStatus {
 	stored := ssp.Status
-	status := sspv1.SSPStatus{
-		Paused:             true,
-		Phase:              stored.Phase,
-		ObservedGeneration: cmp.Or(stored.ObservedGeneration, ssp.Generation),
-		ObservedVersion:    stored.ObservedVersion,
-		FailedCrons:        stored.FailedCrons,
+	for _, cron := range stored.FailedCrons { // Only a write could tell whether one would still be refused.
+		report.Findings = append(slices.Clip(report.Findings),
+			finding.Finding{Reason: finding.Reason(cron.Reason), Part: cron.Namespace + "/" + cron.Name, Message: cron.Message})
 	}
+	status := whileWorking(ssp, report, version)
+	status.Paused, status.ObservedGeneration, status.ObservedVersion = true, cmp.Or(stored.ObservedGeneration, ssp.Generation), stored.ObservedVersion
 
-	available := report.condition(conditions.Available, true, unavailable)
-	if !report.Findings.Has(unavailable...) && !conditions.IsTrue(stored.Conditions, conditions.Available) {
-		available = conditions.New(conditions.Available, false, reasonPaused, pausedMessage)
-	}
-	status.Conditions = []api.Condition{
-		available,
-		conditions.New(conditions.Progressing, false, reasonPaused, pausedMessage),
-		cmp.Or(conditions.Find(stored.Conditions, conditions.Degraded), report.condition(conditions.Degraded, false, degraded)),
-		report.Findings.ContestCondition(),
-	}
-	if c := conditions.Find(stored.Conditions, sspv1.ConditionOnlyImagesDegraded); c.Type != "" {
-		status.Conditions = append(status.Conditions, c)
-	}
-	if !conditions.IsTrue(status.Conditions, conditions.Available) {
+	if neverDeployed := stored.ObservedVersion == "" && !conditions.IsTrue(stored.Conditions, conditions.Available); neverDeployed {
 		status.Phase = api.PhaseDeploying
+		i := slices.IndexFunc(status.Conditions, func(c api.Condition) bool { return c.Type == conditions.Available })
+		status.Conditions[i] = conditions.New(conditions.Available, false, sspv1.ReasonPaused, pausedMessage)
 	}
 	return status
 }

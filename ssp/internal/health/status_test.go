@@ -102,7 +102,15 @@ func TestStatus(t *testing.T) {
 		},
 		"a pause hides no missing CRD": {
 			deployedAt(version), health.Report{Paused: true, Findings: report(health.CRDsMissing).Findings},
-			summary{phase: api.PhaseDeploying, generation: 1, version: version},
+			summary{phase: api.PhaseDeploying, progressing: true, generation: 1, version: version},
+		},
+		"a pause hides no failed rollout": {
+			deployedAt(version), health.Report{Paused: true, Findings: report(health.RolloutFailed).Findings},
+			summary{phase: api.PhaseDeployed, available: true, degraded: true, generation: 1, version: version},
+		},
+		"a repair that waits for a pause is no outage": {
+			deployedAt("1.0.0"), health.Report{Paused: true, Findings: report(health.Paused).Findings},
+			summary{phase: api.PhaseUpgrading, available: true, progressing: true, generation: 1, version: "1.0.0"},
 		},
 		"deleting": {
 			edited(deployedAt(version)), report(health.Deleting),

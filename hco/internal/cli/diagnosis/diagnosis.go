@@ -70,6 +70,7 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 		n.Problems = append(n.Problems, Problem{"HCO has not reported on the current spec", "wait a moment, if hco-operator is running"})
 	}
 	n.Problems = append(n.Problems, ownProblems(hc)...)
+	n.describePause(hc)
 	for _, notice := range []string{
 		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
 		hcov1.ConditionConversionReady,
@@ -93,6 +94,8 @@ func stateOf(hc *hcov1.HyperConverged) string {
 		return "Degraded"
 	case holds(hcov1.ConditionProgressing):
 		return "Progressing"
+	case holds(hcov1.ConditionAvailable) && holds(hcov1.ConditionPaused):
+		return "Paused"
 	case holds(hcov1.ConditionAvailable):
 		return "Available"
 	}

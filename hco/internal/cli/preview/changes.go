@@ -26,7 +26,7 @@ func (c Cluster) Changes() ([]Change, error) {
 	for _, m := range c.managed {
 		change := Change{Component: m.Component}
 		if m.live != nil {
-			change.Before = m.live.DeepCopy()
+			change.Before = component.WithoutPause(m.live) // That a pause ends is no change of the user's.
 			change.Before.SetManagedFields(nil)
 			delete(change.Before.Object, "status")
 		}

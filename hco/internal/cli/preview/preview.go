@@ -16,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/openshift"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/render/networkaddons"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
@@ -44,9 +45,11 @@ func Observe(ctx context.Context, c client.Client, hc *hcov1.HyperConverged, ver
 	hc = hc.DeepCopy()
 	if applied, err := stored.Get(ctx, c, client.ObjectKeyFromObject(hc)); err == nil {
 		hc.UID, hc.Status = applied.UID, applied.Status
-		// A file in v1beta1 leaves alone what only v1 can say.
-		if kept, found := applied.Annotations[hcov1.AnnotationV1OnlyFields]; found && !metav1.HasAnnotation(hc.ObjectMeta, hcov1.AnnotationV1OnlyFields) {
-			metav1.SetMetaDataAnnotation(&hc.ObjectMeta, hcov1.AnnotationV1OnlyFields, kept)
+		// Applying a file leaves alone the pauses that others have set and, in v1beta1, what only v1 can say.
+		for _, key := range append(pause.Annotations(applied), hcov1.AnnotationV1OnlyFields) {
+			if kept, found := applied.Annotations[key]; found && !metav1.HasAnnotation(hc.ObjectMeta, key) {
+				metav1.SetMetaDataAnnotation(&hc.ObjectMeta, key, kept)
+			}
 		}
 	} else if !kube.IsAbsent(err) {
 		return Cluster{}, err
