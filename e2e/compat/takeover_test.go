@@ -182,6 +182,8 @@ func TestTakeoverFrom118OnOpenShift(t *testing.T) {
 	u.Create(machine)
 	u.WaitGone(u.recorded("Deployment", upstreamHCO), u.recorded("ValidatingWebhookConfiguration", "validate-hco.kubevirt.io"),
 		u.recorded("PrometheusRule", "prometheus-k8s-rules-cnv"), u.recorded("ClusterRole", upstreamHCO))
+	viewer := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "keelson-viewer"}}
+	u.Get(viewer)
 	operator := harness.Deployment(harness.SSP)
 	u.Get(operator)
 	assert.Contains(t, operator.Spec.Template.Spec.Containers[0].Image, "registry.example/keelson/ssp-operator:")
@@ -202,7 +204,7 @@ func TestTakeoverFrom118OnOpenShift(t *testing.T) {
 	assert.Equal(t, before.Object["status"], after.Object["status"])
 	u.assertManifestsAreBack()
 	u.AssertKept(image, machine, u.recorded("SSP", hcov1.SSPName))
-	u.WaitGone(&rbacv1.Role{ObjectMeta: the.OperatorObject("virt-template-validator")})
+	u.WaitGone(&rbacv1.Role{ObjectMeta: the.OperatorObject("virt-template-validator")}, viewer)
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: harness.OperatorNamespace}}
 	u.Get(namespace)
 	assert.Empty(t, namespace.Annotations, "Keelson's proof that it has labelled the namespace")

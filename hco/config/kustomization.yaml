@@ -7,6 +7,7 @@ resources:
 - rbac/service_account.yaml
 - rbac/role.yaml
 - rbac/role_binding.yaml
+- rbac/viewer_role.yaml
 - deployment.yaml
 - webhook/webhook.yaml
 

@@ -69,6 +69,11 @@ func Generate(root string, rel release.Release, variant release.Variant) (archiv
 			return nil, err
 		}
 	}
+	for _, role := range content.userRoles {
+		if documents[manifestsDir+role.Name+".clusterrole.yaml"], err = manifest.Encode(role); err != nil {
+			return nil, err
+		}
+	}
 	files := archive.Files{"Dockerfile": dockerfile()}
 	for path, document := range documents {
 		text, err := yaml.Marshal(document)

@@ -92,6 +92,12 @@ func TestBundleWithV1ConvertsBehindItsOwnService(t *testing.T) {
 	assert.Equal(t, *called.Port, service.Spec.Ports[0].Port)
 }
 
+func TestTheViewerRoleIsNoPermissionOfAnOperator(t *testing.T) {
+	files := generate(t, release.WithoutCDI())
+	assert.Contains(t, files, "manifests/keelson-viewer.clusterrole.yaml")
+	assert.NotContains(t, string(files["manifests/keelson.clusterserviceversion.yaml"].Data), "keelson-viewer")
+}
+
 func TestGenerateIsDeterministic(t *testing.T) {
 	assert.True(t, assert.ObjectsAreEqual(generate(t, release.Complete()), generate(t, release.Complete())))
 }

@@ -34,6 +34,8 @@ type content struct {
 	webhooks []olm.WebhookDescription
 	// services are those that OLM does not make itself.
 	services []*corev1.Service
+	// userRoles are for an administrator to bind, so they are no permissions of an operator.
+	userRoles []*rbacv1.ClusterRole
 }
 
 // sortOut fails on an object that it has no place for, so that a bundle never silently lacks one.
@@ -52,6 +54,8 @@ func sortOut(objects manifest.Manifest, operators []release.Operator) (*content,
 			err = add(obj, c.addDeployment)
 		case own && kind == "ClusterRole":
 			err = add(obj, c.addClusterRole)
+		case kind == "ClusterRole":
+			err = add(obj, c.addUserRole)
 		case own && kind == "Role":
 			err = add(obj, c.addRole)
 		case own && kind == "ValidatingWebhookConfiguration":
@@ -105,6 +109,8 @@ func (c *content) addClusterRole(role *rbacv1.ClusterRole) {
 	c.strategy.ClusterPermissions = append(c.strategy.ClusterPermissions,
 		olm.StrategyDeploymentPermissions{ServiceAccountName: role.Name, Rules: role.Rules})
 }
+
+func (c *content) addUserRole(role *rbacv1.ClusterRole) { c.userRoles = append(c.userRoles, role) }
 
 func (c *content) addRole(role *rbacv1.Role) {
 	c.strategy.Permissions = append(c.strategy.Permissions,

@@ -25,6 +25,10 @@ func TestTheBaseIsWhereTheTemplatesLook(t *testing.T) {
 	assert.Contains(t, string(files["keelson/Chart.yaml"].Data), "version: 1.2.3")
 	assert.Contains(t, files, "keelson/templates/_helpers.tpl")
 
+	for _, folder := range []string{"base", "v1"} {
+		assert.Contains(t, string(files["keelson/"+folder+"/hco-operator/ClusterRole.yaml"].Data), "name: keelson-viewer")
+	}
+
 	var folders []string
 	for _, op := range release.Operators() {
 		folder := "keelson/base/" + op.Name()

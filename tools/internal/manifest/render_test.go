@@ -78,6 +78,24 @@ func TestRolesHaveNoWildcardAndNoClusterWideSecrets(t *testing.T) {
 	}
 }
 
+func TestTheViewerOnlyReadsAndIsBoundToNobody(t *testing.T) {
+	const name = "keelson-viewer"
+	m := render(t, release.HCO)
+	roles := all[rbacv1.ClusterRole](t, m, "ClusterRole")
+	i := slices.IndexFunc(roles, func(role *rbacv1.ClusterRole) bool { return role.Name == name })
+	require.NotEqual(t, -1, i)
+	for _, rule := range roles[i].Rules {
+		assert.Subset(t, []string{"get", "list", "watch"}, rule.Verbs)
+		for _, resource := range rule.Resources {
+			// Some subresources, such as pods/exec and nodes/proxy, run commands on a get.
+			assert.False(t, resource == "secrets" || strings.Contains(resource, "/") && resource != "pods/log", resource)
+		}
+	}
+	for _, binding := range all[rbacv1.ClusterRoleBinding](t, m, "RoleBinding", "ClusterRoleBinding") {
+		assert.NotEqual(t, name, binding.RoleRef.Name)
+	}
+}
+
 // A client-side apply keeps a copy of each object in an annotation.
 func TestObjectsFitTheLastAppliedAnnotation(t *testing.T) {
 	const room = 1024 // for the key, and other annotations
