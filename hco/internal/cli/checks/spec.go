@@ -3,12 +3,9 @@ package checks
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/monitoring"
-	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/shared/finding"
 )
@@ -31,38 +28,4 @@ func checkSpec(seen Observation) (results []Result) {
 		results = append(results, result(Warning, "%s", warning))
 	}
 	return orPassed(results, "the HyperConverged is valid")
-}
-
-// checkPatches goes by the plugin's own rendering, so a newer plugin finds a patch that its release would break.
-func checkPatches(seen Observation) (results []Result) {
-	problems := component.Validate(seen.input)
-	for _, c := range component.All {
-		own := slices.DeleteFunc(slices.Clone(problems), func(problem *field.Error) bool { return !isAboutPatch(c, problem) })
-		if len(own) > 0 || c.PatchOperations(seen.input.HyperConverged) > 0 {
-			results = append(results, checkPatch(seen, c, own)...)
-		}
-	}
-	return results
-}
-
-func checkPatch(seen Observation, c component.Component, problems field.ErrorList) (results []Result) {
-	if seen.nodes.err != nil {
-		return []Result{unread("the Nodes, on which the patch of "+c.Kind+" may build", seen.nodes.err)}
-	}
-	state := seen.components[c.Kind]
-	if state.err == nil && state.value.schema != nil {
-		problems = append(problems, c.CheckPatch(seen.input, state.value.schema)...)
-	}
-	for _, problem := range problems {
-		results = append(results, result(Failed, "the patch of %s does not apply in Keelson %s: %s", c.Kind, seen.skew.Plugin, problem.Detail).
-			withFix("correct or remove the HyperConverged's annotation %s; 'kubectl hco render' shows what it patches", c.PatchAnnotation))
-	}
-	if len(results) == 0 && (state.err != nil || state.value.schema == nil) {
-		return []Result{result(Unknown, "the patch of %s applies, but its CRD is not at hand to check the result", c.Kind)}
-	}
-	return orPassed(results, "the patch of %s applies", c.Kind)
-}
-
-func isAboutPatch(c component.Component, problem *field.Error) bool {
-	return problem.Field == settings.AnnotationsPath.Key(c.PatchAnnotation).String()
 }

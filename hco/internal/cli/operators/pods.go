@@ -1,6 +1,7 @@
 package operators
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,7 +9,41 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/ownership"
 )
+
+// The labels in which KubeVirt and the real CDI name the program that a pod runs.
+const (
+	kubeVirtLabel = "kubevirt.io"
+	CDILabel      = "cdi.kubevirt.io"
+)
+
+// ProgramOf names the part of the stack that a pod runs, such as virt-handler. It is "" for any other pod.
+func ProgramOf(pod corev1.Pod) string {
+	cdiProgram, isCDIs := pod.Labels[CDILabel]
+	switch name := pod.Labels[ownership.NameLabel]; {
+	case slices.Contains(Names(), name):
+		return name
+	case isKubeVirts(pod):
+		return pod.Labels[kubeVirtLabel]
+	case isCDIs:
+		return cmp.Or(cdiProgram, pod.Spec.Containers[0].Name) // The API server admits no pod without one.
+	}
+	return ""
+}
+
+// isKubeVirts is false for the pod of a virtual machine.
+func isKubeVirts(pod corev1.Pod) bool {
+	program := pod.Labels[kubeVirtLabel]
+	return strings.HasPrefix(program, "virt-") && program != "virt-launcher"
+}
+
+// IsTroubled reports whether a pod is unscheduled, waiting or unready.
+func IsTroubled(pod corev1.Pod) bool {
+	_, found := troubleOf(pod)
+	return found
+}
 
 // PodTrouble says why a pod does not work.
 type PodTrouble struct {
@@ -21,14 +56,12 @@ func (t PodTrouble) String() string { return fmt.Sprintf("pod %s %s", t.Pod.Name
 
 // KubeVirtTrouble returns what is wrong with KubeVirt's own pods in a namespace. Those of virtual machines do not count.
 func KubeVirtTrouble(ctx context.Context, c client.Reader, namespace string) (troubles []PodTrouble, err error) {
-	const roleLabel = "kubevirt.io"
 	var pods corev1.PodList
-	if err := c.List(ctx, &pods, client.InNamespace(namespace), client.HasLabels{roleLabel}); err != nil {
+	if err := c.List(ctx, &pods, client.InNamespace(namespace), client.HasLabels{kubeVirtLabel}); err != nil {
 		return nil, ignoreForbidden(err)
 	}
 	for _, pod := range pods.Items {
-		role := pod.Labels[roleLabel]
-		if trouble, found := troubleOf(pod); found && strings.HasPrefix(role, "virt-") && role != "virt-launcher" {
+		if trouble, found := troubleOf(pod); found && isKubeVirts(pod) {
 			troubles = append(troubles, trouble)
 		}
 	}

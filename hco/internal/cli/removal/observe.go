@@ -16,12 +16,11 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/footprint"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
-	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
-	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/workloads"
@@ -113,21 +112,8 @@ func (c Cluster) observeResources(ctx context.Context, s *State) error {
 			}
 		}
 	}
-	s.Namespaces = sspNamespaces(hc, s.Components)
+	s.Namespaces = footprint.SSPNamespaces(hc, s.Components)
 	return nil
-}
-
-// sspNamespaces goes by the SSP resource, and also by the one that the HyperConverged gives, in case that is gone.
-func sspNamespaces(hc *hcov1.HyperConverged, components []*unstructured.Unstructured) []string {
-	namespaces := []string{hc.Namespace, sspv1.GoldenImagesNamespace}
-	rendered, _ := component.Named("SSP").Render(component.WithPreviousValues(settings.Input{HyperConverged: hc}, nil)) // A bad spec names none.
-	for _, obj := range append(slices.Clip(components), rendered) {
-		if obj != nil && obj.GetKind() == "SSP" {
-			ssp, _ := decode.Resource[sspv1.SSP](obj)
-			namespaces = append(namespaces, ssp.Namespaces()...)
-		}
-	}
-	return namespaces
 }
 
 func (c Cluster) observeLabelled(ctx context.Context, s *State) error {

@@ -28,3 +28,20 @@ func TestSkew(t *testing.T) {
 		assert.Equal(t, tc.pluginIsNewer, tc.PluginIsNewer(), "%#v", tc.Skew)
 	}
 }
+
+func TestWarnings(t *testing.T) {
+	for want, report := range map[string]Report{
+		"": {Plugin: "0.2.0", Keelson: "0.2.0", Kubernetes: "v1.34.0", Components: []Component{{"CDI", "0.2.0", true}, {"KubeVirt", "v1.8.4", false}}},
+
+		"use the plugin of 0.3.0":                 {Plugin: "0.2.0", Keelson: "0.3.0"},
+		"Kubernetes v1.28.0 is too old":           {Kubernetes: "v1.28.0"},
+		"SSP is at 0.1.0 and HCO at 0.2.0":        {Plugin: "0.2.0", Keelson: "0.2.0", Components: []Component{{"SSP", "0.1.0", true}}},
+		`KubeVirt v2.0\x1b is outside the tested`: {Components: []Component{{"KubeVirt", "v2.0\x1b", false}}},
+	} {
+		if warnings := report.judged().Warnings; want == "" {
+			assert.Empty(t, warnings)
+		} else if assert.Len(t, warnings, 1, want) {
+			assert.Contains(t, warnings[0], want)
+		}
+	}
+}

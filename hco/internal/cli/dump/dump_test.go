@@ -1,0 +1,57 @@
+package dump
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+func TestTailKeepsTheNewestLinesThatFit(t *testing.T) {
+	kept := tail{maxBytes: 8}
+	kept.add("one")
+	kept.add("two")
+	content, err := kept.content()
+	require.NoError(t, err)
+	assert.Equal(t, "one\ntwo\n", string(content))
+
+	kept.add("six")
+	content, err = kept.content()
+	require.ErrorIs(t, err, errCut)
+	assert.Equal(t, "two\nsix\n", string(content))
+}
+
+func TestAFullArchiveStillTakesWhatFits(t *testing.T) {
+	a := newArchive(io.Discard, "dump", 10)
+	a.add("first", make([]byte, 6))
+	a.add("large", make([]byte, 6))
+	a.add("empty", nil)
+	a.add("small", make([]byte, 4))
+	a.leaveOut("remote", errors.New("GET https://me:s3cr3t@example.com: \x1b[2J"))
+	summary, err := a.close()
+	require.NoError(t, err)
+	assert.Equal(t, Summary{Files: 2, Bytes: 10, LeftOut: []Omission{
+		{"large", "the archive is full: raise --max-size"}, {"remote", `GET https://REDACTED@example.com: \x1b[2J`},
+	}}, summary)
+}
+
+func TestPodsInTroubleAreChosenFirst(t *testing.T) {
+	pod := func(program string, n int) corev1.Pod {
+		return corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint(program, n), Labels: map[string]string{"kubevirt.io": program}}}
+	}
+	var pods []corev1.Pod
+	for n := range 20 {
+		pods = append(pods, pod("virt-handler", n))
+	}
+	pods[19].Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionFalse}}
+
+	chosen, skipped := choosePods(append(pods, pod("virt-api", 0)))
+	require.Len(t, chosen, podsOfAProgram+1)
+	assert.Equal(t, "virt-handler19", chosen[0].Name)
+	assert.Equal(t, map[string]int{"virt-handler": 20 - podsOfAProgram}, skipped)
+}
