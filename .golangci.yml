@@ -40,7 +40,7 @@ linters:
           files: ["${config-path}/hco/**"]
           list-mode: lax
           deny: [{pkg: keelson.dev/, desc: "hco imports only shared, the APIs, and the manifests that its plugin installs"}]
-          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/ssp/config, keelson.dev/hco/]
+          allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/cdi/config, keelson.dev/ssp/config, keelson.dev/hco/]
         tools:
           files: ["${config-path}/tools/**"]
           list-mode: lax

@@ -5,33 +5,35 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/terminal"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
 )
 
+const downloadTimeout = time.Minute
+
 // fileCommand returns a command that works on the HyperConverged of the file that -f names.
+// Its namespace is "" if neither the file nor -n gives one.
 func (p *plugin) fileCommand(name, short string, run func(*cobra.Command, manifest.File) error) *cobra.Command {
 	var path string
 	cmd := &cobra.Command{
 		Use: name + " -f FILE", Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			file, err := p.read(cmd.Context(), path)
+			file, err := p.readWithWarnings(cmd.Context(), path)
 			if err != nil {
 				return err
-			}
-			file.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace, p.namespace())
-			for _, warning := range slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged))) {
-				p.note("warning: " + warning)
 			}
 			return run(cmd, file)
 		},
@@ -41,32 +43,43 @@ func (p *plugin) fileCommand(name, short string, run func(*cobra.Command, manife
 	return cmd
 }
 
+// readWithWarnings is read for a file that is meant to be applied. The flag -n overrides the file's namespace.
+func (p *plugin) readWithWarnings(ctx context.Context, path string) (manifest.File, error) {
+	file, err := p.read(ctx, path)
+	if err != nil {
+		return file, err
+	}
+	file.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace)
+	for _, warning := range slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged))) {
+		p.note("warning: " + warning)
+	}
+	return file, nil
+}
+
 // read takes what kubectl takes after -f.
 func (p *plugin) read(ctx context.Context, path string) (manifest.File, error) {
 	if path == "-" {
 		return manifest.Read(p.In)
 	}
-	if strings.HasPrefix(path, "https://") || strings.HasPrefix(path, "http://") {
-		return download(ctx, path)
-	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return p.readFolder(path)
+		return p.readFolder(ctx, path)
 	}
-	return readFile(path)
+	return readFrom(ctx, path, manifest.Read)
 }
 
-func readFile(path string) (manifest.File, error) {
-	from, err := os.Open(path)
+// readFrom decodes a file or a download. An error names the source.
+func readFrom[T any](ctx context.Context, source string, decode func(io.Reader) (T, error)) (content T, err error) {
+	from, err := open(ctx, source)
 	if err != nil {
-		return manifest.File{}, err
+		return content, err
 	}
 	defer from.Close()
-	file, err := manifest.Read(from)
-	return file, about(path, err)
+	content, err = decode(from)
+	return content, about(source, err)
 }
 
 // readFolder takes the last HyperConverged by the names of the files, as kubectl would leave it.
-func (p *plugin) readFolder(dir string) (manifest.File, error) {
+func (p *plugin) readFolder(ctx context.Context, dir string) (manifest.File, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return manifest.File{}, err
@@ -76,7 +89,7 @@ func (p *plugin) readFolder(dir string) (manifest.File, error) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if file, err := readFile(path); !errors.Is(err, manifest.ErrNone) {
+		if file, err := readFrom(ctx, path, manifest.Read); !errors.Is(err, manifest.ErrNone) {
 			p.note("note: reading " + path)
 			return file, err
 		}
@@ -84,21 +97,28 @@ func (p *plugin) readFolder(dir string) (manifest.File, error) {
 	return manifest.File{}, about(dir, manifest.ErrNone)
 }
 
-func download(ctx context.Context, url string) (manifest.File, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return manifest.File{}, err
+func open(ctx context.Context, source string) (io.ReadCloser, error) {
+	if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "http://") {
+		return os.Open(source)
 	}
-	response, err := (&http.Client{Timeout: requestTimeout}).Do(request)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
 	if err != nil {
-		return manifest.File{}, err
+		return nil, err
 	}
-	defer response.Body.Close()
+	response, err := (&http.Client{Timeout: downloadTimeout}).Do(request)
+	if err != nil {
+		return nil, err
+	}
 	if response.StatusCode != http.StatusOK {
-		return manifest.File{}, about(url, errors.New(response.Status))
+		return nil, errors.Join(about(source, errors.New(response.Status)), response.Body.Close())
 	}
-	file, err := manifest.Read(response.Body)
-	return file, about(url, err)
+	return response.Body, nil
+}
+
+// misplaced is about a file whose namespace is not the one in which the operators are installed.
+func misplaced(installed string) string {
+	why := health.Misplaced(installed)
+	return why.Message + "; " + why.Next
 }
 
 func about(path string, err error) error {

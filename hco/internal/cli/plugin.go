@@ -15,6 +15,8 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cli/home"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/shared/kube"
 )
 
@@ -28,10 +30,33 @@ const (
 type plugin struct {
 	genericiooptions.IOStreams
 	flags *genericclioptions.ConfigFlags
+	// home returns the namespace in which operators were found, or "". It asks the cluster until it has an answer.
+	home func() string
+}
+
+func newPlugin(ctx context.Context, streams genericiooptions.IOStreams) *plugin {
+	p := &plugin{IOStreams: streams, flags: genericclioptions.NewConfigFlags(false)}
+	var found string
+	p.home = func() string {
+		if found != "" {
+			return found
+		}
+		// The command's own next request will meet the same error, and report it.
+		if c, err := p.connect(); err == nil {
+			found, _ = home.Find(ctx, c)
+		}
+		return found
+	}
+	return p
 }
 
 // namespace ignores the context's own, which is where the user works and not where the operators run.
-func (p *plugin) namespace() string { return cmp.Or(*p.flags.Namespace, kube.DefaultNamespace) }
+func (p *plugin) namespace() string {
+	if *p.flags.Namespace != "" {
+		return *p.flags.Namespace
+	}
+	return cmp.Or(p.home(), kube.DefaultNamespace)
+}
 
 // connect returns a client that knows Kubernetes' own types. It makes no request.
 func (p *plugin) connect() (client.Client, error) {
@@ -83,6 +108,17 @@ func (p *plugin) confirmed(ctx context.Context) bool {
 	case line := <-answer:
 		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
 	}
+}
+
+// refusedOrUnreachable gives its status to the error of a plan.
+func refusedOrUnreachable(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case steps.IsRefusal(err):
+		return exit{status: exitNo, cause: err}
+	}
+	return unreachable(err)
 }
 
 func unreachable(err error) error {

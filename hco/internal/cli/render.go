@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,11 +11,13 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/settings"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
 
 func renderCommand(p *plugin) *cobra.Command {
-	return p.fileCommand("render", "Print the components that a HyperConverged gives, with no cluster", func(_ *cobra.Command, file manifest.File) error {
+	cmd := p.fileCommand("render", "Print the components that a HyperConverged gives, with no cluster", func(_ *cobra.Command, file manifest.File) error {
+		file.Namespace = cmp.Or(file.Namespace, kube.DefaultNamespace)
 		in := component.WithPreviousValues(settings.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}, nil)
 		if err := file.Mistakes(append(component.Validate(in), monitoring.Validate(in)...)); err != nil {
 			return err
@@ -33,4 +36,6 @@ func renderCommand(p *plugin) *cobra.Command {
 		p.note("note: rendered as for a cluster with no Nodes")
 		return nil
 	})
+	cmd.Example = "  kubectl hco render -f hyperconverged.yaml"
+	return cmd
 }

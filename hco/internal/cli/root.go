@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -58,7 +57,7 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 
-	root := newRoot(&plugin{IOStreams: streams, flags: genericclioptions.NewConfigFlags(false)})
+	root := newRoot(newPlugin(ctx, streams))
 	root.SetArgs(args[1:])
 	// kubectl completes a plugin's arguments by running a program of this name, which may be a link to ours.
 	if strings.HasPrefix(filepath.Base(args[0]), "kubectl_complete-") {
@@ -90,7 +89,7 @@ func newRoot(p *plugin) *cobra.Command {
 	root.SetOut(p.Out)
 	root.SetErr(p.ErrOut)
 	p.flags.AddFlags(root.PersistentFlags())
-	root.Flag("namespace").Usage = "The namespace of the operators (default " + kube.DefaultNamespace + ")"
+	root.Flag("namespace").Usage = "The namespace of the operators (default: where they are installed, or else " + kube.DefaultNamespace + ")"
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

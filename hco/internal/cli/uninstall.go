@@ -34,7 +34,12 @@ func uninstallCommand(p *plugin) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the stack, or finish a removal that is stuck, with or without its operators",
-		Args:  cobra.NoArgs,
+		Example: `  # See what would be removed
+  kubectl hco uninstall --dry-run
+
+  # Remove the stack, unless virtual machines or their disks exist
+  kubectl hco uninstall`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			u.timeoutGiven = cmd.Flags().Changed("timeout")
 			return u.run(cmd.Context())

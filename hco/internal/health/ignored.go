@@ -13,7 +13,8 @@ import (
 
 // Misplaced is about a HyperConverged outside the namespace that the operator serves.
 func Misplaced(namespace string) finding.Finding {
-	return finding.New(reasonInvalidRequest, "this HyperConverged is ignored: the operator serves only %s in the namespace %s", hcov1.Name, namespace)
+	return finding.New(reasonInvalidRequest, "this HyperConverged is ignored: the operator serves only %s in the namespace %s", hcov1.Name, namespace).
+		WithNext("change its namespace to %s, or remove the operators and install them in its namespace", namespace)
 }
 
 // SecondStack is about a HyperConverged that comes second to one in another namespace.

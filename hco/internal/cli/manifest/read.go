@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
@@ -46,10 +44,10 @@ type File struct {
 	source source
 }
 
-// Read takes YAML or JSON in UTF-8 or, with a byte order mark, UTF-16. It skips objects of other kinds.
+// Read takes YAML or JSON. It skips objects of other kinds.
 // Of several HyperConvergeds it takes the last, which is the one that kubectl would leave in the cluster.
 func Read(from io.Reader) (File, error) {
-	text, err := io.ReadAll(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
+	text, err := readText(from)
 	if err != nil {
 		return File{}, err
 	}
@@ -67,6 +65,13 @@ func Read(from io.Reader) (File, error) {
 	}
 	f.Written, f.Warnings = all[len(all)-1], append(f.Warnings, f.source.repeatedKeys()...)
 	return f, f.admit()
+}
+
+// Admit is Read for an object that is at hand.
+func Admit(written *unstructured.Unstructured) (File, error) {
+	f := File{Written: written}
+	err := f.admit()
+	return f, err
 }
 
 func (f *File) admit() error {

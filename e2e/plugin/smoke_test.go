@@ -1,0 +1,94 @@
+package plugin
+
+import (
+	"encoding/json"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
+)
+
+var migration = harness.StandIn{GroupVersionKind: harness.KubeVirt.GroupVersion().WithKind("VirtualMachineInstanceMigration"), Scope: harness.KubeVirt.Scope}
+
+func (s site) waitForImage(t *testing.T) {
+	s.DefaultStorageClass("standard")
+	assert.Contains(t, expect(t, s.Cluster, 1, "", "wait", "--image=fedroa"), `no golden image "fedroa"; those that are imported: centos-stream10, centos-stream9, fedora`)
+	run := s.start(t, "wait", "--image=fedora-image-cron")
+	run.await(t, "waiting: fedora is not imported yet")
+	s.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
+	require.Zero(t, run.status(), run.output())
+	assert.Contains(t, s.shell(t, documented(t, "first-vm.md", "2. Wait for the boot disk")), "DataSource kubevirt-os-images/fedora is ready")
+	assert.Contains(t, expect(t, s.Cluster, 2, "", "wait", "--image=fedora", "--timeout=1s", "--server=https://127.0.0.1:1"), "cannot ask the cluster")
+}
+
+// machineOf waits for the machine that a run of 'test' creates.
+func (s site) machineOf(t *testing.T, run *background) *unstructured.Unstructured {
+	t.Helper()
+	run.await(t, "Wait until it runs")
+	machine := harness.VirtualMachine.Object(regexp.MustCompile(`keelson-test-\w+`).FindString(run.output()), "test")
+	s.Get(machine)
+	return machine
+}
+
+// boot does KubeVirt's part.
+func (s site) boot(machine *unstructured.Unstructured, status string) *unstructured.Unstructured {
+	instance := harness.VirtualMachineInstance.Object(machine.GetNamespace(), machine.GetName())
+	s.Create(instance)
+	s.PatchStatus(instance, `{status: `+status+`}`)
+	return instance
+}
+
+func (s site) smokeTest(t *testing.T) {
+	assert.Contains(t, expect(t, s.Cluster, 1, "", "test"), "KubeVirt is not running")
+	s.Serve(harness.VirtualMachine, harness.VirtualMachineInstance, migration)
+	assert.Contains(t, expect(t, s.Cluster, 1, "", "test", "--image=fedora"), "the CDI stub moves no data")
+	abandoned := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		Name: "keelson-test-old", Labels: map[string]string{"keelson.dev/test": "keelson-test-old"},
+		Annotations: map[string]string{"keelson.dev/test-expires": "2020-01-01T00:00:00Z"},
+	}}
+	copied := abandoned.DeepCopy()
+	copied.Name = "my-copy"
+	s.Create(abandoned, copied)
+
+	// Each run ends by waiting for its namespace to go, so they run side by side.
+	passing, pinned, stuck := s.start(t, "test", "--migrate", "-o", "json"), s.start(t, "test", "--migrate"), s.start(t, "test", "--container-disk=r.example/disk:1")
+
+	machine := s.machineOf(t, passing)
+	assert.Contains(t, jsonOf(t, machine), "cirros-container-disk-demo")
+	instance := s.boot(machine, `{phase: Running, nodeName: a}`)
+	moving := migration.Object(machine.GetNamespace(), machine.GetName())
+	s.WaitExists(moving)
+	s.PatchStatus(instance, `{status: {nodeName: b}}`)
+	s.PatchStatus(moving, `{status: {phase: Succeeded}}`)
+
+	s.boot(s.machineOf(t, pinned), `{phase: Running, nodeName: a, conditions: [{type: LiveMigratable, status: "False", message: "PVC is not shared"}]}`)
+
+	s.PatchStatus(s.machineOf(t, stuck), `{status: {printableStatus: ErrorUnschedulable, conditions: [{type: PodScheduled, message: "\e[2Jno kvm"}]}}`)
+	stuck.await(t, `waiting: the machine is ErrorUnschedulable: \x1b[2Jno kvm`)
+	assert.Equal(t, 1, stuck.interrupt(t))
+	assert.Regexp(t, "Failed: .*no kvm", stuck.output())
+	assert.Equal(t, 1, pinned.status())
+	assert.Contains(t, pinned.output(), "the machine cannot migrate: PVC is not shared")
+
+	require.Zero(t, passing.status(), passing.output())
+	var result struct {
+		Passed           bool
+		Node, MigratedTo string
+	}
+	require.NoError(t, json.Unmarshal([]byte(regexp.MustCompile(`(?ms)^\{.*`).FindString(passing.output())), &result))
+	assert.Equal(t, []any{true, "a", "b"}, []any{result.Passed, result.Node, result.MigratedTo})
+
+	s.WaitGone(abandoned)
+	var left corev1.NamespaceList
+	s.List(&left, client.HasLabels{"keelson.dev/test"})
+	require.Len(t, left.Items, 1)
+	s.AssertKept(copied)
+}

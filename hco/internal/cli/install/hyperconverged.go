@@ -1,0 +1,124 @@
+package install
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/manifest"
+	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/convert"
+	"keelson.dev/hco/internal/stored"
+)
+
+const emulationPath = "/spec/configuration/developerConfiguration/useEmulation"
+
+// addHyperConverged applies the user's file. Without one, it leaves a HyperConverged that exists as it is, but for emulation.
+func (p *planner) addHyperConverged(v1 bool) error {
+	if p.File == nil && p.hc != nil {
+		return p.keepHyperConverged()
+	}
+	kind, what := stored.Kind, "Create an empty HyperConverged"
+	if v1 {
+		kind = stored.KindV1
+	}
+	written := kind.Empty()
+	if p.File != nil {
+		written, what = p.File.Written, "Apply the HyperConverged"
+	}
+	if convert.IsV1(written) && !v1 {
+		return steps.Refuse("the file is in %s, which is off in this cluster: 'kubectl hco convert' rewrites it", written.GetAPIVersion())
+	}
+	wanted := p.declared(written)
+	if err := p.emulate(wanted); err != nil {
+		return err
+	}
+	if p.hc != nil && emulates(p.hc) && !emulates(wanted) {
+		p.plan.Warnings = append(p.plan.Warnings, "emulation is on, and neither the file nor --emulation asks for it, so it may be turned off")
+	}
+	file, err := manifest.Admit(wanted)
+	if err != nil {
+		return err
+	}
+	p.plan.HyperConverged, p.plan.Objects = file.HyperConverged, append(p.plan.Objects, wanted)
+	p.plan.Steps = append(p.plan.Steps, steps.Step{What: what, Do: func(ctx context.Context) error { return apply(ctx, p.client, wanted) }})
+	return nil
+}
+
+func (p *planner) keepHyperConverged() error {
+	edited := p.hc.DeepCopy()
+	if err := p.emulate(edited); err != nil {
+		return err
+	}
+	p.plan.HyperConverged = stored.Decode(edited).HyperConverged
+	if emulates(edited) == emulates(p.hc) {
+		return nil
+	}
+	p.plan.Objects = append(p.plan.Objects, p.declared(edited))
+	p.plan.Steps = append(p.plan.Steps, steps.Step{What: "Turn emulation on", Do: func(ctx context.Context) error {
+		live, err := stored.Get(ctx, p.client, stored.Key(p.Namespace))
+		if err != nil {
+			return err
+		}
+		edited := live.Stored.DeepCopy()
+		if err := p.emulate(edited); err != nil {
+			return err
+		}
+		return p.client.Patch(ctx, edited, client.MergeFromWithOptions(live.Stored, client.MergeFromWithOptimisticLock{}))
+	}})
+	return nil
+}
+
+// declared leaves out what the API server has added to a file that was saved from a cluster.
+func (p *planner) declared(written *unstructured.Unstructured) *unstructured.Unstructured {
+	obj := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{}}}
+	obj.SetGroupVersionKind(written.GroupVersionKind())
+	obj.SetNamespace(p.Namespace)
+	obj.SetName(hcov1.Name)
+	obj.SetLabels(written.GetLabels())
+	obj.SetAnnotations(written.GetAnnotations())
+	unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	if spec := written.Object["spec"]; spec != nil {
+		obj.Object["spec"] = spec
+	}
+	return obj
+}
+
+// emulate adds emulation to the user's patch of KubeVirt, if it was asked for.
+func (p *planner) emulate(hc *unstructured.Unstructured) error {
+	if !p.Emulation || emulates(hc) {
+		return nil
+	}
+	var patch []json.RawMessage
+	if text := strings.TrimSpace(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]); text != "" {
+		if err := json.Unmarshal([]byte(text), &patch); err != nil {
+			return steps.Refuse("emulation cannot be added to the annotation %s, which is no JSON patch: %v", hcov1.AnnotationKubeVirtPatch, err)
+		}
+	}
+	text, err := json.Marshal(append(patch, fmt.Appendf(nil, `{"op": "add", "path": %q, "value": true}`, emulationPath)))
+	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{hcov1.AnnotationKubeVirtPatch: string(text)}))
+	return err
+}
+
+// emulates goes by the last operation on that field.
+func emulates(hc *unstructured.Unstructured) bool {
+	var patch []struct {
+		Path  string
+		Value json.RawMessage
+	}
+	_ = json.Unmarshal([]byte(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]), &patch) // What is no patch turns nothing on.
+	for _, operation := range slices.Backward(patch) {
+		if operation.Path == emulationPath {
+			return string(operation.Value) == "true"
+		}
+	}
+	return false
+}

@@ -1,0 +1,124 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/installed"
+	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/upstream"
+	"keelson.dev/shared/kube"
+)
+
+// state is what the cluster has. Whatever does not exist is nil.
+type state struct {
+	keelson  *appsv1.Deployment
+	crd      *apiextensionsv1.CustomResourceDefinition
+	hc       *unstructured.Unstructured
+	upstream upstream.Traces
+	peers    map[*Peer]peerState
+}
+
+type peerState struct {
+	crd *metav1.PartialObjectMetadata
+	// operator is the Deployment of a peer that an earlier run has installed.
+	operator *appsv1.Deployment
+	// foundAt is the Deployment of any other.
+	foundAt client.ObjectKey
+	// inTheWay is a resource of the peer's kind that HCO would not take as its own.
+	inTheWay *unstructured.Unstructured
+}
+
+func observe(ctx context.Context, c client.Reader, namespace string) (s state, err error) {
+	if s.upstream, err = upstream.Find(ctx, c, namespace); err != nil {
+		return s, err
+	}
+	if s.keelson, err = getDeployment(ctx, c, namespace, operators.HCO); err != nil {
+		return s, err
+	}
+	if s.crd, err = getCRD(ctx, c, hcov1.CRDName); err != nil {
+		return s, err
+	}
+	hc := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: hcov1.Name}}
+	// Upstream's conversion webhook may be down, and upstream is refused anyway.
+	if s.crd != nil && isKeelsons(s.crd) {
+		if s.hc, err = stored.Find(ctx, c, stored.Key(namespace)); err != nil {
+			return s, err
+		}
+	}
+	if s.hc != nil {
+		hc = stored.Decode(s.hc).HyperConverged
+	}
+	s.peers = map[*Peer]peerState{}
+	for _, p := range Peers {
+		if s.peers[p], err = p.observe(ctx, c, hc); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+func (p *Peer) observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConverged) (s peerState, err error) {
+	served := component.Named(p.Kind)
+	if s.crd, err = kube.Definition(ctx, c, served.APIKind()); s.crd == nil {
+		return s, err
+	}
+	resources, err := installed.Find(ctx, c, served, hc, "")
+	if err != nil && !errors.As(err, &kube.UnservedError{}) {
+		return s, err
+	}
+	if resources.Ours == nil && len(resources.Foreign) > 0 {
+		s.inTheWay = resources.Foreign[0]
+	}
+	if !isMarked(s.crd) {
+		found, err := p.find(ctx, c)
+		if found != nil {
+			s.foundAt = found.Deployment
+		}
+		return s, err
+	}
+	// The Deployment's registry carries over to an upgrade, so it must not be one that a tenant has named and labelled like it.
+	var binding rbacv1.ClusterRoleBinding
+	if err := c.Get(ctx, client.ObjectKey{Name: p.binding}, &binding); err != nil || len(binding.Subjects) == 0 {
+		return s, client.IgnoreNotFound(err)
+	}
+	s.operator, err = getDeployment(ctx, c, binding.Subjects[0].Namespace, p.deployment)
+	return s, err
+}
+
+func getDeployment(ctx context.Context, c client.Reader, namespace, name string) (*appsv1.Deployment, error) {
+	deployment := &appsv1.Deployment{}
+	if err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, deployment); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return deployment, nil
+}
+
+func getCRD(ctx context.Context, c client.Reader, name string) (*apiextensionsv1.CustomResourceDefinition, error) {
+	raw, crd := kube.CRD.Empty(), &apiextensionsv1.CustomResourceDefinition{}
+	if err := c.Get(ctx, client.ObjectKey{Name: name}, raw); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return crd, runtime.DefaultUnstructuredConverter.FromUnstructured(raw.Object, crd)
+}
+
+// wantsV1 is true unless Keelson was installed without it.
+func (s state) wantsV1() bool {
+	return s.crd == nil || slices.ContainsFunc(s.crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
+		return v.Name == stored.KindV1.Version
+	})
+}
+
+func (s state) hasStub() bool { return s.peers[CDI].crd != nil && isKeelsons(s.peers[CDI].crd) }

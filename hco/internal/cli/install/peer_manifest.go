@@ -1,0 +1,121 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/kube"
+)
+
+// Manifest is what installs a peer's operator.
+type Manifest struct {
+	peer     *Peer
+	operator *appsv1.Deployment
+	others   []*unstructured.Unstructured
+}
+
+func (p *Peer) manifestOf(objects []*unstructured.Unstructured) (Manifest, error) {
+	m, crd := Manifest{peer: p}, component.Named(p.Kind).CRD
+	for _, obj := range objects {
+		switch {
+		case obj.GetAPIVersion() == "" || obj.GetKind() == "" || obj.GetName() == "":
+			return m, errors.New("one of its objects has no apiVersion, kind or name")
+		case obj.GetKind() == p.Kind:
+			return m, fmt.Errorf("it holds a %s resource, which Keelson makes itself", p.Kind)
+		case obj.GetKind() == deploymentKind && obj.GetName() == p.deployment:
+			m.operator = &appsv1.Deployment{}
+			if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(obj.Object, m.operator, true); err != nil {
+				return m, fmt.Errorf("its Deployment cannot be read: %w", err)
+			}
+		default:
+			m.others = append(m.others, obj)
+		}
+	}
+	switch {
+	case m.operator == nil || len(m.operator.Spec.Template.Spec.Containers) == 0 || m.operator.Namespace == "":
+		return m, fmt.Errorf("it has no whole Deployment %s", p.deployment)
+	case !slices.ContainsFunc(m.others, func(obj *unstructured.Unstructured) bool {
+		return obj.GetKind() == kube.CRD.Kind && obj.GetName() == crd
+	}):
+		return m, fmt.Errorf("it has no CRD %s", crd)
+	}
+	return m, nil
+}
+
+// version is the one that the component will report once this operator has rolled it out.
+func (p *Peer) version(operator *appsv1.Deployment) string {
+	container := containerOf(operator)
+	// virt-operator goes by the tag of its image, unless that is a digest.
+	if _, tag, tagged := strings.Cut(path.Base(container.Image), ":"); len(p.implied) > 0 && tagged && !strings.Contains(container.Image, "@") {
+		return tag
+	}
+	for _, variable := range container.Env {
+		if variable.Name == p.versionEnv {
+			return variable.Value
+		}
+	}
+	return ""
+}
+
+func containerOf(operator *appsv1.Deployment) *corev1.Container {
+	return &operator.Spec.Template.Spec.Containers[0]
+}
+
+func registryOf(operator *appsv1.Deployment) string { return path.Dir(containerOf(operator).Image) }
+
+// imageFields are the places where the Deployment names an image: its own, and those that it deploys.
+func (m Manifest) imageFields() []*string {
+	container := containerOf(m.operator)
+	fields := []*string{&container.Image}
+	for i, variable := range container.Env {
+		if strings.HasSuffix(variable.Name, "_IMAGE") && variable.Value != "" {
+			fields = append(fields, &container.Env[i].Value)
+		}
+	}
+	return fields
+}
+
+// Images returns what the peer runs, sorted.
+func (m Manifest) Images() (images []string) {
+	for _, field := range m.imageFields() {
+		images = append(images, *field)
+	}
+	for _, name := range m.peer.implied {
+		if !slices.ContainsFunc(images, func(image string) bool { return strings.HasPrefix(path.Base(image), name) }) {
+			images = append(images, registryOf(m.operator)+"/"+name+":"+m.peer.version(m.operator))
+		}
+	}
+	slices.Sort(images)
+	return slices.Compact(images)
+}
+
+// Moved returns the name of an image in another registry. Only the last part of its path stays.
+func Moved(image, registry string) string {
+	return strings.TrimSuffix(registry, "/") + "/" + path.Base(image)
+}
+
+func (m Manifest) moveTo(registry string) {
+	for _, field := range m.imageFields() {
+		*field = Moved(*field, registry)
+	}
+}
+
+// objects has the CRD early and the Deployment last. So the CRD tells who began an install, and the Deployment that it is whole.
+func (m Manifest) objects() ([]*unstructured.Unstructured, error) {
+	first := []string{kube.CRD.Kind, namespaceKind}
+	sorted := slices.SortedStableFunc(slices.Values(m.others), func(a, b *unstructured.Unstructured) int {
+		return slices.Index(first, b.GetKind()) - slices.Index(first, a.GetKind())
+	})
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(m.operator)
+	delete(content, "status")
+	return append(sorted, &unstructured.Unstructured{Object: content}), err
+}
