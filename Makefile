@@ -41,7 +41,7 @@ build: ## Build the operators and the kubectl plugin into bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/ $(OPERATORS:%=./%/cmd/...)
 
 .PHONY: generate
-generate: generate-shared $(OPERATORS:%=generate-%) ## Regenerate deep copies, CRDs and RBAC
+generate: generate-shared $(OPERATORS:%=generate-%) ## Regenerate deep copies, CRDs, RBAC and the field reference
 
 generate-shared: $(TOOLS)/controller-gen
 	cd shared && $< object paths=./api/...
@@ -59,6 +59,7 @@ generate-%: $(TOOLS)/controller-gen
 generate-hco: $(TOOLS)/controller-gen
 	$(call generate-operator,hco)
 	go run ./tools/cmd/release switch-v1
+	go run ./tools/cmd/release reference -dir docs
 	cd hco && $< crd:maxDescLen=0 paths=./api/... output:crd:dir=internal/schemas
 
 # An installer applies only the cdis CRD. The stub embeds the others, and installs them itself.

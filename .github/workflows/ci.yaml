@@ -4,6 +4,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call: # The release workflow runs all of this first.
 
 permissions:
   contents: read

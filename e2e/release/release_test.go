@@ -26,14 +26,17 @@ import (
 // version is not the default, so that a missing stamp shows.
 const version = "7.8.9"
 
+const published = "https://downloads.example/keelson"
+
 func TestReleaseBringsAHyperConvergedToAvailable(t *testing.T) {
 	harness.NeedsSandbox(t, "it compiles a release, and runs its binaries as local processes")
 	root, err := sandbox.FindRoot()
 	require.NoError(t, err)
 	dist := t.TempDir()
 	run(t, root, "make", "dist", "DIST_DIR="+dist, "VERSION="+version,
-		"PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH, "RELEASE_FLAGS=")
+		"PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH, "RELEASE_FLAGS=", "DIST_URL="+published+"/")
 	verifyChecksums(t, dist)
+	verifyKrewManifest(t, dist)
 	assert.Equal(t, read(t, root, "hco/config/grafana/dashboard.json"), read(t, dist, "grafana-dashboard.json"))
 	programs := unpack(t, dist, runtime.GOOS+"-"+runtime.GOARCH)
 	bundle := unpack(t, dist, "bundle")
@@ -87,6 +90,38 @@ func verifyChecksums(t *testing.T, dist string) {
 		return err
 	}))
 	require.Equal(t, want.String(), string(read(t, dist, list)))
+}
+
+// verifyKrewManifest does as krew does: it picks this platform, checks the archive, unpacks it and runs the program.
+func verifyKrewManifest(t *testing.T, dist string) {
+	t.Helper()
+	var manifest struct {
+		Metadata struct{ Name string }
+		Spec     struct {
+			Version   string
+			Platforms []struct {
+				Selector         metav1.LabelSelector
+				URI, SHA256, Bin string
+			}
+		}
+	}
+	require.NoError(t, json.Unmarshal(asJSON(t, read(t, dist, "hco.yaml")), &manifest))
+	assert.Equal(t, "hco", manifest.Metadata.Name)
+	assert.Equal(t, "v"+version, manifest.Spec.Version)
+	require.Len(t, manifest.Spec.Platforms, 1)
+	platform := manifest.Spec.Platforms[0]
+	assert.Equal(t, map[string]string{"os": runtime.GOOS, "arch": runtime.GOARCH}, platform.Selector.MatchLabels)
+	name, dir := strings.TrimPrefix(platform.URI, published+"/"), t.TempDir()
+	assert.Equal(t, fmt.Sprintf("%x", sha256.Sum256(read(t, dist, name))), platform.SHA256)
+	run(t, dir, "tar", "-xzf", filepath.Join(dist, name))
+	assert.Contains(t, run(t, dir, filepath.Join(dir, platform.Bin), "--version"), version)
+}
+
+func asJSON(t *testing.T, text []byte) []byte {
+	t.Helper()
+	converted, err := yaml.ToJSON(text)
+	require.NoError(t, err)
+	return converted
 }
 
 // unpack extracts one of the release's archives into a new folder.

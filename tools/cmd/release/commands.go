@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 
@@ -12,6 +13,7 @@ import (
 	"keelson.dev/tools/internal/image"
 	"keelson.dev/tools/internal/manifest"
 	"keelson.dev/tools/internal/program"
+	"keelson.dev/tools/internal/reference"
 	"keelson.dev/tools/internal/release"
 )
 
@@ -52,7 +54,11 @@ func writeDist(ctx context.Context, opts options) error {
 	if err != nil {
 		return err
 	}
-	files, err := dist.Assemble(dist.Source{Root: root, Release: opts.release, Programs: sets})
+	plugins, err := compilePlugins(ctx, opts, sets)
+	if err != nil {
+		return err
+	}
+	files, err := dist.Assemble(dist.Source{Root: root, Release: opts.release, Programs: sets, Plugins: plugins, URL: opts.url})
 	if err != nil {
 		return err
 	}
@@ -98,6 +104,14 @@ func writeCatalog(_ context.Context, opts options) error {
 
 func switchV1(context.Context, options) error { return manifest.GenerateV1(root) }
 
+func writeReference(_ context.Context, opts options) error {
+	pages, err := reference.Pages(root)
+	if err != nil {
+		return err
+	}
+	return pages.Write(opts.dir)
+}
+
 // compile checks the options first, because it can take minutes.
 func compile(ctx context.Context, opts options) ([]program.Set, error) {
 	if err := opts.release.Validate(); err != nil {
@@ -112,6 +126,23 @@ func compile(ctx context.Context, opts options) ([]program.Set, error) {
 		if sets[i], err = program.Compile(ctx, root, opts.release.Version, platform, opts.buildFlags); err != nil {
 			return nil, err
 		}
+	}
+	return sets, nil
+}
+
+// compilePlugins adds the platforms that get only the kubectl plugin to those that have it already.
+func compilePlugins(ctx context.Context, opts options, compiled []program.Set) ([]program.Set, error) {
+	platforms, err := program.ParsePlatforms(opts.platforms + " " + opts.pluginPlatforms)
+	if err != nil {
+		return nil, err
+	}
+	sets := slices.Clone(compiled)
+	for _, platform := range platforms[len(compiled):] {
+		set, err := program.CompilePlugin(ctx, root, opts.release.Version, platform, opts.buildFlags)
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, set)
 	}
 	return sets, nil
 }

@@ -16,11 +16,12 @@ const usage = `Usage: release COMMAND [FLAGS] [-- GO BUILD FLAGS]
 
   images           Write an image archive for each operator and platform
   push             Publish a multi-architecture image for each operator
-  dist             Write manifests, binaries, OLM bundles and checksums
+  dist             Write manifests, binaries, the krew manifest, OLM bundles and checksums
   bundle           Write the OLM bundle
   bundle-validate  Check an OLM bundle
   catalog          Write the file-based catalog of an OLM bundle
   switch-v1        Split the generated CRD of the HyperConverged into the bases with v1 off and on
+  reference        Write the pages that list the HyperConverged's fields
 
 Run it at the root of the repository. The flags are:
 
@@ -37,6 +38,7 @@ var commands = map[string]func(context.Context, options) error{
 	"bundle-validate": validateBundle,
 	"catalog":         writeCatalog,
 	"switch-v1":       switchV1,
+	"reference":       writeReference,
 }
 
 type options struct {
@@ -45,6 +47,7 @@ type options struct {
 	platforms  string
 	buildFlags []string
 
+	pluginPlatforms, url   string
 	bundleDir, bundleImage string
 }
 
@@ -55,6 +58,8 @@ func main() {
 	flags.StringVar(&opts.release.Registry, "registry", "", "What precedes an operator's name in its image.")
 	flags.StringVar(&opts.dir, "dir", ".", "The folder to write, or to check.")
 	flags.StringVar(&opts.platforms, "platforms", "", "What to compile for, such as 'linux/amd64 linux/arm64'.")
+	flags.StringVar(&opts.pluginPlatforms, "plugin-platforms", "", "What else to compile the kubectl plugin for, such as 'darwin/arm64'.")
+	flags.StringVar(&opts.url, "url", "", "Where the files of dist will be published.")
 	flags.StringVar(&opts.bundleDir, "bundle", "bundle", "The folder of the bundle that the catalog offers.")
 	flags.StringVar(&opts.bundleImage, "bundle-image", "", "The image of that bundle.")
 	flags.Usage = func() {

@@ -17,10 +17,14 @@ type Source struct {
 	Root     string
 	Release  release.Release
 	Programs []program.Set
+	// Plugins hold at least the kubectl plugin, which also runs where no operator does.
+	Plugins []program.Set
+	// URL is where the files will be published, or "".
+	URL string
 }
 
 // parts make the files of a release. A new kind of artifact is one function, and one entry here.
-var parts = []func(Source) (archive.Files, error){manifests, withV1(manifests), helmChart, bundles, withV1(bundles), dashboard, binaries}
+var parts = []func(Source) (archive.Files, error){manifests, withV1(manifests), helmChart, bundles, withV1(bundles), dashboard, binaries, plugin}
 
 // withV1 makes a part's files with hco.kubevirt.io/v1 turned on, in the folder v1.
 func withV1(part func(Source) (archive.Files, error)) func(Source) (archive.Files, error) {

@@ -23,9 +23,12 @@ func (s Set) Read(name string) ([]byte, error) {
 	return os.ReadFile(filepath.Join(s.Dir, name))
 }
 
-// Names lists the programs in every set.
+// Plugin is the name of the kubectl plugin.
+const Plugin = "kubectl-hco"
+
+// Names lists the programs that Compile builds.
 func Names() []string {
-	names := []string{"kubectl-hco"}
+	names := []string{Plugin}
 	for _, op := range release.Operators() {
 		names = append(names, op.Name())
 	}
@@ -35,11 +38,21 @@ func Names() []string {
 // Compile builds the programs of the repository at root, passing flags to go build. They stay in
 // bin/release/<version>/<platform>, for the Dockerfiles and to spare the next run the link.
 func Compile(ctx context.Context, root, version string, platform Platform, flags []string) (Set, error) {
-	dir := filepath.Join("bin", "release", version, platform.String())
-	args := slices.Concat([]string{"build", "-o", dir + string(filepath.Separator)}, flags)
+	var packages []string
 	for _, op := range release.Operators() {
-		args = append(args, fmt.Sprintf("./%s/cmd/...", op))
+		packages = append(packages, fmt.Sprintf("./%s/cmd/...", op))
 	}
+	return compile(ctx, root, version, platform, slices.Concat(flags, packages))
+}
+
+// CompilePlugin is Compile for the kubectl plugin alone.
+func CompilePlugin(ctx context.Context, root, version string, platform Platform, flags []string) (Set, error) {
+	return compile(ctx, root, version, platform, slices.Concat(flags, []string{"./hco/cmd/" + Plugin}))
+}
+
+func compile(ctx context.Context, root, version string, platform Platform, buildArgs []string) (Set, error) {
+	dir := filepath.Join("bin", "release", version, platform.String())
+	args := slices.Concat([]string{"build", "-o", dir + string(filepath.Separator)}, buildArgs)
 
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir = root
