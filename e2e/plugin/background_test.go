@@ -23,9 +23,9 @@ type background struct {
 	out bytes.Buffer
 }
 
-func (s site) start(t *testing.T, args ...string) *background {
+func start(t *testing.T, c *harness.Cluster, args ...string) *background {
 	t.Helper()
-	b := &background{cmd: s.PluginCommand(args...), ended: make(chan struct{}), printed: make(chan struct{}, 1)}
+	b := &background{cmd: c.PluginCommand(args...), ended: make(chan struct{}), printed: make(chan struct{}, 1)}
 	b.cmd.Stdout, b.cmd.Stderr = b, b
 	require.NoError(t, b.cmd.Start())
 	go func() {

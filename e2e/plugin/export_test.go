@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,14 +59,9 @@ func testExport(t *testing.T, c *harness.Cluster, dir string) {
 // testRestore runs the commands of docs/backup.md on a cluster of its own, once the test of the first has ended.
 func testRestore(t *testing.T, dir string) {
 	c := startWithV1(t)
-	page, err := os.ReadFile("../../docs/backup.md")
-	require.NoError(t, err)
-	commands := regexp.MustCompile("(?s)## Restore where Keelson is installed\n.*?```sh\n(.*?)```").FindSubmatch(page)
-	require.NotNil(t, commands)
 	work := t.TempDir()
 	require.NoError(t, os.Symlink(dir, filepath.Join(work, "backup")))
-	out := c.Sandbox(whyStandIns).Shell(fmt.Sprintf("PATH=%q:$PATH; cd %q\n%s", filepath.Dir(c.PluginCommand().Path), work, commands[1]))
-	require.Zero(t, out.Status, "%s%s", out.Stdout, out.Stderr)
+	shell(t, c, fmt.Sprintf("cd %q\n%s", work, documented(t, "backup.md", "Restore where Keelson is installed")))
 
 	hc, team := the.HyperConverged(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "team"}}
 	c.Get(hc)

@@ -37,7 +37,25 @@ func TestStatusWaitRenderAndDiff(t *testing.T) {
 	assert.Contains(t, expect(t, c, 3, "", "status", "-o", "xml"), "json or yaml")
 	assert.Contains(t, expect(t, c, 0, "", "__complete", "un"), "uninstall")
 
+	t.Log("a file that names another namespace, as most do, is said to be ignored, with both ways out")
+	const ignored = `(?s)in openshift-cnv is ignored.*change its namespace to ` + harness.OperatorNamespace + `, or .* install them in openshift-cnv`
+	stray := hyperConverged("openshift-cnv", "{vmStateStorageClass: shared}")
+	c.CreateYAML(`{apiVersion: v1, kind: Namespace, metadata: {name: openshift-cnv}}`)
+	assert.Contains(t, expect(t, c, 1, "", "status", "-n", "openshift-cnv"), "the operators are in "+harness.OperatorNamespace)
+	c.CreateYAML(stray)
+	assert.Regexp(t, ignored, expect(t, c, 1, "", "status"))
+	there := expect(t, c, 1, "", "status", "-n", "openshift-cnv")
+	assert.Regexp(t, ignored, there)
+	assert.NotRegexp(t, "wait|uninstall", there)
+
 	install(t, c)
+	assert.Regexp(t, ignored, expect(t, c, 0, "", "status"))
+	assert.Regexp(t, ignored, expect(t, c, 1, stray, "check", "-f", "-"))
+	noChange := expect(t, c, 0, stray, "diff", "-f", "-")
+	assert.Regexp(t, ignored, noChange)
+	assert.NotContains(t, noChange, "@@")
+	c.Delete(c.Decode(stray)[0])
+
 	var report struct{ Healthy bool }
 	require.NoError(t, json.Unmarshal([]byte(expect(t, c, 0, "", "status", "-o", "json")), &report))
 	assert.True(t, report.Healthy)

@@ -22,7 +22,6 @@ import (
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/kube"
-	"keelson.dev/tools/sandbox"
 )
 
 const whyEmpty = "it starts from a cluster without Keelson, and plays the kubelet"
@@ -43,6 +42,7 @@ func TestInstall(t *testing.T) {
 	s.Case("images", s.images)
 	s.Case("what others have installed", s.besideOthers)
 	s.Case("over the last release", s.overTheLastRelease)
+	s.Case("in another namespace", s.inAnotherNamespace)
 	s.Case("from an empty cluster to Available", s.firstInstall)
 	if t.Failed() {
 		return
@@ -174,38 +174,29 @@ func (s site) besideOthers(t *testing.T) {
 	assert.Contains(t, expect(t, s.Cluster, 1, "", s.args()...), "kubectl hco takeover")
 }
 
-// shell runs commands with kubectl and the plugin on the PATH, at the root of the repository.
-func (s site) shell(t *testing.T, commands string) string {
-	t.Helper()
-	root, err := sandbox.FindRoot()
-	require.NoError(t, err)
-	out := s.Sandbox(whyEmpty).Shell(fmt.Sprintf("cd %q; PATH=$PWD/bin:$PATH\n%s", root, commands))
-	require.Zero(t, out.Status, "%s\n%s%s", commands, out.Stdout, out.Stderr)
-	return out.Stdout
-}
-
-// documented returns the first block of commands under a heading of a page.
-func documented(t *testing.T, page, heading string) string {
-	t.Helper()
-	text, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
-	require.NoError(t, err)
-	match := regexp.MustCompile("(?s)# " + regexp.QuoteMeta(heading) + "\n.*?```sh\n(.*?)```").FindSubmatch(text)
-	require.NotNil(t, match, heading)
-	return string(match[1])
-}
-
 func (s site) overTheLastRelease(t *testing.T) {
-	s.shell(t, "test -d bin/released || make released; for base in hco ssp cdi; do kubectl apply -k bin/released/$base/config; done")
-	run := s.start(t, s.args()...)
+	shell(t, s.Cluster, "test -d bin/released || make released; for base in hco ssp cdi; do kubectl apply -k bin/released/$base/config; done")
+	run := start(t, s.Cluster, s.args()...)
 	run.await(t, "Wait for the operators")
 	assert.Contains(t, run.output(), "Move Keelson from 0.1.0 to")
 	assert.Contains(t, run.output(), "with the CDI stub")
 	assert.Equal(t, 1, run.interrupt(t))
-	assert.Equal(t, "v1beta1", s.shell(t, "kubectl get crd "+hcov1.CRDName+" -o jsonpath='{.spec.versions[*].name}'"))
-	assert.NotContains(t, s.shell(t, "kubectl get deployments -A -o wide"), ":0.1.0")
+	assert.Equal(t, "v1beta1", shell(t, s.Cluster, "kubectl get crd "+hcov1.CRDName+" -o jsonpath='{.spec.versions[*].name}'"))
+	assert.NotContains(t, shell(t, s.Cluster, "kubectl get deployments -A -o wide"), ":0.1.0")
 
 	t.Log("The documented removal leaves nothing that would stand in the way of a first install.")
-	s.shell(t, documented(t, "uninstall.md", "Remove the operators"))
+	shell(t, s.Cluster, documented(t, "uninstall.md", "Remove the operators"))
+}
+
+func (s site) inAnotherNamespace(t *testing.T) {
+	run := start(t, s.Cluster, s.args("-n", "openshift-cnv", "--cdi-stub")...)
+	run.await(t, "Wait for the operators")
+	run.interrupt(t)
+
+	t.Log("With no -n, the plugin finds the operators there.")
+	assert.Contains(t, expect(t, s.Cluster, 1, "", "status"), "HyperConverged openshift-cnv/")
+	assert.Contains(t, s.planned(t, ""), "HyperConverged openshift-cnv/"+hcov1.Name)
+	shell(t, s.Cluster, documented(t, "uninstall.md", "Remove the operators"))
 }
 
 // rollOut does the part of the Deployment controller and of the kubelet, but for starting a program.
@@ -223,17 +214,8 @@ func kubeVirt() *unstructured.Unstructured {
 	return harness.KubeVirt.Object("kubevirt", hcov1.KubeVirtName)
 }
 
-func hyperConvergedV1() *unstructured.Unstructured {
-	hc := &unstructured.Unstructured{}
-	hc.SetAPIVersion("hco.kubevirt.io/v1")
-	hc.SetKind("HyperConverged")
-	hc.SetNamespace(harness.OperatorNamespace)
-	hc.SetName(hcov1.Name)
-	return hc
-}
-
 func (s site) firstInstall(t *testing.T) {
-	run := s.start(t, s.args("--cdi-stub", "--kubevirt-version=1.7.4", "--peer-registry=mirror.example")...)
+	run := start(t, s.Cluster, s.args("--cdi-stub", "--kubevirt-version=1.7.4", "--peer-registry=mirror.example")...)
 	run.await(t, "waiting: hco-operator is not running: its Deployment has no pod")
 	s.rollOut()
 	for _, op := range harness.Operators {
@@ -244,12 +226,12 @@ func (s site) firstInstall(t *testing.T) {
 	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.7.4")
 	require.Zero(t, run.status(), run.output())
 	assert.True(t, strings.HasSuffix(run.output(), "  Available\n"), run.output())
-	s.Get(hyperConvergedV1())
+	s.Get(hyperConvergedInV1())
 	s.releases.downloads()
 }
 
 func (s site) again(t *testing.T) {
-	hc := hyperConvergedV1()
+	hc := hyperConvergedInV1()
 	s.Patch(hc, `{spec: {storage: {scratchSpaceStorageClass: fast}}}`)
 	kept := []client.Object{hc, the.CRD(hcov1.CRDName), harness.Deployment(harness.HCO), harness.Deployment(harness.CDI)}
 	for _, obj := range kept {
@@ -257,6 +239,11 @@ func (s site) again(t *testing.T) {
 	}
 	assert.Contains(t, expect(t, s.Cluster, 0, "", s.args("--kubevirt-version=v1.7.4")...), "Apply virt-operator v1.7.4 again")
 	s.AssertUntouched(kept...)
+
+	backup := t.TempDir()
+	expect(t, s.Cluster, 0, "", "export", "--dir", backup)
+	restored := s.planned(t, "", "-f", filepath.Join(backup, "2-hyperconverged.yaml"))["HyperConverged "+harness.OperatorNamespace+"/"+hcov1.Name]
+	assert.Equal(t, hc.Object["spec"], restored.Object["spec"])
 
 	out := expect(t, s.Cluster, 1, hyperConverged("openshift-cnv", "{}"), s.args("-f", "-")...)
 	assert.Contains(t, out, "change its namespace to "+harness.OperatorNamespace)
@@ -278,7 +265,7 @@ func (s site) upgrade(t *testing.T) {
 	assert.Contains(t, jsonOf(t, s.planned(t, "")["Deployment kubevirt/virt-operator"]), "mirror.example/virt-operator:v1.8.4")
 	s.Discard(forged)
 
-	run := s.start(t, s.args("--emulation")...)
+	run := start(t, s.Cluster, s.args("--emulation")...)
 	run.await(t, "Move virt-operator from v1.7.4 to v1.8.4")
 	run.await(t, "is still replacing its pods")
 	s.rollOut()
@@ -292,7 +279,7 @@ func (s site) upgrade(t *testing.T) {
 	run.await(t, "KubeVirt Upgrading")
 	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.8.4")
 	require.Zero(t, run.status(), run.output())
-	hc := hyperConvergedV1()
+	hc := hyperConvergedInV1()
 	s.Get(hc)
 	assert.Contains(t, jsonOf(t, hc.Object["spec"]), `"scratchSpaceStorageClass":"fast"`)
 

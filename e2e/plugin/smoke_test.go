@@ -21,11 +21,11 @@ var migration = harness.StandIn{GroupVersionKind: harness.KubeVirt.GroupVersion(
 func (s site) waitForImage(t *testing.T) {
 	s.DefaultStorageClass("standard")
 	assert.Contains(t, expect(t, s.Cluster, 1, "", "wait", "--image=fedroa"), `no golden image "fedroa"; those that are imported: centos-stream10, centos-stream9, fedora`)
-	run := s.start(t, "wait", "--image=fedora-image-cron")
+	run := start(t, s.Cluster, "wait", "--image=fedora-image-cron")
 	run.await(t, "waiting: fedora is not imported yet")
 	s.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
 	require.Zero(t, run.status(), run.output())
-	assert.Contains(t, s.shell(t, documented(t, "first-vm.md", "2. Wait for the boot disk")), "DataSource kubevirt-os-images/fedora is ready")
+	assert.Contains(t, shell(t, s.Cluster, documented(t, "first-vm.md", "2. Wait for the boot disk")), "DataSource kubevirt-os-images/fedora is ready")
 	assert.Contains(t, expect(t, s.Cluster, 2, "", "wait", "--image=fedora", "--timeout=1s", "--server=https://127.0.0.1:1"), "cannot ask the cluster")
 }
 
@@ -59,7 +59,7 @@ func (s site) smokeTest(t *testing.T) {
 	s.Create(abandoned, copied)
 
 	// Each run ends by waiting for its namespace to go, so they run side by side.
-	passing, pinned, stuck := s.start(t, "test", "--migrate", "-o", "json"), s.start(t, "test", "--migrate"), s.start(t, "test", "--container-disk=r.example/disk:1")
+	passing, pinned, stuck := start(t, s.Cluster, "test", "--migrate", "-o", "json"), start(t, s.Cluster, "test", "--migrate"), start(t, s.Cluster, "test", "--container-disk=r.example/disk:1")
 
 	machine := s.machineOf(t, passing)
 	assert.Contains(t, jsonOf(t, machine), "cirros-container-disk-demo")

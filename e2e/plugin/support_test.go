@@ -1,13 +1,11 @@
 package plugin
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -53,27 +51,6 @@ func serveLog(w http.ResponseWriter, req *http.Request) {
 	if pod == "silent" || query.Get("follow") == "true" {
 		w.(http.Flusher).Flush()
 		<-req.Context().Done()
-	}
-}
-
-// following starts the plugin, and returns the function that waits for a line of its output.
-func following(t *testing.T, c *harness.Cluster, args ...string) (await func(text string)) {
-	t.Helper()
-	cmd := c.PluginCommand(args...)
-	stdout, err := cmd.StdoutPipe()
-	require.NoError(t, err)
-	require.NoError(t, cmd.Start())
-	t.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	lines := bufio.NewScanner(stdout)
-	return func(text string) {
-		t.Helper()
-		defer time.AfterFunc(harness.Timeout, func() { _ = cmd.Process.Kill() }).Stop()
-		for lines.Scan() {
-			if strings.Contains(lines.Text(), text) {
-				return
-			}
-		}
-		t.Fatalf("no line has %q", text)
 	}
 }
 
@@ -129,10 +106,10 @@ func TestSupportCommands(t *testing.T) {
 		assert.Contains(t, expect(t, c, 1, "", "logs", "--previous"), "has restarted")
 		assert.Contains(t, expect(t, c, 2, "", "logs", "--as=nobody"), "forbidden")
 
-		await := following(t, c, "logs", "hco-operator", "--follow", asViewer)
-		await("log of hco")
+		followed := start(t, c, "logs", "hco-operator", "--follow", asViewer)
+		followed.await(t, "log of hco")
 		kubelet.Restart(operator)
-		await("log of hco")
+		c.Poll("the log of the new run", func() bool { return strings.Count(followed.output(), "log of hco") == 2 })
 		assert.Contains(t, expect(t, c, 0, "", "logs", "hco-operator", "--previous"), "previous=true")
 	})
 
@@ -156,10 +133,10 @@ func TestSupportCommands(t *testing.T) {
 		assert.NotContains(t, warnings, struct{ Type string }{"Normal"})
 		assert.Contains(t, expect(t, c, 1, "", "events", "--as=nobody"), "forbidden")
 
-		await := following(t, c, "events", "--watch", asViewer)
-		await("of a peer")
+		watched := start(t, c, "events", "--watch", asViewer)
+		watched.await(t, "of a peer")
 		record("virt", "kind: Pod, namespace: virt, name: handler", "Normal", "later")
-		await("later")
+		watched.await(t, "later")
 	})
 
 	backup := t.TempDir()

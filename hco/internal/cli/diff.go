@@ -3,18 +3,15 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"keelson.dev/hco/internal/cli/home"
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/preview"
-	"keelson.dev/hco/internal/component"
-	"keelson.dev/hco/internal/installed"
-	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/pause"
-	"keelson.dev/shared/manager"
 )
 
 func diffCommand(p *plugin) *cobra.Command {
@@ -47,17 +44,21 @@ func (p *plugin) diff(ctx context.Context, file manifest.File) (preview.Report, 
 	if err != nil {
 		return preview.Report{}, err
 	}
-	cluster, err := preview.Observe(ctx, c, file.HyperConverged, manager.Version())
-	if err != nil {
-		return preview.Report{}, unreachable(err)
+	if file.Namespace == "" {
+		file.Namespace = p.namespace()
 	}
-	in := cluster.Input
-	mistakes := slices.Concat(component.Validate(in), monitoring.Validate(in), pause.Validate(file.HyperConverged), installed.CheckPatches(ctx, c, in))
-	if err := file.Mistakes(mistakes); err != nil {
+	switch served, err := home.Elsewhere(ctx, c, file.Namespace); {
+	case err != nil:
+		return preview.Report{}, unreachable(err)
+	case served != "":
+		return preview.Report{Changes: []preview.Outcome{}, Notes: []string{health.MisplacedWarning(file.Namespace, served)}}, nil
+	}
+	cluster, err := validate(ctx, c, file)
+	if err != nil {
 		return preview.Report{}, err
 	}
 	report, err := cluster.Report(ctx, c)
-	for _, each := range pause.InForce(in, time.Now()) {
+	for _, each := range pause.InForce(cluster.Input, time.Now()) {
 		report.Notes = append(report.Notes, each.String()+", so changes to it wait")
 	}
 	return report, err

@@ -17,7 +17,6 @@ import (
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/terminal"
-	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
 )
@@ -113,12 +112,6 @@ func open(ctx context.Context, source string) (io.ReadCloser, error) {
 		return nil, errors.Join(about(source, errors.New(response.Status)), response.Body.Close())
 	}
 	return response.Body, nil
-}
-
-// misplaced is about a file whose namespace is not the one in which the operators are installed.
-func misplaced(installed string) string {
-	why := health.Misplaced(installed)
-	return why.Message + "; " + why.Next
 }
 
 func about(path string, err error) error {

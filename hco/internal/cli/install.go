@@ -17,6 +17,7 @@ import (
 	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
@@ -155,7 +156,7 @@ func (i *installRun) chooseNamespace() error {
 	switch {
 	case asked == "" || installed == "" || asked == installed:
 	case *i.flags.Namespace == "":
-		return exit{status: exitNo, cause: errors.New(misplaced(installed))}
+		return exit{status: exitNo, cause: errors.New(health.MisplacedWarning(asked, installed))}
 	default:
 		return exit{status: exitNo, cause: fmt.Errorf("the operators are installed in the namespace %s: leave -n out, or remove them there first", installed)}
 	}

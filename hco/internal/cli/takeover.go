@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/cli/takeover"
 	"keelson.dev/hco/internal/cli/terminal"
 )
@@ -58,10 +59,8 @@ func (t *takeoverRun) run(ctx context.Context) error {
 	plan, err := t.plan(ctx, takeover.Cluster{Client: c, Discovery: kinds, Namespace: t.namespace()})
 	t.show(plan)
 	switch {
-	case errors.As(err, &takeover.Refusal{}):
-		return exit{status: exitNo, cause: err}
 	case err != nil:
-		return unreachable(err)
+		return refusedOrUnreachable(err)
 	case len(plan.Steps) == 0:
 		fmt.Fprintln(t.Out, "Keelson manages the stack, and nothing of upstream is in its way.")
 		return nil
@@ -73,7 +72,7 @@ func (t *takeoverRun) run(ctx context.Context) error {
 
 	ctx, cancel := context.WithTimeout(ctx, t.timeout)
 	defer cancel()
-	if err := plan.Run(ctx, t.Out); err != nil {
+	if err := steps.Run(ctx, t.Out, plan.Steps); err != nil {
 		return exit{status: exitNo, cause: fmt.Errorf("%w\n%s", err, t.wayOn())}
 	}
 	if t.revert {

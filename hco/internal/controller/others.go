@@ -21,7 +21,7 @@ func (r *reconciler) ignore(ctx context.Context, p *pass.Pass, hc stored.HyperCo
 	if health.IsServed(hc.HyperConverged) && !givenUp || health.KnowsItIsIgnored(hc.HyperConverged) && !kube.Deleting(hc) {
 		return p.Result()
 	}
-	return standBack(ctx, p, hc, health.Misplaced(r.env.Namespace))
+	return standBack(ctx, p, hc, health.Misplaced(hc.Namespace, r.env.Namespace))
 }
 
 // standBack says why a HyperConverged has no effect. It owns nothing, so its deletion need not wait.

@@ -12,9 +12,15 @@ import (
 )
 
 // Misplaced is about a HyperConverged outside the namespace that the operator serves.
-func Misplaced(namespace string) finding.Finding {
-	return finding.New(reasonInvalidRequest, "this HyperConverged is ignored: the operator serves only %s in the namespace %s", hcov1.Name, namespace).
-		WithNext("change its namespace to %s, or remove the operators and install them in its namespace", namespace)
+func Misplaced(namespace, served string) finding.Finding {
+	return finding.New(reasonInvalidRequest, "a HyperConverged in %s is ignored: the operator serves only the namespace %s", namespace, served).
+		WithNext("change its namespace to %s, or remove the operators and install them in %s", served, namespace)
+}
+
+// MisplacedWarning is Misplaced in one line.
+func MisplacedWarning(namespace, served string) string {
+	why := Misplaced(namespace, served)
+	return why.Message + "; " + why.Next
 }
 
 // SecondStack is about a HyperConverged that comes second to one in another namespace.

@@ -81,7 +81,7 @@ func TestWhatGitOpsToolsMakeOfEachState(t *testing.T) {
 		{"without a golden image for too long", lasting(deadline, badImage), failed, "Stalled", "bad cron"},
 		{"an invalid spec", lasting(0, reports(finding.InvalidSpec)), failed, "Stalled", "the cause"},
 		{"a resource in the way", lasting(0, reports(finding.InTheWay)), failed, "Stalled", "the cause"},
-		{"ignored", func(s *stack) { s.Status = Ignored(s.HyperConverged, Misplaced("home"), s.Now) }, failed, "Stalled", "is ignored"},
+		{"ignored", func(s *stack) { s.Status = Ignored(s.HyperConverged, Misplaced("away", "home"), s.Now) }, failed, "Stalled", "is ignored"},
 		{"standing back from the start", func(s *stack) { s.Status = StandingBack(s.HyperConverged, "theirs", s.Now) }, failed, "Stalled", "takeover"},
 		{"standing back in a rollout", func(s *stack) { lasting(0, rolling)(s); s.Status = StandingBack(s.HyperConverged, "theirs", s.Now) },
 			failed, "Stalled", "takeover"},

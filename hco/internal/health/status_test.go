@@ -234,10 +234,10 @@ func TestTheVersionMovesWhenEveryComponentHas(t *testing.T) {
 
 func TestAMisplacedHyperConvergedIsToldWhereItBelongs(t *testing.T) {
 	s := newStack()
-	s.Status = Ignored(s.HyperConverged, Misplaced("home"), epoch)
+	s.Status = Ignored(s.HyperConverged, Misplaced("away", "home"), epoch)
 	s.assertFaults(t, faults{"ReconcileComplete": "InvalidRequest", "Available": "InvalidRequest", "Upgradeable": "InvalidRequest"})
 	assert.Contains(t, s.condition("Available").Message, "kubevirt-hyperconverged in the namespace home")
-	assert.Equal(t, s.Status, Ignored(s.HyperConverged, Misplaced("home"), epoch.Add(time.Hour)))
+	assert.Equal(t, s.Status, Ignored(s.HyperConverged, Misplaced("away", "home"), epoch.Add(time.Hour)))
 }
 
 func TestTheNextStepIsTheLeastDestructive(t *testing.T) {

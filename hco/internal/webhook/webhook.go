@@ -13,6 +13,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/goldenimages"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
@@ -68,7 +69,7 @@ func inputOf(ctx context.Context, cache client.Reader, hc stored.HyperConverged)
 
 func warn(raw *unstructured.Unstructured, namespace string) []string {
 	if raw.GetNamespace() != namespace {
-		return []string{"this HyperConverged will be ignored: the operator serves only the namespace " + namespace}
+		return []string{health.MisplacedWarning(raw.GetNamespace(), namespace)}
 	}
 	hc := stored.Decode(raw)
 	warnings := stored.WordingOf(raw).Texts(specwarnings.Of(hc.HyperConverged))

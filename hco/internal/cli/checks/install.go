@@ -24,6 +24,9 @@ func checkKubernetes(seen Observation) []Result {
 func checkKeelson(seen Observation) []Result {
 	results := checkUpstream(seen)
 	switch {
+	case seen.elsewhere.value != "":
+		why := health.Misplaced(seen.namespace, seen.elsewhere.value)
+		return append(results, result(Failed, "%s", why.Message).withFix("%s", why.Next))
 	case seen.applied.err != nil:
 		results = append(results, unread("the HyperConverged", seen.applied.err))
 	case seen.applied.value != nil && kube.Deleting(seen.applied.value):

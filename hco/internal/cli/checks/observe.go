@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/home"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/references"
 	"keelson.dev/hco/internal/cli/versions"
@@ -58,6 +59,8 @@ type Observation struct {
 	applied   fact[*unstructured.Unstructured]
 	operators fact[map[string]operators.Operator]
 	upstream  fact[upstream.Traces]
+	// elsewhere is the operators' namespace, if that is another.
+	elsewhere fact[string]
 
 	virtOperator fact[settings.VirtOperator]
 	realCDI      fact[*operators.Peer]
@@ -117,6 +120,7 @@ func Observe(ctx context.Context, c client.Client, server discovery.ServerVersio
 func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
 	seen.applied = learn(o, func() (*unstructured.Unstructured, error) { return stored.Find(ctx, o, stored.Key(seen.namespace)) })
 	seen.operators = learn(o, func() (map[string]operators.Operator, error) { return operators.Observe(ctx, o, seen.namespace) })
+	seen.elsewhere = learn(o, func() (string, error) { return home.Elsewhere(ctx, o, seen.namespace) })
 	seen.upstream = learn(o, func() (upstream.Traces, error) { return upstream.Find(ctx, o, seen.namespace) })
 	seen.virtOperator = learn(o, func() (settings.VirtOperator, error) { return virtoperator.Find(ctx, o, "") })
 	seen.realCDI = learn(o, func() (*operators.Peer, error) { return operators.FindRealCDI(ctx, o) })

@@ -43,12 +43,14 @@ func Diagnose(seen Observation) Node {
 	root := Node{Name: "HyperConverged " + seen.Namespace + "/" + hcov1.Name, State: "Missing"}
 	switch hc := seen.HyperConverged; {
 	case seen.CRDMissing:
-		root.Problems = []Problem{{"the CRD " + hcov1.CRDName + " is missing", "install Keelson"}}
+		root.Problems = []Problem{{"the CRD " + hcov1.CRDName + " is missing", "install Keelson: kubectl hco install"}}
+	case seen.Elsewhere != "":
+		root.describeElsewhere(seen)
 	case hc == nil:
-		root.Problems = []Problem{{"there is no HyperConverged in this namespace", "create one, or name the operators' namespace with -n"}}
-		root.Children = []Node{seen.operator(operators.HCO)}
+		root.describeMissing(seen)
 	default:
 		root.describe(hc, seen)
+		root.noteStrays(seen)
 	}
 	return root.finished()
 }

@@ -10,8 +10,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/home"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
@@ -22,6 +24,10 @@ import (
 type Observation struct {
 	Namespace  string
 	CRDMissing bool
+	// Elsewhere is the operators' namespace, if that is not Namespace.
+	Elsewhere string
+	// Strays are other namespaces with a HyperConverged that is ignored.
+	Strays []string
 	// HyperConverged is nil if there is none.
 	HyperConverged *hcov1.HyperConverged
 	Wording        stored.Wording
@@ -45,7 +51,15 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 		return seen, err
 	}
 	seen.HyperConverged, seen.CRDMissing = hc.HyperConverged, meta.IsNoMatchError(err)
-	if seen.Operators, err = operators.Observe(ctx, c, namespace); err != nil || seen.HyperConverged == nil {
+	if seen.Operators, err = operators.Observe(ctx, c, namespace); err != nil || seen.CRDMissing {
+		return seen, err
+	}
+	if hc.HyperConverged == nil || !health.IsServed(hc.HyperConverged) {
+		if seen.Elsewhere, err = home.Elsewhere(ctx, c, namespace); err != nil || seen.Elsewhere != "" {
+			return seen, err
+		}
+	}
+	if err := seen.observeStrays(ctx, c); err != nil || seen.HyperConverged == nil {
 		return seen, err
 	}
 	seen.Wording = hc.Wording()

@@ -32,6 +32,20 @@ func Find(ctx context.Context, c client.Reader) (string, error) {
 	return "", nil
 }
 
+// Elsewhere returns the operators' namespace if that is not the given one, so that a HyperConverged in this is ignored.
+// It is "" if the namespace has an hco-operator of its own, which speaks for itself.
+func Elsewhere(ctx context.Context, c client.Reader, namespace string) (string, error) {
+	found, err := Find(ctx, c)
+	if found == "" || found == namespace {
+		return "", err
+	}
+	own, err := operators.Observe(ctx, c, namespace)
+	if state := own[operators.HCO].State; err != nil || state == operators.Running || state == operators.NotRunning {
+		return "", err
+	}
+	return found, nil
+}
+
 func ofServedStack(ctx context.Context, c client.Reader) (string, error) {
 	all, err := stored.List(ctx, c)
 	for _, hc := range all {

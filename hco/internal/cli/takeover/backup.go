@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/shared/kube"
 )
 
@@ -58,7 +59,7 @@ func (c Cluster) loadBackup(ctx context.Context) (*backup, error) {
 		return b, err
 	}
 	if err := b.decode(b.secret.Data[backupKey]); err != nil {
-		return nil, refuse("the Secret %s/%s is not a backup that can be read: %v", c.Namespace, BackupName, err)
+		return nil, steps.Refuse("the Secret %s/%s is not a backup that can be read: %v", c.Namespace, BackupName, err)
 	}
 	return b, nil
 }
@@ -101,7 +102,7 @@ func (c Cluster) save(ctx context.Context, b *backup) error {
 		return err
 	case bytes.Equal(held, packed.Bytes()): // The reply to an earlier try was lost.
 	case !bytes.Equal(held, b.secret.Data[backupKey]):
-		return refuse("the backup has changed meanwhile: is another takeover running?")
+		return steps.Refuse("the backup has changed meanwhile: is another takeover running?")
 	case found:
 		now.Data[backupKey] = packed.Bytes()
 		err = c.Client.Update(ctx, now)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	authorizationv1 "k8s.io/api/authorization/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -12,7 +11,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/schemas"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
@@ -40,13 +41,13 @@ func (c Cluster) check(ctx context.Context, s state) error {
 	minor := minorOf(s.upstreamVersion())
 	switch {
 	case s.backup.Reverted > 0:
-		return refuse("a revert is under way: finish it with --revert")
+		return steps.Refuse("a revert is under way: finish it with --revert")
 	case s.hc == nil:
 		return c.refuseNamespace(ctx)
 	case kube.Deleting(s.hc):
-		return refuse("the HyperConverged is being deleted: 'kubectl hco uninstall' can finish that")
+		return steps.Refuse("the HyperConverged is being deleted: 'kubectl hco uninstall' can finish that")
 	case len(s.operators) > 0 && (minor.LessThan(oldestUpstream) || minor.GreaterThan(newestUpstream)):
-		return refuse("upstream has the version %q, and a takeover starts from %s to %s", s.upstreamVersion(), oldestUpstream, newestUpstream)
+		return steps.Refuse("upstream has the version %q, and a takeover starts from %s to %s", s.upstreamVersion(), oldestUpstream, newestUpstream)
 	}
 	if err := checkFields(s.hc); err != nil {
 		return err
@@ -60,9 +61,9 @@ func (c Cluster) refuseNamespace(ctx context.Context) error {
 		return err
 	}
 	if len(all) > 0 {
-		return refuse("there is no HyperConverged in the namespace %s: give -n %s", c.Namespace, all[0].GetNamespace())
+		return steps.Refuse("there is no HyperConverged in the namespace %s: give -n %s", c.Namespace, all[0].GetNamespace())
 	}
-	return refuse("there is no HyperConverged, and so nothing to take over")
+	return steps.Refuse("there is no HyperConverged, and so nothing to take over")
 }
 
 // checkFields refuses a setting that Keelson's CRD has no room for, since the API server would erase it.
@@ -80,7 +81,7 @@ func checkFields(hc *unstructured.Unstructured) error {
 		}
 	}
 	if len(unknown) > 0 {
-		return refuse("Keelson's HyperConverged has no %s, which would be lost: remove that first", strings.Join(unknown, ", "))
+		return steps.Refuse("Keelson's HyperConverged has no %s, which would be lost: remove that first", strings.Join(unknown, ", "))
 	}
 	return nil
 }
@@ -98,26 +99,20 @@ func (c Cluster) checkCDI(ctx context.Context) error {
 	if realCDI, err := operators.FindRealCDI(ctx, c.Client); realCDI == nil {
 		return err
 	}
-	return refuse("Keelson's install.yaml has overwritten the real CDI's %s with the stub's: "+
+	return steps.Refuse("Keelson's install.yaml has overwritten the real CDI's %s with the stub's: "+
 		"apply CDI's CRD and RBAC again, from the manifests that you installed it with, and then run this again", strings.Join(stubs.names(), " and "))
 }
 
 // checkInstall finds out now what would otherwise fail only after upstream has been stopped.
 func (c Cluster) checkInstall(ctx context.Context, manifests objects) error {
-	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "*", Group: "*", Resource: "*"},
-	}}
-	if err := c.Client.Create(ctx, review); err != nil {
+	if err := install.RequireAdmin(ctx, c.Client, "a takeover"); err != nil {
 		return err
-	}
-	if !review.Status.Allowed {
-		return refuse("a takeover needs the rights of cluster-admin")
 	}
 	err := manifests.ofKind(kube.CRD).each(ctx, func(ctx context.Context, crd *unstructured.Unstructured) error {
 		return c.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(crd.DeepCopy()), client.ForceOwnership, client.DryRunAll)
 	})
 	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) {
-		return refuse("the cluster would refuse Keelson's %v", err)
+		return steps.Refuse("the cluster would refuse Keelson's %v", err)
 	}
 	return err
 }

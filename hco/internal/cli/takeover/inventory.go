@@ -2,7 +2,6 @@ package takeover
 
 import (
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -118,19 +117,6 @@ func callsUpstream(configuration *unstructured.Unstructured, namespace string) b
 		service, _, _ := unstructured.NestedFieldNoCopy(hook, "clientConfig", "service")
 		return textAt(service, "namespace") != namespace || !slices.Contains(webhookServices, textAt(service, "name"))
 	})
-}
-
-// gitOpsTool names the tool that has applied an object and would apply it again, or is "".
-func gitOpsTool(obj *unstructured.Unstructured) string {
-	for _, entry := range obj.GetManagedFields() {
-		switch {
-		case strings.HasPrefix(entry.Manager, "argocd"):
-			return "Argo CD"
-		case entry.Manager == "kustomize-controller", entry.Manager == "helm-controller":
-			return "Flux"
-		}
-	}
-	return ""
 }
 
 func textAt(content any, path ...string) string {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/cli/preview"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/stored"
@@ -79,7 +80,7 @@ func (c Cluster) preview(ctx context.Context, hc *unstructured.Unstructured, v1 
 	seen.Input.Undecodable = decoded.Undecodable
 	changes, err := seen.Changes()
 	if err != nil {
-		return preview.Cluster{}, nil, refuse("Keelson cannot use the HyperConverged as it is, so correct it first: %v", err)
+		return preview.Cluster{}, nil, steps.Refuse("Keelson cannot use the HyperConverged as it is, so correct it first: %v", err)
 	}
 	return seen, changes, nil
 }
@@ -94,7 +95,7 @@ func keepSettings(hc *unstructured.Unstructured, seen preview.Cluster, changes [
 	ssp := component.Named("SSP")
 	rendered, err := ssp.Render(seen.Input)
 	if err != nil {
-		return nil, refuse("Keelson cannot use the HyperConverged as it is, so correct it first: %v", err)
+		return nil, steps.Refuse("Keelson cannot use the HyperConverged as it is, so correct it first: %v", err)
 	}
 	theirs, ours := objectsAt(seen.Input.ExistingOrEmpty(ssp.Kind).Object, sspTemplatesPath...), objectsAt(rendered.Object, sspTemplatesPath...)
 	if o.ImportImages {

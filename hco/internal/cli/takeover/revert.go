@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cli/install"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/upstream"
 )
 
@@ -26,26 +27,26 @@ func (c Cluster) PlanRevert(ctx context.Context) (Plan, error) {
 		return Plan{}, err
 	}
 	if !b.exists() {
-		return Plan{}, refuse("there is no backup to revert to: the Secret %s/%s does not exist", c.Namespace, BackupName)
+		return Plan{}, steps.Refuse("there is no backup to revert to: the Secret %s/%s does not exist", c.Namespace, BackupName)
 	}
 	r := reversal{Cluster: c, backup: b}
 	if r.manifests, err = install.Objects(install.Options{Namespace: c.Namespace}); err != nil {
 		return Plan{}, err
 	}
 	running := slices.Concat(r.manifests.ofKind(upstream.ValidatingKind), r.manifests.ofKind(upstream.DeploymentKind))
-	steps := []Step{
-		{What: "Stop Keelson", Details: running.names(), do: func(ctx context.Context) error { return c.remove(ctx, running, isNotKeelsons) }},
-		{What: "Undo the takeover's edit of the HyperConverged, and store it as upstream did", do: r.returnHyperConverged},
-		{What: "Remove what only Keelson has used", do: r.removeKeelson},
-		{What: "Restore upstream " + b.UpstreamVersion, Details: r.restorable().names(), do: r.restore},
-		{What: "Wait until upstream runs", do: r.awaitUpstream},
+	all := []steps.Step{
+		{What: "Stop Keelson", Details: running.names(), Do: func(ctx context.Context) error { return c.remove(ctx, running, isNotKeelsons) }},
+		{What: "Undo the takeover's edit of the HyperConverged, and store it as upstream did", Do: r.returnHyperConverged},
+		{What: "Remove what only Keelson has used", Do: r.removeKeelson},
+		{What: "Restore upstream " + b.UpstreamVersion, Details: r.restorable().names(), Do: r.restore},
+		{What: "Wait until upstream runs", Do: r.awaitUpstream},
 	}
 
 	var p Plan
-	for i := min(b.Reverted, len(steps)); i < len(steps); i++ {
-		p.Steps = append(p.Steps, r.recorded(steps[i], i))
+	for i := min(b.Reverted, len(all)); i < len(all); i++ {
+		p.Steps = append(p.Steps, r.recorded(all[i], i))
 	}
-	p.Steps = append(p.Steps, Step{What: "Delete the backup", do: func(ctx context.Context) error {
+	p.Steps = append(p.Steps, steps.Step{What: "Delete the backup", Do: func(ctx context.Context) error {
 		return client.IgnoreNotFound(c.Client.Delete(ctx, b.secret))
 	}})
 	if len(b.Overwritten) > 0 {
@@ -59,9 +60,9 @@ func (c Cluster) PlanRevert(ctx context.Context) (Plan, error) {
 }
 
 // recorded notes in the backup that the step is done. The later steps undo what the earlier ones need, so none is taken twice.
-func (r reversal) recorded(step Step, index int) Step {
-	do := step.do
-	step.do = func(ctx context.Context) error {
+func (r reversal) recorded(step steps.Step, index int) steps.Step {
+	do := step.Do
+	step.Do = func(ctx context.Context) error {
 		if r.Reverted <= index {
 			if err := do(ctx); err != nil {
 				return err

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/convert"
 )
 
@@ -17,7 +18,7 @@ func (r reversal) returnHyperConverged(ctx context.Context) error {
 	if r.Returning == nil {
 		crd, hc, err := r.readHyperConverged(ctx)
 		if hc == nil {
-			return cmp.Or(err, refuse("the HyperConverged is gone, so there is nothing to give back"))
+			return cmp.Or(err, steps.Refuse("the HyperConverged is gone, so there is nothing to give back"))
 		}
 		hc = convert.ToV1beta1(hc).DeepCopy()
 		if r.After != nil {
@@ -67,7 +68,7 @@ func upstreamsStatus(saved *unstructured.Unstructured) map[string]any {
 func (r reversal) overwrite(ctx context.Context, wanted *unstructured.Unstructured) error {
 	now, err := r.get(ctx, wanted)
 	if now == nil {
-		return cmp.Or(err, refuse("%s is gone", nameOf(wanted)))
+		return cmp.Or(err, steps.Refuse("%s is gone", nameOf(wanted)))
 	}
 	written := wanted.DeepCopy()
 	written.SetResourceVersion(now.GetResourceVersion())

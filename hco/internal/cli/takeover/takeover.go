@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/cli/install"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
 )
@@ -58,7 +59,7 @@ func (c Cluster) PlanTakeover(ctx context.Context, o Options) (Plan, error) {
 		return Plan{}, err
 	}
 	if len(t.restarts) > 0 && !o.AllowRestarts {
-		return Plan{Diff: t.diff}, refuse("pods would restart: %s. Change the HyperConverged or its patches until the diff "+
+		return Plan{Diff: t.diff}, steps.Refuse("pods would restart: %s. Change the HyperConverged or its patches until the diff "+
 			"leaves those fields alone, or give --allow-restarts", strings.Join(t.restarts, "; "))
 	}
 	return t.plan(), c.checkInstall(ctx, t.manifests)
@@ -72,21 +73,21 @@ func (t *takeover) plan() Plan {
 		return Plan{}
 	}
 
-	p.Steps = []Step{{What: fmt.Sprintf("Save a backup in the Secret %s/%s", t.Namespace, BackupName), do: t.backUp}}
+	p.Steps = []steps.Step{{What: fmt.Sprintf("Save a backup in the Secret %s/%s", t.Namespace, BackupName), Do: t.backUp}}
 	p.add("Take upstream out of OLM's hands, and keep all that it has installed", slices.Concat(t.olm.subscriptions, t.olm.csvs),
 		func(ctx context.Context) error { return t.leaveOLM(ctx, t.olm) })
 	p.add("Remove upstream's webhooks, which refuse all requests once it has stopped", t.webhooks, t.removeWebhooks)
 	// This precedes the stop, since a Keelson that was applied by hand begins as soon as upstream is gone.
 	if len(t.reasons) > 0 {
-		p.Steps = append(p.Steps, Step{What: "Edit the HyperConverged", Details: t.reasons, do: t.editHyperConverged})
+		p.Steps = append(p.Steps, steps.Step{What: "Edit the HyperConverged", Details: t.reasons, Do: t.editHyperConverged})
 	}
 	p.add("Stop upstream's HCO and SSP", t.operators, func(ctx context.Context) error { return t.remove(ctx, t.operators, isKeelsons) })
 	p.add("Remove what only they have used", t.leftovers, func(ctx context.Context) error { return t.remove(ctx, t.leftovers, isKeelsons) })
 	p.add("Keep until an uninstall what Keelson does not manage", t.extras, func(ctx context.Context) error { return t.tie(ctx, t.extras) })
 	if installing {
-		p.Steps = append(p.Steps, Step{What: "Install Keelson", Details: t.describeInstall(), do: t.install})
+		p.Steps = append(p.Steps, steps.Step{What: "Install Keelson", Details: t.describeInstall(), Do: t.install})
 	}
-	p.Steps = append(p.Steps, Step{What: "Wait until Keelson manages the stack", do: t.awaitKeelson})
+	p.Steps = append(p.Steps, steps.Step{What: "Wait until Keelson manages the stack", Do: t.awaitKeelson})
 	t.addWarnings(&p)
 	return p
 }
@@ -96,12 +97,12 @@ func (t *takeover) addWarnings(p *Plan) {
 		p.warn("pods will restart: %s", restart)
 	}
 	for _, obj := range slices.Concat(t.olm.subscriptions, t.operators.where(func(obj *unstructured.Unstructured) bool { return !isMadeByOLM(obj) })) {
-		if tool := gitOpsTool(obj); tool != "" {
+		if tool := install.GitOpsTool(obj); tool != "" {
 			p.warn("%s has applied %s, and would bring upstream back: suspend it first", tool, nameOf(obj))
 			break
 		}
 	}
-	if tool := gitOpsTool(t.hc); tool != "" && len(t.reasons) > 0 {
+	if tool := install.GitOpsTool(t.hc); tool != "" && len(t.reasons) > 0 {
 		p.warn("%s applies the HyperConverged: make the same edit in Git", tool)
 	}
 	if len(t.olm.csvs) > 0 {

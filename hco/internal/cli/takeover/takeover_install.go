@@ -14,6 +14,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/certs"
@@ -55,7 +56,7 @@ func makeWay(obj *unstructured.Unstructured) error {
 func (t *takeover) awaitKeelson(ctx context.Context) (err error) {
 	crd, hc, err := t.readHyperConverged(ctx)
 	if hc == nil {
-		return cmp.Or(err, refuse("the HyperConverged is gone"))
+		return cmp.Or(err, steps.Refuse("the HyperConverged is gone"))
 	}
 	pending := state{crd: crd, hc: hc}.whyNotManaged()
 	if pending == nil {

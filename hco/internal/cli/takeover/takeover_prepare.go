@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/upstream"
@@ -41,7 +42,7 @@ func (t *takeover) backUp(ctx context.Context) error {
 	if t.BackupFile != "" {
 		text, err := b.manifest()
 		if err := errors.Join(err, os.WriteFile(t.BackupFile, text, 0o600)); err != nil {
-			return Refusal{err}
+			return steps.Refuse("%w", err)
 		}
 	}
 	return t.tie(ctx, objects{named(secretKind, t.Namespace, BackupName)})
@@ -64,13 +65,13 @@ func (t *takeover) removeWebhooks(ctx context.Context) error {
 func (t *takeover) editHyperConverged(ctx context.Context) error {
 	_, hc, err := t.readHyperConverged(ctx)
 	if hc == nil {
-		return cmp.Or(err, refuse("the HyperConverged is gone"))
+		return cmp.Or(err, steps.Refuse("the HyperConverged is gone"))
 	}
 	edited := convert.ToV1beta1(hc).DeepCopy()
 	if kept, err := replay(edited, t.before, t.after); err != nil {
 		return err
 	} else if len(kept) > 0 {
-		return refuse("%s has changed since the plan was made: run this again", strings.Join(kept, ", "))
+		return steps.Refuse("%s has changed since the plan was made: run this again", strings.Join(kept, ", "))
 	}
 	return t.Client.Patch(ctx, inVersion(edited, hc.GroupVersionKind().Version), client.MergeFromWithOptions(hc, client.MergeFromWithOptimisticLock{}))
 }
