@@ -110,7 +110,8 @@ YAML`)
 	assert.LessOrEqual(t, size, 256<<10)
 
 	kubelet.Run("virt", "silent", map[string]string{"kubevirt.io": "virt-api"})
-	assert.Contains(t, runDump(t, c, "--timeout=3s")[leftOut], "cluster/nodes.yaml: time ran out")
+	files = runDump(t, c, "--timeout=3s")
+	assert.Contains(t, files[leftOut], "cluster/virtualmachines.kubevirt.io.yaml: time ran out")
 
 	taken := filepath.Join(t.TempDir(), "taken")
 	require.NoError(t, os.WriteFile(taken, nil, 0o600))

@@ -39,7 +39,9 @@ func testExport(t *testing.T, c *harness.Cluster, dir string) {
 	c.WaitExists(&cdiv1.DataSource{ObjectMeta: inTeam("built")}, &cdiv1.DataImportCron{ObjectMeta: metav1.ObjectMeta{Namespace: "shared-images", Name: "debian-cron"}})
 	expect(t, c, 0, "", "wait", "--timeout=1m")
 
+	expect(t, c, 0, "", "pause", "cdi")
 	printed := c.Plugin("", "export", asViewer)
+	expect(t, c, 0, "", "resume", "--yes")
 	require.Zero(t, printed.Status, printed.Stderr)
 	var names []string
 	for _, obj := range c.Decode(printed.Stdout) {
@@ -48,12 +50,12 @@ func testExport(t *testing.T, c *harness.Cluster, dir string) {
 	assert.Equal(t, []string{
 		"Namespace shared-images", "Namespace team", "HyperConverged kubevirt-hyperconverged", "DataSource my-windows", "DataSource by-hand", "DataImportCron nightly",
 	}, names)
-	assert.NotRegexp(t, "uid:|resourceVersion|finalizers|\nstatus:|sourceDesiredDigest", printed.Stdout)
+	assert.NotRegexp(t, "uid:|resourceVersion|finalizers|\nstatus:|sourceDesiredDigest|pause", printed.Stdout)
 	assert.Contains(t, printed.Stderr, "a restore also needs PersistentVolumeClaim team/disk")
 	expect(t, c, 2, "", "export", "--as=nobody")
 
 	expect(t, c, 0, "", "export", "--dir", dir)
-	assert.Contains(t, expect(t, c, 1, "", "export", "--dir", dir, "-n", "default"), "is left as it is")
+	assert.Contains(t, expect(t, c, 1, "", "export", "--dir", dir), "is left as it is")
 }
 
 // testRestore runs the commands of docs/backup.md on a cluster of its own, once the test of the first has ended.

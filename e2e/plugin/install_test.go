@@ -90,6 +90,7 @@ func (s site) dryRun(t *testing.T) {
 		assert.Contains(t, all, image)
 	}
 	assert.NotContains(t, all, `"quay.io/`)
+	assert.NotContains(t, jsonOf(t, objects["Deployment kubevirt/virt-operator"]), "control-plane", "the cluster has no such node")
 	assert.NotContains(t, all, `"namespace":"`+harness.OperatorNamespace, "the operators go where the file's HyperConverged is")
 	assert.Contains(t, objects, "Deployment openshift-cnv/hco-operator")
 	assert.NotContains(t, objects, "Deployment openshift-cnv/cdi-operator")
@@ -165,6 +166,10 @@ func (s site) besideOthers(t *testing.T) {
 	refused("keelson.dev/adopt=true", harness.KubeVirt.Object(namespace, "their-own"))
 	refused("ClusterRole ssp-operator exists, and was not installed by this command",
 		s.Decode(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: ssp-operator}}`)[0])
+	const sspsOwn = `apiVersion: rbac.authorization.k8s.io/v1, metadata: {name: ssp-operator, labels: {app.kubernetes.io/name: ssp-operator}`
+	refused("Helm manages ClusterRole ssp-operator", s.Decode(`{kind: ClusterRole, ` + sspsOwn + `, annotations: {meta.helm.sh/release-name: ssp}}}`)[0])
+	refused("ssp-operator is installed in the namespace elsewhere", s.Decode(`{kind: ClusterRoleBinding, ` + sspsOwn + `},
+  roleRef: {kind: ClusterRole, name: ssp-operator}, subjects: [{kind: ServiceAccount, name: ssp-operator, namespace: elsewhere}]}`)[0])
 	refused("pod-security.kubernetes.io/enforce in Namespace cdi",
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "cdi", Labels: map[string]string{"pod-security.kubernetes.io/enforce": "restricted"}}})
 
@@ -245,6 +250,9 @@ func (s site) again(t *testing.T) {
 	restored := s.planned(t, "", "-f", filepath.Join(backup, "2-hyperconverged.yaml"))["HyperConverged "+harness.OperatorNamespace+"/"+hcov1.Name]
 	assert.Equal(t, hc.Object["spec"], restored.Object["spec"])
 
+	withoutImages := hyperConverged(harness.OperatorNamespace, "{enableCommonBootImageImport: false}")
+	assert.Contains(t, s.Plugin(withoutImages, s.args("--dry-run", "-f", "-")...).Stderr, "warning: the file deletes the golden image kubevirt-os-images/fedora")
+
 	out := expect(t, s.Cluster, 1, hyperConverged("openshift-cnv", "{}"), s.args("-f", "-")...)
 	assert.Contains(t, out, "change its namespace to "+harness.OperatorNamespace)
 	assert.Contains(t, expect(t, s.Cluster, 1, "", s.args("-n", "openshift-cnv")...), "installed in the namespace "+harness.OperatorNamespace)
@@ -286,5 +294,9 @@ func (s site) upgrade(t *testing.T) {
 	s.releases.downloads()
 	assert.NotContains(t, s.planned(t, ""), "Deployment kubevirt/virt-operator")
 	assert.Empty(t, s.releases.downloads(), "an install that is current needs no internet")
+	assert.Contains(t, expect(t, s.Cluster, 1, "", s.args("--kubevirt-version=v1.7.4")...), "cannot go back")
+
+	t.Log("Without its Deployment, the version that runs still counts.")
+	s.Delete(operator)
 	assert.Contains(t, expect(t, s.Cluster, 1, "", s.args("--kubevirt-version=v1.7.4")...), "cannot go back")
 }

@@ -83,7 +83,10 @@ spec:
   selector: {matchLabels: {kubevirt.io: %[3]s}}
   template:
     metadata: {labels: {kubevirt.io: %[3]s}}
-    spec: {containers: [{name: %[3]s, image: "quay.io/kubevirt/%[3]s:%[4]s", env: [%[5]s]}]}
+    spec:
+      containers: [{name: %[3]s, image: "quay.io/kubevirt/%[3]s:%[4]s", env: [%[5]s]}]
+      affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [
+        {matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]}]}}}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -20,7 +20,7 @@ var migration = harness.StandIn{GroupVersionKind: harness.KubeVirt.GroupVersion(
 
 func (s site) waitForImage(t *testing.T) {
 	s.DefaultStorageClass("standard")
-	assert.Contains(t, expect(t, s.Cluster, 1, "", "wait", "--image=fedroa"), `no golden image "fedroa"; those that are imported: centos-stream10, centos-stream9, fedora`)
+	assert.Contains(t, expect(t, s.Cluster, 1, "", "wait", "--image=fedroa"), `no golden image "fedroa"; those that are imported: centos-stream10; centos-stream9; fedora`)
 	run := start(t, s.Cluster, "wait", "--image=fedora-image-cron")
 	run.await(t, "waiting: fedora is not imported yet")
 	s.Import(the.Cron("fedora-image-cron"), harness.Digest(1))

@@ -160,7 +160,7 @@ func testUpgradePreview(t *testing.T, c *harness.Cluster) {
 
 	report := runCheck(t, c, 0, "", "--pre", asViewer)
 	assert.Contains(t, report.UpgradeDiff, "-      retired: label\n")
-	assert.Contains(t, report.with("warning"), "restarts the pods of CDI")
+	assert.Contains(t, report.with("passed"), "changes the components as shown below")
 	assert.Contains(t, runCheck(t, c, 1, "", asViewer).with("failed"), "hco-operator is not running")
 
 	patch := func(operation string) {

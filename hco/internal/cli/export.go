@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -60,7 +59,7 @@ Exits 1 if there is no HyperConverged, and 2 if anything could not be read.`,
 		},
 	}
 	outputFlag(cmd, &out)
-	cmd.Flags().StringVar(&dir, "dir", "", "Write into this folder, with a file for each step of a restore")
+	cmd.Flags().StringVar(&dir, "dir", "", "Write into this new or empty folder, with a file for each step of a restore")
 	cmd.MarkFlagsMutuallyExclusive("output", "dir")
 	return cmd
 }
@@ -72,28 +71,20 @@ func wholeBackup(backup export.Backup) (text string) {
 	return text
 }
 
-// writeBackup replaces an earlier export, so that it can run on a schedule. It writes no empty file, since kubectl refuses one.
+// writeBackup never replaces an earlier export: after a loss, that may be the only copy of what the cluster now lacks.
 func (p *plugin) writeBackup(dir string, backup export.Backup) error {
-	// A wrong context, or a lost HyperConverged, must not cost the backup that is needed to get it back.
-	if entries, _ := os.ReadDir(dir); backup.HyperConverged == nil && len(entries) > 0 {
-		return fmt.Errorf("there is no HyperConverged, so %s is left as it is: name an empty folder to export the rest", dir)
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		return fmt.Errorf("%s is not empty, and is left as it is: name a new folder", dir)
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	for _, file := range backup.Files() {
-		path := filepath.Join(dir, file.Name)
-		if len(file.Objects) == 0 {
-			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
+		if len(file.Objects) == 0 { // kubectl refuses an empty file.
 			continue
 		}
-		// The rename keeps a full disk from leaving half a file in place of a good one.
-		if err := os.WriteFile(path+".new", file.YAML(), 0o600); err != nil {
-			return err
-		}
-		if err := os.Rename(path+".new", path); err != nil {
+		path := filepath.Join(dir, file.Name)
+		if err := os.WriteFile(path, file.YAML(), 0o600); err != nil {
 			return err
 		}
 		p.note("wrote " + path)

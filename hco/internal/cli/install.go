@@ -136,7 +136,7 @@ func (i *installRun) plan(ctx context.Context, c client.Client) (install.Plan, e
 	}
 	if i.File != nil {
 		i.File.Namespace = i.Namespace
-		if _, err := validate(ctx, c, *i.File); err != nil {
+		if err := i.previewFile(ctx, c); err != nil {
 			return install.Plan{}, err
 		}
 	}
@@ -145,6 +145,19 @@ func (i *installRun) plan(ctx context.Context, c client.Client) (install.Plan, e
 		return plan, err
 	}
 	return plan, refusedOrUnreachable(err)
+}
+
+// previewFile refuses a mistake, and warns of what the file would do to a stack that exists.
+func (i *installRun) previewFile(ctx context.Context, c client.Client) error {
+	cluster, err := validate(ctx, c, *i.File)
+	if err != nil {
+		return err
+	}
+	report, err := cluster.Report(ctx, c)
+	for _, consequence := range report.Consequences() {
+		i.note("warning: the file " + consequence)
+	}
+	return err
 }
 
 // chooseNamespace puts new operators where the HyperConverged is meant to be.

@@ -9,8 +9,8 @@ import (
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/component"
-	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/settings"
+	"keelson.dev/hco/internal/validation"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
@@ -19,7 +19,7 @@ func renderCommand(p *plugin) *cobra.Command {
 	cmd := p.fileCommand("render", "Print the components that a HyperConverged gives, with no cluster", func(_ *cobra.Command, file manifest.File) error {
 		file.Namespace = cmp.Or(file.Namespace, kube.DefaultNamespace)
 		in := component.WithPreviousValues(settings.Input{HyperConverged: file.HyperConverged, OperatorVersion: manager.Version()}, nil)
-		if err := file.Mistakes(append(component.Validate(in), monitoring.Validate(in)...)); err != nil {
+		if err := file.Mistakes(validation.Problems(in)); err != nil {
 			return err
 		}
 		for _, c := range component.Wanted(in) {

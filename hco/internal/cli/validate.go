@@ -8,10 +8,8 @@ import (
 
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/preview"
-	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
-	"keelson.dev/hco/internal/monitoring"
-	"keelson.dev/hco/internal/pause"
+	"keelson.dev/hco/internal/validation"
 	"keelson.dev/shared/manager"
 )
 
@@ -22,5 +20,5 @@ func validate(ctx context.Context, c client.Client, file manifest.File) (preview
 		return cluster, unreachable(err)
 	}
 	in := cluster.Input
-	return cluster, file.Mistakes(slices.Concat(component.Validate(in), monitoring.Validate(in), pause.Validate(file.HyperConverged), installed.CheckPatches(ctx, c, in)))
+	return cluster, file.Mistakes(slices.Concat(validation.Problems(in), installed.CheckPatches(ctx, c, in)))
 }

@@ -23,6 +23,7 @@ func TestRestarts(t *testing.T) {
 			[]string{"spec.configuration.developerConfiguration.featureGates.Template"},
 		},
 		{cdi, `{config: {featureGates: [a]}, infra: {}}`, `{workload: {nodeSelector: {a: b}}}`, []string{"spec.workload"}},
+		{cdi, `{config: {logVerbosity: 1}}`, `{config: {logVerbosity: 4}}`, []string{"spec.config.logVerbosity"}},
 		{networkAddons, `{multus: {}, placementConfiguration: {workloads: {affinity: {}}}}`, `{placementConfiguration: {workloads: {}}}`, []string{"spec.multus"}},
 		{ssp, `{templateValidator: {replicas: 1}}`, `{}`, nil},
 	} {

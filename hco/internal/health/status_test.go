@@ -236,7 +236,7 @@ func TestAMisplacedHyperConvergedIsToldWhereItBelongs(t *testing.T) {
 	s := newStack()
 	s.Status = Ignored(s.HyperConverged, Misplaced("away", "home"), epoch)
 	s.assertFaults(t, faults{"ReconcileComplete": "InvalidRequest", "Available": "InvalidRequest", "Upgradeable": "InvalidRequest"})
-	assert.Contains(t, s.condition("Available").Message, "kubevirt-hyperconverged in the namespace home")
+	assert.Contains(t, s.condition("Available").Message, "serves only the namespace home")
 	assert.Equal(t, s.Status, Ignored(s.HyperConverged, Misplaced("away", "home"), epoch.Add(time.Hour)))
 }
 

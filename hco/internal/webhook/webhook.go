@@ -11,16 +11,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/component"
-	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/installed"
-	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/specwarnings"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/validation"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/workloads"
 )
@@ -57,7 +56,7 @@ func validate(ctx context.Context, live, cache client.Reader, raw *unstructured.
 	if err != nil { // A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
 		return nil
 	}
-	return slices.Concat(convert.Problems(hc), component.Validate(in), monitoring.Validate(hc), pause.Validate(hc), installed.CheckPatches(ctx, live, in))
+	return slices.Concat(validation.Problems(in), installed.CheckPatches(ctx, live, in))
 }
 
 func inputOf(ctx context.Context, cache client.Reader, hc stored.HyperConverged) (settings.Input, error) {

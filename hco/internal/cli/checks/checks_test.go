@@ -20,8 +20,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/cli/preview"
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/cli/versions"
 	"keelson.dev/hco/internal/component"
@@ -203,11 +205,20 @@ func TestVerdicts(t *testing.T) {
 
 		"a dead webhook in the way": {scenario{pre: true, change: hook(blocksTheStack, noPod)}, "webhooks", Failed, "no ready pod"},
 		"a dead webhook elsewhere":  {scenario{change: hook(blocksOthers, noService)}, "webhooks", Warning, "does not exist"},
-		"a webhook behind a URL":    {scenario{change: hook(blocksTheStack, outside)}, "webhooks", Unknown, "policy"},
+		"a dead webhook that the install may cure": {scenario{pre: true, change: func(s *Observation) {
+			hook(blocksTheStack, noPod)(s)
+			s.webhooks.value[0].service.Namespace = s.virtOperator.value.Namespace
+		}}, "webhooks", Warning, "no ready pod"},
+		"a webhook behind a URL": {scenario{change: hook(blocksTheStack, outside)}, "webhooks", Unknown, "policy"},
 
 		"an upgrade that restarts pods": {scenario{change: func(s *Observation) {
-			s.skew.Installed, s.upgrade.value = "0.1.0", upgrade{"a diff", []restart{{"KubeVirt", []string{"spec.infra"}}}}
-		}}, "upgrade", Warning, "restarts the pods of KubeVirt"},
+			s.skew.Installed, s.upgrade.value = "0.1.0", preview.Report{Changes: []preview.Outcome{{Component: "KubeVirt", RestartsPodsFor: []string{"spec.infra"}}}}
+		}}, "upgrade", Warning, "restarts KubeVirt's own pods"},
+		"an upgrade that moves a peer": {scenario{change: func(s *Observation) {
+			older := componentState{definition: &metav1.ObjectMeta{Labels: map[string]string{install.Label: "kubevirt"}}}
+			older.Ours = &unstructured.Unstructured{Object: map[string]any{"status": map[string]any{"observedKubeVirtVersion": "v1.7.4"}}}
+			s.skew.Installed, s.components["KubeVirt"] = "0.1.0", fact[componentState]{value: older}
+		}}, "upgrade", Warning, "also moves KubeVirt from v1.7.4"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := Run(tc.observation(t))

@@ -16,6 +16,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/home"
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/cli/preview"
 	"keelson.dev/hco/internal/cli/references"
 	"keelson.dev/hco/internal/cli/versions"
 	"keelson.dev/hco/internal/settings"
@@ -80,7 +81,7 @@ type Observation struct {
 	wording  stored.Wording
 	rendered fact[specs]
 	named    []named
-	upgrade  fact[upgrade]
+	upgrade  fact[preview.Report]
 }
 
 // observer reads facts, and remembers if the connection failed: that is no answer, whereas a refusal is one.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -33,6 +34,8 @@ import (
 type componentState struct {
 	installed.Found
 	installed bool
+	// definition is its CRD, if it is installed.
+	definition metav1.Object
 	// schema is the CRD that the component's patch must fit. It is nil without a patch, or if none is at hand.
 	schema *unstructured.Unstructured
 }
@@ -65,7 +68,7 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 	seen.rendered.value, seen.rendered.err = render(seen.input)
 	if seen.skew.PluginIsNewer() {
 		if seen.upgrade.err = cluster.err; cluster.err == nil {
-			seen.upgrade.value, seen.upgrade.err = previewUpgrade(cluster.value)
+			seen.upgrade.value, seen.upgrade.err = cluster.value.Report(ctx, o)
 		}
 	}
 	return nil
@@ -103,6 +106,7 @@ func (seen *Observation) observeComponent(ctx context.Context, live client.Reade
 		return s, err
 	}
 	if s.installed = definition != nil; s.installed {
+		s.definition = definition
 		if s.Found, err = installed.Find(ctx, live, c, hc, ""); err != nil {
 			return s, err
 		}

@@ -24,7 +24,7 @@ var all = []struct {
 
 // Run judges an observation.
 func Run(seen Observation) Report {
-	report := Report{OK: true, UpgradeDiff: terminal.Lines(seen.upgrade.value.diff)}
+	report := Report{OK: true, UpgradeDiff: terminal.Lines(seen.upgrade.value.Diff())}
 	for _, check := range all {
 		for _, r := range check.run(seen) {
 			report.Results = append(report.Results, Result{check.name, r.Verdict, terminal.Text(r.Message), terminal.Text(r.Fix)})

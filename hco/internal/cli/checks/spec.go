@@ -4,9 +4,8 @@ import (
 	"slices"
 
 	"keelson.dev/hco/internal/component"
-	"keelson.dev/hco/internal/convert"
-	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/specwarnings"
+	"keelson.dev/hco/internal/validation"
 	"keelson.dev/shared/finding"
 )
 
@@ -19,7 +18,7 @@ func checkSpec(seen Observation) (results []Result) {
 		return []Result{result(Unknown, "an empty HyperConverged is assumed").withFix("check your own with -f")}
 	}
 	in := seen.input
-	for _, problem := range seen.wording.Problems(slices.Concat(convert.Problems(in), component.Validate(in), monitoring.Validate(in))) {
+	for _, problem := range seen.wording.Problems(validation.Problems(in)) {
 		if !slices.ContainsFunc(component.All, func(c component.Component) bool { return isAboutPatch(c, problem) }) {
 			results = append(results, result(Failed, "%v", problem).withFix("%s", finding.Finding{Reason: finding.InvalidSpec}.Advice()))
 		}

@@ -1,57 +1,36 @@
 package checks
 
 import (
-	"strings"
-
-	"keelson.dev/hco/internal/cli/preview"
+	"keelson.dev/hco/internal/cli/install"
+	"keelson.dev/hco/internal/component"
 )
 
-// upgrade is what the plugin's release would do to the components, besides moving their version labels.
-type upgrade struct {
-	diff     string
-	restarts []restart
-}
-
-// restart names the changed fields that a peer copies into its pods.
-type restart struct {
-	kind   string
-	fields []string
-}
-
-func previewUpgrade(cluster preview.Cluster) (u upgrade, _ error) {
-	changes, err := cluster.Changes()
-	if err != nil {
-		return u, err
-	}
-	for _, change := range changes {
-		if change.Before == nil || change.After == nil {
-			continue
-		}
-		before, _ := change.Before.Object["spec"].(map[string]any)
-		after, _ := change.After.Object["spec"].(map[string]any)
-		if fields := change.Restarts(before, after, cluster.Input); len(fields) > 0 {
-			u.restarts = append(u.restarts, restart{change.Kind, fields})
-		}
-	}
-	u.diff, err = cluster.Diff()
-	return u, err
-}
-
+// checkUpgrade says what the plugin's release would do to the components, besides moving their version labels.
 func checkUpgrade(seen Observation) (results []Result) {
 	if !seen.skew.PluginIsNewer() {
 		return nil
 	}
 	step := "the upgrade from " + seen.skew.Installed + " to " + seen.skew.Plugin
+	for _, peer := range install.Peers {
+		state := seen.components[peer.Kind].value
+		if state.Ours == nil || state.definition == nil {
+			continue
+		}
+		if running := component.Named(peer.Kind).Report(state.Ours).Version; peer.WouldMove(state.definition, running) {
+			results = append(results, result(Warning, "'kubectl hco install' also moves %s from %s to %s, which restarts its pods", peer.Kind, running, peer.Tested).
+				withFix("to keep it, give --%s-version %s", peer.Name(), running))
+		}
+	}
 	switch {
 	case seen.rendered.err != nil:
-		return unrendered
+		return append(results, unrendered...)
 	case seen.upgrade.err != nil:
-		return []Result{unread("what "+step+" would change", seen.upgrade.err)}
-	case seen.upgrade.value.diff == "":
-		return []Result{result(Passed, "%s changes no setting of a component", step)}
+		return append(results, unread("what "+step+" would change", seen.upgrade.err))
+	case len(seen.upgrade.value.Changes) == 0:
+		return append(results, result(Passed, "%s changes no setting of a component", step))
 	}
-	for _, r := range seen.upgrade.value.restarts {
-		results = append(results, result(Warning, "%s restarts the pods of %s, since it changes %s", step, r.kind, strings.Join(r.fields, ", ")))
+	for _, consequence := range seen.upgrade.value.Consequences() {
+		results = append(results, result(Warning, "%s %s", step, consequence))
 	}
 	return orPassed(results, "%s changes the components as shown below", step)
 }

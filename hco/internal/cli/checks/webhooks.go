@@ -67,7 +67,7 @@ func checkWebhooks(seen Observation) (results []Result) {
 		case hook.backing.value == outside:
 			unseen = append(unseen, hook.owner)
 		case hook.backing.value != ready:
-			results = append(results, unbacked(hook))
+			results = append(results, unbacked(hook, seen.mayBeCured(hook)))
 		}
 	}
 	if len(unseen) > 0 {
@@ -76,9 +76,15 @@ func checkWebhooks(seen Observation) (results []Result) {
 	return orPassed(results, "every webhook has a ready pod")
 }
 
-func unbacked(hook webhook) Result {
+// mayBeCured reports whether the install that is being checked may bring a webhook's server back, as it can a peer's.
+func (seen Observation) mayBeCured(hook webhook) bool {
+	cdi := seen.realCDI.value
+	return seen.pre && (hook.service.Namespace == seen.virtOperator.value.Namespace || cdi != nil && hook.service.Namespace == cdi.Deployment.Namespace)
+}
+
+func unbacked(hook webhook, mayBeCured bool) Result {
 	verdict, lack := Warning, "has no ready pod"
-	if hook.effect == blocksTheStack {
+	if hook.effect == blocksTheStack && !mayBeCured {
 		verdict = Failed
 	}
 	if hook.backing.value == noService {

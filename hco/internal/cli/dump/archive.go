@@ -78,7 +78,7 @@ func (a *archive) leaveOut(what string, why error) {
 // close ends the archive with the list of what it lacks, for which there is always room.
 func (a *archive) close() (Summary, error) {
 	slices.SortFunc(a.summary.LeftOut, func(x, y Omission) int { return strings.Compare(x.String(), y.String()) })
-	text := fmt.Appendf(nil, "No Secret or ConfigMap was read. Credentials elsewhere are replaced by %s.\n", redact.Mark)
+	text := fmt.Appendf(nil, "This holds no Secret or ConfigMap. Credentials elsewhere are replaced by %s.\n", redact.Mark)
 	for _, omission := range a.summary.LeftOut {
 		text = fmt.Appendln(text, omission)
 	}

@@ -73,8 +73,8 @@ func (c Cluster) Write(ctx context.Context, to io.Writer, opts Options) (Summary
 	}{
 		{"the stack's resources", d.stackResources},
 		{"status, checks, versions and events", d.reports},
-		{"logs", func() []file { return d.logs(ctx) }},
 		{"nodes, webhooks and storage", d.clusterResources},
+		{"logs", func() []file { return d.logs(ctx) }},
 		{"virtual machines and volumes", d.workloads},
 	} {
 		opts.Progress(part.name)

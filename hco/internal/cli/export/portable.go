@@ -16,7 +16,7 @@ import (
 // localAnnotations are the prefixes of those that are true only of this cluster, or only of this moment.
 var localAnnotations = []string{
 	corev1.LastAppliedConfigAnnotation,
-	hcov1.AnnotationAbandonUninstall,
+	hcov1.AnnotationAbandonUninstall, hcov1.AnnotationPausePrefix,
 	// CDI keeps the state of a cron's polling in these.
 	"cdi.kubevirt.io/storage.import.lastCronTime", "cdi.kubevirt.io/storage.import.nextCronTime",
 	"cdi.kubevirt.io/storage.import.imageStreamDockerRef", "cdi.kubevirt.io/storage.import.storageClass",

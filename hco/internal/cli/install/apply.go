@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -16,12 +17,14 @@ import (
 
 	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 )
 
 const (
 	namespaceKind  = "Namespace"
 	deploymentKind = "Deployment"
+	bindingKind    = "ClusterRoleBinding"
 )
 
 // part is the manifest of Keelson or of one peer.
@@ -67,10 +70,27 @@ func (p *planner) shouldWrite(ctx context.Context, wanted *unstructured.Unstruct
 		return false, nil
 	case !mayReplace(live):
 		return false, steps.Refuse("%s exists, and was not installed by this command: delete it if nothing uses it", name)
+	case installerOf(live) != "":
+		return false, steps.Refuse("%s manages %s, and would undo this: remove it there first", installerOf(live), name)
+	case kind == bindingKind:
+		return true, p.checkSubject(ctx, wanted)
 	case kind == deploymentKind:
 		return true, p.checkConflicts(ctx, wanted)
 	}
 	return true, nil
+}
+
+// checkSubject refuses to take the rights from an operator that is installed in another namespace.
+func (p *planner) checkSubject(ctx context.Context, wanted *unstructured.Unstructured) error {
+	var live rbacv1.ClusterRoleBinding
+	if err := p.client.Get(ctx, client.ObjectKeyFromObject(wanted), &live); err != nil {
+		return err
+	}
+	binding, _ := decode.Resource[rbacv1.ClusterRoleBinding](wanted)
+	if len(live.Subjects) > 0 && len(binding.Subjects) > 0 && live.Subjects[0].Namespace != binding.Subjects[0].Namespace {
+		return steps.Refuse("%s is installed in the namespace %s: remove it there first", live.Subjects[0].Name, live.Subjects[0].Namespace)
+	}
+	return nil
 }
 
 // checkConflicts refuses to undo a user's own change, such as a flag of an operator or a namespace's Pod Security level.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,6 +23,8 @@ func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
 		return o, steps.Refuse("the cluster has upstream's HCO, or its CRD: replace that with 'kubectl hco takeover'")
 	case s.hc != nil && kube.Deleting(s.hc):
 		return o, steps.Refuse("the HyperConverged is being deleted: 'kubectl hco uninstall' can finish that")
+	case len(s.pauses) > 0:
+		return o, steps.Refuse("%s, so nothing of it may change: wait for that, or run '%s'", s.pauses[0], s.pauses[0].ResumeCommand())
 	case r.Stub && s.peers[CDI].crd != nil && !s.hasStub():
 		return o, steps.Refuse("the cluster has the real CDI, whose CRD the stub would overwrite: leave --cdi-stub out")
 	case o.Stub && *r.Choices[CDI] != Choice{}:
@@ -72,6 +75,11 @@ func (p *Peer) whyKept(s peerState, choice Choice, registry string) (string, err
 		return "", nil
 	}
 	return fmt.Sprintf("%s is at %s, and stays as it is", p.deployment, p.version(s.operator)), nil
+}
+
+// WouldMove reports whether a run with no flags upgrades the peer, which has this CRD and runs this version.
+func (p *Peer) WouldMove(crd metav1.Object, running string) bool {
+	return isMarked(crd) && isOlder(running, p.Tested)
 }
 
 // checkUpgrade refuses a change of version that the peer does not support.

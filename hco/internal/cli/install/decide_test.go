@@ -11,8 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/upstream"
 )
 
@@ -45,7 +47,7 @@ func TestKeelsonOptions(t *testing.T) {
 	withCDI := func(labels map[string]string) state {
 		return state{peers: map[*Peer]peerState{CDI: {crd: crdWith(labels)}}}
 	}
-	stub := withCDI(map[string]string{"app.kubernetes.io/name": "cdi-operator"})
+	stub := withCDI(map[string]string{cdiv1.LabelStub: "true"})
 	for _, tt := range []struct {
 		name    string
 		state   state
@@ -60,6 +62,8 @@ func TestKeelsonOptions(t *testing.T) {
 		{name: "the stub stays", state: stub, want: Options{V1: true, Stub: true}},
 		{name: "the real CDI over the stub", state: stub, cdi: Choice{Version: "v1.65.0"}, refusal: "cannot run beside the CDI stub"},
 		{name: "the stub over the real CDI", state: withCDI(nil), request: Request{Stub: true}, refusal: "the stub would overwrite"},
+		{name: "the real CDI from a user's chart", state: withCDI(map[string]string{"app.kubernetes.io/name": "cdi-operator"}), want: Options{V1: true}},
+		{name: "a pause", state: state{pauses: pause.List{{Scope: "KubeVirt"}}}, refusal: "kubectl hco resume kubevirt"},
 		{name: "upstream", state: state{upstream: upstream.Traces{Running: "Deployment"}}, refusal: "takeover"},
 		{name: "a newer Keelson", state: state{keelson: running("a/hco-operator:0.10.0@sha256:00")}, refusal: "--allow-downgrade"},
 		{name: "a downgrade", state: state{keelson: running("a/hco-operator:0.3.0")}, request: Request{AllowDowngrade: true}, want: Options{V1: true, Registry: "a"}},
@@ -131,10 +135,10 @@ func TestCheckUpgrade(t *testing.T) {
 func TestEmulate(t *testing.T) {
 	const on, off = `{"op":"add","path":"` + emulationPath + `","value":true}`, `{"op":"add","path":"` + emulationPath + `","value":false}`
 	for patch, want := range map[string]string{
-		"":                                    "[" + on + "]",
-		"[ " + on + " ]\n":                    "[ " + on + " ]\n",
-		"[" + off + "]":                       "[" + off + "," + on + "]",
-		`[{"op":"remove","path":"/spec/a"}] `: `[{"op":"remove","path":"/spec/a"},` + on + "]",
+		"":                                   "[" + on + "]",
+		"[ " + on + " ]\n":                   "[ " + on + " ]\n",
+		"[" + off + "]":                      "[" + off + "," + on + "]",
+		`[{"op":"remove","path":"/spec/a"}]`: `[{"op":"remove","path":"/spec/a"},` + on + "]",
 	} {
 		hc := &unstructured.Unstructured{}
 		hc.SetAnnotations(map[string]string{hcov1.AnnotationKubeVirtPatch: patch})

@@ -4,19 +4,23 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/manifest"
+	"keelson.dev/hco/internal/cli/preview"
 	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/shared/manager"
 )
 
 const emulationPath = "/spec/configuration/developerConfiguration/useEmulation"
@@ -50,6 +54,9 @@ func (p *planner) addHyperConverged(v1 bool) error {
 	}
 	p.plan.HyperConverged, p.plan.Objects = file.HyperConverged, append(p.plan.Objects, wanted)
 	p.plan.Steps = append(p.plan.Steps, steps.Step{What: what, Do: func(ctx context.Context) error { return apply(ctx, p.client, wanted) }})
+	if p.hc != nil {
+		p.addWaitForEdit()
+	}
 	return nil
 }
 
@@ -74,7 +81,29 @@ func (p *planner) keepHyperConverged() error {
 		}
 		return p.client.Patch(ctx, edited, client.MergeFromWithOptions(live.Stored, client.MergeFromWithOptimisticLock{}))
 	}})
+	p.addWaitForEdit()
 	return nil
+}
+
+// addWaitForEdit keeps the status from before an edit from passing for its outcome. An annotation moves no generation.
+func (p *planner) addWaitForEdit() {
+	p.plan.Steps = append(p.plan.Steps, steps.Step{What: "Wait until hco-operator has seen it", Do: func(ctx context.Context) error {
+		hc, err := stored.Get(ctx, p.client, stored.Key(p.Namespace))
+		if err != nil || !meta.IsStatusConditionTrue(hc.Status.Conditions, hcov1.ConditionReady) {
+			return err // The wait for health tells what it is doing.
+		}
+		cluster, err := preview.ObserveStored(ctx, p.client, hc.HyperConverged, manager.Version())
+		if err != nil {
+			return err
+		}
+		changes, err := cluster.Changes()
+		for _, change := range changes {
+			if change.Before != nil && change.After != nil && !reflect.DeepEqual(change.Before.Object["spec"], change.After.Object["spec"]) {
+				return fmt.Errorf("%s is not updated yet", change.Kind)
+			}
+		}
+		return err
+	}})
 }
 
 // declared leaves out what the API server has added to a file that was saved from a cluster.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -13,11 +14,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
+	"keelson.dev/hco/internal/nodes"
+	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/topology"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/kube"
 )
@@ -27,6 +32,8 @@ type state struct {
 	keelson  *appsv1.Deployment
 	crd      *apiextensionsv1.CustomResourceDefinition
 	hc       *unstructured.Unstructured
+	pauses   pause.List
+	nodes    topology.Cluster
 	upstream upstream.Traces
 	peers    map[*Peer]peerState
 }
@@ -37,6 +44,8 @@ type peerState struct {
 	operator *appsv1.Deployment
 	// foundAt is the Deployment of any other.
 	foundAt client.ObjectKey
+	// running is the version that the peer has finished rolling out, or "".
+	running string
 	// inTheWay is a resource of the peer's kind that HCO would not take as its own.
 	inTheWay *unstructured.Unstructured
 }
@@ -61,6 +70,10 @@ func observe(ctx context.Context, c client.Reader, namespace string) (s state, e
 	if s.hc != nil {
 		hc = stored.Decode(s.hc).HyperConverged
 	}
+	s.pauses = pause.InForce(hc, time.Now())
+	if s.nodes, err = nodes.Describe(ctx, c, hc); err != nil {
+		return s, err
+	}
 	s.peers = map[*Peer]peerState{}
 	for _, p := range Peers {
 		if s.peers[p], err = p.observe(ctx, c, hc); err != nil {
@@ -79,7 +92,9 @@ func (p *Peer) observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConv
 	if err != nil && !errors.As(err, &kube.UnservedError{}) {
 		return s, err
 	}
-	if resources.Ours == nil && len(resources.Foreign) > 0 {
+	if resources.Ours != nil {
+		s.running = served.Report(resources.Ours).Version
+	} else if len(resources.Foreign) > 0 {
 		s.inTheWay = resources.Foreign[0]
 	}
 	if !isMarked(s.crd) {
@@ -121,4 +136,7 @@ func (s state) wantsV1() bool {
 	})
 }
 
-func (s state) hasStub() bool { return s.peers[CDI].crd != nil && isKeelsons(s.peers[CDI].crd) }
+func (s state) hasStub() bool {
+	crd := s.peers[CDI].crd
+	return crd != nil && crd.Labels[cdiv1.LabelStub] != ""
+}

@@ -13,8 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/topology"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 )
+
+var controlPlaneLabels = []string{"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"}
 
 // Manifest is what installs a peer's operator.
 type Manifest struct {
@@ -107,6 +111,23 @@ func (m Manifest) moveTo(registry string) {
 	for _, field := range m.imageFields() {
 		*field = Moved(*field, registry)
 	}
+}
+
+// leaveControlPlane drops the operator's demand for a control-plane Node, and reports whether it had one.
+// Managed clusters have no such Node, and virt-operator's pod would be Pending there for ever.
+func (m Manifest) leaveControlPlane() bool {
+	affinity := m.operator.Spec.Template.Spec.Affinity
+	required := topology.RequiredNodes(&api.NodePlacement{Affinity: affinity})
+	if required == nil {
+		return false
+	}
+	for _, term := range required.NodeSelectorTerms {
+		if len(term.MatchExpressions) != 1 || !slices.Contains(controlPlaneLabels, term.MatchExpressions[0].Key) {
+			return false // It is the user's own.
+		}
+	}
+	affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
+	return true
 }
 
 // objects has the CRD early and the Deployment last. So the CRD tells who began an install, and the Deployment that it is whole.

@@ -99,8 +99,12 @@ func (p *planner) addPeer(ctx context.Context, peer *Peer) error {
 		return err
 	}
 	wanted := peer.version(m.operator)
-	if err := peer.checkUpgrade(installed, wanted); err != nil {
+	// The two differ while a rollout is unfinished, or after the Deployment was deleted.
+	if err := cmp.Or(peer.checkUpgrade(installed, wanted), peer.checkUpgrade(found.running, wanted)); err != nil {
 		return err
+	}
+	if p.nodes.Nodes > 0 && p.nodes.ControlPlaneNodes == 0 && m.leaveControlPlane() {
+		p.plan.Notes = append(p.plan.Notes, peer.deployment+" may run on any node, since the cluster has no control-plane node")
 	}
 	registry := p.PeerRegistry
 	if found.operator != nil && registryOf(m.operator) == peerRegistry {

@@ -1,8 +1,6 @@
 package preview
 
 import (
-	"cmp"
-
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pmezard/go-difflib/difflib"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -10,7 +8,6 @@ import (
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/apply"
-	"keelson.dev/shared/kube"
 )
 
 // Change is a component's resource before and after HCO's next pass, without status.
@@ -60,22 +57,6 @@ func patched(shown, live, wanted *unstructured.Unstructured) (*unstructured.Unst
 	}
 	after := &unstructured.Unstructured{}
 	return after, after.UnmarshalJSON(document)
-}
-
-// Diff returns a unified diff of the components, which is empty if none would change.
-func (c Cluster) Diff() (all string, err error) {
-	changes, err := c.Changes()
-	if err != nil {
-		return "", err
-	}
-	for _, change := range changes {
-		diff, err := Diff(kube.Name(change.Kind, cmp.Or(change.After, change.Before)), change.Before, change.After)
-		if err != nil {
-			return "", err
-		}
-		all += diff
-	}
-	return all, nil
 }
 
 // Diff returns a unified diff of two forms of an object, of which either may be nil.

@@ -77,17 +77,32 @@ func specOf(obj *unstructured.Unstructured) map[string]any {
 	return spec
 }
 
-// Text returns the diffs, and below them the consequences, where they are seen last. It is safe to print.
-func (r Report) Text() string {
-	var diffs, consequences string
+// Diff returns the diffs of all components.
+func (r Report) Diff() (all string) {
 	for _, outcome := range r.Changes {
-		diffs += terminal.Lines(outcome.Diff)
+		all += outcome.Diff
+	}
+	return all
+}
+
+// Consequences returns what a diff does not show. Each lacks its subject, and so begins with a verb.
+func (r Report) Consequences() (all []string) {
+	for _, outcome := range r.Changes {
 		for _, image := range outcome.DeletesImages {
-			consequences += terminal.Text("This "+image.String()) + ".\n"
+			all = append(all, image.String())
 		}
 		if fields := outcome.RestartsPodsFor; len(fields) > 0 {
-			consequences += terminal.Text("This restarts "+outcome.Component+"'s own pods, since it changes "+strings.Join(fields, ", ")) + ".\n"
+			all = append(all, "restarts "+outcome.Component+"'s own pods, since it changes "+strings.Join(fields, ", "))
 		}
+	}
+	return all
+}
+
+// Text returns the diffs, and below them the consequences, where they are seen last. It is safe to print.
+func (r Report) Text() string {
+	diffs, consequences := terminal.Lines(r.Diff()), ""
+	for _, consequence := range r.Consequences() {
+		consequences += terminal.Text("This "+consequence) + ".\n"
 	}
 	if diffs != "" && consequences != "" {
 		diffs += "\n"

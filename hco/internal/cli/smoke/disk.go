@@ -14,6 +14,7 @@ import (
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // Stack is what a test needs to know of the cluster.
@@ -47,6 +48,9 @@ func (s Stack) ReadyImage(ctx context.Context, c client.Reader) (client.ObjectKe
 		return client.ObjectKey{}, nil
 	}
 	for _, image := range slices.Backward(s.images) { // Of the built-in images, the last by name is the smallest.
+		if image.DataSource.Namespace != sspv1.GoldenImagesNamespace { // Only there may a new namespace clone from.
+			continue
+		}
 		if err := image.Check(ctx, c); !errors.As(err, &bootimage.Pending{}) {
 			return image.DataSource, err
 		}

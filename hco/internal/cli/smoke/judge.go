@@ -39,6 +39,9 @@ func (s seen) whyNotRunning() error {
 		progress := strings.TrimPrefix(statusOf(s.volume, "progress"), "N/A")
 		return errors.New(withCause(strings.TrimSpace("the disk is "+cmp.Or(phase, "new")+" "+progress), s.volume, "Running", "Bound"))
 	}
+	if failure := conditions.Find(conditions.Of(s.machine), "Failure").Message; strings.Contains(failure, "not authorized") && strings.Contains(failure, "insufficient permissions") {
+		return steps.Refuse("the image's namespace does not let others clone it: %s", failure)
+	}
 	state := "the machine is " + cmp.Or(statusOf(s.machine, "printableStatus"), "new")
 	return errors.New(withCause(state, s.machine, "Failure", "PodScheduled", "Synchronized", "Ready"))
 }

@@ -35,6 +35,10 @@ func TestWhatARunWaitsFor(t *testing.T) {
 			name: "a disk that waits for a pod which has no node", volume: `{phase: WaitForFirstConsumer}`, want: "the machine is ErrorUnschedulable: no kvm",
 			machine: `{printableStatus: ErrorUnschedulable, conditions: [{type: Ready, message: not running}, {type: PodScheduled, message: no kvm}]}`,
 		},
+		{
+			name: "an image that is not shared", machine: `{conditions: [{type: Failure, message: "not authorized: insufficient permissions"}]}`,
+			want: "the image's namespace does not let others clone it: not authorized: insufficient permissions", final: true,
+		},
 		{name: "paused", instance: `{phase: Running, conditions: [{type: Paused, status: "True", message: IO error}]}`, want: "the machine is paused: IO error"},
 		{name: "crashed", instance: `{phase: Failed}`, want: "the machine has ended as Failed", final: true},
 		{name: "migrating", instance: moved, migration: `{phase: Scheduling}`, want: "the migration is Scheduling"},

@@ -45,5 +45,11 @@ func PodSettings(spec map[string]any, _ settings.Input) map[string]any {
 	for _, followed := range []string{"config", "certConfig", "uninstallStrategy"} {
 		delete(inPods, followed)
 	}
+	config, _ := spec["config"].(map[string]any)
+	for _, copied := range []string{"logVerbosity", "imagePullSecrets"} {
+		if value, set := config[copied]; set {
+			inPods["config."+copied] = value
+		}
+	}
 	return inPods
 }
