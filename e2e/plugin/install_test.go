@@ -250,6 +250,13 @@ func (s site) again(t *testing.T) {
 	restored := s.planned(t, "", "-f", filepath.Join(backup, "2-hyperconverged.yaml"))["HyperConverged "+harness.OperatorNamespace+"/"+hcov1.Name]
 	assert.Equal(t, hc.Object["spec"], restored.Object["spec"])
 
+	t.Log("A later kubectl apply removes what its file no longer has, as after an apply of its own.")
+	const file = "{apiVersion: hco.kubevirt.io/v1, kind: HyperConverged, spec: {}, metadata: {name: " + hcov1.Name + ", namespace: " + harness.OperatorNamespace
+	expect(t, s.Cluster, 0, file+", labels: {team: ours}}}", s.args("--kubevirt-version=v1.7.4", "-f", "-")...)
+	shell(t, s.Cluster, "kubectl apply -f "+write(t, "---\n"+file+"}}"))
+	s.Get(hc)
+	assert.NotContains(t, hc.GetLabels(), "team")
+
 	withoutImages := hyperConverged(harness.OperatorNamespace, "{enableCommonBootImageImport: false}")
 	assert.Contains(t, s.Plugin(withoutImages, s.args("--dry-run", "-f", "-")...).Stderr, "warning: the file deletes the golden image kubevirt-os-images/fedora")
 

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -42,7 +43,7 @@ func (p *planner) addHyperConverged(v1 bool) error {
 		return steps.Refuse("the file is in %s, which is off in this cluster: 'kubectl hco convert' rewrites it", written.GetAPIVersion())
 	}
 	wanted := p.declared(written)
-	if err := p.emulate(wanted); err != nil {
+	if err := cmp.Or(recordAsApplied(wanted), p.emulate(wanted)); err != nil {
 		return err
 	}
 	if p.hc != nil && emulates(p.hc) && !emulates(wanted) {
@@ -119,6 +120,13 @@ func (p *planner) declared(written *unstructured.Unstructured) *unstructured.Uns
 		obj.Object["spec"] = spec
 	}
 	return obj
+}
+
+// recordAsApplied lets a later 'kubectl apply' remove what the user takes out of the file. kubectl goes by this annotation alone.
+func recordAsApplied(hc *unstructured.Unstructured) error {
+	text, err := hc.MarshalJSON()
+	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{corev1.LastAppliedConfigAnnotation: string(text)}))
+	return err
 }
 
 // emulate adds emulation to the user's patch of KubeVirt, if it was asked for.
