@@ -3,6 +3,7 @@ package program
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,7 @@ type Platform struct {
 // String returns the platform as it appears in file names.
 func (p Platform) String() string { return p.OS + "-" + p.Arch }
 
-// ParsePlatforms reads a list such as "linux/amd64 linux/arm64".
+// ParsePlatforms reads a list such as "linux/amd64 linux/arm64". It drops repeats.
 func ParsePlatforms(list string) ([]Platform, error) {
 	var platforms []Platform
 	for field := range strings.FieldsSeq(list) {
@@ -22,7 +23,9 @@ func ParsePlatforms(list string) ([]Platform, error) {
 		if len(parts) != 2 || parts[0] == "" || parts[1] == "" {
 			return nil, fmt.Errorf("the platform %q is not of the form linux/amd64", field)
 		}
-		platforms = append(platforms, Platform{OS: parts[0], Arch: parts[1]})
+		if platform := (Platform{OS: parts[0], Arch: parts[1]}); !slices.Contains(platforms, platform) {
+			platforms = append(platforms, platform)
+		}
 	}
 	if len(platforms) == 0 {
 		return nil, errors.New("no platform is given")

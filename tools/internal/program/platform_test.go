@@ -8,7 +8,7 @@ import (
 )
 
 func TestParsePlatforms(t *testing.T) {
-	platforms, err := ParsePlatforms(" linux/amd64  darwin/arm64")
+	platforms, err := ParsePlatforms(" linux/amd64  darwin/arm64 linux/amd64")
 	require.NoError(t, err)
 	assert.Equal(t, []Platform{{"linux", "amd64"}, {"darwin", "arm64"}}, platforms)
 
