@@ -115,7 +115,7 @@ test-alerts: build ## Test the alerts and the dashboard with promtool and promet
 .PHONY: compat
 compat: build ## Check against upstream's field lists, CRDs and renderings, in the folder COMPAT_DIR
 	@test -d '$(COMPAT_DIR)' || { echo "Set COMPAT_DIR to the folder that docs/compatibility.md describes."; exit 1; }
-	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(GO_TEST) -count=1 -parallel 4 -run '$(RUN)' ./e2e/compat
+	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(GO_TEST) -count=1 -parallel 2 -run '$(RUN)' ./e2e/compat
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint, which also enforces the import directions

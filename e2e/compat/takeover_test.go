@@ -1,7 +1,6 @@
 package compat
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -34,22 +33,26 @@ import (
 	"keelson.dev/shared/certs"
 )
 
-// takeover runs the command while the rest of the cluster works. It kills the command as soon as crashed says so.
-func (u *upstream) takeover(crashed func() bool, args ...string) harness.Output {
+// takeover runs the command while the rest of the cluster works. It kills the command as soon as stop, given its output, says so.
+func (u *upstream) takeover(stop func(stdout string) bool, args ...string) harness.Output {
 	u.t.Helper()
-	var stdout, stderr bytes.Buffer
-	cmd := u.PluginCommand(append([]string{"takeover", "--yes", "--timeout=50s"}, args...)...)
+	var stdout, stderr harness.Transcript
+	cmd := u.PluginCommand(append([]string{"takeover", "--yes", "--timeout=5m"}, args...)...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	require.NoError(u.t, cmd.Start())
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
-	u.Poll("the command to end", func() bool {
-		if crashed != nil && crashed() {
-			_ = cmd.Process.Kill() // It may just have ended.
-		}
-		u.work()
-		return len(ended) > 0
-	})
+	// A takeover is many waits in a row, so each step gets the time of one.
+	for len(ended) == 0 {
+		before := stdout.String()
+		u.Poll("the command to go on after:\n"+before, func() bool {
+			if stop != nil && stop(stdout.String()) {
+				_ = cmd.Process.Kill() // It may just have ended.
+			}
+			u.work()
+			return len(ended) > 0 || stdout.String() != before
+		})
+	}
 	return harness.Output{Stdout: stdout.String(), Stderr: stderr.String(), Status: cmd.ProcessState.ExitCode()}
 }
 
@@ -86,7 +89,7 @@ func (u *upstream) takeOverWithCrashes(args ...string) {
 		return faults.Crash
 	})
 	for crashes := 0; ; crashes++ {
-		out := u.takeover(proxy.Crashed, append(args, "--kubeconfig="+kubeconfig)...)
+		out := u.takeover(func(string) bool { return proxy.Crashed() }, append(args, "--kubeconfig="+kubeconfig)...)
 		if !proxy.Crashed() {
 			// Only the deletion of the backup leaves nothing to go on with.
 			require.True(u.t, out.Status == 0 || strings.Contains(out.Stderr, "no backup to revert to"), "%s\n%s", out.Stdout, out.Stderr)
@@ -332,7 +335,8 @@ func TestTakeoverKeepsThePeersOfACSV(t *testing.T) {
 
 	t.Log("a revert subscribes again, to the version that was installed")
 	u.killKeelson()
-	assert.Contains(t, u.takeover(nil, "--revert", "--timeout=8s").Stderr, "it does not exist yet")
+	waitsForOLM := func(stdout string) bool { return strings.Contains(stdout, "it does not exist yet") }
+	assert.True(t, waitsForOLM(u.takeover(waitsForOLM, "--revert").Stdout))
 	u.Get(subscription)
 	assert.Equal(t, csv.GetName(), subscription.Object["spec"].(map[string]any)["startingCSV"])
 }

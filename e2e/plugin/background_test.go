@@ -1,13 +1,10 @@
 package plugin
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -16,17 +13,16 @@ import (
 
 // background is a run of the plugin that the test answers as the cluster would.
 type background struct {
-	cmd            *exec.Cmd
-	ended, printed chan struct{}
-
-	mu  sync.Mutex
-	out bytes.Buffer
+	c     *harness.Cluster
+	cmd   *exec.Cmd
+	ended chan struct{}
+	out   harness.Transcript
 }
 
 func start(t *testing.T, c *harness.Cluster, args ...string) *background {
 	t.Helper()
-	b := &background{cmd: c.PluginCommand(args...), ended: make(chan struct{}), printed: make(chan struct{}, 1)}
-	b.cmd.Stdout, b.cmd.Stderr = b, b
+	b := &background{c: c, cmd: c.PluginCommand(args...), ended: make(chan struct{})}
+	b.cmd.Stdout, b.cmd.Stderr = &b.out, &b.out
 	require.NoError(t, b.cmd.Start())
 	go func() {
 		defer close(b.ended)
@@ -39,34 +35,20 @@ func start(t *testing.T, c *harness.Cluster, args ...string) *background {
 	return b
 }
 
-func (b *background) Write(text []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	select {
-	case b.printed <- struct{}{}:
-	default:
-	}
-	return b.out.Write(text)
-}
-
-func (b *background) output() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.out.String()
-}
+func (b *background) output() string { return b.out.String() }
 
 // await waits until the run has printed the text, and fails if it ends without.
 func (b *background) await(t *testing.T, text string) {
 	t.Helper()
-	for timeout := time.After(harness.Timeout); !strings.Contains(b.output(), text); {
+	defer func() { require.Contains(t, b.output(), text) }() // After a timeout too, to show what it has printed.
+	b.c.Poll(text, func() bool {
 		select {
-		case <-b.printed:
-			continue
 		case <-b.ended:
-		case <-timeout:
+			return true
+		default:
+			return strings.Contains(b.output(), text)
 		}
-		require.True(t, strings.Contains(b.output(), text), "%q is not in:\n%s", text, b.output())
-	}
+	})
 }
 
 func (b *background) status() int {

@@ -54,7 +54,7 @@ func TestInstall(t *testing.T) {
 }
 
 func (s site) args(more ...string) []string {
-	return append([]string{"install", "--releases-url=" + s.releases.URL, "--timeout=" + harness.Timeout.String()}, more...)
+	return append([]string{"install", "--releases-url=" + s.releases.URL, "--timeout=3m"}, more...)
 }
 
 // planned returns the objects of a dry run by their kinds and names.

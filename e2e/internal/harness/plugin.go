@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/stretchr/testify/require"
 
@@ -16,6 +17,24 @@ import (
 type Output struct {
 	Stdout, Stderr string
 	Status         int
+}
+
+// Transcript collects what a program prints, and can be read while that runs.
+type Transcript struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (t *Transcript) Write(text []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.text.Write(text)
+}
+
+func (t *Transcript) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.text.String()
 }
 
 // PluginCommand prepares a run of kubectl-hco as the cluster's administrator.
