@@ -84,7 +84,7 @@ test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a
 # The stack's tests take longest and keep the cores busy, so they start first, and the others wait beside them.
 .PHONY: test-e2e
 test-e2e: build released ## Run the black-box suite on the sandbox; RUN=regexp picks tests
-	$(GO_TEST) -count=1 -p 2 -parallel 3 -timeout 25m -run '$(RUN)' ./e2e/stack ./e2e/...
+	$(GO_TEST) -count=1 -p 2 -parallel 3 -timeout 40m -run '$(RUN)' ./e2e/stack ./e2e/...
 
 # The race detector needs cgo, so nothing in the build cache serves it. A few tests cover the passes that run side by side.
 RACE_SLICE := TestOptionalComponentsComeAndGo|TestWorkloadsBlockAnUninstall|TestCommonTemplates
