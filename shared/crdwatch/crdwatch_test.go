@@ -84,6 +84,19 @@ func (o *operator) await(passes ...string) {
 	}
 }
 
+// awaitNotice edits an object until a notice names it. The first watch of a new kind can expire at once,
+// and what changes before the next is announced only by the opening of that one.
+func (o *operator) awaitNotice(user apitest.User, name string) {
+	o.t.Helper()
+	apitest.Eventually(o.t, "there is a notice of "+name, func() bool {
+		_, found := o.passes.LoadAndDelete("notice " + name)
+		if !found {
+			user.Edit(o.kind.Object(o.t, name, `{}`), `spec: {edit: `+apitest.Name()+`}`)
+		}
+		return found
+	})
+}
+
 func (o *operator) get(name string) error {
 	obj := o.kind.Object(o.t, name, `{}`)
 	return o.Get(o.t.Context(), client.ObjectKeyFromObject(obj), obj)
@@ -117,7 +130,9 @@ func TestAKindComesAndGoesAnyNumberOfTimes(t *testing.T) {
 		ours, theirs := fmt.Sprint("ours", round), fmt.Sprint("theirs", round)
 		user.Make(kind.Object(t, theirs, `{}`))
 		user.Make(kind.Object(t, ours, `metadata: {labels: {ours: "true"}}`))
-		o.await("object "+ours, "notice "+ours, "notice "+theirs)
+		o.await("object " + ours)
+		o.awaitNotice(user, ours)
+		o.awaitNotice(user, theirs)
 
 		assert.True(t, apierrors.IsNotFound(o.get(theirs)), "the selector holds")
 		for _, opts := range [][]client.ListOption{nil, {client.MatchingFields{"name": ours}}} {
@@ -161,7 +176,7 @@ func TestAnUncachedKindStillNotifies(t *testing.T) {
 	user.Install(kind)
 	o.await("Served", "watch opened")
 	user.Make(kind.Object(t, "w", `{}`))
-	o.await("notice w")
+	o.awaitNotice(user, "w")
 }
 
 // Controllers tear things down on Absent.
