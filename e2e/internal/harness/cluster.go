@@ -16,6 +16,7 @@ package harness
 
 import (
 	"context"
+	"sync"
 	"testing"
 	"time"
 
@@ -62,6 +63,7 @@ type Cluster struct {
 	audit       *sandbox.AuditLog
 	deployments map[Operator]*deployment
 	recorders   map[string]*recorder // by kind
+	staged      sync.Map             // the revisions that PatchStatus made
 	mayBeDenied []Operator
 }
 

@@ -31,6 +31,8 @@ type change struct {
 	// revision orders the changes of different kinds, which works because they share one etcd.
 	revision int64
 	seen     time.Time
+	// staged is set for a status that the test wrote, which is no claim of HCO's.
+	staged bool
 }
 
 func revision(resourceVersion string) int64 {

@@ -98,6 +98,9 @@ func (c *Cluster) history() ([]change, error) {
 		}
 		all, complete = append(all, changes...), min(complete, through)
 	}
+	for i := range all {
+		_, all[i].staged = c.staged.Load(all[i].revision)
+	}
 	slices.SortStableFunc(all, func(a, b change) int { return cmp.Compare(a.revision, b.revision) })
 	return slices.DeleteFunc(all, func(ch change) bool { return ch.revision > complete }), nil
 }

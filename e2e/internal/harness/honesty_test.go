@@ -130,6 +130,15 @@ func TestAStaleStatusDisagreesWithTheCluster(t *testing.T) {
 		"says Available while SSP does not exist with the UID in relatedObjects",
 		"says Available while NetworkAddonsConfig does not exist with the UID in relatedObjects",
 	})
+
+	t.Log("A status that the test writes is not held against HCO, however late it comes.")
+	c.PatchStatus(hc, `{status: {relatedObjects: null}}`)
+	history, err := c.history()
+	require.NoError(t, err)
+	last := &history[len(history)-1]
+	require.Equal(t, hc.ResourceVersion, last.GetResourceVersion())
+	last.seen = last.seen.Add(2 * allowedLag)
+	assert.Empty(t, findLies(history))
 }
 
 func TestTheRecordIsCompleteOrFails(t *testing.T) {

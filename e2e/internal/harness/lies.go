@@ -124,7 +124,7 @@ type replay struct {
 	changed map[string]time.Time
 }
 
-// findLies replays a history, and judges each status of a HyperConverged. HCO knows of its own writes at once, and
+// findLies replays a history, and judges each status that HCO wrote. HCO knows of its own writes at once, and
 // of anyone else's after allowedLag. And it may not move a transition time without a transition.
 func findLies(history []change) (lies []string) {
 	r := replay{objects: objectSet{}, debts: map[types.UID]debt{}, changed: map[string]time.Time{}}
@@ -138,7 +138,7 @@ func findLies(history []change) (lies []string) {
 			delete(r.debts, ch.GetUID())
 		case i >= 0:
 			r.debts[ch.GetUID()] = r.debts[ch.GetUID()].after(components[i], before, ch.Unstructured)
-		case before != nil && !reflect.DeepEqual(before.Object["status"], ch.Object["status"]):
+		case before != nil && !ch.staged && !reflect.DeepEqual(before.Object["status"], ch.Object["status"]):
 			for _, lie := range r.judge(claimsOf(before), claimsOf(ch.Unstructured), ch.seen) {
 				lies = append(lies, fmt.Sprintf("revision %d %s", ch.revision, lie))
 			}

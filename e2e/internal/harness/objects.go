@@ -71,6 +71,7 @@ func (c *Cluster) PatchStatus(obj client.Object, patch string) {
 	c.must("patch the status of "+c.describe(obj), func(ctx context.Context) error {
 		return c.Client.Status().Patch(ctx, obj, merge)
 	})
+	c.staged.Store(revision(obj.GetResourceVersion()), true)
 }
 
 func (c *Cluster) mergePatch(text string) client.Patch {
