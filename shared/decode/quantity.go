@@ -32,10 +32,18 @@ func Quantity(text string) (resource.Quantity, error) {
 		return resource.Quantity{}, errHugeExponent
 	}
 	value, err := resource.ParseQuantity(text)
-	if canonical := value.DeepCopy(); err == nil && hugeExponent.MatchString(canonical.String()) {
+	if err != nil {
+		return value, err
+	}
+	canonical := new(value.DeepCopy()).String()
+	if hugeExponent.MatchString(canonical) {
 		return resource.Quantity{}, errHugeExponent
 	}
-	return value, err
+	// Past the largest suffix, the canonical form drops the zeros and puts nothing in their place.
+	if again, err := resource.ParseQuantity(canonical); err != nil || again.Cmp(value.DeepCopy()) != 0 {
+		return resource.Quantity{}, fmt.Errorf("it is too large, and would be written as %s", canonical)
+	}
+	return value, nil
 }
 
 func notAQuantity(text string, err error) error {
