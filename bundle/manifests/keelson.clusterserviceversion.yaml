@@ -1151,6 +1151,8 @@ spec:
           - pods
           verbs:
           - get
+          - list
+          - watch
         - apiGroups:
           - ""
           resourceNames:

@@ -50,7 +50,7 @@ func TestNoWritesAtRestOrAfterARestart(t *testing.T) {
 	s.AssertQuietSince(mark, the.HyperConverged(), the.SSP(), the.CDI(), the.DataSource("fedora"), the.Cron("fedora-image-cron"))
 }
 
-// Memory stays flat in a large cluster only if no operator lists or caches the objects of others.
+// Memory stays flat in a large cluster only if no operator lists or caches the objects of others, outside the golden namespace.
 func TestBuiltInKindsAreCachedOnlyByLabel(t *testing.T) {
 	s := newStack(t, harness.AllStopped()) // On kind, they could have filled their caches before the test.
 	for _, op := range harness.Operators {
@@ -65,7 +65,9 @@ func TestBuiltInKindsAreCachedOnlyByLabel(t *testing.T) {
 		return loadsAll && !strings.HasSuffix(e.Group, "kubevirt.io") && e.Resource != "storageclasses" && e.Resource != "nodes"
 	})
 	require.NotEmpty(t, opened)
-	assert.Empty(t, opened.Where(func(e harness.Entry) bool { return !strings.Contains(e.URI, "Selector=") }))
+	assert.Empty(t, opened.Where(func(e harness.Entry) bool {
+		return !strings.Contains(e.URI, "Selector=") && e.Namespace != sspv1.GoldenImagesNamespace
+	}))
 }
 
 func TestSpecReachesTheComponents(t *testing.T) {

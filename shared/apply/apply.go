@@ -37,7 +37,8 @@ type Applier struct {
 	budget *budget
 }
 
-// New returns an Applier that reads each object from the API server, as its client must.
+// New returns an Applier that reads each object through its client. That may lag behind other writers, since every
+// write is locked. But it must know its own writes, and ask the API server after one has failed.
 func New(live client.Client, owner ownership.Owner) *Applier { return NewCached(live, nil, owner) }
 
 // NewCached returns an Applier that makes no request for an object that the cache shows as wanted.
@@ -47,7 +48,7 @@ func NewCached(live client.Client, cache client.Reader, owner ownership.Owner) *
 
 // Apply creates or repairs the intent's object.
 //
-// The cache is trusted when it says that nothing is to be done, since an event follows if it lags.
+// The cache of [NewCached] is trusted when it says that nothing is to be done, since an event follows if it lags.
 // It is never trusted to justify a write: it may be stale, or blind to an object that lost its labels.
 func (a *Applier) Apply(ctx context.Context, intent Intent) (Result, error) {
 	t, err := a.newTarget(intent)
@@ -155,7 +156,11 @@ func (a *Applier) update(ctx context.Context, t target, live client.Object) (Res
 	}
 	updated := t.blank()
 	result, err := a.send(t.repair(live, changes), Updated, func() error {
-		return a.patch(ctx, updated, types.MergePatchType, changes.mergePatch(live.GetResourceVersion()))
+		err := a.patch(ctx, updated, types.MergePatchType, changes.mergePatch(live.GetResourceVersion()))
+		if kube.IsMissing(err) { // It was deleted after it was read, which is a change like any other.
+			return apierrors.NewConflict(kube.KindOf(t.gvk).Resource().GroupResource(), t.key.Name, err)
+		}
+		return err
 	})
 	if result.Object = live; err != nil {
 		return result, fmt.Errorf("update %s: %w", t.name, err)
@@ -171,8 +176,8 @@ func (a *Applier) update(ctx context.Context, t target, live client.Object) (Res
 // and is recorded on the object so that no later pass, in any process, takes it away again.
 func (a *Applier) acceptDefaults(ctx context.Context, t target, stored client.Object, result Result) Result {
 	result.Object = stored
-	left, _ := t.changes(stored)
-	if record := t.defaultsRecord(stored); len(record) > 0 {
+	left, surplus, err := t.compare(stored)
+	if record := defaultsRecord(stored, surplus); err == nil && len(record) > 0 {
 		annotated := t.blank()
 		recorded, err := a.send(t.repair(stored, record), Updated, func() error {
 			return a.patch(ctx, annotated, types.MergePatchType, record.mergePatch(stored.GetResourceVersion()))

@@ -39,12 +39,11 @@ func (cs changes) withoutDefaults(live client.Object) changes {
 }
 
 // defaultsRecord returns the change that brings the annotation up to date, for the reply to one of our writes.
-func (t target) defaultsRecord(stored client.Object) changes {
-	left, err := t.contentChanges(stored, fieldsOf(stored, t.owner.FieldManager))
-	switch surplus := left.surplusDigest(); {
-	case err != nil || surplus == stored.GetAnnotations()[defaultsAnnotation]:
+func defaultsRecord(stored client.Object, surplus string) changes {
+	switch surplus {
+	case stored.GetAnnotations()[defaultsAnnotation]:
 		return nil
-	case surplus == "":
+	case "":
 		return changes{{path: defaultsPath}}
 	default:
 		return changes{{path: defaultsPath, value: surplus}}

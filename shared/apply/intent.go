@@ -42,7 +42,7 @@ type Intent struct {
 	// IfVersion is for an intent that was derived from the object itself. It is the resourceVersion that
 	// was read, or "" if there was no object. If the server holds anything else, nothing is written.
 	IfVersion *string
-	// JustRead saves Apply its own read. It is the object as the API server, not a cache, has just given it.
+	// JustRead saves Apply its own read. It is the object as the Applier's own client has just given it.
 	JustRead client.Object
 }
 

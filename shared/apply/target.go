@@ -54,7 +54,7 @@ func newTarget(intent Intent, gvk schema.GroupVersionKind, owner ownership.Owner
 
 // content returns a copy of obj in its JSON form, without status.
 func (t target) content(obj client.Object) (map[string]any, error) {
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj.DeepCopyObject())
+	content, err := kube.Content(obj)
 	if err != nil {
 		return nil, fmt.Errorf("convert %s: %w", t.name, err)
 	}
@@ -62,6 +62,17 @@ func (t target) content(obj client.Object) (map[string]any, error) {
 	delete(content, "status")
 	dropNulls(content)
 	return content, nil
+}
+
+// withoutMetadata saves copying the managed fields of an unstructured object, which are as large as all the rest.
+func withoutMetadata(obj client.Object) client.Object {
+	whole, is := obj.(*unstructured.Unstructured)
+	if !is {
+		return obj
+	}
+	body := maps.Clone(whole.Object)
+	delete(body, "metadata")
+	return &unstructured.Unstructured{Object: body}
 }
 
 // blank returns an empty object of the intent's Go type, kind and name.
@@ -86,14 +97,21 @@ func (t target) repair(live client.Object, cs changes) write {
 
 // changes returns what must be written to make live as wanted.
 func (t target) changes(live client.Object) (changes, error) {
+	left, _, err := t.compare(live)
+	return left, err
+}
+
+// compare also returns what the defaults annotation would be, if live were the reply to one of our writes.
+func (t target) compare(live client.Object) (left changes, surplus string, err error) {
 	written := fieldsOf(live, t.owner.FieldManager)
 	found, err := t.contentChanges(live, written)
-	return slices.Concat(t.metadataChanges(live, written), found.withoutDefaults(live)), err
+	surplus = found.surplusDigest()
+	return slices.Concat(t.metadataChanges(live, written), found.withoutDefaults(live)), surplus, err
 }
 
 // contentChanges compares all but the metadata. written holds the fields that the owner has set.
 func (t target) contentChanges(live client.Object, written fieldSet) (changes, error) {
-	actual, err := t.content(live)
+	actual, err := t.content(withoutMetadata(live))
 	if err != nil {
 		return nil, err
 	}

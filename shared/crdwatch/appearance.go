@@ -44,7 +44,7 @@ func (k *Kind) appear(ctx context.Context, uid types.UID) (*appearance, error) {
 // awaitStorage gives the API server a moment to fill its own cache of a new kind. Until then it answers
 // a watch with 429, and client-go would sleep for a whole second. Any trouble is left to that watch.
 func (k *Kind) awaitStorage(ctx context.Context) {
-	_ = wait.PollUntilContextTimeout(ctx, firstRetry, time.Second, true, func(ctx context.Context) (bool, error) {
+	_ = wait.ExponentialBackoffWithContext(ctx, wait.Backoff{Duration: firstRetry, Factor: 2, Steps: 6}, func(ctx context.Context) (bool, error) {
 		err := k.discovery.RESTClient().Get().AbsPath("apis", k.kind.Group, k.kind.Version, k.kind.Plural).
 			Param("resourceVersion", "0").Param("fieldSelector", "metadata.name=-").MaxRetries(0).Do(ctx).Error()
 		return !apierrors.IsTooManyRequests(err), nil
@@ -54,7 +54,7 @@ func (k *Kind) awaitStorage(ctx context.Context) {
 func (k *Kind) startCache(a *appearance) (err error) {
 	a.cache, err = cache.New(k.mgr.GetConfig(), cache.Options{
 		HTTPClient: k.mgr.GetHTTPClient(), Scheme: k.mgr.GetScheme(), Mapper: k.mgr.GetRESTMapper(),
-		DefaultLabelSelector: k.opts.Selector, ReaderFailOnMissingInformer: true,
+		DefaultLabelSelector: k.opts.Selector, DefaultTransform: k.opts.Trim, ReaderFailOnMissingInformer: true,
 	})
 	if err != nil {
 		return err

@@ -187,9 +187,8 @@ func TestAFailedRequestAtStartUpIsNotMistakenForAbsence(t *testing.T) {
 	user.Make(kind.Object(t, "w", `{}`))
 
 	for name, path := range map[string]string{
-		"the CRD":         "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/" + kind.CRD(),
-		"discovery":       "/apis/" + kind.Group + "/v1",
-		"the REST mapper": "/apis",
+		"the CRD":   "/apis/apiextensions.k8s.io/v1/customresourcedefinitions",
+		"discovery": "/apis",
 	} {
 		t.Run(name, func(t *testing.T) {
 			config, traffic := apitest.Observe(t)

@@ -4,20 +4,17 @@ import (
 	"context"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/watch"
 )
 
-// watchDefinitions returns a watch for each object by which the kind can come to be served.
-func watchDefinitions(mgr manager.Manager, kind kube.Kind) ([]watch.Uncached, error) {
-	crd, err := watch.New(mgr, kube.CRD.Resource(), "metadata.name="+kind.CRDName())
-	if err != nil || !kind.MayBeAggregated {
-		return []watch.Uncached{crd}, err
+// watchDefinitions follows each object by which the kind can come to be served.
+func (k *Kind) watchDefinitions(ctx context.Context, notify func(cached.Change)) {
+	k.definitions.Watch(ctx, cached.Scope{Kind: kube.CRD, Name: k.kind.CRDName()}, notify)
+	if k.kind.MayBeAggregated {
+		k.definitions.Watch(ctx, cached.Scope{Kind: kube.APIService, Name: k.kind.Version + "." + k.kind.Group}, notify)
 	}
-	apiService, err := watch.New(mgr, kube.APIService.Resource(), "metadata.name="+kind.Version+"."+kind.Group)
-	return []watch.Uncached{crd, apiService}, err
 }
 
 // Definition asks the API server for the kind's CRD, or else its APIService. It is nil if there is none.
@@ -29,4 +26,9 @@ func (k *Kind) Definition(ctx context.Context) (*metav1.PartialObjectMetadata, e
 // and it takes a kind for absent while a starting API server has not listed it yet.
 func (k *Kind) Presence(ctx context.Context) (kube.Presence, error) {
 	return kube.PresenceOf(ctx, k.mgr.GetAPIReader(), k.kind, k.State() == Served)
+}
+
+// LastPresence is Presence as the watch has last seen it. It must not cause a deletion either.
+func (k *Kind) LastPresence(ctx context.Context) (kube.Presence, error) {
+	return kube.PresenceOf(ctx, k.definitions, k.kind, k.State() == Served)
 }

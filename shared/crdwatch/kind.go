@@ -3,12 +3,12 @@ package crdwatch
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,8 +18,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/watch"
 )
 
 // State says whether a kind can be used.
@@ -49,11 +49,13 @@ type Kind struct {
 	mgr         manager.Manager
 	opts        Options
 	kind        kube.Kind
+	mapper      *pacedMapper
 	discovery   discovery.DiscoveryInterface
-	definitions []watch.Uncached
+	definitions *cached.Client
 
 	known     chan struct{} // Closed once state rests on an observation.
 	markKnown func()
+	wasMapped bool // Only follow uses it.
 
 	mu          sync.Mutex
 	state       State
@@ -61,7 +63,7 @@ type Kind struct {
 	subscribers []subscriber
 }
 
-func newKind(mgr manager.Manager, opts Options) (*Kind, error) {
+func newKind(mgr manager.Manager, mapper *pacedMapper, opts Options) (*Kind, error) {
 	gvk, err := apiutil.GVKForObject(opts.Object, mgr.GetScheme())
 	if err != nil {
 		return nil, err
@@ -71,13 +73,13 @@ func newKind(mgr manager.Manager, opts Options) (*Kind, error) {
 		return nil, err
 	}
 	kind := kube.Kind{GroupVersionKind: gvk, Plural: schema.ParseGroupResource(opts.CRD).Resource, MayBeAggregated: opts.MayBeAggregated}
-	definitions, err := watchDefinitions(mgr, kind)
+	definitions, err := cached.New(mgr)
 	if err != nil {
 		return nil, err
 	}
 	known := make(chan struct{})
 	return &Kind{
-		mgr: mgr, opts: opts, kind: kind, discovery: discoveryClient, definitions: definitions,
+		mgr: mgr, opts: opts, kind: kind, mapper: mapper, discovery: discoveryClient, definitions: definitions,
 		known: known, markKnown: sync.OnceFunc(func() { close(known) }), state: Absent,
 	}, nil
 }
@@ -96,14 +98,12 @@ func (k *Kind) State() State {
 func (k *Kind) follow(ctx context.Context) error {
 	ctx = log.IntoContext(ctx, k.mgr.GetLogger().WithValues("crd", k.opts.CRD))
 	changed := make(chan struct{}, 1)
-	for _, definition := range k.definitions {
-		go definition.Listen(ctx, func(*metav1.PartialObjectMetadata) {
-			select {
-			case changed <- struct{}{}:
-			default:
-			}
-		})
-	}
+	k.watchDefinitions(ctx, func(cached.Change) {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	})
 
 	var retry <-chan time.Time
 	delay := firstRetry
@@ -129,7 +129,7 @@ func (k *Kind) follow(ctx context.Context) error {
 
 // refresh leaves the state alone if it cannot observe it: controllers tear things down on Absent.
 func (k *Kind) refresh(ctx context.Context) error {
-	crd, err := k.Definition(ctx)
+	crd, err := kube.Definition(ctx, k.definitions, k.kind)
 	if err != nil {
 		return err
 	}
@@ -151,19 +151,24 @@ func (k *Kind) refresh(ctx context.Context) error {
 	return k.moveTo(ctx, Served, crd.UID)
 }
 
-// checkServed asks discovery first, because the REST mapper never forgets a kind.
+// checkServed asks the REST mapper, which looks at discovery for a kind that it does not know. But it never
+// forgets one, so for a kind that comes back, only discovery itself can tell.
 func (k *Kind) checkServed() error {
-	list, err := k.discovery.ServerResourcesForGroupVersion(k.kind.GroupVersion().String())
-	if client.IgnoreNotFound(err) != nil && !apierrors.IsServiceUnavailable(err) { // An aggregated server may be down.
-		return err
+	if k.wasMapped {
+		list, err := k.discovery.ServerResourcesForGroupVersion(k.kind.GroupVersion().String())
+		if client.IgnoreNotFound(err) != nil && !apierrors.IsServiceUnavailable(err) { // An aggregated server may be down.
+			return err
+		}
+		if err != nil || !slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == k.kind.Plural }) {
+			return errNotServed
+		}
 	}
-	if err != nil || !slices.ContainsFunc(list.APIResources, func(r metav1.APIResource) bool { return r.Name == k.kind.Plural }) {
+	err := k.mapper.lookUp(k.kind.GroupVersionKind)
+	if meta.IsNoMatchError(err) || apierrors.IsServiceUnavailable(err) {
 		return errNotServed
 	}
-	if _, err := k.mgr.GetRESTMapper().RESTMapping(k.kind.GroupKind(), k.kind.Version); err != nil {
-		return fmt.Errorf("%w: %w", errNotServed, err)
-	}
-	return nil
+	k.wasMapped = k.wasMapped || err == nil
+	return err
 }
 
 func (k *Kind) isCurrent(uid types.UID) bool {

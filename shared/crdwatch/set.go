@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -35,6 +36,8 @@ type Options struct {
 	Uncached bool
 	// Selector limits the cache. If nil, the cache holds every object of the kind.
 	Selector labels.Selector
+	// Trim, if set, shrinks each object before the cache stores it.
+	Trim toolscache.TransformFunc
 	// Indexes make fields available to client.MatchingFields.
 	Indexes map[string]client.IndexerFunc
 }
@@ -43,6 +46,7 @@ type Options struct {
 // with a no-match error while one is absent, and all other kinds from the manager's cache.
 type Set struct {
 	mgr    manager.Manager
+	mapper *pacedMapper
 	cached map[schema.GroupVersionKind]*Kind
 }
 
@@ -50,12 +54,12 @@ var _ client.Reader = (*Set)(nil)
 
 // NewSet returns an empty set.
 func NewSet(mgr manager.Manager) *Set {
-	return &Set{mgr: mgr, cached: map[schema.GroupVersionKind]*Kind{}}
+	return &Set{mgr: mgr, mapper: &pacedMapper{mapper: mgr.GetRESTMapper()}, cached: map[schema.GroupVersionKind]*Kind{}}
 }
 
 // Add starts following a kind once the manager runs. It must be called before that.
 func (s *Set) Add(opts Options) (*Kind, error) {
-	kind, err := newKind(s.mgr, opts)
+	kind, err := newKind(s.mgr, s.mapper, opts)
 	if err != nil {
 		return nil, err
 	}

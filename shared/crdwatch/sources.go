@@ -47,15 +47,22 @@ func (k *Kind) Doorbell(concerned watch.MapFunc) source.Source { return k.Notify
 
 // Notify announces changes to the kind's objects, from every appearance, without caching any.
 func (k *Kind) Notify(concerned watch.MapFunc) source.Source {
-	return k.source(func(_ context.Context, q queue, begun *appearance) error {
-		if begun == nil {
-			return nil
-		}
+	return k.WhileServed(source.Func(func(ctx context.Context, q queue) error {
 		objects, err := watch.New(k.mgr, k.kind.Resource(), "")
 		if err != nil {
 			return err
 		}
-		return objects.Source(concerned).Start(begun.ctx, q)
+		return objects.Source(concerned).Start(ctx, q)
+	}))
+}
+
+// WhileServed runs another source during each appearance of the kind. It has started before State tells of that one.
+func (k *Kind) WhileServed(s source.Source) source.Source {
+	return k.source(func(_ context.Context, q queue, begun *appearance) error {
+		if begun == nil {
+			return nil
+		}
+		return s.Start(begun.ctx, q)
 	})
 }
 

@@ -55,7 +55,7 @@ func GetMetadata(ctx context.Context, live client.Reader, kind Kind, key client.
 // UnlessGone returns the error of a request for one object, or nil if it proves that the object does not exist.
 func UnlessGone(ctx context.Context, live client.Reader, kind Kind, err error) error {
 	switch {
-	case objectIsMissing(err):
+	case IsMissing(err):
 		return nil
 	case IsAbsent(err):
 		return confirmGone(ctx, live, kind)
@@ -63,8 +63,8 @@ func UnlessGone(ctx context.Context, live client.Reader, kind Kind, err error) e
 	return err
 }
 
-// objectIsMissing tells the 404 of a kind that answers from the bare 404 of a path that nobody serves.
-func objectIsMissing(err error) bool {
+// IsMissing reports whether err is the 404 of a kind that answers, and not the bare one of a path that nobody serves.
+func IsMissing(err error) bool {
 	status, ok := errors.AsType[*apierrors.StatusError](err)
 	return ok && apierrors.IsNotFound(err) && !apierrors.IsUnexpectedServerError(err) &&
 		status.ErrStatus.Details != nil && status.ErrStatus.Details.Name != ""

@@ -132,6 +132,7 @@ func run(ctx context.Context, op Operator, f flags) error {
 			return err
 		}
 	}
+	go releaseMemoryAtRest(ctx)
 	return mgr.Start(ctx)
 }
 

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
@@ -97,6 +98,9 @@ func (h *enqueueSelf) Update(ctx context.Context, e event.UpdateEvent, q queue) 
 	}
 	h.EnqueueRequestForObject.Update(ctx, e, q)
 }
+
+// BeyondStatus passes every event but a change of status alone.
+var BeyondStatus = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return !onlyStatusChanged(e.ObjectOld, e.ObjectNew) }}
 
 func onlyStatusChanged(before, after client.Object) bool {
 	return before.GetUID() == after.GetUID() &&

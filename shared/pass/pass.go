@@ -31,6 +31,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/ownership"
 )
@@ -44,6 +45,8 @@ type Options struct {
 	Name string
 	// Live reads from the API server, and writes.
 	Live client.Client
+	// Cached, if set, takes the place of Live, but for the reads that follow a deletion.
+	Cached *cached.Client
 	// Cache, if set, saves the read of an object that it shows as wanted.
 	Cache client.Reader
 	Owner ownership.Owner
@@ -56,12 +59,17 @@ type Options struct {
 // Writer holds what outlasts a pass, above all the write budget.
 type Writer struct {
 	Options
+	client  client.Client
 	applier *apply.Applier
 }
 
 // NewWriter returns a writer, which any number of controllers may share.
 func NewWriter(options Options) (*Writer, error) {
-	w := &Writer{Options: options, applier: apply.NewCached(options.Live, options.Cache, options.Owner)}
+	w := &Writer{Options: options, client: options.Live}
+	if options.Cached != nil {
+		w.client = options.Cached
+	}
+	w.applier = apply.NewCached(w.client, options.Cache, options.Owner)
 	if options.Name == "" {
 		return w, nil
 	}
@@ -169,24 +177,40 @@ func (p *Pass) Do(ctx context.Context, step func()) {
 // Each runs n steps side by side, so that one whose requests are slow holds back no other.
 // Their findings are recorded in the order of the steps.
 func (p *Pass) Each(ctx context.Context, n int, step func(i int, p *Pass)) {
-	branches, next := make([]Pass, n), make(chan int)
+	branches, next := make([]*Pass, n), make(chan int)
 	var workers sync.WaitGroup
 	for range min(n, maxParallel) {
 		workers.Go(func() {
 			for i := range next {
-				branches[i].Do(ctx, func() { step(i, &branches[i]) })
+				branches[i].Do(ctx, func() { step(i, branches[i]) })
 			}
 		})
 	}
 	for i := range branches {
-		branches[i] = *p
-		branches[i].record = &record{}
+		branches[i] = p.Branch()
 		next <- i
 	}
 	close(next)
 	workers.Wait()
 	for _, branch := range branches {
-		p.findings = append(p.findings, branch.findings...)
-		p.requeue.Merge(branch.requeue)
+		p.Merge(branch)
 	}
+}
+
+// Branch returns a view of the pass with a record of its own, which counts only once it is merged.
+func (p *Pass) Branch() *Pass {
+	branch := *p
+	branch.record = &record{}
+	return &branch
+}
+
+// Merge adds what a branch has recorded.
+func (p *Pass) Merge(branch *Pass) {
+	p.findings = append(p.findings, branch.findings...)
+	p.requeue.Merge(branch.requeue)
+}
+
+// IsSettled reports whether the pass has found nothing so far, and has asked for no other.
+func (p *Pass) IsSettled() bool {
+	return len(p.findings) == 0 && p.requeue.after == 0 && len(p.requeue.errs) == 0
 }

@@ -2,11 +2,14 @@ package pass
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/decode"
@@ -24,11 +27,11 @@ type Primary struct {
 	Undecodable field.ErrorList
 }
 
-// Load reads the pass's resource from the API server, never from a cache, so that it cannot mistake an old status
+// Load reads the pass's resource. It never uses an informer's cache, whose old status it would mistake
 // for the answer to its own last write. It returns nil if the resource is gone or cannot be read.
 func Load[T any](ctx context.Context, p *Pass, kind kube.Kind) (*T, *Primary) {
 	stored := kind.Empty()
-	if found, err := kube.Get(ctx, p.writer.Live, kind, p.key, stored); !p.Check(err) || !found {
+	if found, err := kube.Get(ctx, p.writer.client, kind, p.key, stored); !p.Check(err) || !found {
 		return nil, nil
 	}
 	return Decode[T](kind, stored)
@@ -38,6 +41,21 @@ func Load[T any](ctx context.Context, p *Pass, kind kube.Kind) (*T, *Primary) {
 func Decode[T any](kind kube.Kind, stored *unstructured.Unstructured) (*T, *Primary) {
 	typed, undecodable := decode.Resource[T](stored)
 	return typed, &Primary{Kind: kind, Stored: stored, Undecodable: undecodable}
+}
+
+// Confirm returns a conflict unless the API server still holds an object as it was read, its status aside.
+// A pass that reads from memory must confirm the grounds of a deletion.
+func Confirm(ctx context.Context, live client.Reader, kind kube.Kind, obj client.Object) error {
+	current, err := kube.GetMetadata(ctx, live, kind, client.ObjectKeyFromObject(obj))
+	if err == nil && (current == nil || !onlyStatusChanged(obj, current)) {
+		return apierrors.NewConflict(kind.Resource().GroupResource(), obj.GetName(), errors.New("it has changed since it was read"))
+	}
+	return err
+}
+
+// Confirm is [Confirm] for the pass's own resource.
+func (primary *Primary) Confirm(ctx context.Context, live client.Reader) error {
+	return Confirm(ctx, live, primary.Kind, primary.Stored)
 }
 
 // SpecFindings returns a finding for each field that could not be decoded.
@@ -50,10 +68,12 @@ func (primary *Primary) SpecFindings() (findings finding.List) {
 
 // EditMetadata changes the resource's own metadata under a lock, and reports whether that is stored.
 func (p *Pass) EditMetadata(ctx context.Context, primary *Primary, edit func(metav1.Object)) bool {
-	edited := primary.Stored.DeepCopy()
+	before := &unstructured.Unstructured{Object: map[string]any{"metadata": primary.Stored.Object["metadata"]}} // The rest can be large.
+	before.SetGroupVersionKind(primary.Stored.GroupVersionKind())
+	edited := before.DeepCopy()
 	edit(edited)
-	result, done := p.Edit(ctx, apply.Edit{Before: primary.Stored, After: edited})
-	if done {
+	result, done := p.Edit(ctx, apply.Edit{Before: before, After: edited})
+	if done && result.Outcome != apply.Unchanged {
 		primary.Stored, _ = result.Object.(*unstructured.Unstructured)
 	}
 	return done && primary.Stored != nil

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"net/http"
@@ -17,8 +18,10 @@ const (
 	abandonedAfter = 70 * time.Second
 )
 
-// forWatch marks the context of a list that only prepares a watch.
 type forWatch struct{}
+
+// Preparing returns the context for a list that only prepares a watch, so that a [Monitor] counts its failure as the watch's.
+func Preparing(ctx context.Context) context.Context { return context.WithValue(ctx, forWatch{}, true) }
 
 // Monitor notices the watches that the API server keeps refusing. It sits in the HTTP transport, because
 // informers report a failure but never its end. The zero value is ready for use.

@@ -7,7 +7,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
@@ -34,7 +33,6 @@ type Uncached struct {
 	name      string
 	namespace string
 	fields    string
-	labels    string
 }
 
 // New returns a watch for a resource in all namespaces. The field selector may be empty.
@@ -49,12 +47,6 @@ func New(mgr manager.Manager, resource schema.GroupVersionResource, fieldSelecto
 // In limits the watch to one namespace.
 func (w Uncached) In(namespace string) Uncached {
 	w.namespace = namespace
-	return w
-}
-
-// Labelled limits the watch to the objects that have the labels.
-func (w Uncached) Labelled(set map[string]string) Uncached {
-	w.labels = labels.FormatLabels(set)
 	return w
 }
 
@@ -91,13 +83,12 @@ func (w Uncached) Listen(ctx context.Context, notify func(*metav1.PartialObjectM
 
 func (w Uncached) watch(ctx context.Context, notify func(*metav1.PartialObjectMetadata)) error {
 	// The list serves only to learn the current resourceVersion.
-	list, err := w.resource.Namespace(w.namespace).List(context.WithValue(ctx, forWatch{}, true),
-		metav1.ListOptions{FieldSelector: w.fields, LabelSelector: w.labels, Limit: 1})
+	list, err := w.resource.Namespace(w.namespace).List(Preparing(ctx), metav1.ListOptions{FieldSelector: w.fields, Limit: 1})
 	if err != nil {
 		return err
 	}
 	watcher, err := w.resource.Namespace(w.namespace).Watch(ctx,
-		metav1.ListOptions{FieldSelector: w.fields, LabelSelector: w.labels, ResourceVersion: list.ResourceVersion})
+		metav1.ListOptions{FieldSelector: w.fields, ResourceVersion: list.ResourceVersion})
 	if err != nil {
 		return err
 	}

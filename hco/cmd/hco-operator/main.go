@@ -42,7 +42,7 @@ func main() {
 			appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, rbacv1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme,
 		},
 		Unfiltered: []client.Object{&corev1.Node{}},
-		Trim:       nodes.Trim,
+		Trim:       nodes.NewTrim(),
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", 15*time.Second,
 				"How long reconciling may fail before /readyz does.")

@@ -24,9 +24,9 @@ func (s *run) convergeAccessories(ctx context.Context, p *pass.Pass, part string
 		case enabledBy.State() == crdwatch.Served:
 			s.accessories[i] = s.applyAccessory(ctx, p, a)
 		case partIsGone && a.Kind != a.EnabledBy: // Any other goes with its CRD.
-			if obj := s.findRemovable(ctx, p, a); obj != nil {
+			if s.findRemovable(ctx, p, s.reader, a) != nil {
 				if presence, err := enabledBy.Presence(ctx); p.Check(err) && (presence == kube.Gone || presence == kube.Terminating) {
-					p.Delete(ctx, obj)
+					s.removeAccessory(ctx, p, a)
 				}
 			}
 		}
@@ -35,7 +35,7 @@ func (s *run) convergeAccessories(ctx context.Context, p *pass.Pass, part string
 
 // applyAccessory returns a reference to the object, if it is ours.
 func (s *run) applyAccessory(ctx context.Context, p *pass.Pass, a component.Accessory) *corev1.ObjectReference {
-	intent, recheck, err := a.Render(ctx, s.client, s.input)
+	intent, recheck, err := a.Render(ctx, s.reader, s.input)
 	if !p.Check(err) {
 		return nil
 	}
@@ -55,22 +55,25 @@ func (s *run) applyAccessory(ctx context.Context, p *pass.Pass, a component.Acce
 // removeAccessories deletes those of a part.
 func (s *run) removeAccessories(ctx context.Context, p *pass.Pass, part string) {
 	for _, a := range installed.Accessories {
-		if a.Part != part {
-			continue
-		}
-		if obj := s.findRemovable(ctx, p, a); obj != nil {
-			p.Delete(ctx, obj)
+		if a.Part == part {
+			s.removeAccessory(ctx, p, a)
 		}
 	}
 }
 
+func (s *run) removeAccessory(ctx context.Context, p *pass.Pass, a component.Accessory) {
+	if obj := s.findRemovable(ctx, p, s.live, a); obj != nil {
+		p.Delete(ctx, obj)
+	}
+}
+
 // findRemovable returns nil unless the object exists, is ours, and is needed by nobody else.
-func (s *run) findRemovable(ctx context.Context, p *pass.Pass, a component.Accessory) client.Object {
-	obj, err := kube.GetMetadata(ctx, s.client, a.Kind, a.Key(s.hc.Namespace))
+func (s *run) findRemovable(ctx context.Context, p *pass.Pass, reader client.Reader, a component.Accessory) client.Object {
+	obj, err := kube.GetMetadata(ctx, reader, a.Kind, a.Key(s.hc.Namespace))
 	if !p.Check(err) || obj == nil || !component.Owner.Recognizes(obj) {
 		return nil
 	}
-	if needed, err := installed.IsStillNeeded(ctx, s.client, a, s.options.KubeVirtNamespace); !p.Check(err) || needed {
+	if needed, err := installed.IsStillNeeded(ctx, reader, a, s.options.KubeVirtNamespace); !p.Check(err) || needed {
 		return nil
 	}
 	return obj

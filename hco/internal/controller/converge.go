@@ -48,7 +48,7 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 
 // remove deletes a component that is turned off. Someone else's resource of its kind is then in nobody's way.
 func (s *run) remove(ctx context.Context, p *pass.Pass, c *child) {
-	if standing := c.Object; c.isStanding() {
+	if standing := c.Object; c.isStanding() && s.confirm(ctx, p, c.APIKind(), standing) {
 		if s.requestDeletion(ctx, p, c) {
 			p.Event(s.regarding, standing, corev1.EventTypeNormal, "Deleted", "Deleted "+kube.Name(c.Kind, standing)+", which is turned off")
 		}
@@ -56,6 +56,11 @@ func (s *run) remove(ctx context.Context, p *pass.Pass, c *child) {
 	if c.Object != nil && kube.Deleting(c.Object) {
 		p.After(s.options.Limits.DeletionTimeLeft(c.Object, time.Now()))
 	}
+}
+
+// confirm reports whether the API server holds the HyperConverged, and an object that is to be deleted, as they were read.
+func (s *run) confirm(ctx context.Context, p *pass.Pass, kind kube.Kind, obj client.Object) bool {
+	return p.Check(s.hc.Confirm(ctx, s.live)) && p.Check(pass.Confirm(ctx, s.live, kind, obj))
 }
 
 func (s *run) apply(ctx context.Context, p *pass.Pass, c *child) {
@@ -95,7 +100,7 @@ func (s *run) readAgain(ctx context.Context, c *child) {
 		return
 	}
 	before, now := c.Object, c.Empty()
-	if s.client.Get(ctx, client.ObjectKeyFromObject(before), now) != nil {
+	if s.live.Get(ctx, client.ObjectKeyFromObject(before), now) != nil {
 		c.Object, c.Unread = nil, true
 		return
 	}

@@ -44,7 +44,7 @@ func (s *run) observeChild(ctx context.Context, p *pass.Pass, w watchedComponent
 	if state == crdwatch.Absent && !kube.Deleting(s.hc) {
 		return c
 	}
-	found, err := installed.Find(ctx, s.client, w.Component, s.hc.HyperConverged, s.options.KubeVirtNamespace)
+	found, err := installed.Find(ctx, s.reader, w.Component, s.hc.HyperConverged, s.options.KubeVirtNamespace)
 	c.Object, c.Unread = found.Ours, !p.Check(err)
 	if found.Ours == nil && len(found.Foreign) > 0 {
 		c.inTheWay = kube.Name(w.Kind, found.Foreign[0])

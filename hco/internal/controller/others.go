@@ -45,7 +45,7 @@ func leaveToUpstream(ctx context.Context, p *pass.Pass, hc stored.HyperConverged
 // A cluster has one stack, and two operators would take it from each other for ever.
 func (r *reconciler) findIncumbent(ctx context.Context, own *hcov1.HyperConverged) (*hcov1.HyperConverged, error) {
 	all := stored.Kind.EmptyList()
-	if err := r.cache.List(ctx, all); err != nil {
+	if err := r.stacks.List(ctx, all); err != nil {
 		return nil, err
 	}
 	for i := range all.Items {

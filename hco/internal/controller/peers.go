@@ -22,7 +22,7 @@ const deploymentWait = 10 * time.Second
 // observePeers adds to the input what only the peers' surroundings tell.
 func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 	var err error
-	s.input.OpenShift, err = s.openShift().Read(ctx, s.input)
+	s.input.OpenShift, err = s.openShift(s.reader).Read(ctx, s.input)
 	p.Check(err)
 	for _, c := range s.children {
 		switch p := p.For(c.Kind); {
@@ -41,7 +41,7 @@ func (s *run) observeVirtOperator(ctx context.Context, p *pass.Pass, c *child) b
 	if c.Object != nil && conditions.IsTrue(conditions.Of(c.Object), conditions.Available) && c.Report(c.Object).Version != "" {
 		return true
 	}
-	found, err := virtoperator.Find(ctx, s.client, s.options.KubeVirtNamespace)
+	found, err := virtoperator.Find(ctx, s.reader, s.options.KubeVirtNamespace)
 	s.input.VirtOperator = found
 	switch ambiguous := errors.As(err, &virtoperator.AmbiguousError{}); {
 	case ambiguous && c.Object != nil:
@@ -63,7 +63,7 @@ func (s *run) observeVirtOperator(ctx context.Context, p *pass.Pass, c *child) b
 
 // awaitVirtOperator reports whether the wait is over.
 func (s *run) awaitVirtOperator(ctx context.Context, p *pass.Pass, c *child) bool {
-	definition, err := kube.Definition(ctx, s.client, c.APIKind())
+	definition, err := kube.Definition(ctx, s.reader, c.APIKind())
 	if definition == nil {
 		return p.Check(err)
 	}

@@ -1,7 +1,6 @@
 // Package controller does HCO's reading and writing. What to write is decided in component and health.
 //
-// A pass reads the HyperConverged and its few components from the API server, never from a cache, so it
-// cannot mistake an old status for the answer to its own last write. Watches only start passes.
+// A pass reads from memory, which knows the pass's own writes. Whatever leads to a deletion is read from the API server.
 package controller
 
 import (
@@ -28,6 +27,7 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/admission"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
@@ -37,9 +37,10 @@ import (
 
 type reconciler struct {
 	writer *pass.Writer
-	client client.Client
-	// cache holds the HyperConvergeds, and nodes the Nodes.
-	cache    *stored.Cache
+	live   client.Client
+	cached *cached.Client
+	// stacks holds the HyperConvergeds, and nodes the Nodes. Both fill in every replica.
+	stacks   *stored.Cache
 	nodes    client.Reader
 	loader   stored.Loader
 	webhooks *admission.Server
@@ -51,10 +52,14 @@ type reconciler struct {
 	components []watchedComponent
 	kinds      map[kube.Kind]*crdwatch.Kind
 	crons      *crons.Watch
-	upstream   *upstream.Watch
+	onDemand   onDemand
 
 	// specChanges holds, by kind, when a component's spec was last written. Only one pass runs at a time.
 	specChanges map[string]time.Time
+	// lastReport is when a new status of the running stack was last derived.
+	lastReport time.Time
+	// traces are the last that could be read of upstream.
+	traces upstream.Traces
 }
 
 type watchedComponent struct {
@@ -76,7 +81,9 @@ type child struct {
 // run is what one pass over the served HyperConverged knows.
 type run struct {
 	*reconciler
-	hc stored.HyperConverged
+	// reader is the API server during an uninstall, and otherwise memory.
+	reader client.Reader
+	hc     stored.HyperConverged
 	// regarding is the HyperConverged as it was read. An event may follow its release, when hc.Stored is nil.
 	regarding *unstructured.Unstructured
 	children  []*child
@@ -97,6 +104,9 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		p.Ignore()
 	}
 	raw, err := r.loader.Load(ctx, req.NamespacedName)
+	if isOurs && err == nil {
+		p.Check(r.watchWhatMatters(raw))
+	}
 	if !p.Check(err) || raw == nil || kube.Deleting(raw) && !slices.Contains(raw.GetFinalizers(), hcov1.Finalizer) {
 		return p.Result()
 	}
@@ -110,13 +120,20 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return standBack(ctx, p, hc, health.SecondStack(incumbent))
 	}
 
-	traces, err := r.upstream.Traces(ctx)
-	if p.Check(err); traces.Running != "" {
-		return leaveToUpstream(ctx, p, hc, traces.Running)
+	s := &run{reconciler: r, reader: r.cached, hc: hc, regarding: raw, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
+	if kube.Deleting(raw) {
+		if s.reader = r.live; !p.Check(hc.Confirm(ctx, r.live)) {
+			return p.Result()
+		}
 	}
-	p.Report(health.UpstreamWebhooks(traces.Webhooks))
+	if traces, err := upstream.Find(ctx, s.reader, r.env.Namespace); p.Check(err) {
+		r.traces = traces
+	}
+	if r.traces.Running != "" {
+		return leaveToUpstream(ctx, p, hc, r.traces.Running)
+	}
+	p.Report(health.UpstreamWebhooks(r.traces.Webhooks))
 
-	s := &run{reconciler: r, hc: hc, regarding: raw, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
 	p.Do(ctx, func() {
 		if s.observe(ctx, p); kube.Deleting(raw) {
 			s.uninstall(ctx, p)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,8 +20,12 @@ import (
 	"keelson.dev/shared/pass"
 )
 
-// conversionRetry is how often v1beta1 is tried while it fails, since no event says that it works again.
-const conversionRetry = 5 * time.Second
+const (
+	// conversionRetry is how often v1beta1 is tried while it fails, since no event says that it works again.
+	conversionRetry = 5 * time.Second
+	// progressDelay is the least time between two reports of mere progress. Tests wait a little longer for rest.
+	progressDelay = 700 * time.Millisecond
+)
 
 // finish stores the status, whether the stack is being managed or deleted.
 func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
@@ -43,8 +48,21 @@ func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
 		input.Crons = crons
 		status, recheck := health.Running(input)
 		p.After(recheck)
-		return health.Storable(s.hc.Status, s.hc.Wording().Status(status))
+		return s.paced(p, health.Storable(s.hc.Status, s.hc.Wording().Status(status)))
 	})
+}
+
+// paced returns the stored status while the next may wait. Each step of each component would otherwise cost a write.
+func (s *run) paced(p *pass.Pass, next hcov1.HyperConvergedStatus) hcov1.HyperConvergedStatus {
+	if equality.Semantic.DeepEqual(s.hc.Status, next) {
+		return next
+	}
+	if wait := progressDelay - time.Since(s.lastReport); wait > 0 && health.IsMereProgress(s.hc.Status, next) {
+		p.After(wait)
+		return s.hc.Status
+	}
+	s.lastReport = time.Now()
+	return next
 }
 
 func (s *run) healthInput(findings finding.List) health.Pass {
@@ -92,7 +110,7 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 
 // ready is the readiness check. It reads the stored status, so that a standby replica agrees with the leader.
 func (r *reconciler) ready(ctx context.Context) error {
-	hc, err := stored.Get(ctx, r.cache, stored.Key(r.env.Namespace))
+	hc, err := stored.Get(ctx, r.stacks, stored.Key(r.env.Namespace))
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}

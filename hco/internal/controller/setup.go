@@ -14,6 +14,7 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/webhook"
 	"keelson.dev/shared/admission"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
@@ -44,22 +45,26 @@ type Options struct {
 }
 
 // Setup adds the HyperConverged's controller, its webhooks and the readiness check. getenv gives the expected versions.
-func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, cache *stored.Cache, options Options, getenv func(string) string) error {
+func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, stacks *stored.Cache, options Options, getenv func(string) string) error {
 	webhooks, err := admission.ServeWithConversion(mgr, env, webhook.Conversion(options.ConversionPort, env.Namespace),
 		webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace), webhook.NamespaceHook(mgr.GetClient(), env.Namespace, options.KubeVirtNamespace))
 	if err != nil {
 		return err
 	}
 	env.Vitals.Grace = options.Limits.FailureGrace
+	memory, err := cached.New(mgr)
+	if err != nil {
+		return err
+	}
 	writer, err := pass.NewWriter(pass.Options{
-		Name: "hco", Live: mgr.GetClient(), Owner: component.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
+		Name: "hco", Live: mgr.GetClient(), Cached: memory, Owner: component.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
 	})
 	if err != nil {
 		return err
 	}
 	r := &reconciler{
-		writer: writer, client: mgr.GetClient(), cache: cache, nodes: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
-		loader: stored.Loader{Live: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: options.Limits.FailureGrace},
+		writer: writer, live: mgr.GetClient(), cached: memory, stacks: stacks, nodes: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
+		loader: stored.Loader{Reader: stored.Recent{Client: memory, Cache: stacks}, FieldManager: component.Owner.FieldManager, Grace: options.Limits.FailureGrace},
 		kinds:  map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{}, started: time.Now(),
 	}
 
@@ -68,7 +73,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, cache
 		return err
 	}
 	env.Readiness.Add("stack", r.ready)
-	r.metrics = monitoring.NewCollector(r.cache, env.Namespace, options.Limits.RolloutDeadline, r.ready)
+	r.metrics = monitoring.NewCollector(r.stacks, env.Namespace, options.Limits.RolloutDeadline, r.ready)
 	if err := metrics.Registry.Register(r.metrics); err != nil {
 		return err
 	}

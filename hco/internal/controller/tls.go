@@ -14,8 +14,8 @@ import (
 	"keelson.dev/shared/tlsprofile"
 )
 
-func (r *reconciler) openShift() openshift.Reader {
-	return openshift.Reader{Live: r.client, Serves: func(kind kube.Kind) bool { return r.kinds[kind].State() != crdwatch.Absent }}
+func (r *reconciler) openShift(reader client.Reader) openshift.Reader {
+	return openshift.Reader{Live: reader, Serves: func(kind kube.Kind) bool { return r.kinds[kind].State() != crdwatch.Absent }}
 }
 
 // ownTLS finds the profile of hco-operator's own servers.
@@ -27,13 +27,13 @@ type ownTLS struct {
 
 // read returns the profile of the spec, or else the cluster's.
 func (o *ownTLS) read(ctx context.Context) (profile *api.TLSSecurityProfile, err error) {
-	hc, err := stored.Get(ctx, o.cache, stored.Key(o.env.Namespace))
+	hc, err := stored.Get(ctx, o.stacks, stored.Key(o.env.Namespace))
 	switch {
 	case client.IgnoreNotFound(err) != nil:
 	case err == nil && hc.Spec.TLSSecurityProfile != nil:
 		profile = hc.Spec.TLSSecurityProfile
 	default:
-		profile, err = o.openShift().TLSProfile(ctx)
+		profile, err = o.openShift(o.live).TLSProfile(ctx)
 	}
 	o.known = o.known || err == nil || o.restore(ctx)
 	return profile, err
@@ -43,7 +43,7 @@ func (o *ownTLS) read(ctx context.Context) (profile *api.TLSSecurityProfile, err
 func (o *ownTLS) restore(ctx context.Context) bool {
 	c := component.Named("SSP")
 	ssp := c.Empty()
-	if o.client.Get(ctx, c.Key(o.env.Namespace), ssp) != nil {
+	if o.live.Get(ctx, c.Key(o.env.Namespace), ssp) != nil {
 		return false
 	}
 	last, err := tlsprofile.At(ssp, "spec", "tlsSecurityProfile")

@@ -61,7 +61,7 @@ func (s *run) measureGracePeriod(ctx context.Context, p *pass.Pass) {
 	if c.GracePeriodSeconds = health.StoredLine(s.hc.Status, c.Kind).GracePeriodSeconds; c.GracePeriodSeconds != nil || c.Object == nil {
 		return
 	}
-	if longest, err := workloads.LongestGracePeriod(ctx, s.client); p.Check(err) {
+	if longest, err := workloads.LongestGracePeriod(ctx, s.live); p.Check(err) {
 		c.GracePeriodSeconds = new(int64(longest.Seconds()))
 	}
 }
@@ -75,7 +75,7 @@ func (s *run) findBlocker(ctx context.Context, p *pass.Pass) finding.Finding {
 	}
 	guard := p.For(health.GuardPart)
 	if settings.UninstallStrategy(s.hc.Spec) != api.RemoveWorkloads {
-		if found, err := workloads.Find(ctx, s.client, workloads.All()...); guard.Check(err) && len(found) > 0 {
+		if found, err := workloads.Find(ctx, s.live, workloads.All()...); guard.Check(err) && len(found) > 0 {
 			return health.Blocked(found.Advice())
 		}
 	}
@@ -119,7 +119,7 @@ func (s *run) requestDeletion(ctx context.Context, p *pass.Pass, c *child) bool 
 		return false
 	}
 	remaining := c.Empty()
-	if found, err := kube.Get(ctx, s.client, c.APIKind(), client.ObjectKeyFromObject(c.Object), remaining); found {
+	if found, err := kube.Get(ctx, s.live, c.APIKind(), client.ObjectKeyFromObject(c.Object), remaining); found {
 		c.Object = remaining
 	} else if p.Check(err) {
 		c.Object = nil

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -27,6 +27,7 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/hco/internal/virtoperator"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
@@ -39,8 +40,8 @@ import (
 func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err error) {
 	w := watches{reconciler: r, mgr: mgr, set: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(r.env.Namespace)}}}
 	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(pass.ControllerOptions()).
-		WatchesRawSource(r.cache.Source(pass.EnqueueSelf())).
-		WatchesRawSource(r.cache.Source(handler.EnqueueRequestsFromMapFunc(w.onOtherStack))).
+		WatchesRawSource(r.stacks.Source(pass.EnqueueSelf())).
+		WatchesRawSource(r.stacks.Source(handler.EnqueueRequestsFromMapFunc(w.onOtherStack))).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(w.onObject), builder.WithPredicates(nodes.Changed)).
 		WatchesRawSource(r.webhooks.Changes(w.onChange)).
 		WatchesRawSource(r.env.Vitals.Changes(w.onChange))
@@ -51,15 +52,17 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
 	}
-	errs := []error{w.peers(), w.inherited(), w.predecessor(), w.namespace()}
+	w.cache(append(upstream.Scopes(r.env.Namespace), virtoperator.Scope, cached.Scope{Kind: monitoring.NamespaceKind, Name: r.env.Namespace})...)
+	errs := []error{w.inherited(), w.addOnDemand()}
+	for _, kind := range networkaddons.CertificateIssuers {
+		_, err := w.follow(kind)
+		errs = append(errs, err)
+	}
 	for _, c := range component.All {
 		errs = append(errs, w.component(c, getenv(c.VersionEnv)))
 	}
 	for _, a := range installed.Accessories {
 		errs = append(errs, w.accessory(a))
-	}
-	for _, kind := range workloads.All() {
-		errs = append(errs, w.workload(kube.KindOf(kind.GroupVersionKind)))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -84,6 +87,8 @@ func (w watches) onNotice(context.Context, *metav1.PartialObjectMetadata) []ctrl
 	return w.served
 }
 
+func (w watches) onCached(context.Context, cached.Change) []ctrl.Request { return w.served }
+
 // onOtherStack passes on the change of a HyperConverged to which the stack may belong.
 func (w watches) onOtherStack(_ context.Context, hc client.Object) []ctrl.Request {
 	if hc.GetNamespace() == w.env.Namespace || !slices.Contains(hc.GetFinalizers(), hcov1.Finalizer) {
@@ -103,12 +108,27 @@ func (w watches) follow(kind kube.Kind) (followed *crdwatch.Kind, err error) {
 	return w.kinds[kind], nil
 }
 
+// cache keeps scopes of built-in kinds in memory, and starts a pass when they change.
+func (w watches) cache(scopes ...cached.Scope) {
+	for _, scope := range scopes {
+		w.builder.WatchesRawSource(w.cached.Source(scope, w.onCached))
+	}
+}
+
+// cacheWhileServed does the same for a kind that comes and goes.
+func (w watches) cacheWhileServed(scope cached.Scope) error {
+	kind, err := w.follow(scope.Kind)
+	if err == nil {
+		w.builder.WatchesRawSource(kind.WhileServed(w.cached.Source(scope, w.onCached)))
+	}
+	return err
+}
+
 func (w watches) component(c component.Component, expectedVersion string) error {
-	kind, err := w.follow(c.APIKind())
+	err := w.cacheWhileServed(cached.Scope{Kind: c.APIKind(), Whole: true})
 	if err != nil {
 		return err
 	}
-	w.builder.WatchesRawSource(kind.Notify(w.onNotice))
 	c.Required = c.Required || slices.Contains(w.options.Required, c.Kind)
 	watched := watchedComponent{Component: c, expectedVersion: expectedVersion}
 	if c.Operator != "" {
@@ -122,90 +142,81 @@ func (w watches) component(c component.Component, expectedVersion string) error 
 }
 
 func (w watches) accessory(a component.Accessory) error {
-	enabledBy, err := w.follow(a.EnabledBy)
-	if err != nil {
-		return err
-	}
+	scope := cached.Scope{Kind: a.Kind, Namespace: a.Key(w.env.Namespace).Namespace, Name: a.Name, Whole: true}
 	if a.Kind == a.EnabledBy {
-		w.builder.WatchesRawSource(enabledBy.Notify(func(_ context.Context, obj *metav1.PartialObjectMetadata) []ctrl.Request {
-			if obj != nil && obj.Name != a.Name {
-				return nil
-			}
-			return w.served
-		}))
-		return nil
+		return w.cacheWhileServed(scope)
 	}
-	named, err := watch.New(w.mgr, a.Kind.Resource(), "metadata.name="+a.Name)
-	w.builder.WatchesRawSource(named.In(a.Key(w.env.Namespace).Namespace).Source(w.onNotice))
-	return err
-}
-
-// namespace follows the operator's own, for the label that monitoring needs.
-func (w watches) namespace() error {
-	named, err := watch.New(w.mgr, monitoring.NamespaceKind.Resource(), "metadata.name="+w.env.Namespace)
-	w.builder.WatchesRawSource(named.Source(w.onNotice))
-	return err
-}
-
-// peers follows virt-operator's Deployment and the certificate issuers.
-func (w watches) peers() error {
-	for _, kind := range networkaddons.CertificateIssuers {
-		if _, err := w.follow(kind); err != nil {
-			return err
-		}
-	}
-	deployments, err := watch.New(w.mgr, appsv1.SchemeGroupVersion.WithResource("deployments"), "")
-	w.builder.WatchesRawSource(deployments.Labelled(virtoperator.Label).Source(w.onNotice))
-	return err
-}
-
-// predecessor follows upstream's operator and its webhooks.
-func (w watches) predecessor() (err error) {
-	var sources []source.Source
-	w.upstream, sources, err = upstream.NewWatch(w.mgr, w.served[0])
-	for _, source := range sources {
-		w.builder.WatchesRawSource(source)
-	}
+	w.cache(scope)
+	_, err := w.follow(a.EnabledBy)
 	return err
 }
 
 // inherited follows OpenShift's settings. Every replica follows the TLS profile, for its own servers.
 func (w watches) inherited() error {
-	everywhere := crdwatch.NewSet(manager.EveryReplica(w.mgr))
-	for _, kind := range openshift.Kinds {
-		set := w.set
-		if kind == openshift.APIServer {
-			set = everywhere
-		}
-		followed, err := set.AddUncached(kind)
-		if err != nil {
-			return err
-		}
-		w.kinds[kind] = followed
-		w.builder.WatchesRawSource(followed.Changes(w.onChange)).WatchesRawSource(followed.Notify(w.onNotice))
-	}
-	apiServers := w.kinds[openshift.APIServer]
-	return manager.FollowTLSProfile(w.mgr, w.env, (&ownTLS{reconciler: w.reconciler}).read,
-		w.cache.Source(handler.EnqueueRequestsFromMapFunc(w.onObject), predicate.GenerationChangedPredicate{}),
-		apiServers.Changes(w.onChange), apiServers.Notify(w.onNotice))
-}
-
-func (w watches) workload(workload kube.Kind) error {
-	kind, err := w.set.AddUncached(workload)
+	apiServers, err := crdwatch.NewSet(manager.EveryReplica(w.mgr)).AddUncached(openshift.APIServer)
 	if err != nil {
 		return err
 	}
-	w.builder.
-		WatchesRawSource(kind.Changes(func(ctx context.Context) []ctrl.Request { return w.whileUninstalling(ctx, nil) })).
-		WatchesRawSource(kind.Notify(w.whileUninstalling))
+	w.kinds[openshift.APIServer] = apiServers
+	w.builder.WatchesRawSource(apiServers.Changes(w.onChange))
+	errs := []error{manager.FollowTLSProfile(w.mgr, w.env, (&ownTLS{reconciler: w.reconciler}).read,
+		w.stacks.Source(handler.EnqueueRequestsFromMapFunc(w.onObject), predicate.GenerationChangedPredicate{}),
+		apiServers.Changes(w.onChange), apiServers.Notify(w.onNotice))}
+	for _, kind := range openshift.Kinds {
+		errs = append(errs, w.cacheWhileServed(cached.Scope{Kind: kind}))
+	}
+	return errors.Join(errs...)
+}
+
+// onDemand holds the watches that depend on the HyperConverged.
+type onDemand struct {
+	// version follows the HyperConverged in the version that it is loaded in.
+	version *watch.OnDemand[kube.Kind]
+	// workloads are followed only during an uninstall, which the end of one may unblock. A cluster can have any number.
+	workloads *watch.OnDemand[kube.Kind]
+}
+
+func (w watches) addOnDemand() error {
+	sources := map[kube.Kind]source.Source{}
+	for _, kind := range workloadKinds() {
+		objects, err := watch.New(w.mgr, kind.Resource(), "")
+		if err != nil {
+			return err
+		}
+		if _, err := w.follow(kind); err != nil {
+			return err
+		}
+		sources[kind] = objects.Source(w.onNotice)
+	}
+	w.onDemand = onDemand{
+		workloads: watch.NewOnDemand(func(kind kube.Kind) source.Source { return sources[kind] }),
+		version: watch.NewOnDemand(func(kind kube.Kind) source.Source {
+			return w.cached.Source(cached.Scope{Kind: kind, Namespace: w.env.Namespace, Name: hcov1.Name}, w.onOwnResource)
+		}),
+	}
+	w.builder.WatchesRawSource(w.onDemand.version).WatchesRawSource(w.onDemand.workloads)
 	return nil
 }
 
-// whileUninstalling passes on a workload's change only when it might unblock an uninstall.
-func (w watches) whileUninstalling(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request {
-	hc := stored.Kind.Empty()
-	if w.cache.Get(ctx, w.served[0].NamespacedName, hc) != nil || !kube.Deleting(hc) {
+// onOwnResource leaves the operator's own writes to pass.EnqueueSelf, which puts them through the back-off.
+func (w watches) onOwnResource(_ context.Context, change cached.Change) []ctrl.Request {
+	if change.Known {
 		return nil
 	}
 	return w.served
+}
+
+// watchWhatMatters fits the watches to the HyperConverged that has just been loaded, which may be nil.
+func (r *reconciler) watchWhatMatters(hc *unstructured.Unstructured) error {
+	mayBlock := slices.DeleteFunc(workloadKinds(), func(kind kube.Kind) bool {
+		return hc == nil || !kube.Deleting(hc) || r.kinds[kind].State() == crdwatch.Absent
+	})
+	return errors.Join(r.onDemand.version.Keep(r.loader.Kind()), r.onDemand.workloads.Keep(mayBlock...))
+}
+
+func workloadKinds() (kinds []kube.Kind) {
+	for _, kind := range workloads.All() {
+		kinds = append(kinds, kube.KindOf(kind.GroupVersionKind))
+	}
+	return kinds
 }

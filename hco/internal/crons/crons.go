@@ -30,6 +30,8 @@ import (
 const (
 	// wakeDelay lets crons that change together cost one write of the status. Tests wait a little longer for rest.
 	wakeDelay = 700 * time.Millisecond
+	// delayPerCron lengthens that for very many crons, since each pass renders them all.
+	delayPerCron = 10 * time.Millisecond
 	// impatience is how long to wait for a cache that has failed to fill before.
 	impatience = 20 * time.Millisecond
 	// unreadableRetry is needed because a cache that fills with nothing sends no event.
@@ -48,11 +50,15 @@ type Watch struct {
 	last *health.Crons
 	// due is when the changes since last are to be reported.
 	due time.Time
+	// count is the number of crons in last.
+	count int
 }
 
 // NewWatch adds the crons to an operator's optional kinds.
 func NewWatch(kinds *crdwatch.Set) (*Watch, error) {
-	kind, err := kinds.Add(crdwatch.Options{CRD: cdiv1.DataImportCronCRDName, Object: Kind.Empty(), Selector: ownership.Selector(sspv1.Owner.Operator)})
+	kind, err := kinds.Add(crdwatch.Options{
+		CRD: cdiv1.DataImportCronCRDName, Object: Kind.Empty(), Selector: ownership.Selector(sspv1.Owner.Operator), Trim: trim,
+	})
 	return &Watch{kind: kind, cache: kinds}, err
 }
 
@@ -80,7 +86,7 @@ func (w *Watch) noteChange() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if time.Until(w.due) <= 0 {
-		w.due = time.Now().Add(wakeDelay)
+		w.due = time.Now().Add(max(wakeDelay, time.Duration(w.count)*delayPerCron))
 	}
 	return time.Until(w.due)
 }
@@ -94,7 +100,7 @@ func (w *Watch) Describe(ctx context.Context) (crons *health.Crons, recheck time
 		return w.last, wait
 	}
 	w.last = w.read(ctx, w.last != nil && w.last.Unreadable)
-	if w.last.Unreadable {
+	if w.count = len(w.last.States); w.last.Unreadable {
 		return w.last, unreadableRetry
 	}
 	return w.last, 0
@@ -120,6 +126,23 @@ func (w *Watch) read(ctx context.Context, failedBefore bool) *health.Crons {
 	return crons
 }
 
-func judge(cron *unstructured.Unstructured) health.CronState {
-	return health.JudgeCron(conditions.Of(cron))
+// trim leaves a cached cron only its name and the verdict on it.
+func trim(obj any) (any, error) {
+	cron, isCron := obj.(*unstructured.Unstructured)
+	if !isCron || cron.Object[verdictKey] != nil {
+		return obj, nil
+	}
+	state, trimmed := health.JudgeCron(conditions.Of(cron)), Kind.Empty()
+	trimmed.SetNamespace(cron.GetNamespace())
+	trimmed.SetName(cron.GetName())
+	trimmed.SetResourceVersion(cron.GetResourceVersion())
+	trimmed.Object[verdictKey] = []any{state.Reason, state.Message}
+	return trimmed, nil
+}
+
+const verdictKey = "verdict"
+
+func judge(trimmed *unstructured.Unstructured) health.CronState {
+	verdict, _, _ := unstructured.NestedStringSlice(trimmed.Object, verdictKey)
+	return health.CronState{Reason: verdict[0], Message: verdict[1]}
 }

@@ -50,7 +50,7 @@ func Setup(mgr ctrl.Manager, readiness *manager.Readiness, grace time.Duration) 
 		return err
 	}
 	// The loader never gives up on v1beta1, since nothing here is worth losing the fields' owners for.
-	r := &reconciler{writer: writer, loader: stored.Loader{Live: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: math.MaxInt64}}
+	r := &reconciler{writer: writer, loader: stored.Loader{Reader: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: math.MaxInt64}}
 	readiness.Add("storage-version", func(context.Context) error {
 		if f := r.failing.Load(); f != nil && time.Since(f.since) > grace {
 			return fmt.Errorf("the HyperConverged cannot be moved to the version that its CRD stores: %s", f.message)

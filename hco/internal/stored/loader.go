@@ -22,7 +22,7 @@ import (
 // both versions, so the operator must not be the one owner in the other. It is v1beta1 if they use both: a write in v1
 // would then need a conversion too, and if that failed, the API server would forget every owner in silence.
 type Loader struct {
-	Live client.Reader
+	Reader client.Reader
 	// FieldManager is the operator's own.
 	FieldManager string
 	// Grace is how long v1beta1 may fail before the owners count for less than a repair does.
@@ -35,7 +35,7 @@ type Loader struct {
 
 // Load returns nil if the HyperConverged does not exist.
 func (l *Loader) Load(ctx context.Context, key client.ObjectKey) (*unstructured.Unstructured, error) {
-	first := cmp.Or(l.last, Kind)
+	first := l.Kind()
 	if l.IsFailing() {
 		first = Kind
 	}
@@ -52,12 +52,15 @@ func (l *Loader) Load(ctx context.Context, key client.ObjectKey) (*unstructured.
 	return raw, nil
 }
 
+// Kind returns the one in which the HyperConverged was last loaded.
+func (l *Loader) Kind() kube.Kind { return cmp.Or(l.last, Kind) }
+
 // ErrNoConversion says why v1beta1 fails. The API server's own words differ from one attempt to the next.
 var ErrNoConversion = errors.New("the API server cannot have hco-operator convert to v1beta1")
 
 // read notes whether v1beta1 answers, if it asks for that.
 func (l *Loader) read(ctx context.Context, first kube.Kind, key client.ObjectKey) (*unstructured.Unstructured, error) {
-	raw, err := FindFirstIn(ctx, l.Live, first, key)
+	raw, err := FindFirstIn(ctx, l.Reader, first, key)
 	switch {
 	case first != Kind || err != nil:
 	case raw == nil || !convert.IsV1(raw):

@@ -3,19 +3,14 @@ package upstream
 
 import (
 	"context"
-	"errors"
-	"sync/atomic"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/watch"
 )
 
 // +kubebuilder:rbac:groups=apps,resources=deployments,resourceNames=hyperconverged-cluster-operator,verbs=get
@@ -47,47 +42,19 @@ type Traces struct {
 	Webhooks []string
 }
 
-// Watch keeps the Traces current. Most clusters never had upstream, so it reads only after a change.
-type Watch struct {
-	live       client.Reader
-	deployment client.ObjectKey
-	current    atomic.Bool
-	traces     Traces
-}
-
-// NewWatch returns a watch for upstream in a namespace, and the sources that turn its changes into the request.
-func NewWatch(mgr ctrl.Manager, request ctrl.Request) (*Watch, []source.Source, error) {
-	w := &Watch{live: mgr.GetClient(), deployment: client.ObjectKey{Namespace: request.Namespace, Name: Operator}}
-	changed := func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request {
-		w.current.Store(false)
-		return []ctrl.Request{request}
-	}
-	deployment, err := watch.New(mgr, DeploymentKind.Resource(), "metadata.name="+Operator)
-	sources := []source.Source{deployment.In(request.Namespace).Source(changed)}
+// Scopes hold all that Find reads for a namespace.
+func Scopes(namespace string) []cached.Scope {
+	scopes := []cached.Scope{{Kind: DeploymentKind, Namespace: namespace, Name: Operator}}
 	for _, hook := range Webhooks {
-		registration, hookErr := watch.New(mgr, hook.Kind.Resource(), "metadata.name="+hook.Name)
-		sources, err = append(sources, registration.Source(changed)), errors.Join(err, hookErr)
+		scopes = append(scopes, cached.Scope{Kind: hook.Kind, Name: hook.Name})
 	}
-	return w, sources, err
+	return scopes
 }
 
-// Traces is for one pass at a time. With an error, it returns the last that were known.
-func (w *Watch) Traces(ctx context.Context) (Traces, error) {
-	if w.current.Swap(true) {
-		return w.traces, nil
-	}
-	traces, err := w.read(ctx)
-	if err != nil {
-		w.current.Store(false)
-		return w.traces, err
-	}
-	w.traces = traces
-	return traces, nil
-}
-
-func (w *Watch) read(ctx context.Context) (traces Traces, err error) {
+// Find looks for upstream in a namespace.
+func Find(ctx context.Context, reader client.Reader, namespace string) (traces Traces, err error) {
 	deployment := &appsv1.Deployment{}
-	found, err := kube.Get(ctx, w.live, DeploymentKind, w.deployment, deployment)
+	found, err := kube.Get(ctx, reader, DeploymentKind, client.ObjectKey{Namespace: namespace, Name: Operator}, deployment)
 	if err != nil {
 		return Traces{}, err
 	}
@@ -95,7 +62,7 @@ func (w *Watch) read(ctx context.Context) (traces Traces, err error) {
 		traces.Running = kube.Name(DeploymentKind.Kind, deployment)
 	}
 	for _, hook := range Webhooks {
-		registration, err := kube.GetMetadata(ctx, w.live, hook.Kind, client.ObjectKey{Name: hook.Name})
+		registration, err := kube.GetMetadata(ctx, reader, hook.Kind, client.ObjectKey{Name: hook.Name})
 		if err != nil {
 			return Traces{}, err
 		}

@@ -8,16 +8,22 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/settings"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
 )
 
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list;watch
 
 // Label selects virt-operator's Deployment, as KubeVirt's own manifests label it.
 var Label = client.MatchingLabels{"kubevirt.io": "virt-operator"}
+
+// Scope holds all that Find reads.
+var Scope = cached.Scope{Kind: kube.NewKind(appsv1.SchemeGroupVersion, "Deployment"), Labels: labels.FormatLabels(Label), Whole: true}
 
 // AmbiguousError lists the namespaces that each have a virt-operator. Anyone may put that label
 // on a Deployment of their own, so picking one could hand KubeVirt's resource to a tenant.

@@ -79,8 +79,23 @@ func ConsultedKinds() []*operand.Kind {
 }
 
 // Subscriptions returns what any operand follows.
-func Subscriptions() []operand.Subscription {
-	return collect(func(o operand.Operand) []operand.Subscription { return o.Follows })
+func Subscriptions(settings operand.Settings) []operand.Subscription {
+	return collect(func(o operand.Operand) []operand.Subscription {
+		if o.Follows == nil {
+			return nil
+		}
+		return o.Follows(settings)
+	})
+}
+
+// Listings returns what any operand lists.
+func Listings(in operand.Input) (listings []operand.Listing) {
+	for _, o := range All {
+		if o.Lists != nil {
+			listings = append(listings, o.Lists(in)...)
+		}
+	}
+	return listings
 }
 
 // collect gathers items from all operands, each once, in order.

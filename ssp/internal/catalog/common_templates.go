@@ -21,10 +21,10 @@ import (
 
 // commonTemplates are the bundle of VM templates, and what earlier bundles have left.
 var commonTemplates = operand.Operand{
-	Owns:    []*operand.Kind{operand.Template},
-	Follows: []operand.Subscription{{Kind: operand.Namespace}},
-	Needs:   []*operand.Kind{operand.Template},
-	App:     operand.App{Name: "common-templates", Component: "templating"},
+	Name:  "common templates",
+	Owns:  []*operand.Kind{operand.Template},
+	Needs: []*operand.Kind{operand.Template},
+	App:   operand.App{Name: "common-templates", Component: "templating"},
 	Reads: func(in operand.Input) []operand.Ref {
 		return []operand.Ref{operand.Namespace.Ref("", in.SSP.Spec.CommonTemplates.Namespace)}
 	},

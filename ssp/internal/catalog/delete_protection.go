@@ -13,6 +13,7 @@ import (
 // deleteProtection refuses the deletion of a virtual machine that is labelled as protected. The API server
 // enforces that by itself, so there is nothing to wait for: its type check may never finish.
 var deleteProtection = operand.Operand{
+	Name:          "delete protection",
 	Needs:         []*operand.Kind{operand.VirtualMachine},
 	GuardsData:    true,
 	DeleteInOrder: true,

@@ -21,6 +21,7 @@ import (
 
 // goldenAccess lets everyone see and clone the golden images, and offers a role for those who maintain them.
 var goldenAccess = operand.Operand{
+	Name:   "golden access",
 	App:    operand.DataSourcesApp,
 	Named:  func(operand.Settings) []operand.Ref { return []operand.Ref{viewRoleRef, viewBindingRef, editRoleRef} },
 	Decide: planGoldenAccess,

@@ -13,7 +13,7 @@ import (
 // goldenNamespace is where the golden images live. Users keep volumes and pull secrets there, so the
 // operand does not own the kind, and nothing ever deletes the namespace.
 var goldenNamespace = operand.Operand{
-	Follows:      []operand.Subscription{{Kind: operand.Namespace}},
+	Name:         "golden namespace",
 	Prerequisite: true,
 	App:          operand.DataSourcesApp,
 	Reads:        func(operand.Input) []operand.Ref { return []operand.Ref{operand.GoldenNamespace} },

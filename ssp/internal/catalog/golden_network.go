@@ -15,6 +15,7 @@ import (
 
 // goldenNetwork keeps CDI's pods working in the golden-image namespace where traffic is denied by default.
 var goldenNetwork = operand.Operand{
+	Name:   "golden network",
 	Named:  func(operand.Settings) []operand.Ref { return planGoldenNetwork(operand.Input{}, nil).Claims() },
 	App:    operand.DataSourcesApp,
 	Decide: planGoldenNetwork,

@@ -33,10 +33,12 @@ import (
 
 // validator runs the webhook that checks virtual machines against their template's rules.
 var validator = operand.Operand{
+	Name:          "validator",
 	DeleteInOrder: true,
 	Needs:         []*operand.Kind{operand.VirtualMachine},
 	App:           operand.App{Name: "template-validator", Component: "templating"},
 	Named:         func(s operand.Settings) []operand.Ref { return validatorIn(s.Namespace).inOrder() },
+	Follows:       followOwnPod,
 	Reads:         readOwnPod,
 	Decide:        planValidator,
 }
@@ -75,7 +77,7 @@ func (v validatorRefs) inOrder() []operand.Ref {
 }
 
 func planValidator(in operand.Input, observed operand.Observed) operand.Plan {
-	in.Settings = followOwnPod(in.Settings, observed)
+	in.Settings = withOwnImage(in.Settings, observed)
 	replicas := validatorReplicas(in)
 	switch {
 	case replicas == 0:

@@ -102,7 +102,7 @@ func TestTheValidatorFollowsTheOperatorsPod(t *testing.T) {
 		"with its own Secrets": {operand.Settings{FollowPod: "own", ValidatorPullSecrets: []string{"given"}}, "mirrored", "given"},
 		"with its own image":   {operand.Settings{ValidatorImage: "given", ValidatorPullSecrets: []string{"given"}}, "given", "given"},
 	} {
-		got := followOwnPod(tc.settings, observed)
+		got := withOwnImage(tc.settings, observed)
 		assert.Equal(t, tc.image, got.ValidatorImage, name)
 		assert.Equal(t, []string{tc.secret}, got.ValidatorPullSecrets, name)
 	}

@@ -2,15 +2,19 @@ package controller
 
 import (
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -18,75 +22,103 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
+// changeCheck is how often an operand that is done looks for news, while another is still at work.
+const changeCheck = 20 * time.Millisecond
+
 // outcome is what came of one operand in a pass.
 type outcome struct {
-	op   operand.Operand
-	seen operand.Observed
-	plan operand.Plan
-	// decided means that the operand has said which of its objects are wanted.
-	decided bool
+	// off says why the operand has nothing to do, if that is so.
+	off string
+	// unwanted are its objects that its plan does not claim.
+	unwanted []operand.Ref
 }
 
-// deploy applies those of the operands that are on, and prunes what none of them claims.
+// deploy applies those of the operands that are on, and prunes what they do not claim.
 func (s *run) deploy(ctx context.Context, p *pass.Pass, operands []operand.Operand) {
-	outcomes := make([]outcome, len(operands))
+	var unwanted []operand.Ref
 	for _, prerequisites := range []bool{true, false} {
-		p.Each(ctx, len(operands), func(i int, p *pass.Pass) {
-			if operands[i].Prerequisite == prerequisites {
-				outcomes[i].op = operands[i] // A panic leaves it undecided.
-				outcomes[i] = s.deployOperand(ctx, p, operands[i])
-			}
-		})
-	}
-	for _, o := range outcomes {
-		s.report.AddOff(o.op.App.Name, o.plan.Off)
-	}
-	if !p.Findings().Has(finding.Conflict) { // Or the plans rest on something that is no longer true.
-		s.prune(ctx, p, operands, outcomes)
-	}
-}
-
-func (s *run) deployOperand(ctx context.Context, p *pass.Pass, op operand.Operand) outcome {
-	switch s.presences.Switch(op) {
-	case operand.Off:
-		return outcome{op: op, seen: s.observeAbandoned(ctx, p, op), decided: true}
-	case operand.On:
-		if observed, err := s.observe(ctx, op); p.Check(err) {
-			plan := op.Plan(s.input, observed)
-			s.carryOut(ctx, p, plan)
-			s.pinImages(ctx, p, observed)
-			return outcome{op: op, seen: observed, plan: plan, decided: true}
-		}
-	case operand.Hold:
-	}
-	return outcome{op: op}
-}
-
-func (s *run) prune(ctx context.Context, p *pass.Pass, operands []operand.Operand, outcomes []outcome) {
-	seen, claimed, undecided := operand.Observed{}, sets.New[operand.Ref](), sets.New[*operand.Kind]()
-	for _, o := range outcomes {
-		maps.Copy(seen, o.seen)
-		claimed.Insert(o.plan.Claims()...)
-		if !o.decided {
-			undecided.Insert(o.op.Owns...)
+		stage := slices.DeleteFunc(slices.Clone(operands), func(op operand.Operand) bool { return op.Prerequisite != prerequisites })
+		for i, o := range s.deploySideBySide(ctx, p, stage) {
+			s.report.AddOff(stage[i].App.Name, o.off)
+			unwanted = append(unwanted, o.unwanted...)
 		}
 	}
-	s.removeNamed(ctx, p, operands, func(ref operand.Ref) bool { return seen.IsOurs(ref) && !claimed.Has(ref) })
+	if len(unwanted) == 0 || p.Findings().Has(finding.Conflict) { // After a conflict, the plans rest on something that is no longer true.
+		return
+	}
+	s.removeNamed(ctx, p, operands, func(ref operand.Ref) bool { return slices.Contains(unwanted, ref) })
 	s.sweep(ctx, p, func(kind *operand.Kind) ([]operand.Ref, error) {
-		if undecided.Has(kind) {
-			return nil, nil
-		}
-		return slices.DeleteFunc(seen.Ours(kind), claimed.Has), nil
+		return slices.DeleteFunc(slices.Clone(unwanted), func(ref operand.Ref) bool { return ref.Kind != kind }), nil
 	})
 }
 
-func (s *run) carryOut(ctx context.Context, p *pass.Pass, plan operand.Plan) {
+// deploySideBySide goes on repairing the operands with a few named objects until the others are done,
+// since a thousand images can take a while.
+func (s *run) deploySideBySide(ctx context.Context, p *pass.Pass, operands []operand.Operand) []outcome {
+	var firstRound sync.WaitGroup
+	firstRound.Add(len(operands))
+	whileAtWork, finish := context.WithCancel(ctx)
+	go func() {
+		firstRound.Wait()
+		finish()
+	}()
+
+	outcomes := make([]outcome, len(operands))
+	p.Each(ctx, len(operands), func(i int, p *pass.Pass) {
+		var attempt *pass.Pass
+		var view *cached.View
+		run := func() {
+			attempt, view, outcomes[i] = p.Branch(), s.cached.NewView(), outcome{} // After a panic, nothing of it is pruned.
+			attempt.Do(ctx, func() { outcomes[i], view = s.deployOperand(ctx, attempt, view, operands[i]) })
+		}
+		run()
+		firstRound.Done()
+		if len(operands[i].Owns) == 0 {
+			wait.Until(func() {
+				if view.HasChanged() {
+					run()
+				}
+			}, changeCheck, whileAtWork.Done())
+		}
+		p.Merge(attempt)
+	})
+	return outcomes
+}
+
+// deployOperand also returns the view that its outcome rests on, which is an earlier one if that still holds.
+func (s *run) deployOperand(ctx context.Context, p *pass.Pass, view *cached.View, op operand.Operand) (outcome, *cached.View) {
+	switch s.presences.Switch(op) {
+	case operand.Hold:
+		return outcome{}, view
+	case operand.Off:
+		return outcome{unwanted: op.Unwanted(s.settings, s.observeAbandoned(ctx, p, op), operand.Plan{})}, view
+	case operand.On:
+	}
+	if last, holds := s.settled.lookUp(op, s.ssp); holds {
+		return last.outcome, last.view
+	}
+	observed, err := s.observe(ctx, view, op)
+	if !p.Check(err) {
+		return outcome{}, view
+	}
+	plan := op.Plan(s.input, observed)
+	s.carryOut(ctx, p, view, plan)
+	pinImages(ctx, p, view, observed)
+
+	result := outcome{off: plan.Off, unwanted: op.Unwanted(s.settings, observed, plan)}
+	if p.IsSettled() && len(result.unwanted) == 0 {
+		s.settled.record(op, s.ssp, result, view)
+	}
+	return result, view
+}
+
+func (s *run) carryOut(ctx context.Context, p *pass.Pass, reader client.Reader, plan operand.Plan) {
 	p.After(plan.Recheck)
 	p.Report(plan.Findings...)
 	if finding.List(plan.Findings).Has(finding.InTheWay) {
 		p.After(apply.ForeignRetry) // No watch covers what is not ours.
 	}
-	relabelled, closed := s.relabelImports(ctx, p, plan.Wants), s.closedNamespaces(ctx, p, plan.Wants)
+	relabelled, closed := s.relabelImports(ctx, p, plan.Wants), closedNamespaces(ctx, p, reader, plan.Wants)
 	for _, stage := range plan.Stages() {
 		p.Each(ctx, len(stage), func(i int, p *pass.Pass) {
 			// Once a cron is written, no pass would try again to relabel its imports.
@@ -134,14 +166,14 @@ func isRefusal(err error) bool {
 }
 
 // closedNamespaces saves the writes that are bound to be refused, and gives their one cause instead.
-func (s *run) closedNamespaces(ctx context.Context, p *pass.Pass, wants []operand.Want) sets.Set[string] {
+func closedNamespaces(ctx context.Context, p *pass.Pass, reader client.Reader, wants []operand.Want) sets.Set[string] {
 	closed := sets.New[string]()
 	for _, want := range wants {
 		closed.Insert(want.Object.GetNamespace())
 	}
 	for _, name := range sets.List(closed.Delete("")) {
 		ref := operand.Namespace.Ref("", name)
-		switch namespace, err := s.readMetadata(ctx, ref); {
+		switch namespace, err := kube.GetMetadata(ctx, reader, ref.Kind.Kind, ref.Key()); {
 		case !p.Check(err):
 		case namespace == nil:
 			p.Report(finding.New(finding.Waiting, "%s does not exist", ref))

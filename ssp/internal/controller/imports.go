@@ -40,7 +40,7 @@ func (s *run) keepImage(ctx context.Context, p *pass.Pass, old *cdiv1.DataImport
 // relabelImage gives old's image to another cron. It reports whether that took any change, and whether it is done.
 func (s *run) relabelImage(ctx context.Context, p *pass.Pass, old *cdiv1.DataImportCron, holder operand.Want) (changed, done bool) {
 	to, _ := holder.Object.(*cdiv1.DataImportCron)
-	parts, err := s.listParts(ctx, golden.PartKinds, old.Namespace, old.Name, to.Name)
+	parts, err := listParts(ctx, s.live, golden.PartKinds, old.Namespace, old.Name, to.Name)
 	edits := golden.Relabel(parts, old, to)
 	return len(edits) > 0, p.Check(err) && editAll(ctx, p, edits)
 }
@@ -57,7 +57,7 @@ func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.
 	}
 	done := true
 	for _, namespace := range sets.List(namespaces) {
-		parts, err := s.listParts(ctx, golden.PartKinds, namespace)
+		parts, err := listParts(ctx, s.live, golden.PartKinds, namespace)
 		done = p.Check(err) && done
 		for _, part := range parts {
 			if cron := crons[client.ObjectKey{Namespace: namespace, Name: part.Labels[cdiv1.LabelDataImportCron]}]; cron != nil {
@@ -79,7 +79,7 @@ func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bo
 	if kube.Deleting(s.ssp) {
 		imageWanted = !ownership.IsUninstall(s.ssp)
 	}
-	parts, err := s.listParts(ctx, golden.PartKinds, cron.Namespace, cron.Name)
+	parts, err := listParts(ctx, s.live, golden.PartKinds, cron.Namespace, cron.Name)
 	if !p.Check(err) || !editAll(ctx, p, golden.Retire(parts, cron, imageWanted)) {
 		return false
 	}
@@ -92,10 +92,10 @@ func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bo
 }
 
 // pinImages secures the current imports of the observed crons.
-func (s *run) pinImages(ctx context.Context, p *pass.Pass, observed operand.Observed) {
+func pinImages(ctx context.Context, p *pass.Pass, reader client.Reader, observed operand.Observed) {
 	for _, name := range golden.NamespacesWithImages(observed) {
 		if namespace := observed[operand.Namespace.Ref("", name)]; namespace != nil {
-			volumes, err := s.listParts(ctx, []*operand.Kind{operand.PVC, operand.DataVolume}, name)
+			volumes, err := listParts(ctx, reader, []*operand.Kind{operand.PVC, operand.DataVolume}, name)
 			p.Check(err)
 			editAll(ctx, p, golden.Pin(volumes, namespace, observed))
 		}
@@ -103,7 +103,7 @@ func (s *run) pinImages(ctx context.Context, p *pass.Pass, observed operand.Obse
 }
 
 // listParts returns the objects that are labelled for any of the crons, or for any at all if none is named.
-func (s *run) listParts(ctx context.Context, kinds []*operand.Kind, namespace string, crons ...string) (parts []golden.Part, _ error) {
+func listParts(ctx context.Context, reader client.Reader, kinds []*operand.Kind, namespace string, crons ...string) (parts []golden.Part, _ error) {
 	operator := selection.In
 	if len(crons) == 0 {
 		operator = selection.Exists
@@ -114,7 +114,7 @@ func (s *run) listParts(ctx context.Context, kinds []*operand.Kind, namespace st
 	}
 	selector := client.MatchingLabelsSelector{Selector: labels.NewSelector().Add(*ofCrons)}
 	for _, kind := range kinds {
-		found, err := kube.Collect(kube.Each(ctx, s.live, kind.Kind, client.InNamespace(namespace), selector))
+		found, err := kube.Collect(kube.Each(ctx, reader, kind.Kind, client.InNamespace(namespace), selector))
 		if err != nil {
 			return nil, err
 		}

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -19,32 +21,45 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
-func (s *run) observePresences(ctx context.Context) (err error) {
+func (s *run) observePresences(ctx context.Context, ask func(*crdwatch.Kind, context.Context) (kube.Presence, error)) (err error) {
 	for _, kind := range catalog.OptionalKinds() {
-		if s.presences[kind], err = s.optional[kind].Presence(ctx); err != nil {
+		if s.presences[kind], err = ask(s.optional[kind], ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// confirmPresences returns a conflict if the API server contradicts that a kind is gone or going, or that it is not.
+func (s *run) confirmPresences(ctx context.Context) error {
+	isOff := func(presence kube.Presence) bool { return presence == kube.Gone || presence == kube.Terminating }
+	for kind, assumed := range s.presences {
+		if presence, err := s.optional[kind].Presence(ctx); err != nil {
+			return err
+		} else if isOff(presence) != isOff(assumed) {
+			return apierrors.NewConflict(kube.CRD.Resource().GroupResource(), kind.CRDName(), errors.New("it has changed since it was read"))
+		}
+	}
+	return nil
+}
+
 // observe gathers all that an operand must see, or fails: a partial view would pass for absent objects.
-func (s *run) observe(ctx context.Context, op operand.Operand) (operand.Observed, error) {
+func (s *run) observe(ctx context.Context, reader client.Reader, op operand.Operand) (operand.Observed, error) {
 	observed := operand.Observed{}
 	var errs []error
 	for _, kind := range op.Owns {
-		errs = append(errs, s.observeOwned(ctx, kind, observed))
+		errs = append(errs, s.observeOwned(ctx, reader, kind, observed))
 	}
 	for _, kind := range op.Consults {
-		errs = append(errs, s.observeConsulted(ctx, kind, observed))
+		errs = append(errs, s.observeConsulted(ctx, reader, kind, observed))
 	}
-	errs = append(errs, s.observeEach(ctx, s.cache, op.NamedObjects(s.settings), observed))
+	errs = append(errs, s.observeEach(ctx, reader, op.NamedObjects(s.settings), observed))
 	if op.Reads != nil {
-		errs = append(errs, s.observeEach(ctx, s.live, op.Reads(s.input), observed))
+		errs = append(errs, s.observeEach(ctx, reader, op.Reads(s.input), observed))
 	}
 	if op.Lists != nil {
 		for _, listing := range op.Lists(s.input) {
-			errs = append(errs, s.observeListed(ctx, listing, observed))
+			errs = append(errs, observeListed(ctx, reader, listing, observed))
 		}
 	}
 	return observed, errors.Join(errs...)
@@ -54,30 +69,33 @@ func (s *run) observe(ctx context.Context, op operand.Operand) (operand.Observed
 func (s *run) observeAbandoned(ctx context.Context, p *pass.Pass, op operand.Operand) operand.Observed {
 	observed := operand.Observed{}
 	for _, kind := range op.Owns {
-		if err := s.observeOwned(ctx, kind, observed); !kube.IsAbsent(err) {
+		if !s.isServed(kind) {
+			continue
+		}
+		if err := s.observeOwned(ctx, s.cached, kind, observed); !kube.IsAbsent(err) {
 			p.Check(err)
 		}
 	}
-	p.Check(s.observeEach(ctx, s.cache, op.NamedObjects(s.settings), observed))
+	p.Check(s.observeEach(ctx, s.cached, op.NamedObjects(s.settings), observed))
 	return observed
 }
 
-// observeOwned adds the cached objects of a kind that are proven to be ours. Anyone can give an object our label,
-// so the cache is unstructured, and nothing else in it is even decoded.
-func (s *run) observeOwned(ctx context.Context, kind *operand.Kind, observed operand.Observed) error {
+// observeOwned adds the objects of a kind that are proven to be ours. Anyone can give an object our label,
+// so no other is decoded into a Go type.
+func (s *run) observeOwned(ctx context.Context, reader client.Reader, kind *operand.Kind, observed operand.Observed) error {
 	list := kind.EmptyList()
-	if err := s.cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
+	if err := reader.List(ctx, list, ours); err != nil {
 		return fmt.Errorf("list %s: %w", kind.Plural, err)
 	}
 	for i := range list.Items {
-		cached, typed := &list.Items[i], s.newObject(kind)
+		stored, typed := &list.Items[i], s.newObject(kind)
 		switch _, untyped := typed.(*unstructured.Unstructured); {
-		case !s.input.Proves(kind, cached):
+		case !s.input.Proves(kind, stored):
 		case untyped:
-			observed.Add(kind, cached)
+			observed.Add(kind, stored)
 		default:
-			if err := decode.Into(cached.Object, typed); err != nil {
-				return fmt.Errorf("read %s: %w", kind.RefTo(cached), err)
+			if err := decode.Into(stored.Object, typed); err != nil {
+				return fmt.Errorf("read %s: %w", kind.RefTo(stored), err)
 			}
 			observed.Add(kind, typed)
 		}
@@ -86,9 +104,12 @@ func (s *run) observeOwned(ctx context.Context, kind *operand.Kind, observed ope
 }
 
 // observeConsulted adds all objects of a kind, if it is served.
-func (s *run) observeConsulted(ctx context.Context, kind *operand.Kind, observed operand.Observed) error {
+func (s *run) observeConsulted(ctx context.Context, reader client.Reader, kind *operand.Kind, observed operand.Observed) error {
+	if !s.isServed(kind) {
+		return nil
+	}
 	list := kind.EmptyList()
-	if err := s.cache.List(ctx, list); err != nil && !kube.IsAbsent(err) {
+	if err := reader.List(ctx, list); err != nil && !kube.IsAbsent(err) {
 		return fmt.Errorf("list %s: %w", kind.Plural, err)
 	}
 	for i := range list.Items {
@@ -113,14 +134,14 @@ func (s *run) observeEach(ctx context.Context, reader client.Reader, refs []oper
 	return nil
 }
 
-// observeListed adds the selected objects that the cache lacks, because they are not labelled as ours.
-func (s *run) observeListed(ctx context.Context, listing operand.Listing, observed operand.Observed) error {
+// observeListed adds the selected objects that are not labelled as ours.
+func observeListed(ctx context.Context, reader client.Reader, listing operand.Listing, observed operand.Observed) error {
 	unlabelled, err := labels.NewRequirement(ownership.OwnerLabel, selection.NotEquals, []string{operand.Owner.Operator})
 	if err != nil {
 		return err
 	}
 	selector := client.MatchingLabelsSelector{Selector: labels.SelectorFromSet(listing.Labels).Add(*unlabelled)}
-	for obj, err := range kube.Each(ctx, s.live, listing.Kind.Kind, client.InNamespace(listing.Namespace), selector) {
+	for obj, err := range kube.Each(ctx, reader, listing.Kind.Kind, client.InNamespace(listing.Namespace), selector) {
 		if err != nil {
 			return err
 		}
@@ -136,6 +157,9 @@ func (r *reconciler) readMetadata(ctx context.Context, ref operand.Ref) (*metav1
 
 // newObject returns an empty object, which is unstructured if we have no Go type for the kind.
 func (r *reconciler) newObject(kind *operand.Kind) client.Object {
+	if kind.OnlyMetadata {
+		return kind.Metadata()
+	}
 	typed, _ := r.live.Scheme().New(kind.GroupVersionKind)
 	if obj, ok := typed.(client.Object); ok {
 		return obj

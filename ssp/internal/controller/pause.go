@@ -26,7 +26,7 @@ func (s *run) inspect(ctx context.Context, p *pass.Pass) {
 		if s.presences.Switch(op) != operand.On {
 			continue
 		}
-		observed, err := s.observe(ctx, op)
+		observed, err := s.observe(ctx, s.cached, op)
 		if !p.Check(err) {
 			continue
 		}

@@ -4,6 +4,7 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,10 +16,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"keelson.dev/shared/admission"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
+	"keelson.dev/shared/watch"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/election"
@@ -32,15 +35,21 @@ import (
 var sspKind = kube.NewKind(sspv1.GroupVersion, "SSP")
 
 type reconciler struct {
-	writer    *pass.Writer
-	live      client.Client
-	cache     client.Reader
+	writer *pass.Writer
+	live   client.Client
+	cached *cached.Client
+	// ssps holds the metadata of the SSP resources.
+	ssps      client.Reader
+	onDemand  *watch.OnDemand[cached.Scope]
+	settled   settledOperands
 	optional  map[*operand.Kind]*crdwatch.Kind
 	webhooks  *admission.Server
 	handovers handovers
 	version   string
 	settings  operand.Settings
 	scope     election.Scope
+	// images is how many the served resource asks for.
+	images atomic.Int64
 }
 
 // run is what one pass knows. Its steps may share it between goroutines, so only the outermost change it.
@@ -52,6 +61,8 @@ type run struct {
 	presences operand.Presences
 	// footprint names what a first install would create.
 	footprint func() []operand.Ref
+	// confirmGrounds must pass before anything is deleted. It asks the API server once.
+	confirmGrounds func() error
 	// pollersLinger is set once a wait for CDI has timed out, so that many replacements do not each wait.
 	pollersLinger atomic.Bool
 	report        health.Report
@@ -65,12 +76,12 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ re
 	if primary == nil {
 		return p.Result()
 	}
-	served, err := election.Served(ctx, r.cache, r.live, r.scope, ssp)
+	served, err := election.Served(ctx, r.ssps, r.cached, r.scope, ssp)
 	if !p.Check(err) {
 		return p.Result() // Any status would pass for that of a resource that is served.
 	}
 
-	s := r.newRun(ssp, primary)
+	s := r.newRun(ctx, ssp, primary)
 	p.Do(ctx, func() {
 		switch {
 		case served != req.NamespacedName:
@@ -87,12 +98,14 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ re
 	})
 }
 
-func (r *reconciler) newRun(ssp *sspv1.SSP, primary *pass.Primary) *run {
+func (r *reconciler) newRun(ctx context.Context, ssp *sspv1.SSP, primary *pass.Primary) *run {
 	input := operand.Input{Settings: r.settings, SSP: ssp, Namespaces: ssp.Namespaces(), Now: time.Now()}
-	return &run{
+	s := &run{
 		reconciler: r, ssp: ssp, primary: primary, input: input, presences: operand.Presences{},
 		footprint: sync.OnceValue(func() []operand.Ref { return catalog.Footprint(input) }),
 	}
+	s.confirmGrounds = sync.OnceValue(func() error { return errors.Join(primary.Confirm(ctx, r.live), s.confirmPresences(ctx)) })
+	return s
 }
 
 // ignore tells a resource why it is not served. What is deployed belongs to another, so its deletion need not wait.
@@ -123,7 +136,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 		return
 	}
 	s.report.Paused = s.isPaused(p)
-	if !p.Check(s.observePresences(ctx)) {
+	if !p.Check(errors.Join(s.watchWhatTheSpecNames(), s.observePresences(ctx, (*crdwatch.Kind).LastPresence))) {
 		return
 	}
 	if missing := catalog.MissingCRDs(s.presences); len(missing) > 0 {
@@ -138,7 +151,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 		s.inspect(ctx, p)
 	case catalog.DemandsTeardown(s.presences):
 		guards, others := catalog.Guards()
-		s.tearDown(ctx, p, others)
+		s.tearDown(ctx, p, s.cached, others)
 		s.deploy(ctx, p, guards)
 	case len(s.primary.Undecodable) == 0:
 		s.deploy(ctx, p, catalog.All)
@@ -153,7 +166,7 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		}
 		return f
 	})
-	if !p.Check(s.observePresences(ctx)) || !s.tearDown(ctx, p, catalog.All) {
+	if !p.Check(s.observePresences(ctx, (*crdwatch.Kind).Presence)) || !s.tearDown(ctx, p, s.live, catalog.All) {
 		p.Report(finding.New(health.Deleting, "The clean-up is not finished"))
 	} else if !p.Release(ctx, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer) {
 		p.Report(finding.New(health.Deleting, "Nothing is left to clean up"))

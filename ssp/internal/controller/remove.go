@@ -7,20 +7,24 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/operand"
 )
 
-// tearDown deletes all that the operands have deployed, and reports whether it is gone. It trusts no cache,
-// and looks by name as well as by label: a label that was stripped while SSP was paused stays off.
-func (s *run) tearDown(ctx context.Context, p *pass.Pass, operands []operand.Operand) bool {
-	namedGone := s.removeNamed(ctx, p, operands, func(operand.Ref) bool { return true })
-	ours := client.MatchingLabelsSelector{Selector: ownership.Selector(operand.Owner.Operator)}
+// tearDown deletes all that the operands have deployed, and reports whether it is gone. It searches through the reader,
+// by name as well as by label: a label that was stripped while SSP was paused stays off.
+func (s *run) tearDown(ctx context.Context, p *pass.Pass, reader client.Reader, operands []operand.Operand) bool {
+	namedGone := s.removeNamed(ctx, p, operands, func(ref operand.Ref) bool {
+		obj, err := kube.GetMetadata(ctx, reader, ref.Kind.Kind, ref.Key())
+		return obj != nil || err != nil // The deletion reads again, and reports the error.
+	})
 	return s.sweep(ctx, p, func(kind *operand.Kind) ([]operand.Ref, error) {
-		refs := slices.DeleteFunc(slices.Clone(s.footprint()), func(ref operand.Ref) bool { return ref.Kind != kind })
-		for obj, err := range kube.Each(ctx, s.live, kind.Kind, ours) {
+		refs, err := s.existingOfFootprint(ctx, reader, kind)
+		if err != nil {
+			return nil, err
+		}
+		for obj, err := range kube.Each(ctx, reader, kind.Kind, ours) {
 			if err != nil {
 				return nil, err
 			}
@@ -31,6 +35,29 @@ func (s *run) tearDown(ctx context.Context, p *pass.Pass, operands []operand.Ope
 		slices.SortFunc(refs, operand.Ref.Compare)
 		return slices.Compact(refs), nil
 	}) && namedGone
+}
+
+// existingOfFootprint names the objects of a kind that exist under a name that SSP would use.
+func (s *run) existingOfFootprint(ctx context.Context, reader client.Reader, kind *operand.Kind) (refs []operand.Ref, _ error) {
+	for _, namespace := range s.input.Namespaces {
+		if !slices.ContainsFunc(s.footprint(), func(ref operand.Ref) bool { return ref.Kind == kind && ref.Namespace == namespace }) {
+			continue
+		}
+		for obj, err := range kube.Each(ctx, reader, kind.Kind, client.InNamespace(namespace)) {
+			if err != nil {
+				return nil, err
+			}
+			if ref := kind.RefTo(obj); s.isInFootprint(ref) {
+				refs = append(refs, ref)
+			}
+		}
+	}
+	return refs, nil
+}
+
+func (s *run) isInFootprint(ref operand.Ref) bool {
+	_, found := slices.BinarySearchFunc(s.footprint(), ref, operand.Ref.Compare)
+	return found
 }
 
 // removeNamed deletes the operands' unwanted named objects, and reports whether they are gone.
@@ -57,10 +84,7 @@ func (s *run) sweep(ctx context.Context, p *pass.Pass, unwanted func(*operand.Ki
 		}
 		refs, err := unwanted(kind)
 		gone := make([]bool, len(refs))
-		p.Each(ctx, len(refs), func(i int, p *pass.Pass) {
-			_, inFootprint := slices.BinarySearchFunc(s.footprint(), refs[i], operand.Ref.Compare)
-			gone[i] = s.removeIfOurs(ctx, p, refs[i], inFootprint)
-		})
+		p.Each(ctx, len(refs), func(i int, p *pass.Pass) { gone[i] = s.removeIfOurs(ctx, p, refs[i], s.isInFootprint(refs[i])) })
 		if !p.Check(err) || slices.Contains(gone, false) {
 			lingering[kind] = true
 		}
@@ -77,6 +101,9 @@ func (s *run) removeIfOurs(ctx context.Context, p *pass.Pass, ref operand.Ref, i
 	}
 	if !s.input.Proves(ref.Kind, obj) && (!isOurName || !operand.Owner.Recognizes(obj)) {
 		return true
+	}
+	if !p.Check(s.confirmGrounds()) {
+		return false
 	}
 	if ref.Kind == operand.DataImportCron && !kube.Deleting(obj) && !s.retireImage(ctx, p, ref) {
 		return false

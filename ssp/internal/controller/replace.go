@@ -39,6 +39,8 @@ func (s *run) retire(ctx context.Context, p *pass.Pass, old client.Object, succe
 		p.After(lookInterval)
 		return false
 	case kube.Deleting(live):
+	case !p.Check(s.confirmGrounds()):
+		return false
 	case successor.Image != "" && !p.Rewording(blame(successor)).DryRunCreate(ctx, successor.Object):
 		return false
 	case isCron && !s.keepImage(ctx, p, cron, successor):

@@ -11,6 +11,7 @@ import (
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
+	"keelson.dev/shared/pass"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/election"
 )
@@ -25,5 +26,5 @@ func followTLSProfile(mgr ctrl.Manager, env manager.Environment, scope election.
 		return ssp.Spec.TLSSecurityProfile, nil
 	}
 	ssps := kube.NewKind(sspv1.GroupVersion, "SSP").Metadata()
-	return manager.FollowTLSProfile(mgr, env, read, source.Kind[client.Object](mgr.GetCache(), ssps, &handler.EnqueueRequestForObject{}))
+	return manager.FollowTLSProfile(mgr, env, read, source.Kind[client.Object](mgr.GetCache(), ssps, &handler.EnqueueRequestForObject{}, pass.BeyondStatus))
 }

@@ -12,17 +12,30 @@ import (
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datasources;dataimportcrons,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=namespaces;persistentvolumeclaims,verbs=get;list;watch
+// +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes,verbs=list;watch
 
 // Images are a DataSource for each well-known operating system, and a cron for each template.
 var Images = operand.Operand{
+	Name:      "golden images",
 	Owns:      []*operand.Kind{operand.DataImportCron, operand.DataSource},
-	Follows:   []operand.Subscription{{Kind: operand.Namespace}, {Kind: operand.PVC, FieldSelector: "metadata.namespace=" + sspv1.GoldenImagesNamespace}},
+	Follows:   followGoldenNamespace,
 	Consults:  []*operand.Kind{operand.CDI, operand.CDIConfig},
 	Needs:     []*operand.Kind{operand.DataImportCron, operand.DataSource},
 	Essential: true,
 	App:       operand.DataSourcesApp,
 	Reads:     readGoldenImages,
 	Decide:    planGoldenImages,
+}
+
+// PerImageKinds are those of which each image has an object or more.
+var PerImageKinds = []*operand.Kind{operand.DataImportCron, operand.DataSource, operand.DataVolume, operand.PVC}
+
+// followGoldenNamespace spares the requests that would find nothing in the way of an image, and those for its volumes.
+func followGoldenNamespace(operand.Settings) (all []operand.Subscription) {
+	for _, kind := range PerImageKinds {
+		all = append(all, operand.Subscription{Kind: kind, Namespace: sspv1.GoldenImagesNamespace})
+	}
+	return all
 }
 
 func readGoldenImages(in operand.Input) []operand.Ref {

@@ -21,6 +21,14 @@ type Kind struct {
 	// DeleteAfter is a kind whose unwanted objects must be gone before any of this kind is deleted.
 	// It comes earlier in Operand.Owns.
 	DeleteAfter *Kind
+	// Custom is set for a kind that may come and go.
+	Custom bool
+	// OnlyMetadata means that nothing else of its objects is read.
+	OnlyMetadata bool
+}
+
+func customKind(version schema.GroupVersion, name string) *Kind {
+	return &Kind{Kind: kube.NewKind(version, name), Custom: true}
 }
 
 func newKind(version schema.GroupVersion, name string) *Kind {
@@ -30,7 +38,7 @@ func newKind(version schema.GroupVersion, name string) *Kind {
 // The kinds.
 var (
 	Namespace     = newKind(corev1.SchemeGroupVersion, "Namespace")
-	PVC           = newKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim")
+	PVC           = &Kind{Kind: kube.NewKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim"), OnlyMetadata: true}
 	Role          = newKind(rbacv1.SchemeGroupVersion, "Role")
 	RoleBinding   = newKind(rbacv1.SchemeGroupVersion, "RoleBinding")
 	ClusterRole   = newKind(rbacv1.SchemeGroupVersion, "ClusterRole")
@@ -48,19 +56,19 @@ var (
 	Policy        = newKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicy")
 	PolicyBinding = newKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicyBinding")
 
-	Template = &Kind{Kind: kube.Kind{
+	Template = &Kind{Custom: true, Kind: kube.Kind{
 		GroupVersionKind: schema.GroupVersionKind{Group: "template.openshift.io", Version: "v1", Kind: "Template"},
 		Plural:           "templates", MayBeAggregated: true,
 	}}
-	VirtualMachine = newKind(schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}, "VirtualMachine")
-	VolumeSnapshot = newKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
+	VirtualMachine = customKind(schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}, "VirtualMachine")
+	VolumeSnapshot = customKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
 
-	CDI            = newKind(cdiv1.GroupVersion, "CDI")
-	CDIConfig      = newKind(cdiv1.GroupVersion, "CDIConfig")
-	DataVolume     = newKind(cdiv1.GroupVersion, "DataVolume")
-	DataImportCron = newKind(cdiv1.GroupVersion, "DataImportCron")
+	CDI            = customKind(cdiv1.GroupVersion, "CDI")
+	CDIConfig      = customKind(cdiv1.GroupVersion, "CDIConfig")
+	DataVolume     = customKind(cdiv1.GroupVersion, "DataVolume")
+	DataImportCron = customKind(cdiv1.GroupVersion, "DataImportCron")
 	// A cron would make its DataSource again.
-	DataSource = &Kind{Kind: kube.NewKind(cdiv1.GroupVersion, "DataSource"), DeleteAfter: DataImportCron}
+	DataSource = &Kind{Kind: kube.NewKind(cdiv1.GroupVersion, "DataSource"), Custom: true, DeleteAfter: DataImportCron}
 )
 
 // AddToScheme registers the Go types of those kinds that have one.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
@@ -20,10 +21,12 @@ var Owner = sspv1.Owner
 
 // Operand is one part of what SSP deploys.
 type Operand struct {
+	// Name tells it from the others.
+	Name string
 	// Owns lists the optional kinds of which the spec decides the objects. They are cached and watched, and deleted once no operand wants them.
 	Owns []*Kind
-	// Follows lists other people's objects whose changes matter to it. They are never cached.
-	Follows []Subscription
+	// Follows, if set, selects other people's objects whose changes matter to it, besides the Namespaces that the spec names.
+	Follows func(Settings) []Subscription
 	// Consults lists optional kinds of other operators, with an object or two each. It sees them all, unstructured.
 	Consults []*Kind
 	// Needs lists the optional kinds without which it is off.
@@ -54,13 +57,13 @@ type App struct{ Name, Component string }
 // DataSourcesApp is upstream's name for all that belongs to the golden images.
 var DataSourcesApp = App{Name: "data-sources", Component: "templating"}
 
-// Subscription selects objects of a built-in kind by their fields.
+// Subscription selects the objects of a kind in one namespace, or one of them. Their metadata is cached.
 type Subscription struct {
-	Kind          *Kind
-	FieldSelector string
+	Kind            *Kind
+	Namespace, Name string
 }
 
-// Listing selects objects that an operand must see although they may lack our marks.
+// Listing selects objects that an operand must see although they may lack our marks. Their namespace is followed too.
 type Listing struct {
 	Kind      *Kind
 	Namespace string
@@ -152,6 +155,15 @@ func (o Operand) Plan(in Input, observed Observed) Plan {
 		}
 	}
 	return plan
+}
+
+// Unwanted names those of the operand's observed objects that a plan does not claim.
+func (o Operand) Unwanted(settings Settings, observed Observed, plan Plan) []Ref {
+	refs := slices.DeleteFunc(o.NamedObjects(settings), func(ref Ref) bool { return !observed.IsOurs(ref) })
+	for _, kind := range o.Owns {
+		refs = append(refs, observed.Ours(kind)...)
+	}
+	return slices.DeleteFunc(refs, sets.New(plan.Claims()...).Has)
 }
 
 // Stages groups the wants by kind. Those of one kind do not depend on each other.

@@ -9,9 +9,9 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
+	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -59,7 +59,7 @@ func Bundle(options Options) []*unstructured.Unstructured {
 	var bundle []*unstructured.Unstructured
 	for _, v := range variants() {
 		if slices.Contains(options.Architectures, v.architecture) {
-			content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(v.template(options))
+			content, err := kube.Content(v.template(options))
 			utilruntime.Must(err) // Plain structs always convert.
 			bundle = append(bundle, &unstructured.Unstructured{Object: content})
 		}
