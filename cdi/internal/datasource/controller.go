@@ -33,13 +33,13 @@ func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
 	sources := c.Dependents(kinds.DataSource)
 
 	// An alias hears of its volume through its target, whose status changes too.
-	return ctrl.NewControllerManagedBy(mgr).Named("datasource").WithOptions(pass.ControllerOptions()).
+	b := ctrl.NewControllerManagedBy(mgr).Named("datasource").
 		WatchesRawSource(c.Gate.Changes(sources.All)).
 		WatchesRawSource(c.DataSources.Objects(pass.EnqueueSelf())).
 		WatchesRawSource(c.DataSources.Objects(sources.OnEvent(cluster.DataSource))).
 		WatchesRawSource(c.DataVolumes.Objects(sources.OnEvent(cluster.Volume))).
-		WatchesRawSource(c.Claims.Source(sources.OnChange(cluster.Volume))).
-		Complete(c.Gate.Guard(r.reconcile, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName))
+		WatchesRawSource(c.Claims.Source(sources.OnChange(cluster.Volume)))
+	return cluster.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName))
 }
 
 func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, _ gate.Installation) (ctrl.Result, error) {

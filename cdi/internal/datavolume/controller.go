@@ -42,13 +42,13 @@ func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
 	volumes := c.Dependents(kinds.DataVolume)
 	all := func(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request { return volumes.All(ctx) }
 
-	return ctrl.NewControllerManagedBy(mgr).Named("datavolume").WithOptions(pass.ControllerOptions()).
+	b := ctrl.NewControllerManagedBy(mgr).Named("datavolume").
 		WatchesRawSource(c.Gate.Changes(volumes.All)).
 		WatchesRawSource(c.DataVolumes.Objects(pass.EnqueueSelf())).
 		WatchesRawSource(c.DataSources.Objects(volumes.OnEvent(cluster.DataSource))).
 		WatchesRawSource(c.Claims.Source(volumes.OnChange(cluster.Volume))).
-		WatchesRawSource(c.StorageClasses.Source(all)).
-		Complete(c.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName))
+		WatchesRawSource(c.StorageClasses.Source(all))
+	return cluster.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName))
 }
 
 func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation gate.Installation) (ctrl.Result, error) {

@@ -24,14 +24,14 @@ func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
 	r := &reconciler{c}
 	crons := watches{c.Dependents(kinds.Cron)}
 
-	return ctrl.NewControllerManagedBy(mgr).Named("dataimportcron").WithOptions(pass.ControllerOptions()).
+	b := ctrl.NewControllerManagedBy(mgr).Named("dataimportcron").
 		WatchesRawSource(c.Gate.Changes(crons.All)).
 		WatchesRawSource(c.Crons.Objects(pass.EnqueueSelf())).
 		WatchesRawSource(c.Crons.Objects(handler.EnqueueRequestsFromMapFunc(crons.rivalsOf))).
 		WatchesRawSource(c.DataSources.Objects(crons.OnEvent(cluster.DataSource))).
 		WatchesRawSource(c.DataVolumes.Objects(handler.EnqueueRequestsFromMapFunc(crons.ofVolume))).
-		WatchesRawSource(c.Claims.Source(crons.ofClaim)).
-		Complete(c.Gate.Guard(r.reconcile, neededCRDs...))
+		WatchesRawSource(c.Claims.Source(crons.ofClaim))
+	return cluster.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, neededCRDs...))
 }
 
 // watches finds the crons that an event concerns.

@@ -92,13 +92,13 @@ func (s *run) serve(ctx context.Context, p *pass.Pass, active string) {
 
 // install keeps the stub working. It also runs during an uninstall that is blocked.
 func (s *run) install(ctx context.Context, p *pass.Pass) {
-	var usable []string
-	for _, crd := range s.crds {
-		if s.applyCRD(ctx, p.For(crd.Name), crd) {
-			usable = append(usable, crd.Name)
+	usable := make([]string, len(s.crds))
+	p.Each(ctx, len(s.crds), func(i int, p *pass.Pass) {
+		if crd := s.crds[i]; s.applyCRD(ctx, p.For(crd.Name), crd) {
+			usable[i] = crd.Name
 		}
-	}
-	installation := installationOf(s.cdi.CDI, usable)
+	})
+	installation := installationOf(s.cdi.CDI, slices.DeleteFunc(usable, func(name string) bool { return name == "" }))
 	s.unusable = slices.DeleteFunc(s.unusable, func(crd string) bool { return installation.Serves(crd) })
 	s.Gate.Set(installation)
 
