@@ -4,25 +4,30 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"os"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/wait"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
 )
 
-var measure = flag.Bool("measure", false, "Take the measurements.")
+var (
+	measure = flag.Bool("measure", false, "Take the measurements.")
+	rounds  = flag.Int("rounds", 5, "How many new clusters each build gets for the whole job.")
+)
 
 const (
 	// restTime is how long the operators idle before their memory is read.
@@ -32,45 +37,53 @@ const (
 	patience  = 10 * time.Minute
 )
 
+// measured are the operators that upstream has too.
+var measured = []harness.Operator{harness.HCO, harness.SSP}
+
+// build is what is being measured.
+type build struct {
+	name    string
+	options []harness.Option
+}
+
+var (
+	current = build{name: "this checkout"}
+	builds  = []build{current, {"the last release", []harness.Option{harness.Released()}}}
+)
+
 // meter is a cluster to take figures from. They are reported and never asserted, as they depend on the machine.
 type meter struct {
 	*harness.Cluster
-	t   *testing.T
-	box harness.Sandbox
+	t     *testing.T
+	box   harness.Sandbox
+	table *table
+	build string
 }
 
-func newMeter(t *testing.T, options ...harness.Option) meter {
-	t.Helper()
-	if !*measure {
-		t.Skip("only in 'make bench'")
-	}
-	c := harness.New(t, append(options, harness.FullSpeed())...)
-	time.Sleep(crdWarmUp)
-	return meter{Cluster: c, t: t, box: c.Sandbox("it reads the processes' memory")}
+// onNewCluster measures on one that serves the whole job, and whose operators have not started yet.
+func (tb *table) onNewCluster(b build, take func(meter)) {
+	tb.t.Run(b.name, func(t *testing.T) {
+		t.Run("alone", func(t *testing.T) { // Its parent waits for it, although the harness makes it parallel.
+			c := harness.New(t, append(slices.Clip(b.options), harness.FullSpeed(), harness.AllStopped())...)
+			m := meter{Cluster: c, t: t, box: c.Sandbox("it reads the processes' memory"), table: tb, build: b.name}
+			m.box.ServeVirtualization(0)
+			time.Sleep(crdWarmUp)
+			take(m)
+		})
+	})
 }
 
-func (m meter) report(what, format string, args ...any) {
-	fmt.Printf("| %s | %s |\n", what, fmt.Sprintf(format, args...))
+func (m meter) report(what string, value float64) { m.table.add(what, m.build, value) }
+
+func (m meter) reportCount(what string, requests harness.Entries) {
+	m.report(what, float64(len(requests)))
 }
 
-var rssAnon = regexp.MustCompile(`RssAnon:\s+(\d+) kB`)
-
-// memory returns the anonymous memory at rest of the operators, by default HCO, SSP and the stub.
-func (m meter) memory(ops ...harness.Operator) string {
-	if len(ops) == 0 {
-		ops = harness.Operators
+func (m meter) start() {
+	for _, op := range harness.Operators {
+		m.Start(op)
 	}
 	m.Settle()
-	time.Sleep(restTime)
-	var mib []string
-	for _, op := range ops {
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", m.box.Replicas(op)[0].PID()))
-		require.NoError(m.t, err)
-		kib, err := strconv.ParseFloat(string(rssAnon.FindSubmatch(status)[1]), 64)
-		require.NoError(m.t, err)
-		mib = append(mib, fmt.Sprintf("%.1f", kib/1024))
-	}
-	return strings.Join(mib, " / ") + " MiB"
 }
 
 func (m meter) restart() {
@@ -79,50 +92,81 @@ func (m meter) restart() {
 	}
 }
 
-func (m meter) writesSince(mark harness.Mark) string {
+// reportMemory lets the operators come to rest first.
+func (m meter) reportMemory(when string, ops ...harness.Operator) {
 	m.Settle()
-	writes := m.WritesSince(mark).PastStartUp()
-	return fmt.Sprintf("%d / %d / %d", len(writes.By(harness.HCO)), len(writes.By(harness.SSP)), len(writes.By(harness.CDI)))
+	time.Sleep(restTime)
+	for _, op := range ops {
+		m.report(fmt.Sprintf("%s: MiB of %s", when, op.Name()), m.memory(op))
+	}
 }
 
-// timeUntil does something, and returns how long the HyperConverged then takes to be as wanted. It is nil once it is gone.
-func (m meter) timeUntil(do func(), wanted func(*hcov1.HyperConverged) bool) time.Duration {
+// requestsFor returns those of the measured operators until they are at rest again, Leases aside.
+func (m meter) requestsFor(work func()) harness.Entries {
+	mark := m.Mark()
+	work()
+	m.Settle()
+	return m.RequestsSince(mark).By(measured...).Where(func(e harness.Entry) bool { return e.Resource != "leases" })
+}
+
+// timeUntil does something, and returns the seconds until a watch then shows an object as wanted. It is nil once it is gone.
+func (m meter) timeUntil(obj client.Object, do func(), wanted func(*unstructured.Unstructured) bool) float64 {
 	ctx, cancel := context.WithTimeout(m.t.Context(), patience)
 	defer cancel()
-	watcher, err := m.Client.Watch(ctx, &hcov1.HyperConvergedList{})
+	list := kube.KindOf(m.Unstructured(obj).GroupVersionKind()).EmptyList()
+	named := []client.ListOption{client.InNamespace(obj.GetNamespace()), client.MatchingFields{"metadata.name": obj.GetName()}}
+	m.List(list, named...)
+	watcher, err := m.Client.Watch(ctx, list, append(named, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: list.GetResourceVersion()}})...)
 	require.NoError(m.t, err)
 	defer watcher.Stop()
 
 	start := time.Now()
 	do()
 	for event := range watcher.ResultChan() {
-		hc, _ := event.Object.(*hcov1.HyperConverged)
-		if event.Type == "DELETED" {
-			hc = nil
+		seen, _ := event.Object.(*unstructured.Unstructured)
+		if event.Type == apiwatch.Deleted {
+			seen = nil
 		}
-		if wanted(hc) {
-			return time.Since(start).Round(10 * time.Millisecond)
+		if wanted(seen) {
+			return time.Since(start).Seconds()
 		}
 	}
-	require.FailNow(m.t, "the HyperConverged did not get there")
+	require.FailNow(m.t, obj.GetName()+" did not get there")
 	return 0
 }
 
-func (m meter) install(hc *hcov1.HyperConverged) time.Duration {
-	return m.timeUntil(func() { m.Create(hc) }, func(hc *hcov1.HyperConverged) bool {
-		return hc != nil && hc.Status.SystemHealthStatus == hcov1.SystemHealthHealthy
-	})
+func exists(obj *unstructured.Unstructured) bool { return obj != nil }
+
+func says(conditionType string, status metav1.ConditionStatus) func(*unstructured.Unstructured) bool {
+	return func(obj *unstructured.Unstructured) bool {
+		return obj != nil && conditions.Find(conditions.Of(obj), conditionType).Status == status
+	}
 }
 
-func (m meter) uninstall() time.Duration {
-	return m.timeUntil(func() { m.Delete(the.HyperConverged()) }, func(hc *hcov1.HyperConverged) bool { return hc == nil })
+func isHealthy(hc *unstructured.Unstructured) bool {
+	return says(conditions.Available, metav1.ConditionTrue)(hc) && says(conditions.Progressing, metav1.ConditionFalse)(hc)
+}
+
+func (m meter) install(hc *hcov1.HyperConverged) float64 {
+	return m.timeUntil(hc, func() { m.Create(hc) }, isHealthy)
+}
+
+func (m meter) uninstall() float64 {
+	hc := the.HyperConverged()
+	return m.timeUntil(hc, func() { m.Delete(hc) }, func(hc *unstructured.Unstructured) bool { return hc == nil })
+}
+
+func (m meter) repairRole() float64 {
+	role := &rbacv1.Role{ObjectMeta: the.GoldenObject("os-images.kubevirt.io:view")}
+	m.WaitExists(role)
+	return m.timeUntil(role, func() { m.Delete(role) }, exists)
 }
 
 // waitIdle outlasts work that is too long for Settle.
 func (m meter) waitIdle() {
 	mark := m.Mark()
 	require.NoError(m.t, wait.PollUntilContextTimeout(m.t.Context(), 2*time.Second, patience, false, func(context.Context) (bool, error) {
-		idle := len(m.WritesSince(mark)) == 0
+		idle := len(m.RequestsSince(mark).Where(harness.IsWork)) == 0
 		mark = m.Mark()
 		return idle, nil
 	}))
@@ -133,12 +177,9 @@ func (m meter) createMany(first, end int, object func(name string, i int) client
 	var group errgroup.Group
 	group.SetLimit(8)
 	for i := first; i < end; i++ {
-		group.Go(func() error { return m.Client.Create(m.t.Context(), object(fmt.Sprint("object-", i), i)) })
+		group.Go(func() error { return m.Client.Create(m.t.Context(), object(numbered(i), i)) })
 	}
 	require.NoError(m.t, group.Wait())
 }
 
-func spread(times []time.Duration) string {
-	slices.Sort(times)
-	return fmt.Sprintf("%s (%s to %s)", times[len(times)/2], times[0], times[len(times)-1])
-}
+func numbered(i int) string { return fmt.Sprint("object-", i) }

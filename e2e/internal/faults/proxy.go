@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"io"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +20,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 )
 
 // Fault is what becomes of a write.
@@ -56,6 +60,7 @@ type Proxy struct {
 	upstream *httputil.ReverseProxy
 	crashed  atomic.Bool
 	delay    atomic.Int64
+	slowness atomic.Int64
 	heldBack atomic.Int64
 
 	mu      sync.Mutex
@@ -93,6 +98,14 @@ func Start(config *rest.Config) (*Proxy, error) {
 	return p, nil
 }
 
+// WriteKubeconfig writes one that leads to the proxy.
+func (p *Proxy) WriteKubeconfig(path string) error {
+	return clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters: map[string]*clientcmdapi.Cluster{"proxy": {Server: p.URL}},
+		Contexts: map[string]*clientcmdapi.Context{"proxy": {Cluster: "proxy"}}, CurrentContext: "proxy",
+	}, path)
+}
+
 // Close ends every connection.
 func (p *Proxy) Close() {
 	p.server.CloseClientConnections()
@@ -106,6 +119,9 @@ func (p *Proxy) OnWrite(decide func(Write) Fault) {
 	p.decide = decide
 }
 
+// AnyPath makes [Proxy.FailReads] strike every read.
+const AnyPath = "*"
+
 // FailReads answers each read of a path with a server error, until it is given another.
 func (p *Proxy) FailReads(path string) {
 	p.mu.Lock()
@@ -116,7 +132,7 @@ func (p *Proxy) FailReads(path string) {
 func (p *Proxy) refusesRead(req *http.Request) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return req.URL.Path == p.unread
+	return p.unread == req.URL.Path || p.unread == AnyPath
 }
 
 // HoldRead stops the next read of a path, which closes held, until release is called.
@@ -139,8 +155,21 @@ func (p *Proxy) serveRead(w http.ResponseWriter, req *http.Request) {
 	if wait != nil {
 		wait()
 	}
-	p.upstream.ServeHTTP(w, req)
+	slowness := time.Duration(p.slowness.Load())
+	if slowness == 0 {
+		p.upstream.ServeHTTP(w, req)
+		return
+	}
+	answer := httptest.NewRecorder()
+	p.upstream.ServeHTTP(answer, req)
+	time.Sleep(slowness)
+	maps.Copy(w.Header(), answer.Header())
+	w.WriteHeader(answer.Code)
+	_, _ = answer.Body.WriteTo(w) // The operator may have gone.
 }
+
+// DelayReads holds back the answer to each read, which may be stale by the time that it arrives.
+func (p *Proxy) DelayReads(d time.Duration) { p.slowness.Store(int64(d)) }
 
 // DelayWatches holds back what each watch delivers.
 func (p *Proxy) DelayWatches(d time.Duration) { p.delay.Store(int64(d)) }
@@ -160,6 +189,8 @@ func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
 		panic(http.ErrAbortHandler)
 	case isWatch(req):
 		p.serveWatch(w, req)
+	case strings.Contains(req.URL.Path, "/leases"): // A leader that loses its Lease exits, and Crash covers that.
+		p.upstream.ServeHTTP(w, req)
 	case req.Method == http.MethodGet && p.refusesRead(req):
 		refuse(w, apierrors.NewInternalError(injected{}))
 	case req.Method == http.MethodGet:

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -37,9 +38,24 @@ func (es Entries) Where(match func(Entry) bool) Entries {
 	return slices.DeleteFunc(slices.Clone(es), func(e Entry) bool { return !match(e) })
 }
 
-// By returns the entries of one operator.
-func (es Entries) By(op Operator) Entries {
-	return es.Where(func(e Entry) bool { return e.Operator == op })
+// By returns the entries of the given operators.
+func (es Entries) By(ops ...Operator) Entries {
+	return es.Where(func(e Entry) bool { return slices.Contains(ops, e.Operator) })
+}
+
+// Reads returns the gets and the lists, with those of discovery but without those of Leases.
+func (es Entries) Reads() Entries {
+	return es.Where(func(e Entry) bool { return IsWork(e) && (e.Verb == "get" || e.Verb == "list") })
+}
+
+// Watches returns the requests that opened one, or tried to.
+func (es Entries) Watches() Entries {
+	return es.Where(func(e Entry) bool { return e.Verb == "watch" })
+}
+
+// Creations returns the writes that made an object other than an event.
+func (es Entries) Creations() Entries {
+	return es.Where(func(e Entry) bool { return e.IsWrite() && e.Code == http.StatusCreated && e.Resource != "events" })
 }
 
 // PastStartUp leaves out the writes by which an operator gives its own webhooks a certificate.

@@ -23,6 +23,13 @@ func (c *Cluster) Export(obj client.Object, oldnew ...string) *unstructured.Unst
 	c.t.Helper()
 	original := c.Unstructured(obj)
 	c.WaitExists(original)
+	return c.Exported(original, oldnew...)
+}
+
+// Exported is [Cluster.Export] for an object that has been read.
+func (c *Cluster) Exported(read *unstructured.Unstructured, oldnew ...string) *unstructured.Unstructured {
+	c.t.Helper()
+	original := read.DeepCopy()
 	for _, field := range []string{"uid", "resourceVersion", "managedFields", "ownerReferences"} {
 		unstructured.RemoveNestedField(original.Object, "metadata", field)
 	}

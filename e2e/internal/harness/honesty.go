@@ -60,14 +60,30 @@ func (c *Cluster) watchHonesty(installed []Operator) {
 		go r.run(ctx)
 	}
 	c.t.Cleanup(func() {
-		// A test that has failed may have stopped halfway through a fault.
-		if !c.t.Failed() && c.backend.isRunning(HCO) {
-			assert.Empty(c.t, c.lastingLies(), "the HyperConverged does not come to agree with the cluster")
+		if !c.t.Failed() { // A test that has failed may have stopped halfway through a fault.
+			c.assertHonestNow()
 		}
-		history, err := c.history()
-		assert.NoError(c.t, err, "HCO's honesty cannot be judged")
-		assert.Empty(c.t, findLies(history), "HCO has published a dishonest status")
+		c.assertHonestHistory()
 	})
+}
+
+// AssertHonest judges HCO's claims so far, as the end of the test will.
+func (c *Cluster) AssertHonest() {
+	c.t.Helper()
+	c.assertHonestNow()
+	c.assertHonestHistory()
+}
+
+func (c *Cluster) assertHonestNow() {
+	if c.backend.isRunning(HCO) {
+		assert.Empty(c.t, c.lastingLies(), "the HyperConverged does not come to agree with the cluster")
+	}
+}
+
+func (c *Cluster) assertHonestHistory() {
+	history, err := c.history()
+	assert.NoError(c.t, err, "HCO's honesty cannot be judged")
+	assert.Empty(c.t, findLies(history), "HCO has published a dishonest status")
 }
 
 func (c *Cluster) newRecorder(kind schema.GroupVersionKind) *recorder {

@@ -30,7 +30,7 @@ func NoWebhooks() Option {
 	return func(c *config) { c.noWebhooks = true }
 }
 
-// Converting prepares a sandbox for [Sandbox.Conversion]. It must not serve Templates, since their validator needs a Service too.
+// Converting prepares a sandbox for [Sandbox.Conversion]. No test may then reach the template validator, whose Service leads off loopback.
 func Converting() Option {
 	return func(c *config) { c.converting = true }
 }

@@ -22,7 +22,7 @@ func (c *Cluster) May(op Operator, request authorizationv1.ResourceAttributes) b
 func (c *Cluster) Unbind(op Operator) (rebind func()) {
 	c.t.Helper()
 	c.mayBeDenied = append(c.mayBeDenied, op)
-	probe := authorizationv1.ResourceAttributes{Verb: "list", Group: "apiextensions.k8s.io", Resource: "customresourcedefinitions"}
+	probe := authorizationv1.ResourceAttributes{Verb: "create", Group: "authentication.k8s.io", Resource: "tokenreviews"}
 	require.True(c.t, c.May(op, probe), "the probe must be a request that the binding allows")
 
 	binding := c.Export(&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: op.Name()}})
@@ -31,5 +31,6 @@ func (c *Cluster) Unbind(op Operator) (rebind func()) {
 	return func() {
 		c.t.Helper()
 		c.Create(binding)
+		c.Poll(op.Name()+" to regain its permissions", func() bool { return c.May(op, probe) })
 	}
 }

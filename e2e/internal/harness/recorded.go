@@ -34,16 +34,21 @@ var (
 func (c *Cluster) Replay(kubeVirt *unstructured.Unstructured, report Report, version string) {
 	c.t.Helper()
 	c.WaitExists(kubeVirt)
+	c.PatchStatus(kubeVirt, `{status: `+report.status(version, kubeVirt.GetGeneration())+`}`)
+}
+
+// status returns the report as YAML.
+func (r Report) status(version string, generation int64) string {
 	var conditions []string
-	for condition := range strings.FieldsSeq(report.conditions) {
+	for condition := range strings.FieldsSeq(r.conditions) {
 		conditionType, status, _ := strings.Cut(condition, "=")
-		conditions = append(conditions, fmt.Sprintf(`{type: %s, status: %q, reason: %s, message: %q}`, conditionType, status, report.reason, report.Message))
+		conditions = append(conditions, fmt.Sprintf(`{type: %s, status: %q, reason: %s, message: %q}`, conditionType, status, r.reason, r.Message))
 	}
 	status := fmt.Sprintf(`operatorVersion: %s, targetKubeVirtVersion: %[1]s, conditions: [%s]`, version, strings.Join(conditions, ", "))
-	if report.complete {
-		status += fmt.Sprintf(`, observedKubeVirtVersion: %s, observedGeneration: %d`, version, kubeVirt.GetGeneration())
+	if r.complete {
+		status += fmt.Sprintf(`, observedKubeVirtVersion: %s, observedGeneration: %d`, version, generation)
 	}
-	c.PatchStatus(kubeVirt, `{status: {`+status+`}}`)
+	return `{` + status + `}`
 }
 
 // ServeKubeVirt installs what KubeVirt's own manifest does, as far as Keelson looks at it: the kind,

@@ -1,0 +1,75 @@
+package stack
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
+)
+
+// The counts are those of HCO and SSP together. docs/performance.md has the measured ones.
+const (
+	maxReadsToInstall   = 40
+	maxReadsToRestart   = 80
+	maxWritesBeyondOurs = 15
+)
+
+func TestRequestCounts(t *testing.T) {
+	const why = "it plays the peers, and starts from a cluster that has never had a stack"
+	harness.NeedsSandbox(t, why)
+	s := newStack(t, harness.AllStopped())
+	s.Sandbox(why).ServeVirtualization(0)
+	for _, op := range harness.Operators {
+		s.Start(op)
+	}
+	requestsFor := func(work func()) harness.Entries {
+		s.Settle()
+		mark := s.Mark()
+		work()
+		s.Settle()
+		return s.RequestsSince(mark).By(harness.HCO, harness.SSP).Where(func(e harness.Entry) bool { return e.Resource != "leases" })
+	}
+
+	install := requestsFor(s.install)
+	require.Greater(t, len(install.Creations()), 100, "the templates and their validator are part of the job")
+	// How often discovery is asked depends on how long the API server takes over CDI's new CRDs.
+	reads := install.Reads().Where(func(e harness.Entry) bool { return e.Resource != "" })
+	assert.LessOrEqual(t, len(reads), maxReadsToInstall, reads)
+	writes := install.Where(func(e harness.Entry) bool { return e.IsWrite() && e.Resource != "events" })
+	assert.LessOrEqual(t, len(writes), len(install.Creations())+maxWritesBeyondOurs, writes)
+
+	restart := requestsFor(func() {
+		s.Restart(harness.HCO)
+		s.Restart(harness.SSP)
+		s.assertQuiet()
+	})
+	assert.LessOrEqual(t, len(restart.Reads()), maxReadsToRestart, restart.Reads())
+	assert.Empty(t, restart.Where(harness.Entry.IsWrite))
+	assert.Empty(t, s.RequestsSince(0).Watches().Where(func(e harness.Entry) bool {
+		return strings.HasPrefix(e.Resource, "virtualmachine") || e.Operator == harness.HCO && e.Resource == "datavolumes"
+	}), "workloads are followed only during an uninstall")
+
+	assert.Empty(t, requestsFor(func() {
+		namespace := &corev1.Namespace{ObjectMeta: named("", s.Namespace())}
+		machine := harness.VirtualMachine.Object(namespace.Name, "machine")
+		s.Create(machine)
+		for i := range 40 {
+			s.annotate(namespace, "example.com/edit", fmt.Sprint(i))
+			s.annotate(machine, "example.com/edit", fmt.Sprint(i))
+		}
+	}), "others' objects cost nothing")
+
+	role := &rbacv1.Role{ObjectMeta: the.GoldenObject("os-images.kubevirt.io:view")}
+	repair := requestsFor(func() {
+		s.Delete(role)
+		s.WaitExists(role)
+	})
+	assert.Len(t, repair, 1, "a creation needs no read")
+}
