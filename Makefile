@@ -1,5 +1,9 @@
 VERSION ?= 0.2.0
 
+SEED      ?= 1
+SEQUENCES ?= 40
+FUZZ_TIME ?= 5m
+
 OPERATORS := hco ssp cdi
 MODULES   := shared $(OPERATORS) tools e2e
 PACKAGES  := $(MODULES:%=./%/...)
@@ -100,12 +104,24 @@ test-race: build build-race $(TOOLS)/sandbox ## Run the unit tests and a slice o
 	KEELSON_E2E_OPERATORS=$(RACE_DIR) CGO_ENABLED=1 $(GO_TEST) -race -count=1 -p 1 -parallel 2 -run '$(or $(RUN),$(RACE_SLICE))' ./e2e/stack ./e2e/ssp
 
 .PHONY: chaos
-chaos: build ## Run the whole search for bugs under faults; SEED and SEQUENCES steer its random part
-	$(GO_TEST) -count=1 -v -parallel 6 -timeout 1h -run '$(RUN)' ./e2e/chaos -all -rapid.seed=$(or $(SEED),1) -rapid.checks=$(or $(SEQUENCES),20)
+chaos: build released ## Run the whole search for bugs under faults; SEED and SEQUENCES steer its random part, and COMPAT_DIR adds takeovers
+	$(GO_TEST) -count=1 -v -parallel 4 -timeout 4h -run '$(RUN)' ./e2e/chaos -all -seed=$(SEED) -sequences=$(SEQUENCES)
+ifdef COMPAT_DIR
+	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(GO_TEST) -count=1 -v -parallel 2 -timeout 1h -run UnderFaults ./e2e/compat -seed=$(SEED) -takeovers=6
+endif
+
+# Go fuzzes one target of one package at a time.
+FUZZED := shared/decode ssp/internal/rules hco/internal/specpatch hco/internal/convert hco/internal/cli/manifest
+
+.PHONY: fuzz
+fuzz: $(FUZZED:%=fuzz/%) ## Fuzz each parser for FUZZ_TIME
+
+fuzz/%: FORCE
+	$(GO_TEST) -run '^$$' -fuzz . -fuzztime $(FUZZ_TIME) -fuzzminimizetime 2s ./$*
 
 .PHONY: bench
-bench: build ## Measure memory, writes and times on the sandbox; RUN=regexp picks measurements
-	$(GO_TEST) -count=1 -v -parallel 1 -timeout 1h -run '$(RUN)' ./e2e/bench -measure
+bench: build released ## Measure memory, writes and times on the sandbox; RUN=regexp picks measurements
+	$(GO_TEST) -count=1 -v -parallel 1 -timeout 2h -run '$(RUN)' ./e2e/bench -measure
 
 .PHONY: test-alerts
 test-alerts: build ## Test the alerts and the dashboard with promtool and prometheus, which must be on the PATH

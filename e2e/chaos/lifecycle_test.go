@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -31,13 +32,11 @@ type lives struct {
 	*lab
 	// undisturbed is the state that each scenario ended in, the first time.
 	undisturbed map[string]state
-	// upgraded tells the two builds apart. Each life moves to the other, so every second upgrade is a downgrade.
-	upgraded bool
-	injected atomic.Int64
+	injected    atomic.Int64
 }
 
 func newLives(t *testing.T) *lives {
-	l := &lives{lab: newLab(t), undisturbed: map[string]state{}}
+	l := &lives{lab: newLab(t, setup{bare: !*all}), undisturbed: map[string]state{}}
 	l.live("no fault", disturbance{})
 	return l
 }
@@ -47,8 +46,7 @@ func (l *lives) live(what string, d disturbance) int64 {
 	l.t.Helper()
 	l.injected.Store(0)
 	heldBefore := l.heldBack()
-	pinned, version := "@"+harness.Digest(1), ""
-	image := &corev1.PersistentVolumeClaim{ObjectMeta: the.GoldenObject("own-010101010101")}
+	image, version := ownImage(), ""
 	serves := func() (err error) {
 		version, err = l.healthy()
 		if err == nil && l.upgraded != (version == harness.NextVersion) {
@@ -112,17 +110,6 @@ func (l *lives) compare(scenario, version string) error {
 	return nil
 }
 
-func (l *lives) switchBuild() {
-	l.upgraded = !l.upgraded
-	build := harness.Version("")
-	if l.upgraded {
-		build = harness.Version(harness.NextVersion)
-	}
-	for op := range l.proxies {
-		l.restart(op, build)
-	}
-}
-
 func (l *lives) disturb(d disturbance) {
 	for _, proxy := range l.proxies {
 		proxy.DelayWatches(d.delay)
@@ -132,6 +119,9 @@ func (l *lives) disturb(d disturbance) {
 		}
 		judge := d.writes()
 		proxy.OnWrite(func(write faults.Write) faults.Fault {
+			if strings.Contains(write.Path, "/templates/") && !strings.HasSuffix(write.Path, aTemplate) {
+				return faults.None // They are written alike, so one stands for all.
+			}
 			fault := judge(write)
 			if fault != faults.None {
 				l.injected.Add(1)

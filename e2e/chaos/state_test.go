@@ -12,10 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/shared/apply"
-
 	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/kube"
 )
 
 // state describes each object by its name, without what differs between two good runs.
@@ -35,7 +34,13 @@ var (
 		{"cdi.kubevirt.io/v1beta1", "DataSource", everyObject},
 		{"cdi.kubevirt.io/v1beta1", "DataImportCron", everyObject},
 		{"cdi.kubevirt.io/v1beta1", "DataVolume", everyObject},
+		{"kubevirt.io/v1", "KubeVirt", everyObject},
+		{"template.openshift.io/v1", "Template", everyObject},
 		{"v1", "PersistentVolumeClaim", everyObject},
+		{"v1", "Service", ownedOnly},
+		{"apps/v1", "Deployment", ownedOnly},
+		{"admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", ownedOnly},
+		{"admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", ownedOnly},
 		{"rbac.authorization.k8s.io/v1", "Role", ownedOnly},
 		{"rbac.authorization.k8s.io/v1", "RoleBinding", ownedOnly},
 		{"rbac.authorization.k8s.io/v1", "ClusterRole", ownedOnly},
@@ -47,22 +52,22 @@ var (
 	pickedSchedule = regexp.MustCompile(`\d+ \d+/12 \* \* \*`)
 )
 
-// observe takes the operators' version out, so that only a stale one shows.
-func (l *lab) observe(version string, leaveOut ...func(*unstructured.Unstructured)) (state, error) {
+// observe takes the operators' version out, so that only a stale one shows. A filter may trim an object, or leave it out.
+func (l *lab) observe(version string, filters ...func(*unstructured.Unstructured) bool) (state, error) {
 	s := state{}
 	for _, k := range stateKinds {
 		list := &unstructured.UnstructuredList{}
 		list.SetAPIVersion(k.apiVersion)
 		list.SetKind(k.kind + "List")
-		if err := l.Client.List(l.t.Context(), list, k.which); err != nil && !apply.IsAbsent(err) {
+		if err := l.Client.List(l.t.Context(), list, k.which); err != nil && !kube.IsAbsent(err) {
 			return nil, err
 		}
 		for _, obj := range list.Items {
-			for _, trim := range leaveOut {
-				trim(&obj)
+			if slices.ContainsFunc(filters, func(counts func(*unstructured.Unstructured) bool) bool { return !counts(&obj) }) {
+				continue
 			}
 			text := pickedSchedule.ReplaceAllString(describe(&obj), "picked")
-			s[apply.Name(k.kind, &obj)] = strings.ReplaceAll(text, `"`+version+`"`, "current")
+			s[kube.Name(k.kind, &obj)] = strings.NewReplacer(`"`+version+`"`, "current", `:`+version+`"`, ":current").Replace(text)
 		}
 	}
 	return s, nil
@@ -77,12 +82,12 @@ func describe(obj *unstructured.Unstructured) string {
 		holds[condition["type"]] = condition["status"]
 	}
 	spec := obj.Object["spec"]
-	if obj.GetKind() == "CustomResourceDefinition" {
+	if obj.GetKind() == "CustomResourceDefinition" || obj.GetKind() == "Service" { // One is long, and the other has an address.
 		spec = nil
 	}
 	text, _ := json.Marshal([]any{ // JSON content always encodes.
 		obj.GetLabels(), obj.GetFinalizers(), obj.GetDeletionTimestamp() != nil, fmt.Sprint(holds),
-		status["phase"], status["observedVersion"], status["versions"], spec, obj.Object["rules"], obj.Object["subjects"],
+		status["phase"], status["observedVersion"], status["versions"], spec, obj.Object["rules"], obj.Object["subjects"], obj.Object["objects"],
 	})
 	return string(text)
 }
@@ -94,7 +99,7 @@ func (s state) differenceFrom(want state) error {
 			errs = append(errs, fmt.Errorf("%s is\n%s\nand should be\n%s", name, s[name], want[name]))
 		}
 	}
-	return errors.Join(errs...)
+	return errors.Join(errs[:min(len(errs), 5)]...)
 }
 
 // healthy returns the installed version.

@@ -20,8 +20,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -63,18 +61,20 @@ func (u *upstream) mustTakeOver(args ...string) harness.Output {
 	return out
 }
 
+// proxy starts one for the plugin, and returns its kubeconfig too.
+func (u *upstream) proxy() (*faults.Proxy, string) {
+	proxy, err := faults.Start(u.Config)
+	require.NoError(u.t, err)
+	u.t.Cleanup(proxy.Close)
+	kubeconfig := filepath.Join(u.t.TempDir(), "kubeconfig")
+	require.NoError(u.t, proxy.WriteKubeconfig(kubeconfig))
+	return proxy, kubeconfig
+}
+
 // takeOverWithCrashes kills the command after each write that it has not made before, whose reply it never gets, and runs it again.
 func (u *upstream) takeOverWithCrashes(args ...string) {
 	u.t.Helper()
-	proxy, err := faults.Start(u.Config)
-	require.NoError(u.t, err)
-	defer proxy.Close()
-	kubeconfig := filepath.Join(u.t.TempDir(), "kubeconfig")
-	require.NoError(u.t, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters: map[string]*clientcmdapi.Cluster{"proxy": {Server: proxy.URL}},
-		Contexts: map[string]*clientcmdapi.Context{"proxy": {Cluster: "proxy"}}, CurrentContext: "proxy",
-	}, kubeconfig))
-
+	proxy, kubeconfig := u.proxy()
 	made := map[string]bool{}
 	proxy.OnWrite(func(w faults.Write) faults.Fault {
 		// Objects of one kind are written alike, so the first stands for all. The backup differs each time.
