@@ -16,9 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/shared/kube"
@@ -163,15 +161,7 @@ func (s *search) newName() string {
 
 // nudge returns a patch that changes nothing of importance.
 func (s *search) nudge() client.Patch {
-	return mergePatch(fmt.Sprintf(`{metadata: {annotations: {example.com/nudge: %s}}}`, s.newName()))
+	return s.MergePatch(fmt.Sprintf(`{metadata: {annotations: {example.com/nudge: %s}}}`, s.newName()))
 }
 
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
-
-func mergePatch(text string) client.Patch {
-	patch, err := yaml.YAMLToJSON([]byte(text))
-	if err != nil {
-		panic(err)
-	}
-	return client.RawPatch(types.MergePatchType, patch)
-}

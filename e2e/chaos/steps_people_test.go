@@ -107,9 +107,11 @@ var (
 
 // tampering is what administrators do by hand.
 func tampering(with setup) (steps []step) {
-	takeLabels := mergePatch(`{metadata: {labels: {keelson.dev/owner: null, app.kubernetes.io/managed-by: rival}}}`)
+	const takeLabels = `{metadata: {labels: {keelson.dev/owner: null, app.kubernetes.io/managed-by: rival}}}`
 	for _, t := range targets {
-		steps = append(steps, step{"take the labels of " + t.name, func(s *search) { s.try(s.Client.Patch(s.t.Context(), t.new(), takeLabels)) }})
+		steps = append(steps, step{"take the labels of " + t.name, func(s *search) {
+			s.try(s.Client.Patch(s.t.Context(), t.new(), s.MergePatch(takeLabels)))
+		}})
 		if !with.v1 || t.name != templateTarget.name { // See harness.Converting.
 			steps = append(steps, step{"delete " + t.name, func(s *search) {
 				if t.name == cdiTarget.name {
@@ -130,10 +132,10 @@ func tampering(with setup) (steps []step) {
 	}
 	return append(steps,
 		step{"edit KubeVirt's spec", func(s *search) {
-			s.try(s.Client.Patch(s.t.Context(), kubeVirtTarget.new(), mergePatch(`{spec: {imageTag: by-hand}}`)))
+			s.try(s.Client.Patch(s.t.Context(), kubeVirtTarget.new(), s.MergePatch(`{spec: {imageTag: by-hand}}`)))
 		}},
 		step{"empty a Template", func(s *search) {
-			s.try(s.Client.Patch(s.t.Context(), templateTarget.new(), mergePatch(`{objects: []}`)))
+			s.try(s.Client.Patch(s.t.Context(), templateTarget.new(), s.MergePatch(`{objects: []}`)))
 		}},
 		step{"reinstall KubeVirt's CRD", func(s *search) { s.reinstall(harness.KubeVirt) }},
 		step{"reinstall the CRD of virtual machines", func(s *search) { s.reinstall(harness.VirtualMachine) }},
@@ -277,9 +279,9 @@ type fight struct {
 
 // rivals are other controllers that undo ours.
 func rivals() (steps []step) {
-	relabel := mergePatch(`{metadata: {labels: {app.kubernetes.io/managed-by: rival}}}`)
 	for _, t := range []target{sspTarget, kubeVirtTarget, templateTarget, plainSource, updatedSource, imageCron, roleTarget} {
 		steps = append(steps, step{"a rival keeps changing " + t.name, func(s *search) {
+			relabel := s.MergePatch(`{metadata: {labels: {app.kubernetes.io/managed-by: rival}}}`)
 			s.fightOver(t, func(ctx context.Context) error {
 				return s.Client.Patch(ctx, t.new(), relabel, client.FieldOwner("rival"))
 			})

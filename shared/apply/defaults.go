@@ -31,8 +31,9 @@ func (cs changes) surplusDigest() string {
 }
 
 // withoutDefaults leaves out the removal of what the object records as the server's additions.
-func (cs changes) withoutDefaults(live client.Object) changes {
-	if recorded := live.GetAnnotations()[defaultsAnnotation]; recorded != "" && recorded == cs.surplusDigest() {
+// surplus is the changes' surplusDigest.
+func (cs changes) withoutDefaults(live client.Object, surplus string) changes {
+	if surplus != "" && surplus == live.GetAnnotations()[defaultsAnnotation] {
 		return slices.DeleteFunc(cs, change.onlyRemoves)
 	}
 	return cs

@@ -106,7 +106,7 @@ func (t target) compare(live client.Object) (left changes, surplus string, err e
 	written := fieldsOf(live, t.owner.FieldManager)
 	found, err := t.contentChanges(live, written)
 	surplus = found.surplusDigest()
-	return slices.Concat(t.metadataChanges(live, written), found.withoutDefaults(live)), surplus, err
+	return slices.Concat(t.metadataChanges(live, written), found.withoutDefaults(live, surplus)), surplus, err
 }
 
 // contentChanges compares all but the metadata. written holds the fields that the owner has set.

@@ -1,7 +1,6 @@
 package cached
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 
@@ -36,7 +35,7 @@ func newEntry(obj client.Object, whole bool) entry {
 		kept = content.Object // Its own method would have the result scanned once more.
 	}
 	content, err := json.Marshal(kept)
-	return entry{version: obj.GetResourceVersion(), content: bytes.Clone(content), whole: whole, unsure: err != nil}
+	return entry{version: obj.GetResourceVersion(), content: content, whole: whole, unsure: err != nil}
 }
 
 // leanMetadata leaves out what can be as large as the object itself. The names of the field managers stay.

@@ -64,7 +64,7 @@ func (c *Cluster) AssertSurvive(objects ...client.Object) {
 // Discard removes the objects that still exist, whatever finalizers they have.
 func (c *Cluster) Discard(objects ...client.Object) {
 	c.t.Helper()
-	release := c.mergePatch(`{metadata: {finalizers: null}}`)
+	release := c.MergePatch(`{metadata: {finalizers: null}}`)
 	for _, obj := range objects {
 		current := c.Unstructured(obj)
 		require.NoError(c.t, client.IgnoreNotFound(c.Client.Delete(c.ctx, current)))

@@ -60,21 +60,22 @@ func (c *Cluster) List(list client.ObjectList, opts ...client.ListOption) {
 // To write as another field manager, pass a [client.FieldOwner].
 func (c *Cluster) Patch(obj client.Object, patch string, opts ...client.PatchOption) {
 	c.t.Helper()
-	merge := c.mergePatch(patch)
+	merge := c.MergePatch(patch)
 	c.must("patch "+c.describe(obj), func(ctx context.Context) error { return c.Client.Patch(ctx, obj, merge, opts...) })
 }
 
 // PatchStatus is Patch for the status subresource.
 func (c *Cluster) PatchStatus(obj client.Object, patch string) {
 	c.t.Helper()
-	merge := c.mergePatch(patch)
+	merge := c.MergePatch(patch)
 	c.must("patch the status of "+c.describe(obj), func(ctx context.Context) error {
 		return c.Client.Status().Patch(ctx, obj, merge)
 	})
 	c.staged.Store(revision(obj.GetResourceVersion()), true)
 }
 
-func (c *Cluster) mergePatch(text string) client.Patch {
+// MergePatch makes one of YAML, for a request that may fail.
+func (c *Cluster) MergePatch(text string) client.Patch {
 	c.t.Helper()
 	data, err := yaml.YAMLToJSON([]byte(text))
 	require.NoError(c.t, err, "parse the patch")

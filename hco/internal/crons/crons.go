@@ -50,8 +50,6 @@ type Watch struct {
 	last *health.Crons
 	// due is when the changes since last are to be reported.
 	due time.Time
-	// count is the number of crons in last.
-	count int
 }
 
 // NewWatch adds the crons to an operator's optional kinds.
@@ -86,7 +84,11 @@ func (w *Watch) noteChange() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if time.Until(w.due) <= 0 {
-		w.due = time.Now().Add(max(wakeDelay, time.Duration(w.count)*delayPerCron))
+		delay := wakeDelay
+		if w.last != nil {
+			delay = max(delay, time.Duration(len(w.last.States))*delayPerCron)
+		}
+		w.due = time.Now().Add(delay)
 	}
 	return time.Until(w.due)
 }
@@ -100,7 +102,7 @@ func (w *Watch) Describe(ctx context.Context) (crons *health.Crons, recheck time
 		return w.last, wait
 	}
 	w.last = w.read(ctx, w.last != nil && w.last.Unreadable)
-	if w.count = len(w.last.States); w.last.Unreadable {
+	if w.last.Unreadable {
 		return w.last, unreadableRetry
 	}
 	return w.last, 0
