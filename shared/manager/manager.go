@@ -64,6 +64,7 @@ type Environment struct {
 
 // Main runs the operator until it is signalled, and exits the process if it fails.
 func Main(op Operator) {
+	stopHeapProfiler()
 	var f flags
 	fs := flag.NewFlagSet(op.Name, flag.ExitOnError)
 	f.bind(fs)

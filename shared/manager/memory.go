@@ -2,6 +2,7 @@ package manager
 
 import (
 	"context"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -15,6 +16,10 @@ const (
 	worthReleasing = 1 << 20
 )
 
+// stopHeapProfiler turns off what the libraries' import of pprof has turned on. Nothing serves the profile,
+// and it would keep a record for each new call stack until the process ends.
+func stopHeapProfiler() { runtime.MemProfileRate = 0 }
+
 // releaseMemoryAtRest hands free memory back whenever work has ended. An operator works in rare bursts,
 // and the runtime by itself would keep the heap of the last one for many minutes.
 func releaseMemoryAtRest(ctx context.Context) {
@@ -24,6 +29,7 @@ func releaseMemoryAtRest(ctx context.Context) {
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()
 		if now-atLastCheck < restingBytes && now-atLastRelease > worthReleasing {
+			runtime.GC() // A sync.Pool lets go of its buffers only in a second collection.
 			debug.FreeOSMemory()
 			atLastRelease = now
 		}
