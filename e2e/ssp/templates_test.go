@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/shared/conditions"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 const (
@@ -31,7 +33,9 @@ func TestCommonTemplates(t *testing.T) {
 	c.Serve(harness.Template)
 	waitOurTemplates(t, c, map[string]int{home: arm64Templates})
 
-	t.Log("Edits are reverted, and so are additions.")
+	t.Log("Edits and additions are named during a pause, and reverted after it.")
+	c.Patch(ssp, `metadata: {annotations: {kubevirt.io/operator.paused: "true"}}`)
+	harness.WaitFor(c, ssp, func(t *assert.CollectT, ssp *sspv1.SSP) { assert.True(t, ssp.Status.Paused) })
 	fedora := harness.Template.Object(home, "fedora-server-small-arm64")
 	c.Get(fedora)
 	edited := fedora.DeepCopy()
@@ -39,6 +43,8 @@ func TestCommonTemplates(t *testing.T) {
 	edited.Object["objects"].([]any)[0].(map[string]any)["added"] = true
 	edited.Object["parameters"].([]any)[0].(map[string]any)["value"] = "added"
 	require.NoError(t, c.Client.Update(t.Context(), edited))
+	waitReason(c, ssp, conditions.Progressing, "Paused", fedora.GetName()+" differs in objects, parameters, labels")
+	c.Patch(ssp, `metadata: {annotations: {kubevirt.io/operator.paused: null}}`)
 	harness.WaitFor(c, edited, func(t *assert.CollectT, edited *unstructured.Unstructured) {
 		for _, field := range []string{"labels", "objects", "parameters"} {
 			assert.Equal(t, fedora.Object[field], edited.Object[field])

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"time"
 
@@ -131,7 +132,9 @@ func (a *Applier) mayWrite(t target, live client.Object) bool {
 // create uses server-side apply, because the API server holds each plain create for two seconds while
 // the kind's CRD is new. A resourceVersion that no object has makes the apply conflict with any that exists.
 func (a *Applier) create(ctx context.Context, t target) (Result, error) {
-	wanted := (&unstructured.Unstructured{Object: t.wanted}).DeepCopy()
+	metadata, _ := t.wanted["metadata"].(map[string]any)
+	wanted := &unstructured.Unstructured{Object: maps.Clone(t.wanted)}
+	wanted.Object["metadata"] = maps.Clone(metadata)
 	wanted.SetResourceVersion("1")
 	created := t.blank()
 	w := write{subject: t.subject(existence), goal: digestOf(t.wanted), fields: []string{string(existence)}}
@@ -187,8 +190,8 @@ func (a *Applier) acceptDefaults(ctx context.Context, t target, stored client.Ob
 			left, _ = t.changes(annotated)
 		}
 	}
-	if len(left) > 0 && result.Outcome == Updated {
-		result.RetryAfter = conflictRetry // The server undid the write. No event follows, yet the fight must be named.
+	if len(left) > 0 {
+		result.RetryAfter = conflictRetry // The server undid the write. No event may follow, yet the fight must be named.
 	}
 	return result
 }

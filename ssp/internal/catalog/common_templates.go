@@ -61,9 +61,9 @@ func planCommonTemplates(in operand.Input, observed operand.Observed) operand.Pl
 	}
 
 	others := maps.Clone(observed)
-	for _, obj := range bundle {
-		delete(others, operand.Template.RefTo(obj))
-		addTemplate(&plan, wantBundled(obj, observed))
+	for _, template := range bundle {
+		delete(others, operand.Template.RefTo(template.Head))
+		addTemplate(&plan, wantBundled(template, observed))
 	}
 	maps.DeleteFunc(others, func(ref operand.Ref, _ client.Object) bool { return ref.Kind != operand.Template })
 	for _, ref := range slices.SortedFunc(maps.Keys(others), operand.Ref.Compare) {
@@ -130,7 +130,8 @@ func originOf(obj client.Object) templateOrigin {
 	return fromUser
 }
 
-func wantBundled(obj *unstructured.Unstructured, observed operand.Observed) operand.Want {
+func wantBundled(template templates.Template, observed operand.Observed) operand.Want {
+	obj := template.Head
 	// A Template's top-level labels go on the objects that are made from it.
 	intent := apply.Intent{Object: obj, Whole: []string{"objects", "parameters", "labels"}}
 	for _, key := range []string{templates.LabelDefault, templates.Deprecated} {
@@ -141,7 +142,7 @@ func wantBundled(obj *unstructured.Unstructured, observed operand.Observed) oper
 	if ref := operand.Template.RefTo(obj); observed.IsForeign(ref) && originOf(observed[ref]) == fromOlderBundle {
 		intent.Adopt, intent.IfVersion = true, observed.Version(ref)
 	}
-	return operand.Want{Kind: operand.Template, Intent: intent}
+	return operand.Want{Kind: operand.Template, Intent: intent, Body: template.Body}
 }
 
 // wantDeprecated hides a template from searches, and keeps it for the VMs that name it. We no longer

@@ -42,7 +42,7 @@ func baseTemplate(ref operand.Ref, version string, more ...map[string]string) *m
 
 func bootImage(t *testing.T, want operand.Want) string {
 	t.Helper()
-	obj, ok := want.Object.(*unstructured.Unstructured)
+	obj, ok := want.Complete().Object.(*unstructured.Unstructured)
 	require.True(t, ok)
 	parameters, _, _ := unstructured.NestedSlice(obj.Object, "parameters")
 	for _, item := range parameters {

@@ -35,6 +35,7 @@ type outcome struct {
 
 // deploy applies those of the operands that are on, and prunes what they do not claim.
 func (s *run) deploy(ctx context.Context, p *pass.Pass, operands []operand.Operand) {
+	s.settled = s.settled.under(s.ssp)
 	var unwanted []operand.Ref
 	for _, prerequisites := range []bool{true, false} {
 		stage := slices.DeleteFunc(slices.Clone(operands), func(op operand.Operand) bool { return op.Prerequisite != prerequisites })
@@ -94,7 +95,7 @@ func (s *run) deployOperand(ctx context.Context, p *pass.Pass, view *cached.View
 		return outcome{unwanted: op.Unwanted(s.settings, s.observeAbandoned(ctx, p, op), operand.Plan{})}, view
 	case operand.On:
 	}
-	if last, holds := s.settled.lookUp(op, s.ssp); holds {
+	if last, holds := s.settled.lookUp(op); holds {
 		return last.outcome, last.view
 	}
 	observed, err := s.observe(ctx, view, op)
@@ -102,12 +103,13 @@ func (s *run) deployOperand(ctx context.Context, p *pass.Pass, view *cached.View
 		return outcome{}, view
 	}
 	plan := op.Plan(s.input, observed)
+	result := outcome{off: plan.Off, unwanted: op.Unwanted(s.settings, observed, plan)}
+	plan.Wants = s.settled.pending(plan.Wants, observed)
 	s.carryOut(ctx, p, view, plan)
 	pinImages(ctx, p, view, observed)
 
-	result := outcome{off: plan.Off, unwanted: op.Unwanted(s.settings, observed, plan)}
 	if p.IsSettled() && len(result.unwanted) == 0 {
-		s.settled.record(op, s.ssp, result, view)
+		s.settled.recordOperand(op, result, view)
 	}
 	return result, view
 }
@@ -133,8 +135,11 @@ func (s *run) apply(ctx context.Context, p *pass.Pass, want operand.Want) {
 	if !s.deleteReplaced(ctx, p, want) {
 		return
 	}
-	result, _ := p.Rewording(blame(want)).Apply(ctx, want.Intent)
+	result, done := p.Rewording(blame(want)).Apply(ctx, want.Complete())
 	countWrite(want, result)
+	if want.Body != nil && done && result.Contest == nil && result.RetryAfter == 0 {
+		s.settled.recordObject(want.Ref(), result.Object)
+	}
 	if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {
 		p.Report(want.Judge(result.Object)...)
 	}

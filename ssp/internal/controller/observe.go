@@ -83,6 +83,17 @@ func (s *run) observeAbandoned(ctx context.Context, p *pass.Pass, op operand.Ope
 // observeOwned adds the objects of a kind that are proven to be ours. Anyone can give an object our label,
 // so no other is decoded into a Go type.
 func (s *run) observeOwned(ctx context.Context, reader client.Reader, kind *operand.Kind, observed operand.Observed) error {
+	if kind.OnlyMetadata {
+		for obj, err := range kube.Each(ctx, reader, kind.Kind, ours) {
+			if err != nil {
+				return err
+			}
+			if s.input.Proves(kind, obj) {
+				observed.Add(kind, obj)
+			}
+		}
+		return nil
+	}
 	list := kind.EmptyList()
 	if err := reader.List(ctx, list, ours); err != nil {
 		return fmt.Errorf("list %s: %w", kind.Plural, err)

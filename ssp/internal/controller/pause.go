@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/catalog"
@@ -34,12 +35,12 @@ func (s *run) inspect(ctx context.Context, p *pass.Pass) {
 		s.report.AddOff(op.App.Name, plan.Off)
 		p.Report(finding.List(plan.Findings).Of("")...) // What is wrong with an image stays as the last working pass found it.
 		for _, want := range plan.Wants {
-			inspectWant(p, op, want, observed)
+			s.inspectWant(ctx, p, op, want, observed)
 		}
 	}
 }
 
-func inspectWant(p *pass.Pass, op operand.Operand, want operand.Want, observed operand.Observed) {
+func (s *run) inspectWant(ctx context.Context, p *pass.Pass, op operand.Operand, want operand.Want, observed operand.Observed) {
 	ref := want.Ref()
 	if !observed.Exists(ref) || observed.IsTerminating(ref) {
 		reason := health.Paused
@@ -49,10 +50,17 @@ func inspectWant(p *pass.Pass, op operand.Operand, want operand.Want, observed o
 		p.Report(finding.New(reason, "%s is missing or being deleted", ref))
 		return
 	}
-	if fields := p.Differences(want.Intent, observed[ref]); len(fields) > 0 {
+	live := observed[ref]
+	if ref.Kind.OnlyMetadata {
+		live = ref.Kind.Empty()
+		if found, err := kube.Get(ctx, s.cached, ref.Kind.Kind, ref.Key(), live); !p.Check(err) || !found {
+			return
+		}
+	}
+	if fields := p.Differences(want.Complete(), live); len(fields) > 0 {
 		p.Report(finding.New(health.Paused, "%s differs in %s", ref, strings.Join(fields, ", ")))
 	}
 	if want.Judge != nil {
-		p.Report(want.Judge(observed[ref])...)
+		p.Report(want.Judge(live)...)
 	}
 }

@@ -41,7 +41,7 @@ type reconciler struct {
 	// ssps holds the metadata of the SSP resources.
 	ssps      client.Reader
 	onDemand  *watch.OnDemand[cached.Scope]
-	settled   settledOperands
+	settled   *settled
 	optional  map[*operand.Kind]*crdwatch.Kind
 	webhooks  *admission.Server
 	handovers handovers

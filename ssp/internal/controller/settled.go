@@ -5,39 +5,71 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/cached"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/operand"
 )
 
-// settledOperands remembers those that had nothing to do and nothing to report. An operand is a pure function of
+// settled remembers where there was nothing left to do and nothing to report. An operand is a pure function of
 // the SSP resource and of what it has read, so it need not run again until one of those changes.
-type settledOperands struct {
-	mu     sync.Mutex
-	byName map[string]settledOperand
+type settled struct {
+	// These are all of the SSP resource that a plan rests on.
+	uid                 types.UID
+	generation          int64
+	labels, annotations map[string]string
+
+	mu       sync.Mutex
+	operands map[string]settledOperand
+	// versions holds the one at which each object with a Body was as wanted.
+	versions map[operand.Ref]string
 }
 
 type settledOperand struct {
 	outcome outcome
 	view    *cached.View
-
-	uid                 types.UID
-	generation          int64
-	labels, annotations map[string]string
 }
 
-func (s *settledOperands) record(op operand.Operand, ssp *sspv1.SSP, result outcome, view *cached.View) {
+// under returns what still holds for the resource, which is all or nothing. s may be nil.
+func (s *settled) under(ssp *sspv1.SSP) *settled {
+	if s != nil && s.uid == ssp.UID && s.generation == ssp.Generation && maps.Equal(s.labels, ssp.Labels) && maps.Equal(s.annotations, ssp.Annotations) {
+		return s
+	}
+	return &settled{
+		uid: ssp.UID, generation: ssp.Generation, labels: ssp.Labels, annotations: ssp.Annotations,
+		operands: map[string]settledOperand{}, versions: map[operand.Ref]string{},
+	}
+}
+
+func (s *settled) recordOperand(op operand.Operand, result outcome, view *cached.View) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.byName[op.Name] = settledOperand{result, view, ssp.UID, ssp.Generation, ssp.Labels, ssp.Annotations}
+	s.operands[op.Name] = settledOperand{result, view}
 }
 
 // lookUp reports whether the operand is still settled.
-func (s *settledOperands) lookUp(op operand.Operand, ssp *sspv1.SSP) (last settledOperand, holds bool) {
+func (s *settled) lookUp(op operand.Operand) (last settledOperand, holds bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	last, known := s.byName[op.Name]
-	return last, known && last.uid == ssp.UID && last.generation == ssp.Generation &&
-		maps.Equal(last.labels, ssp.Labels) && maps.Equal(last.annotations, ssp.Annotations) && last.view.Holds()
+	last, known := s.operands[op.Name]
+	return last, known && last.view.Holds()
+}
+
+func (s *settled) recordObject(ref operand.Ref, obj client.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.versions[ref] = obj.GetResourceVersion()
+}
+
+// pending leaves out the wants whose objects are still settled.
+func (s *settled) pending(wants []operand.Want, observed operand.Observed) (left []operand.Want) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, want := range wants {
+		if version, known := s.versions[want.Ref()]; !known || version != *observed.Version(want.Ref()) {
+			left = append(left, want)
+		}
+	}
+	return left
 }

@@ -46,7 +46,6 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings,
 	r := &reconciler{
 		writer: writer, live: live, cached: memory, ssps: mgr.GetCache(), webhooks: webhooks, version: env.Version, settings: settings, scope: scope,
 		optional: map[*operand.Kind]*crdwatch.Kind{}, handovers: handovers{byUID: map[types.UID]handover{}},
-		settled: settledOperands{byName: map[string]settledOperand{}},
 	}
 	return errors.Join(r.registerMetrics(), followTLSProfile(mgr, env, scope), r.watch(mgr, env))
 }

@@ -23,7 +23,7 @@ type Kind struct {
 	DeleteAfter *Kind
 	// Custom is set for a kind that may come and go.
 	Custom bool
-	// OnlyMetadata means that nothing else of its objects is read.
+	// OnlyMetadata means that a plan sees nothing else of its objects.
 	OnlyMetadata bool
 }
 
@@ -56,7 +56,7 @@ var (
 	Policy        = newKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicy")
 	PolicyBinding = newKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicyBinding")
 
-	Template = &Kind{Custom: true, Kind: kube.Kind{
+	Template = &Kind{Custom: true, OnlyMetadata: true, Kind: kube.Kind{
 		GroupVersionKind: schema.GroupVersionKind{Group: "template.openshift.io", Version: "v1", Kind: "Template"},
 		Plural:           "templates", MayBeAggregated: true,
 	}}

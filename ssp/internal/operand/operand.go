@@ -3,9 +3,11 @@
 package operand
 
 import (
+	"maps"
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -116,6 +118,9 @@ type Plan struct {
 type Want struct {
 	apply.Intent
 	Kind *Kind
+	// Body, if set, makes all of a large, unstructured Object but its kind and metadata. Such a want must follow from
+	// the SSP resource alone: it is applied again only once that or the object has changed.
+	Body func() map[string]any
 	// Replaces lists the objects that must go first, because they cannot be changed into this one.
 	Replaces []client.Object
 	// RelabelImports means that the object is a cron that is new, or has a new retention policy.
@@ -130,6 +135,16 @@ type Want struct {
 
 // Ref names the wanted object.
 func (w Want) Ref() Ref { return w.Kind.RefTo(w.Object) }
+
+// Complete returns the intent, with the Body in its object.
+func (w Want) Complete() apply.Intent {
+	if w.Body != nil {
+		whole := &unstructured.Unstructured{Object: w.Body()}
+		maps.Copy(whole.Object, w.Object.(*unstructured.Unstructured).Object)
+		w.Object = whole
+	}
+	return w.Intent
+}
 
 // NamedObjects returns what Named does, if that is set.
 func (o Operand) NamedObjects(settings Settings) []Ref {

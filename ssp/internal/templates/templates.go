@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
@@ -54,14 +53,18 @@ type Options struct {
 	ImagePerArchitecture bool
 }
 
+// Template is one of the bundle. Its body is large, so it is made only on demand.
+type Template struct {
+	// Head has the kind and the metadata.
+	Head *unstructured.Unstructured
+	Body func() map[string]any
+}
+
 // Bundle returns the templates for the given architectures, in a fixed order.
-func Bundle(options Options) []*unstructured.Unstructured {
-	var bundle []*unstructured.Unstructured
+func Bundle(options Options) (bundle []Template) {
 	for _, v := range variants() {
 		if slices.Contains(options.Architectures, v.architecture) {
-			content, err := kube.Content(v.template(options))
-			utilruntime.Must(err) // Plain structs always convert.
-			bundle = append(bundle, &unstructured.Unstructured{Object: content})
+			bundle = append(bundle, Template{Head: v.head(options.Namespace), Body: func() map[string]any { return v.body(options) }})
 		}
 	}
 	return bundle
@@ -78,13 +81,6 @@ func IsSearchLabel(key string) bool {
 		strings.HasPrefix(key, osPrefix) || strings.HasPrefix(key, workloadPrefix) || strings.HasPrefix(key, flavorPrefix)
 }
 
-type template struct {
-	metav1.TypeMeta `json:",inline"`
-	Metadata        metadata         `json:"metadata"`
-	Objects         []virtualMachine `json:"objects"`
-	Parameters      []parameter      `json:"parameters"`
-}
-
 type parameter struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
@@ -93,17 +89,26 @@ type parameter struct {
 	From        string `json:"from,omitempty"`
 }
 
-func (v variant) template(options Options) *template {
-	t := &template{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "template.openshift.io/v1", Kind: "Template"},
-		Metadata:   metadata{Namespace: options.Namespace, Name: v.name(), Labels: v.labels(), Annotations: v.annotations()},
-		Objects:    []virtualMachine{v.virtualMachine(options.Namespace)},
-		Parameters: v.parameters(options),
-	}
+func (v variant) head(namespace string) *unstructured.Unstructured {
+	labels, annotations := v.labels(), v.annotations()
 	if v.system.deprecated {
-		t.Metadata.Labels[Deprecated], t.Metadata.Annotations[Deprecated] = "true", "true"
+		labels[Deprecated], annotations[Deprecated] = "true", "true"
 	}
-	return t
+	head := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "template.openshift.io/v1", "kind": "Template"}}
+	head.SetNamespace(namespace)
+	head.SetName(v.name())
+	head.SetLabels(labels)
+	head.SetAnnotations(annotations)
+	return head
+}
+
+func (v variant) body(options Options) map[string]any {
+	body, err := kube.Content(struct {
+		Objects    []virtualMachine `json:"objects"`
+		Parameters []parameter      `json:"parameters"`
+	}{[]virtualMachine{v.virtualMachine(options.Namespace)}, v.parameters(options)})
+	utilruntime.Must(err) // Plain structs always convert.
+	return body
 }
 
 func (v variant) labels() map[string]string {

@@ -15,13 +15,13 @@ import (
 )
 
 // process fills in a template's parameters, and returns its VM.
-func process(t *testing.T, obj *unstructured.Unstructured) *unstructured.Unstructured {
+func process(t *testing.T, template Template) *unstructured.Unstructured {
 	t.Helper()
 	var parsed struct {
 		Objects    []json.RawMessage
 		Parameters []parameter
 	}
-	encoded, err := obj.MarshalJSON()
+	encoded, err := json.Marshal(template.Body())
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(encoded, &parsed))
 	require.Len(t, parsed.Objects, 1)
@@ -64,9 +64,9 @@ func setInDomain(t *testing.T, vm *unstructured.Unstructured, path string, value
 func TestEveryVMPassesItsRules(t *testing.T) {
 	bundle := Bundle(Options{Namespace: "openshift", Architectures: everywhere})
 	require.Len(t, bundle, 172)
-	for _, obj := range bundle {
-		name, vm := obj.GetName(), process(t, obj)
-		assert.NotContains(t, obj.GetAnnotations(), AnnotationRules, "a VM that only names %s must meet no rules", name)
+	for _, template := range bundle {
+		name, vm := template.Head.GetName(), process(t, template)
+		assert.NotContains(t, template.Head.GetAnnotations(), AnnotationRules, "a VM that only names %s must meet no rules", name)
 		assert.Subset(t, vm.GetLabels(), map[string]string{"vm.kubevirt.io/template": name, "vm.kubevirt.io/template.namespace": "openshift"})
 
 		var expected []string
@@ -85,7 +85,7 @@ func TestEveryVMPassesItsRules(t *testing.T) {
 
 func TestWindowsRules(t *testing.T) {
 	bundle := Bundle(Options{Architectures: amd64Only})
-	i := slices.IndexFunc(bundle, func(obj *unstructured.Unstructured) bool { return obj.GetName() == "windows11-desktop-medium" })
+	i := slices.IndexFunc(bundle, func(template Template) bool { return template.Head.GetName() == "windows11-desktop-medium" })
 	drive := func(kind, bus string) []any { return []any{map[string]any{kind: map[string]any{"bus": bus}}} }
 
 	for name, tc := range map[string]struct {
@@ -132,9 +132,9 @@ func TestSecureBootComesWithSMM(t *testing.T) {
 
 func TestATemplateIsFoundBySystemAndByRelease(t *testing.T) {
 	bundle := Bundle(Options{Architectures: amd64Only})
-	i := slices.IndexFunc(bundle, func(obj *unstructured.Unstructured) bool { return obj.GetName() == "rhel8-server-small" })
+	i := slices.IndexFunc(bundle, func(template Template) bool { return template.Head.GetName() == "rhel8-server-small" })
 	for _, id := range []string{"rhel8", "rhel8.0", "rhel8.10"} {
-		assert.Equal(t, "true", bundle[i].GetLabels()[osPrefix+id], id)
-		assert.Contains(t, bundle[i].GetAnnotations(), "name."+osPrefix+id)
+		assert.Equal(t, "true", bundle[i].Head.GetLabels()[osPrefix+id], id)
+		assert.Contains(t, bundle[i].Head.GetAnnotations(), "name."+osPrefix+id)
 	}
 }
