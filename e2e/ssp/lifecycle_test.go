@@ -11,8 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/api"
@@ -30,6 +32,17 @@ func TestInstallAndCleanUp(t *testing.T) {
 	waitReason(c, ssp, conditions.Available, "CRDsMissing", "datasources.cdi.kubevirt.io", "dataimportcrons.cdi.kubevirt.io")
 	assert.Equal(t, []string{"ssp.kubevirt.io/finalizer"}, ssp.Finalizers)
 	assert.Empty(t, ssp.Status.ObservedVersion)
+
+	t.Log("A CRD that has come and does not answer yet is no fault either.")
+	early := harness.StandIn{GroupVersionKind: cdiv1.GroupVersion.WithKind("DataSource"), Scope: apiextensionsv1.NamespaceScoped}.CRD()
+	early.Spec.Versions[0].Served = false
+	c.Create(early)
+	c.Settle()
+	c.Patch(ssp, `spec: {templateValidator: {replicas: 1}}`)
+	waitReason(c, ssp, sspv1.ConditionOperandsOff, "NotApplicable", "datasources.cdi.kubevirt.io does not answer")
+	assert.False(t, conditions.IsTrue(ssp.Status.Conditions, conditions.Degraded), "%+v", ssp.Status)
+	c.Delete(early)
+	c.WaitGone(early)
 
 	t.Log("It installs with few writes, and makes none at rest or after a restart.")
 	installCDI(c)

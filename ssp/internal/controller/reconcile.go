@@ -151,11 +151,19 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 		s.inspect(ctx, p)
 	case catalog.DemandsTeardown(s.presences):
 		guards, others := catalog.Guards()
-		s.tearDown(ctx, p, s.cached, others)
+		s.tearDown(ctx, p.Rewording(excuseUnserved), s.cached, others)
 		s.deploy(ctx, p, guards)
 	case len(s.primary.Undecodable) == 0:
 		s.deploy(ctx, p, catalog.All)
 	}
+}
+
+// excuseUnserved is for a teardown for want of CDI. Every install passes through one, while CDI's CRDs arrive one by one.
+func excuseUnserved(f finding.Finding, err error) finding.Finding {
+	if errors.As(err, &kube.UnservedError{}) {
+		f.Reason = health.CRDsMissing
+	}
+	return f
 }
 
 // uninstall removes all that was deployed, and then lets the resource go.
