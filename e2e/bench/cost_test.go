@@ -30,11 +30,11 @@ func TestTheWholeJob(t *testing.T) {
 }
 
 func (m meter) firstInstall() {
-	start := m.requestsFor(m.start)
+	start := m.CostOf(m.start)
 	m.reportCount("Reads at start", start.Reads())
 	m.reportCount("Watches opened at start", start.Watches())
 
-	install := m.requestsFor(func() {
+	install := m.CostOf(func() {
 		before := m.serverCPU()
 		m.report("Seconds from create to Available", m.install(the.HyperConverged()))
 		m.report("CPU seconds from start to Available", m.cpu(measured...))
@@ -47,18 +47,18 @@ func (m meter) firstInstall() {
 }
 
 func (m meter) atRest() {
-	m.reportCount("Requests at rest", m.requestsFor(func() { m.reportMemory("At rest", harness.Operators...) }))
+	m.reportCount("Requests at rest", m.CostOf(func() { m.reportMemory("At rest", harness.Operators...) }))
 
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: m.Namespace()}}
 	m.Settle()
-	m.reportCount("Requests for 40 edits of an unrelated namespace", m.requestsFor(func() {
+	m.reportCount("Requests for 40 edits of an unrelated namespace", m.CostOf(func() {
 		for i := range 40 {
 			m.Patch(namespace, fmt.Sprintf(`{metadata: {annotations: {example.com/edit: "%d"}}}`, i))
 			time.Sleep(50 * time.Millisecond) // Quicker edits would share a pass.
 		}
 	}))
 
-	restart := m.requestsFor(m.restart)
+	restart := m.CostOf(m.restart)
 	m.reportCount("Reads after a restart", restart.Reads())
 	m.reportCount("Watches opened after a restart", restart.Watches())
 	m.reportCount("Writes after a restart", restart.Where(harness.Entry.IsWrite))

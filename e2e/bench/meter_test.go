@@ -101,14 +101,6 @@ func (m meter) reportMemory(when string, ops ...harness.Operator) {
 	}
 }
 
-// requestsFor returns those of the measured operators until they are at rest again, Leases aside.
-func (m meter) requestsFor(work func()) harness.Entries {
-	mark := m.Mark()
-	work()
-	m.Settle()
-	return m.RequestsSince(mark).By(measured...).Where(func(e harness.Entry) bool { return e.Resource != "leases" })
-}
-
 // timeUntil does something, and returns the seconds until a watch then shows an object as wanted. It is nil once it is gone.
 func (m meter) timeUntil(obj client.Object, do func(), wanted func(*unstructured.Unstructured) bool) float64 {
 	ctx, cancel := context.WithTimeout(m.t.Context(), patience)

@@ -89,7 +89,7 @@ func TestABusyCluster(t *testing.T) {
 func (m meter) churn(what string, objects func(i int) []client.Object) {
 	m.Settle()
 	before := m.cpu(measured...)
-	requests := m.requestsFor(func() {
+	requests := m.CostOf(func() {
 		ticks := time.Tick(time.Second / 20)
 		for i := range 600 {
 			<-ticks

@@ -29,15 +29,9 @@ func TestRequestCounts(t *testing.T) {
 	for _, op := range harness.Operators {
 		s.Start(op)
 	}
-	requestsFor := func(work func()) harness.Entries {
-		s.Settle()
-		mark := s.Mark()
-		work()
-		s.Settle()
-		return s.RequestsSince(mark).By(harness.HCO, harness.SSP).Where(func(e harness.Entry) bool { return e.Resource != "leases" })
-	}
+	s.Settle()
 
-	install := requestsFor(s.install)
+	install := s.CostOf(s.install)
 	require.Greater(t, len(install.Creations()), 100, "the templates and their validator are part of the job")
 	// How often discovery is asked depends on how long the API server takes over CDI's new CRDs.
 	reads := install.Reads().Where(func(e harness.Entry) bool { return e.Resource != "" })
@@ -45,7 +39,7 @@ func TestRequestCounts(t *testing.T) {
 	writes := install.Where(func(e harness.Entry) bool { return e.IsWrite() && e.Resource != "events" })
 	assert.LessOrEqual(t, len(writes), len(install.Creations())+maxWritesBeyondOurs, writes)
 
-	restart := requestsFor(func() {
+	restart := s.CostOf(func() {
 		s.Restart(harness.HCO)
 		s.Restart(harness.SSP)
 		s.assertQuiet()
@@ -56,7 +50,7 @@ func TestRequestCounts(t *testing.T) {
 		return strings.HasPrefix(e.Resource, "virtualmachine") || e.Operator == harness.HCO && e.Resource == "datavolumes"
 	}), "workloads are followed only during an uninstall")
 
-	assert.Empty(t, requestsFor(func() {
+	assert.Empty(t, s.CostOf(func() {
 		namespace := &corev1.Namespace{ObjectMeta: named("", s.Namespace())}
 		machine := harness.VirtualMachine.Object(namespace.Name, "machine")
 		s.Create(machine)
@@ -67,7 +61,7 @@ func TestRequestCounts(t *testing.T) {
 	}), "others' objects cost nothing")
 
 	role := &rbacv1.Role{ObjectMeta: the.GoldenObject("os-images.kubevirt.io:view")}
-	repair := requestsFor(func() {
+	repair := s.CostOf(func() {
 		s.Delete(role)
 		s.WaitExists(role)
 	})

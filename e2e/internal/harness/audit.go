@@ -102,6 +102,15 @@ func (c *Cluster) WritesSince(mark Mark) Entries {
 	return c.RequestsSince(mark).Where(Entry.IsWrite)
 }
 
+// CostOf returns the requests of HCO and SSP, Leases aside, from the start of some work until they are at rest again.
+func (c *Cluster) CostOf(work func()) Entries {
+	c.t.Helper()
+	mark := c.Mark()
+	work()
+	c.Settle()
+	return c.RequestsSince(mark).By(HCO, SSP).Where(func(e Entry) bool { return e.Resource != "leases" })
+}
+
 // Settle waits until the operators have no work left.
 //
 // A pause between writes does not show that: on a busy machine a pass may read for seconds, or get no
