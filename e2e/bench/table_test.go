@@ -53,7 +53,7 @@ func summarize(samples []float64) string {
 	}
 	least, median, most := samples[0], samples[len(samples)/2], samples[len(samples)-1]
 	if least == most {
-		return fmt.Sprintf("%.3g", median)
+		return fmt.Sprintf("%.4g", median)
 	}
-	return fmt.Sprintf("%.3g (%.3g to %.3g)", median, least, most)
+	return fmt.Sprintf("%.4g (%.4g to %.4g)", median, least, most)
 }

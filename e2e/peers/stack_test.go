@@ -20,7 +20,7 @@ import (
 	"keelson.dev/e2e/internal/kindenv"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
 )
 
 // stack is the cluster, with the namespaces of the peers' operators. That of CDI is "" where the stub is to serve.
@@ -49,7 +49,7 @@ func newStack(t *testing.T) stack {
 	s.List(resources)
 	require.Zero(t, len(resources.Items), "use a cluster that has no KubeVirt resource")
 	err := s.Client.Get(t.Context(), client.ObjectKeyFromObject(the.HyperConverged()), the.HyperConverged())
-	require.True(t, apply.IsAbsent(err), "use a cluster that has no HyperConverged")
+	require.True(t, kube.IsAbsent(err), "use a cluster that has no HyperConverged")
 	return s
 }
 
