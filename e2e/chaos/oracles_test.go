@@ -84,7 +84,7 @@ func (s *search) converged() error {
 	if err == nil && s.image != nil {
 		err = s.serves(s.image)
 	}
-	// An image is deleted only with its cron, so one whose template goes while it has none is kept.
+	// An image whose template goes while it has no cron is kept, since a restore from backup can look the same.
 	maps.DeleteFunc(got, func(name, text string) bool {
 		return s.wanted[s.spec][name] == "" && strings.HasPrefix(name, "DataSource ") && strings.Contains(text, workloads.ImageLabel)
 	})

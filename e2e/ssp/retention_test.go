@@ -180,3 +180,30 @@ func TestCronsWaitForCDI(t *testing.T) {
 	c.AssertQuiet(ssp)
 	c.AssertKept(cron, lateCron)
 }
+
+// The real CDI may be gone, with all crons, before SSP hears of the uninstall.
+func TestAnUninstallFindsImagesThatHaveLostTheirCrons(t *testing.T) {
+	c := newCluster(t)
+	retained, rescued := newTemplate("retained"), newTemplate("rescued")
+	retained.Spec.RetentionPolicy = cdiv1.RetainAll
+	ssp := deploy(c, newTemplate("disposable"), retained, rescued)
+	disposable, kept := importImage(c, "disposable")[:2], slices.Concat(importImage(c, "retained")[:2], importImage(c, "rescued")[:2])
+	c.Settle()
+	c.Get(disposable[0])
+	copied := newPVC("disposable-0000000000aa")
+	copied.Labels, copied.Annotations = disposable[0].GetLabels(), disposable[0].GetAnnotations()
+	c.Create(copied)
+
+	c.Stop(harness.SSP)
+	for _, name := range []string{"disposable-cron", retained.Name, rescued.Name} {
+		c.Delete(the.Cron(name))
+	}
+	waitCrons(c)
+	rescued.Spec.RetentionPolicy = cdiv1.RetainAll
+	setTemplates(t, c, ssp, newTemplate("disposable"), retained, rescued)
+	c.Delete(ssp)
+	c.Start(harness.SSP)
+
+	c.WaitGone(append(disposable, ssp)...)
+	c.AssertKept(append(kept, copied)...)
+}

@@ -23,7 +23,7 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
-// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get;list;patch
+// +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=get;list;patch;delete
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes;datasources,verbs=get;list;patch
 // +kubebuilder:rbac:groups=snapshot.storage.k8s.io,resources=volumesnapshots,verbs=get;list;patch
 
@@ -89,6 +89,31 @@ func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bo
 			cron.Namespace, cron.Spec.ManagedDataSource, cron.Name, conditions.Summarize(volumes)))
 	}
 	return true
+}
+
+// deleteStrandedImages does in an uninstall what CDI would have done with the crons, had those not gone first.
+// It reports whether that is done. It does not wait for a claim, which someone may still be cloning.
+func (s *run) deleteStrandedImages(ctx context.Context, p *pass.Pass) bool {
+	disposables, done := golden.DisposablesOf(s.input), true
+	for _, namespace := range disposables.Namespaces() {
+		// A DataVolume would make its claim again.
+		volumes, err := listParts(ctx, s.live, []*operand.Kind{operand.DataVolume, operand.PVC}, namespace)
+		done = p.Check(err) && done
+		for _, volume := range volumes {
+			if disposables.Includes(volume) {
+				done = s.deleteIfStranded(ctx, p, volume) && done
+			}
+		}
+	}
+	return done
+}
+
+func (s *run) deleteIfStranded(ctx context.Context, p *pass.Pass, volume golden.Part) bool {
+	cron, err := s.readMetadata(ctx, operand.DataImportCron.Ref(volume.Namespace, volume.Labels[cdiv1.LabelDataImportCron]))
+	if cron != nil || err != nil { // Ours are gone, so this one is someone else's.
+		return p.Check(err)
+	}
+	return p.Check(s.confirmGrounds()) && p.Delete(ctx, volume)
 }
 
 // pinImages secures the current imports of the observed crons.

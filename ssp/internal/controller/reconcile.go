@@ -20,6 +20,7 @@ import (
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/watch"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -174,7 +175,11 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		}
 		return f
 	})
-	if !p.Check(s.observePresences(ctx, (*crdwatch.Kind).Presence)) || !s.tearDown(ctx, p, s.live, catalog.All) {
+	finished := p.Check(s.observePresences(ctx, (*crdwatch.Kind).Presence)) && s.tearDown(ctx, p, s.live, catalog.All)
+	if finished && ownership.IsUninstall(s.ssp) {
+		finished = s.deleteStrandedImages(ctx, p)
+	}
+	if !finished {
 		p.Report(finding.New(health.Deleting, "The clean-up is not finished"))
 	} else if !p.Release(ctx, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer) {
 		p.Report(finding.New(health.Deleting, "Nothing is left to clean up"))
