@@ -144,9 +144,17 @@ func tampering(with setup) (steps []step) {
 
 // addDefault does what a peer's new version may.
 func (s *search) addDefault(obj client.Object) {
-	definition := the.CRD(kube.KindOf(s.Unstructured(obj).GroupVersionKind()).CRDName())
+	kind := kube.KindOf(s.Unstructured(obj).GroupVersionKind())
+	definition := the.CRD(kind.CRDName())
 	s.must(func() error {
+		ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
+		defer cancel()
+		watcher, err := s.Client.Watch(ctx, kind.EmptyList())
+		if err != nil {
+			return err
+		}
 		s.Get(definition)
+		generation := definition.Generation
 		for _, version := range definition.Spec.Versions {
 			root := version.Schema.OpenAPIV3Schema
 			if root.Properties == nil {
@@ -156,7 +164,12 @@ func (s *search) addDefault(obj client.Object) {
 			}
 			root.Properties["spec"].Properties[addedDefault] = apiextensionsv1.JSONSchemaProps{Type: "string", Default: &apiextensionsv1.JSON{Raw: []byte(`"on"`)}}
 		}
-		return s.Client.Update(s.t.Context(), definition)
+		err = s.Client.Update(ctx, definition)
+		// For a few seconds, until the API server ends them, open watches go on without the default.
+		for open := definition.Generation > generation; open; {
+			_, open = <-watcher.ResultChan()
+		}
+		return err
 	})
 
 	// No event tells of the default. Its owner learns of it, which takes a write, when the object next changes.
