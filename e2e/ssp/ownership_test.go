@@ -121,6 +121,26 @@ func TestObjectsOfOthersAreLeftAloneUntilAdopted(t *testing.T) {
 	c.AssertUntouched(kept, namespace)
 }
 
+func TestADataSourceThatOutlivesOurCronIsTakenBack(t *testing.T) {
+	c := newCluster(t)
+	ssp := deploy(c, newTemplate("fedora"))
+	c.Settle()
+	c.Stop(harness.SSP)
+	lost, cron := the.DataSource("fedora"), the.Cron("fedora-cron")
+	c.Get(lost)
+	c.Delete(lost)
+	harness.WaitFor(c, the.DataSource("fedora"), func(t *assert.CollectT, remade *cdiv1.DataSource) { assert.NotEqual(t, lost.UID, remade.UID) })
+	c.Delete(cron)
+	c.WaitGone(cron)
+	setTemplates(t, c, ssp)
+
+	c.Start(harness.SSP)
+	waitHealthy(c, ssp)
+	c.Get(lost)
+	assert.Equal(t, "ssp-operator", lost.Labels[ownerLabel])
+	assert.NotContains(t, lost.Labels, cronLabel)
+}
+
 func TestAUsersCopiesAreNeverDeleted(t *testing.T) {
 	c := newCluster(t)
 	ssp := deploy(c, newTemplate("fedora"))

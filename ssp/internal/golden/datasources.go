@@ -99,6 +99,11 @@ func wantDataSource(dataSource *cdiv1.DataSource, img *image, observed operand.O
 // madeForOurCron recognizes a DataSource that CDI made again before we could. It bears none of our marks.
 func madeForOurCron(img *image, observed operand.Observed) bool {
 	cron := labelledCron(img, observed)
+	// CDI has given it the cron's labels, which still tell once that cron and its template are gone.
+	if _, recorded := observed.Label(img.dataSource, workloads.RetentionLabel); recorded && !observed.Exists(cron) &&
+		workloads.BelongsToImage(observed[img.dataSource], img.dataSource.Name) {
+		return true
+	}
 	if img.target != nil {
 		img = img.target // The cron that it was made for has left it to this one's.
 	}
