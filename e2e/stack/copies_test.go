@@ -54,6 +54,20 @@ func TestFilledImagesAndTheirCopiesSurvive(t *testing.T) {
 		})
 	}
 
+	s.run("and both resources, when they have lost their labels", func(_ *testing.T, s stack) {
+		image := s.filledImage("kept")
+		s.Stop(harness.HCO)
+		for _, component := range []client.Object{the.SSP(), the.CDI()} {
+			s.Patch(component, `{metadata: {labels: null}}`)
+			s.Delete(component)
+			s.WaitGone(component)
+		}
+		s.Start(harness.HCO)
+		s.WaitExists(the.Cron("kept-cron"))
+		s.waitHealthy()
+		s.AssertSurvive(image)
+	})
+
 	s.run("an uninstall removes the image", func(_ *testing.T, s stack) {
 		image := s.filledImage("kept")
 		s.uninstall()

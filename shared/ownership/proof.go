@@ -61,6 +61,8 @@ func IsCopy(obj metav1.Object) bool {
 
 // IsUninstall reports whether the deletion of a component is meant to last. If another operator made the
 // component, it makes it again unless it has said otherwise, and the component's data is then needed again.
+// Either of that operator's marks will do, since the loss of a label must not cost data.
 func IsUninstall(component metav1.Object) bool {
-	return component.GetLabels()[OwnerLabel] == "" || component.GetAnnotations()[UninstallAnnotation] == "true"
+	hasParent := component.GetLabels()[OwnerLabel] != "" || component.GetAnnotations()[parentKindAnnotation] != ""
+	return !hasParent || component.GetAnnotations()[UninstallAnnotation] == "true"
 }
