@@ -33,17 +33,6 @@ func TestInstallAndCleanUp(t *testing.T) {
 	assert.Equal(t, []string{"ssp.kubevirt.io/finalizer"}, ssp.Finalizers)
 	assert.Empty(t, ssp.Status.ObservedVersion)
 
-	t.Log("A CRD that has come and does not answer yet is no fault either.")
-	early := harness.StandIn{GroupVersionKind: cdiv1.GroupVersion.WithKind("DataSource"), Scope: apiextensionsv1.NamespaceScoped}.CRD()
-	early.Spec.Versions[0].Served = false
-	c.Create(early)
-	c.Settle()
-	c.Patch(ssp, `spec: {templateValidator: {replicas: 1}}`)
-	waitReason(c, ssp, sspv1.ConditionOperandsOff, "NotApplicable", "datasources.cdi.kubevirt.io does not answer")
-	assert.False(t, conditions.IsTrue(ssp.Status.Conditions, conditions.Degraded), "%+v", ssp.Status)
-	c.Delete(early)
-	c.WaitGone(early)
-
 	t.Log("It installs with few writes, and makes none at rest or after a restart.")
 	installCDI(c)
 	waitHealthy(c, ssp)
@@ -92,6 +81,19 @@ func TestInstallAndCleanUp(t *testing.T) {
 	assert.Empty(t, owned(c))
 	c.AssertQuiet()
 	c.AssertUntouched(pvc, secret)
+}
+
+func TestACRDThatDoesNotAnswerYetIsNoFault(t *testing.T) {
+	c := harness.New(t, harness.Only(harness.SSP))
+	early := harness.StandIn{GroupVersionKind: cdiv1.GroupVersion.WithKind("DataSource"), Scope: apiextensionsv1.NamespaceScoped}.CRD()
+	early.Spec.Versions[0].Served = false
+	c.Create(early)
+	c.Restart(harness.SSP) // So it knows of the CRD in its first pass.
+
+	ssp := newSSP()
+	c.Create(ssp)
+	waitReason(c, ssp, sspv1.ConditionOperandsOff, "NotApplicable", "datasources.cdi.kubevirt.io does not answer")
+	assert.False(t, conditions.IsTrue(ssp.Status.Conditions, conditions.Degraded), "%+v", ssp.Status)
 }
 
 func TestPause(t *testing.T) {
