@@ -33,23 +33,32 @@ func TestCommonTemplates(t *testing.T) {
 	c.Serve(harness.Template)
 	waitOurTemplates(t, c, map[string]int{home: arm64Templates})
 
-	t.Log("Edits and additions are named during a pause, and reverted after it.")
-	c.Patch(ssp, `metadata: {annotations: {kubevirt.io/operator.paused: "true"}}`)
-	harness.WaitFor(c, ssp, func(t *assert.CollectT, ssp *sspv1.SSP) { assert.True(t, ssp.Status.Paused) })
+	t.Log("An edit is reverted, although the template had been found in order.")
+	waitHealthy(c, ssp)
+	c.Settle()
 	fedora := harness.Template.Object(home, "fedora-server-small-arm64")
 	c.Get(fedora)
 	edited := fedora.DeepCopy()
+	waitReverted := func() {
+		harness.WaitFor(c, edited, func(t *assert.CollectT, edited *unstructured.Unstructured) {
+			for _, field := range []string{"labels", "objects", "parameters"} {
+				assert.Equal(t, fedora.Object[field], edited.Object[field])
+			}
+		})
+	}
+	c.Patch(edited, `parameters: []`)
+	waitReverted()
+
+	t.Log("Edits and additions are named during a pause, and reverted after it.")
+	c.Patch(ssp, `metadata: {annotations: {kubevirt.io/operator.paused: "true"}}`)
+	harness.WaitFor(c, ssp, func(t *assert.CollectT, ssp *sspv1.SSP) { assert.True(t, ssp.Status.Paused) })
 	edited.Object["labels"] = map[string]any{"added": "true"}
 	edited.Object["objects"].([]any)[0].(map[string]any)["added"] = true
 	edited.Object["parameters"].([]any)[0].(map[string]any)["value"] = "added"
 	require.NoError(t, c.Client.Update(t.Context(), edited))
 	waitReason(c, ssp, conditions.Progressing, "Paused", fedora.GetName()+" differs in objects, parameters, labels")
 	c.Patch(ssp, `metadata: {annotations: {kubevirt.io/operator.paused: null}}`)
-	harness.WaitFor(c, edited, func(t *assert.CollectT, edited *unstructured.Unstructured) {
-		for _, field := range []string{"labels", "objects", "parameters"} {
-			assert.Equal(t, fedora.Object[field], edited.Object[field])
-		}
-	})
+	waitReverted()
 
 	t.Log("An older bundle's template is deprecated. A newer one's, and a user's own, are left alone.")
 	older, newer, own := vmTemplate(home, "older", "base", "v0.9.0"), vmTemplate(home, "newer", "base", "v0.100.0"), vmTemplate(home, "own", "vm", "v0.9.0")
