@@ -70,6 +70,11 @@ func IsMissing(err error) bool {
 		status.ErrStatus.Details != nil && status.ErrStatus.Details.Name != ""
 }
 
+// Stale returns the conflict that a write would meet, for a decision that rests on an outdated read of the object.
+func Stale(kind Kind, name string) error {
+	return apierrors.NewConflict(kind.Resource().GroupResource(), name, errors.New("it has changed since it was read"))
+}
+
 // addressable is false for a key that no object can have, and that the client would refuse to send.
 func addressable(key client.ObjectKey) bool {
 	return key.Name != "" && len(rest.IsValidPathSegmentName(key.Name))+len(rest.IsValidPathSegmentName(key.Namespace)) == 0

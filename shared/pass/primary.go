@@ -2,10 +2,8 @@ package pass
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -48,7 +46,7 @@ func Decode[T any](kind kube.Kind, stored *unstructured.Unstructured) (*T, *Prim
 func Confirm(ctx context.Context, live client.Reader, kind kube.Kind, obj client.Object) error {
 	current, err := kube.GetMetadata(ctx, live, kind, client.ObjectKeyFromObject(obj))
 	if err == nil && (current == nil || !onlyStatusChanged(obj, current)) {
-		return apierrors.NewConflict(kind.Resource().GroupResource(), obj.GetName(), errors.New("it has changed since it was read"))
+		return kube.Stale(kind, obj.GetName())
 	}
 	return err
 }

@@ -142,7 +142,7 @@ func wantBundled(template templates.Template, observed operand.Observed) operand
 	if ref := operand.Template.RefTo(obj); observed.IsForeign(ref) && originOf(observed[ref]) == fromOlderBundle {
 		intent.Adopt, intent.IfVersion = true, observed.Version(ref)
 	}
-	return operand.Want{Kind: operand.Template, Intent: intent, Body: template.Body}
+	return operand.Want{Kind: operand.Template, Intent: intent, Body: template.Body, FromResourceAlone: true}
 }
 
 // wantDeprecated hides a template from searches, and keeps it for the VMs that name it. We no longer

@@ -137,7 +137,7 @@ func (s *run) apply(ctx context.Context, p *pass.Pass, want operand.Want) {
 	}
 	result, done := p.Rewording(blame(want)).Apply(ctx, want.Complete())
 	countWrite(want, result)
-	if want.Body != nil && done && result.Contest == nil && result.RetryAfter == 0 {
+	if want.FromResourceAlone && done && result.Contest == nil && result.RetryAfter == 0 {
 		s.settled.recordObject(want.Ref(), result.Object)
 	}
 	if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -37,7 +37,7 @@ func (s *run) confirmPresences(ctx context.Context) error {
 		if presence, err := s.optional[kind].Presence(ctx); err != nil {
 			return err
 		} else if isOff(presence) != isOff(assumed) {
-			return apierrors.NewConflict(kube.CRD.Resource().GroupResource(), kind.CRDName(), errors.New("it has changed since it was read"))
+			return kube.Stale(kube.CRD, kind.CRDName())
 		}
 	}
 	return nil
@@ -84,15 +84,11 @@ func (s *run) observeAbandoned(ctx context.Context, p *pass.Pass, op operand.Ope
 // so no other is decoded into a Go type.
 func (s *run) observeOwned(ctx context.Context, reader client.Reader, kind *operand.Kind, observed operand.Observed) error {
 	if kind.OnlyMetadata {
-		for obj, err := range kube.Each(ctx, reader, kind.Kind, ours) {
-			if err != nil {
-				return err
-			}
-			if s.input.Proves(kind, obj) {
-				observed.Add(kind, obj)
-			}
+		proven, err := s.listProven(ctx, reader, kind)
+		for _, obj := range proven {
+			observed.Add(kind, obj)
 		}
-		return nil
+		return err
 	}
 	list := kind.EmptyList()
 	if err := reader.List(ctx, list, ours); err != nil {
@@ -112,6 +108,12 @@ func (s *run) observeOwned(ctx context.Context, reader client.Reader, kind *oper
 		}
 	}
 	return nil
+}
+
+// listProven returns the metadata of the objects of a kind that are proven to be ours.
+func (s *run) listProven(ctx context.Context, reader client.Reader, kind *operand.Kind) ([]*metav1.PartialObjectMetadata, error) {
+	labelled, err := kube.Collect(kube.Each(ctx, reader, kind.Kind, ours))
+	return slices.DeleteFunc(labelled, func(obj *metav1.PartialObjectMetadata) bool { return !s.input.Proves(kind, obj) }), err
 }
 
 // observeConsulted adds all objects of a kind, if it is served.

@@ -24,13 +24,12 @@ func (s *run) tearDown(ctx context.Context, p *pass.Pass, reader client.Reader, 
 		if err != nil {
 			return nil, err
 		}
-		for obj, err := range kube.Each(ctx, reader, kind.Kind, ours) {
-			if err != nil {
-				return nil, err
-			}
-			if s.input.Proves(kind, obj) {
-				refs = append(refs, kind.RefTo(obj))
-			}
+		proven, err := s.listProven(ctx, reader, kind)
+		if err != nil {
+			return nil, err
+		}
+		for _, obj := range proven {
+			refs = append(refs, kind.RefTo(obj))
 		}
 		slices.SortFunc(refs, operand.Ref.Compare)
 		return slices.Compact(refs), nil

@@ -22,7 +22,7 @@ type settled struct {
 
 	mu       sync.Mutex
 	operands map[string]settledOperand
-	// versions holds the one at which each object with a Body was as wanted.
+	// versions holds the one at which each object that follows from the resource alone was as wanted.
 	versions map[operand.Ref]string
 }
 

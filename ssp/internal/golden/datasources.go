@@ -99,15 +99,16 @@ func wantDataSource(dataSource *cdiv1.DataSource, img *image, observed operand.O
 // madeForOurCron recognizes a DataSource that CDI made again before we could. It bears none of our marks.
 func madeForOurCron(img *image, observed operand.Observed) bool {
 	cron := labelledCron(img, observed)
-	// CDI has given it the cron's labels, which still tell once that cron and its template are gone.
-	if _, recorded := observed.Label(img.dataSource, workloads.RetentionLabel); recorded && !observed.Exists(cron) &&
-		workloads.BelongsToImage(observed[img.dataSource], img.dataSource.Name) {
+	if observed.Exists(cron) {
+		return observed.IsOurs(cron)
+	}
+	// The cron of a name that has become an alias has left the image to its target's.
+	if wanted := cmp.Or(img.target, img).cron; wanted != nil && cron == operand.DataImportCron.RefTo(wanted) {
 		return true
 	}
-	if img.target != nil {
-		img = img.target // The cron that it was made for has left it to this one's.
-	}
-	return observed.IsOurs(cron) || img.cron != nil && cron == operand.DataImportCron.RefTo(img.cron) && !observed.Exists(cron)
+	// CDI has given it the cron's labels, which still tell once the template is gone too.
+	_, recorded := observed.Label(img.dataSource, workloads.RetentionLabel)
+	return recorded && workloads.BelongsToImage(observed[img.dataSource], img.dataSource.Name)
 }
 
 // labelledCron names the cron in the DataSource's label, which need not exist.

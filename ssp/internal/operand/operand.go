@@ -118,9 +118,11 @@ type Plan struct {
 type Want struct {
 	apply.Intent
 	Kind *Kind
-	// Body, if set, makes all of a large, unstructured Object but its kind and metadata. Such a want must follow from
-	// the SSP resource alone: it is applied again only once that or the object has changed.
+	// Body, if set, makes all of a large, unstructured Object but its kind and metadata.
 	Body func() map[string]any
+	// FromResourceAlone means that nothing but the SSP resource shapes the object. It is then applied again only
+	// once one of the two has changed.
+	FromResourceAlone bool
 	// Replaces lists the objects that must go first, because they cannot be changed into this one.
 	Replaces []client.Object
 	// RelabelImports means that the object is a cron that is new, or has a new retention policy.
