@@ -153,6 +153,9 @@ func onceEach(fault faults.Fault) disturbance {
 		tried := map[string]bool{}
 		return func(w faults.Write) faults.Fault {
 			key := w.Method + w.Path + string(differsOnRetry.ReplaceAll(w.Body, nil))
+			if strings.Contains(w.Path, "/secrets") {
+				key = w.Method + w.Path // Each attempt brings a new private key.
+			}
 			if tried[key] {
 				return faults.None
 			}
