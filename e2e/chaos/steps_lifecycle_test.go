@@ -18,6 +18,7 @@ import (
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
 )
 
 // lifecycle has the steps that take the whole stack somewhere, and wait for that.
@@ -59,7 +60,14 @@ func (s *search) giveUpTheStack() {
 
 func (s *search) requestUninstall() {
 	s.giveUpTheStack()
-	s.must(func() error { return s.Client.Delete(s.t.Context(), the.HyperConverged()) })
+	s.must(func() error {
+		hc := s.Unstructured(the.HyperConverged())
+		if err := s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(hc), hc); err != nil {
+			return err
+		}
+		// No operator can help it if the API server overlooks the finalizer that it has just added.
+		return s.Client.Delete(s.t.Context(), hc, kube.MindFinalizers(hc))
+	})
 }
 
 // installOnceGone first expects the uninstall to end, and to leave nothing of ours.

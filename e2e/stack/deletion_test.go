@@ -1,12 +1,15 @@
 package stack
 
 import (
+	"context"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -14,6 +17,7 @@ import (
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -75,6 +79,30 @@ func TestDeletionHangs(t *testing.T) {
 		s.Start(harness.CDI)
 		s.AssertNothingLeft()
 		s.AssertUntouched(usersData...)
+	})
+
+	t.Run("a finalizer arrives while its component is being deleted", func(t *testing.T) {
+		s := installed(t)
+		box := s.Sandbox("it serves a webhook on loopback")
+		s.Stop(harness.SSP)
+		s.Patch(the.SSP(), `{metadata: {finalizers: null}}`)
+		var uninstalling atomic.Bool
+		box.Webhook(rule("ssp.kubevirt.io", "ssps", "DELETE"), func(ctx context.Context) metav1.Status {
+			if !uninstalling.Load() {
+				return metav1.Status{}
+			}
+			// HCO announces the uninstall between its dry run and the deletion.
+			if ssp := the.SSP(); s.Client.Get(ctx, client.ObjectKeyFromObject(ssp), ssp) == nil && ownership.IsUninstall(ssp) {
+				assert.NoError(t, s.Client.Patch(ctx, ssp, mergePatch(`{"metadata": {"finalizers": ["`+sspv1.Finalizer+`"]}}`)))
+			}
+			return metav1.Status{Status: metav1.StatusSuccess}
+		}, func() error { return s.Client.Delete(t.Context(), the.SSP(), client.DryRunAll) })
+
+		uninstalling.Store(true)
+		s.Delete(the.HyperConverged())
+		s.waitUntil(componentIs("CDI", hcov1.ComponentDeleted), componentIs("SSP", hcov1.ComponentDeleting))
+		s.Start(harness.SSP)
+		s.AssertNothingLeft()
 	})
 
 	t.Run("a foreign finalizer is named and can be left behind", func(t *testing.T) {

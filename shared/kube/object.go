@@ -70,6 +70,16 @@ func IsMissing(err error) bool {
 		status.ErrStatus.Details != nil && status.ErrStatus.Details.Name != ""
 }
 
+// MindFinalizers returns the preconditions for deleting an object whose operator may be about to add its finalizer.
+// The API server looks for finalizers only as a deletion begins, and ignores one that arrives after that:
+// see https://github.com/kubernetes/kubernetes/issues/77988.
+func MindFinalizers(obj client.Object) client.Preconditions {
+	if len(obj.GetFinalizers()) > 0 {
+		return client.Preconditions{UID: new(obj.GetUID())}
+	}
+	return client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}
+}
+
 // Stale returns the conflict that a write would meet, for a decision that rests on an outdated read of the object.
 func Stale(kind Kind, name string) error {
 	return apierrors.NewConflict(kind.Resource().GroupResource(), name, errors.New("it has changed since it was read"))

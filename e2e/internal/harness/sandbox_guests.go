@@ -23,10 +23,10 @@ import (
 // LoopbackWebhook is the name of the webhook that [Sandbox.Webhook] registers.
 const LoopbackWebhook = "loopback.example.com"
 
-// Webhook serves a webhook that fails closed, and denies each request with the status that deny returns. The context
-// of deny ends when the API server gives up, after a second. Webhook waits until the probe meets the webhook,
-// and returns the function that removes it.
-func (s Sandbox) Webhook(rule string, deny func(context.Context) metav1.Status, probe func() error) (remove func()) {
+// Webhook serves a webhook that fails closed, and answers each request with the status that judge returns.
+// Only Success admits it. The context of judge ends when the API server gives up, after a second. Webhook waits
+// until the probe is denied, and returns the function that removes it.
+func (s Sandbox) Webhook(rule string, judge func(context.Context) metav1.Status, probe func() error) (remove func()) {
 	c := s.c
 	c.t.Helper()
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
@@ -36,7 +36,8 @@ func (s Sandbox) Webhook(rule string, deny func(context.Context) metav1.Status, 
 			http.Error(w, "not an AdmissionReview", http.StatusBadRequest)
 			return
 		}
-		review.Response = &admissionv1.AdmissionResponse{UID: review.Request.UID, Result: new(deny(req.Context()))}
+		status := judge(req.Context())
+		review.Response = &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: status.Status == metav1.StatusSuccess, Result: &status}
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(review) // The API server may have given up.
 	}))

@@ -115,7 +115,7 @@ func (s *run) delete(ctx context.Context, p *pass.Pass, c *child, impatient bool
 
 // requestDeletion reports whether the request was accepted, and leaves in c what the API server holds afterwards.
 func (s *run) requestDeletion(ctx context.Context, p *pass.Pass, c *child) bool {
-	if !p.Delete(ctx, c.Object) {
+	if !p.Delete(ctx, c.Object, kube.MindFinalizers(c.Object)) {
 		return false
 	}
 	remaining := c.Empty()

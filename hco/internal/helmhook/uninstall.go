@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
@@ -23,7 +24,7 @@ var otherJobs = []string{"keelson-hook", "keelson-hook-mend"}
 
 // uninstall removes what Helm does not know of. Every step can be repeated.
 func (h hook) uninstall(ctx context.Context, operators []string) error {
-	if err := h.deleteStack(ctx); err != nil {
+	if err := retry.RetryOnConflict(retry.DefaultRetry, func() error { return h.deleteStack(ctx) }); err != nil {
 		return err
 	}
 	return h.uninstallOperators(ctx, operators)
@@ -60,7 +61,7 @@ func (h hook) deleteStack(ctx context.Context) error {
 			return fmt.Errorf("nothing was deleted, because %s", hc.Wording().Text(found.Advice()))
 		}
 	}
-	return h.delete(ctx, hc.Stored)
+	return h.delete(ctx, hc.Stored, kube.MindFinalizers(hc.Stored))
 }
 
 func (h hook) awaitDeletion(ctx context.Context) error {
