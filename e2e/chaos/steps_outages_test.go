@@ -52,8 +52,11 @@ func outages(with setup) (steps []step) {
 
 func (s *search) endOutage(end func()) {
 	s.after(outageTime, end)
-	s.after(outageTime+longestBackOff, func() {})
+	s.allowBackOff(outageTime)
 }
+
+// allowBackOff keeps the oracles from judging before the operators have tried again, after a fault of that length.
+func (s *search) allowBackOff(fault time.Duration) { s.after(fault+longestBackOff, func() {}) }
 
 func (s *search) failure() faults.Fault {
 	return pick(s.random, faults.Conflict, faults.TooManyRequests, faults.ServerError, faults.LostReply)

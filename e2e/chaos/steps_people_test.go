@@ -183,6 +183,7 @@ func (s *search) addDefault(obj client.Object) {
 		}
 		return nil
 	})
+	s.allowBackOff(0) // The API server refuses the owner's new watch until it has filled its own cache again.
 }
 
 func (s *search) reinstall(kind harness.StandIn) {
