@@ -6,10 +6,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -26,6 +28,26 @@ func TestAFailedReadIsNoOutageOfSSP(t *testing.T) {
 		assert.Contains(t, conditions.Find(ssp.Status.Conditions, conditions.Degraded).Message, "read DataSource")
 	})
 	assert.True(t, conditions.IsTrue(ssp.Status.Conditions, conditions.Available))
+}
+
+func TestHCOWritesNoComponentUntilItHasLookedForUpstream(t *testing.T) {
+	l := newLab(t, setup{bare: true})
+	l.box.Kill(harness.HCO)
+	l.PeerOperator(harness.OperatorNamespace, "hyperconverged-cluster-operator", "1.18.1", map[string]string{"name": "upstream"})
+	l.Create(the.HyperConverged())
+	waitSays := func(conditionType, fragment string) {
+		harness.WaitFor(l.Cluster, l.Unstructured(the.HyperConverged()), func(t *assert.CollectT, hc *unstructured.Unstructured) {
+			assert.Contains(t, conditions.Find(conditions.Of(hc), conditionType).Message, fragment)
+		})
+	}
+
+	mark := l.Mark()
+	l.proxies[harness.HCO].Hide("mutatingwebhookconfigurations")
+	l.start(harness.HCO)
+	waitSays(hcov1.ConditionReconcileComplete, "mutate-hco.kubevirt.io")
+	l.proxies[harness.HCO].Hide("")
+	waitSays(hcov1.ConditionStandingBack, "hyperconverged-cluster-operator")
+	assert.Empty(t, l.WritesSince(mark).By(harness.HCO).Where(func(e harness.Entry) bool { return e.Resource == "cdis" || e.Resource == "ssps" }))
 }
 
 func (l *lab) awaitHeld(held <-chan struct{}) {

@@ -66,6 +66,7 @@ type Proxy struct {
 	mu      sync.Mutex
 	decide  func(Write) Fault
 	unread  string            // a path
+	hidden  string            // a resource
 	before  map[string]func() // by path
 	watches map[*http.Request]context.CancelFunc
 	expired map[string]bool // by watchKey
@@ -135,6 +136,19 @@ func (p *Proxy) refusesRead(req *http.Request) bool {
 	return p.unread == req.URL.Path || p.unread == AnyPath
 }
 
+// Hide answers each request for a resource with a server error, watches too, until it is given another.
+func (p *Proxy) Hide(resource string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.hidden = resource
+}
+
+func (p *Proxy) hides(req *http.Request) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.hidden != "" && strings.Contains(req.URL.Path, "/"+p.hidden)
+}
+
 // HoldRead stops the next read of a path, which closes held, until release is called.
 func (p *Proxy) HoldRead(path string) (held <-chan struct{}, release func()) {
 	arrived, released := make(chan struct{}), make(chan struct{})
@@ -187,6 +201,8 @@ func (p *Proxy) serve(w http.ResponseWriter, req *http.Request) {
 	switch {
 	case p.Crashed():
 		panic(http.ErrAbortHandler)
+	case p.hides(req):
+		refuse(w, apierrors.NewInternalError(injected{}))
 	case isWatch(req):
 		p.serveWatch(w, req)
 	case strings.Contains(req.URL.Path, "/leases"): // A leader that loses its Lease exits, and Crash covers that.

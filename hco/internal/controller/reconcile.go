@@ -58,8 +58,9 @@ type reconciler struct {
 	specChanges map[string]time.Time
 	// lastReport is when a new status of the running stack was last derived.
 	lastReport time.Time
-	// traces are the last that could be read of upstream.
-	traces upstream.Traces
+	// traces are the last that could be read of upstream, if hasTraces is set.
+	traces    upstream.Traces
+	hasTraces bool
 }
 
 type watchedComponent struct {
@@ -127,7 +128,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		}
 	}
 	if traces, err := upstream.Find(ctx, s.reader, r.env.Namespace); p.Check(err) {
-		r.traces = traces
+		r.traces, r.hasTraces = traces, true
 	}
 	if r.traces.Running != "" {
 		return leaveToUpstream(ctx, p, hc, r.traces.Running)
@@ -153,8 +154,13 @@ func (s *run) install(ctx context.Context, p *pass.Pass) {
 	})
 	if held {
 		s.manage(ctx, p)
-		return
+	} else {
+		s.postpone()
 	}
+}
+
+// postpone records that this pass writes no component.
+func (s *run) postpone() {
 	for _, c := range s.children {
 		c.SpecPending = true
 	}
@@ -162,6 +168,10 @@ func (s *run) install(ctx context.Context, p *pass.Pass) {
 
 // manage brings every component to its wanted state.
 func (s *run) manage(ctx context.Context, p *pass.Pass) {
+	if !s.hasTraces { // They may be upstream's still.
+		s.postpone()
+		return
+	}
 	s.observePeers(ctx, p)
 	s.eachChild(ctx, p, func(c *child, p *pass.Pass) {
 		s.convergeAccessories(ctx, p, c.Kind, c.isGone())
