@@ -236,6 +236,17 @@ func TestTakeoverFrom119OnKubernetesSurvivesCrashes(t *testing.T) {
 	u.List(crons)
 	assert.Empty(t, crons.Items, "upstream imports nothing on plain Kubernetes")
 
+	t.Log("with no HyperConverged to give back, a revert leaves Keelson running")
+	again := u.Exported(hc)
+	u.Patch(hc, `{metadata: {annotations: {`+hcov1.AnnotationAbandonUninstall+`: "true"}}}`)
+	u.Delete(hc)
+	u.WaitGone(hc)
+	running := harness.Deployment(harness.HCO)
+	u.Get(running)
+	assert.Contains(t, u.takeover(nil, "--revert").Stderr, "nothing to give back")
+	u.AssertKept(running)
+	u.Create(again)
+
 	t.Log("an uninstall leaves nothing of upstream's, but for the class that virt-operator runs with")
 	u.Delete(hc)
 	u.Poll("the uninstall", func() bool { return u.Client.Get(u.Context(), client.ObjectKeyFromObject(hc), hc) != nil })

@@ -26,7 +26,7 @@ const BackupName = "keelson-takeover"
 
 const backupKey = "backup.json.gz"
 
-// backup is the cluster as upstream had it, and how far the change has come. What it holds is never overwritten.
+// backup is the cluster as upstream had it, and how far the change has come. A saved object is never overwritten.
 type backup struct {
 	UpstreamVersion string                     `json:"upstreamVersion"`
 	HyperConverged  *unstructured.Unstructured `json:"hyperConverged"`
@@ -77,6 +77,17 @@ func (b *backup) decode(packed []byte) error {
 }
 
 func (b *backup) exists() bool { return b.secret.UID != "" }
+
+// recordEdit notes the edit that is about to be made. That of an earlier run, if it was made, becomes a part of it.
+// What a user has changed since then does not, or a revert would undo that too.
+func (b *backup) recordEdit(before, after *unstructured.Unstructured) (err error) {
+	before = before.DeepCopy()
+	if b.After != nil {
+		_, err = replay(before, b.After, b.Before)
+	}
+	b.Before, b.After = before, after
+	return err
+}
 
 // include adds the objects that it does not hold yet.
 func include(held *objects, more objects) {

@@ -1,6 +1,7 @@
 package takeover
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/upstream"
 )
+
+var errNothingToReturn = steps.Refuse("the HyperConverged is gone, so there is nothing to give back")
 
 // reversal is all that the steps of a revert work from. None of them needs a running Keelson.
 type reversal struct {
@@ -28,6 +31,11 @@ func (c Cluster) PlanRevert(ctx context.Context) (Plan, error) {
 	}
 	if !b.exists() {
 		return Plan{}, steps.Refuse("there is no backup to revert to: the Secret %s/%s does not exist", c.Namespace, BackupName)
+	}
+	if b.Reverted == 0 { // Once Keelson is stopped, a refusal would leave the cluster with no operator.
+		if _, hc, err := c.readHyperConverged(ctx); hc == nil {
+			return Plan{}, cmp.Or(err, errNothingToReturn)
+		}
 	}
 	r := reversal{Cluster: c, backup: b}
 	if r.manifests, err = install.Objects(install.Options{Namespace: c.Namespace}); err != nil {

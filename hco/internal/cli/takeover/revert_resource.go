@@ -18,7 +18,7 @@ func (r reversal) returnHyperConverged(ctx context.Context) error {
 	if r.Returning == nil {
 		crd, hc, err := r.readHyperConverged(ctx)
 		if hc == nil {
-			return cmp.Or(err, steps.Refuse("the HyperConverged is gone, so there is nothing to give back"))
+			return cmp.Or(err, errNothingToReturn)
 		}
 		hc = convert.ToV1beta1(hc).DeepCopy()
 		if r.After != nil {

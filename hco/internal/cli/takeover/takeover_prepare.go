@@ -29,7 +29,9 @@ func (t *takeover) backUp(ctx context.Context) error {
 		b.Overwritten = t.inTheirPlace.where(isKeelsons).where(isUpstreamsName).names()
 	}
 	if len(t.reasons) > 0 {
-		b.Before, b.After = cmp.Or(b.Before, t.before), t.after
+		if err := b.recordEdit(t.before, t.after); err != nil {
+			return err
+		}
 	}
 	include(&b.Objects, slices.Concat(t.inTheirPlace, t.leftovers, t.operators, t.webhooks, t.olm.subscriptions).
 		where(func(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) && !isStubs(obj) }))
