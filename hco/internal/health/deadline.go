@@ -39,7 +39,7 @@ func (p Pass) since(stored *metav1.Time) *metav1.Time {
 		return stored
 	}
 	// Upstream's CRD stores no components. There the stack's own conditions stand in.
-	if len(p.Status.Components) == 0 {
+	if len(p.Status.Components) == 0 && !saysIgnored(p.HyperConverged) {
 		if c := meta.FindStatusCondition(p.Status.Conditions, hcov1.ConditionProgressing); c != nil && c.Status == metav1.ConditionTrue {
 			return &c.LastTransitionTime
 		}

@@ -137,7 +137,8 @@ func (p Pass) deletionTimeout(o Observation) time.Duration {
 }
 
 // uninstallBegan stands in for a component that could not be read or deleted. A blocked stack stays
-// available, so its uninstall began when that ended.
+// available, so its uninstall began when that ended. For one that was unavailable before, no later time than
+// the request's is stored.
 func (p Pass) uninstallBegan() metav1.Time {
 	switch available := meta.FindStatusCondition(p.Status.Conditions, hcov1.ConditionAvailable); {
 	case available != nil && available.Status == metav1.ConditionTrue:

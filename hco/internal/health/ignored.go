@@ -37,8 +37,12 @@ func Ignored(hc *hcov1.HyperConverged, why finding.Finding, now time.Time) hcov1
 
 // KnowsItIsIgnored reports whether the status says so already. Two operators would each word that in their own way.
 func KnowsItIsIgnored(hc *hcov1.HyperConverged) bool {
+	return saysIgnored(hc) && hc.Status.ObservedGeneration == hc.Generation
+}
+
+func saysIgnored(hc *hcov1.HyperConverged) bool {
 	available := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionAvailable)
-	return available != nil && available.Reason == reasonInvalidRequest && hc.Status.ObservedGeneration == hc.Generation
+	return available != nil && available.Reason == reasonInvalidRequest
 }
 
 // IsServed reports whether some operator has taken a HyperConverged on. A tenant can forge the finalizer, but not the status.

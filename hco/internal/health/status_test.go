@@ -135,6 +135,14 @@ func TestEveryUnhealthyComponentIsNamed(t *testing.T) {
 	assert.Contains(t, s.condition("Available").Message, "SSP is not available: no pods", "a long cause crowds out no other")
 }
 
+func TestNoDeadlineRunsWhileTheStackIsIgnored(t *testing.T) {
+	s := newStack()
+	s.Status = Ignored(s.HyperConverged, Misplaced("away", "home"), s.Now)
+	s.ssp.says()
+	assert.Equal(t, 5*time.Minute+time.Second, s.runAfter(time.Hour))
+	assert.EqualValues(t, "False", s.condition("Degraded").Status)
+}
+
 func TestEachComponentHasItsOwnDeadline(t *testing.T) {
 	s := newStack()
 	s.ssp.says()
