@@ -47,7 +47,23 @@ func TestWorkloadsBlockAnUninstall(t *testing.T) {
 	s.Delete(volume, foreground)
 	s.AssertNothingLeft()
 
-	t.Log("or when the strategy changes")
+	t.Log("an image counts as soon as the spec retains it, before SSP has heard of that")
+	s.install()
+	s.DefaultStorageClass("standard")
+	image := s.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
+	s.Stop(harness.SSP)
+	s.Patch(the.HyperConverged(), `{spec: {dataImportCronTemplates: [{metadata: {name: fedora-image-cron}, spec: {
+  schedule: "@daily", managedDataSource: fedora, retentionPolicy: All,
+  template: {spec: {source: {registry: {url: "docker://mirror.example/fedora"}}, storage: {resources: {requests: {storage: 1Gi}}}}}}}]}}`)
+	s.Delete(the.HyperConverged())
+	s.waitUntil(is(complete, no, "UninstallBlocked", image.GetName()))
+	s.AssertKept(image)
+	s.Patch(the.HyperConverged(), `{spec: {dataImportCronTemplates: null}}`)
+	s.WaitGone(the.CDI())
+	s.Start(harness.SSP)
+	s.AssertNothingLeft()
+
+	t.Log("a blocked uninstall also goes on when the strategy changes")
 	s.install()
 	_, claim = s.usersVolume()
 	s.Delete(the.HyperConverged())

@@ -90,3 +90,22 @@ func (s stack) applyChart(manager, metadata, spec string, options ...client.Appl
 	hc.SetName(hcov1.Name)
 	require.NoError(s.t, s.Client.Apply(s.Context(), client.ApplyConfigurationFromUnstructured(hc), append(options, client.FieldOwner(manager))...))
 }
+
+func TestTheUninstallHookNeedsAnAnswerAboutTheStack(t *testing.T) {
+	harness.NeedsSandbox(t, "it runs a hook as a local process")
+	s := newStack(t, harness.AllStopped())
+	s.Create(the.HyperConverged())
+	operator, definition := s.PeerOperator(harness.OperatorNamespace, harness.HCO.Name(), "0.2.0", map[string]string{"name": "hco"}), the.CRD(hcov1.CRDName)
+	s.Get(definition)
+	for i := range definition.Spec.Versions {
+		definition.Spec.Versions[i].Served = false
+	}
+	require.NoError(t, s.Client.Update(t.Context(), definition))
+	s.Poll("the kind to stop answering", func() bool { return s.Client.List(t.Context(), &hcov1.HyperConvergedList{}) != nil })
+
+	for _, action := range []string{"uninstall", "uninstall-operators"} {
+		out := s.Sandbox("it runs a hook").Shell("../../bin/hco-operator helm-hook --timeout=3s " + action + " hco-operator")
+		assert.Contains(t, out.Stderr, "does not answer", action)
+	}
+	s.AssertKept(operator)
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/kube"
@@ -62,6 +63,11 @@ func (f Found) Advice() string {
 // Find looks for workloads in every namespace. The reader must not be a cache, and after an error
 // the caller must assume that there are some.
 func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error) {
+	return FindRetaining(ctx, live, nil, kinds...)
+}
+
+// FindRetaining is Find for a caller that knows of DataSources whose imports are to be kept, whatever their labels still say.
+func FindRetaining(ctx context.Context, live client.Reader, dataSources sets.Set[client.ObjectKey], kinds ...Kind) (Found, error) {
 	var found Found
 	for _, kind := range kinds {
 		holdsImports := kind == DataVolumes()
@@ -69,7 +75,7 @@ func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error)
 			if err != nil {
 				return nil, err
 			}
-			if holdsImports && IsDisposable(obj) {
+			if holdsImports && IsDisposable(obj) && !dataSources.Has(client.ObjectKey{Namespace: obj.Namespace, Name: DataSourceOf(obj)}) {
 				continue
 			}
 			if found = append(found, kube.Name(kind.Kind, obj)); len(found) > named {

@@ -10,8 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/cli/terminal"
+	"keelson.dev/hco/internal/losses"
+	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -109,9 +112,12 @@ func (u *uninstaller) show(ctx context.Context, state removal.State, steps []rem
 
 	u.printList("Labelled as ours with nothing to prove it, such as copies, and left alone:", casualties.Spared)
 	u.printList("DESTROYED, because their CRDs go:", casualties.WithCRDs)
-	if u.DeleteGoldenNamespace {
+	switch {
+	case state.NeedsGoldenNamespace():
+		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, for the other SSP resource. It holds:", casualties.InGoldenNamespace)
+	case u.DeleteGoldenNamespace:
 		u.printList("DESTROYED with the namespace "+sspv1.GoldenImagesNamespace+":", casualties.InGoldenNamespace)
-	} else {
+	default:
 		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, unless you give --delete-golden-namespace. It holds:", casualties.InGoldenNamespace)
 	}
 	return nil
@@ -122,7 +128,11 @@ func (u *uninstaller) guard(ctx context.Context, state removal.State) error {
 	if u.RemoveWorkloads || state.HyperConverged == nil && len(state.Components) == 0 && len(state.Owned) == 0 {
 		return nil
 	}
-	found, err := workloads.Find(ctx, u.cluster.Client, workloads.All()...)
+	var spec hcov1.HyperConvergedSpec
+	if state.HyperConverged != nil {
+		spec = stored.Decode(state.HyperConverged).Spec
+	}
+	found, err := losses.Workloads(ctx, u.cluster.Client, spec)
 	if errors.As(err, &kube.UnservedError{}) {
 		return exit{status: exitNo, cause: fmt.Errorf("workloads may exist: %w; serve that version again", err)}
 	}

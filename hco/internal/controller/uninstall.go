@@ -12,6 +12,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/losses"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
@@ -75,7 +76,7 @@ func (s *run) findBlocker(ctx context.Context, p *pass.Pass) finding.Finding {
 	}
 	guard := p.For(health.GuardPart)
 	if settings.UninstallStrategy(s.hc.Spec) != api.RemoveWorkloads {
-		if found, err := workloads.Find(ctx, s.live, workloads.All()...); guard.Check(err) && len(found) > 0 {
+		if found, err := losses.Workloads(ctx, s.live, s.hc.Spec); guard.Check(err) && len(found) > 0 {
 			return health.Blocked(found.Advice())
 		}
 	}

@@ -13,10 +13,10 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/losses"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/workloads"
 )
 
 // otherJobs are the hooks that Helm leaves behind if they have failed.
@@ -44,16 +44,14 @@ func (h hook) uninstallOperators(ctx context.Context, operators []string) error 
 }
 
 func (h hook) deleteStack(ctx context.Context) error {
-	hc, err := stored.Get(ctx, h.client, stored.Key(h.namespace))
-	if kube.IsAbsent(err) {
-		return nil
-	}
-	if err != nil {
+	raw, err := stored.Find(ctx, h.client, stored.Key(h.namespace))
+	if raw == nil {
 		return err
 	}
+	hc := stored.Decode(raw)
 	// The webhook may be down, and a deletion that was accepted cannot be taken back.
 	if component.WorkloadsBlockDeletion(hc.HyperConverged) {
-		found, err := workloads.Find(ctx, h.client, workloads.All()...)
+		found, err := losses.Workloads(ctx, h.client, hc.Spec)
 		if err != nil {
 			return err
 		}
@@ -66,14 +64,11 @@ func (h hook) deleteStack(ctx context.Context) error {
 
 func (h hook) awaitDeletion(ctx context.Context) error {
 	return await(ctx, "the HyperConverged to go", func() error {
-		hc, err := stored.Get(ctx, h.client, stored.Key(h.namespace))
-		if kube.IsAbsent(err) || err == nil && !kube.Deleting(hc) {
-			return nil
-		}
-		if err != nil {
+		raw, err := stored.Find(ctx, h.client, stored.Key(h.namespace))
+		if raw == nil || !kube.Deleting(raw) {
 			return err
 		}
-		if c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionProgressing); c != nil && c.Status == metav1.ConditionTrue {
+		if c := meta.FindStatusCondition(stored.Decode(raw).Status.Conditions, hcov1.ConditionProgressing); c != nil && c.Status == metav1.ConditionTrue {
 			return errors.New(c.Message)
 		}
 		return errors.New("hco-operator has not begun to remove it")

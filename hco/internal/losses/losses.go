@@ -1,5 +1,5 @@
-// Package losses finds the golden images that an edit deletes, for the webhook and the plugin to warn of.
-// The rule is SSP's own, in the package retention.
+// Package losses finds the golden images that an edit deletes, for the webhook and the plugin to warn of,
+// and the workloads that an uninstall destroys. The rule for an edit is SSP's own, in the package retention.
 package losses
 
 import (

@@ -10,11 +10,11 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/losses"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/workloads"
 )
 
 // NamespaceHook refuses the deletion of the operators' namespace, and of virt-operator's, while the
@@ -46,7 +46,7 @@ func (g namespaceGuard) mayDelete(ctx context.Context, namespace *unstructured.U
 	next := fmt.Sprintf("uninstall first, with 'kubectl hco uninstall -n %s', or set its spec.uninstallStrategy to RemoveWorkloads", g.own)
 	if hc.DeletionTimestamp != nil {
 		// An uninstall that hangs with nothing left to protect must not hold up the last resort.
-		found, err := workloads.Find(ctx, g.live, workloads.All()...)
+		found, err := losses.Workloads(ctx, g.live, hc.Spec)
 		if len(found) == 0 {
 			return err
 		}

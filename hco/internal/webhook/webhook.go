@@ -14,6 +14,7 @@ import (
 	"keelson.dev/hco/internal/goldenimages"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/installed"
+	"keelson.dev/hco/internal/losses"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/settings"
@@ -21,7 +22,6 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/validation"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/workloads"
 )
 
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=hco-operator,verbs=get;list;watch;patch
@@ -83,7 +83,7 @@ func mayDelete(ctx context.Context, live client.Reader, raw *unstructured.Unstru
 	if !component.WorkloadsBlockDeletion(hc.HyperConverged) {
 		return nil
 	}
-	found, err := workloads.Find(ctx, live, workloads.All()...)
+	found, err := losses.Workloads(ctx, live, hc.Spec)
 	if len(found) > 0 {
 		return admission.Refusal(hc.Wording().Text(found.Advice()))
 	}

@@ -191,6 +191,9 @@ func (c Cluster) observeImports(ctx context.Context, s *State) error {
 // removesStub reports whether the uninstall takes the CDI stub too, which then sees to the images itself.
 func (s State) removesStub() bool { return s.Stub && !s.hasForeign("CDI") }
 
+// NeedsGoldenNamespace reports whether someone else's SSP resource would go on using it.
+func (s State) NeedsGoldenNamespace() bool { return s.hasForeign("SSP") }
+
 func (s State) hasForeign(kind string) bool {
 	return slices.ContainsFunc(s.Foreign, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == kind })
 }

@@ -35,7 +35,7 @@ func Plan(s State, opts Options) []Step {
 		}
 	}
 	stack := p.stack()
-	if opts.DeleteGoldenNamespace && s.GoldenNamespace != nil && !p.hasForeign("SSP") {
+	if opts.DeleteGoldenNamespace && s.GoldenNamespace != nil && !s.NeedsGoldenNamespace() {
 		stack = inTurn(stack, deletion(s.GoldenNamespace))
 	}
 	return append(steps, stack...)
@@ -90,8 +90,8 @@ func (p planner) request(obj *unstructured.Unstructured) []Step {
 }
 
 func (p planner) ssp() []Step {
-	if p.hasForeign("SSP") {
-		return nil
+	if p.hasForeign("SSP") { // What is deployed is now that one's.
+		return p.byOperatorOf("SSP", operators.SSP)
 	}
 	// The validator's webhook fails closed, and a cron would make its DataSource again.
 	var first, rest []Step
@@ -120,7 +120,7 @@ func (p planner) applyRetention(deletions []Step) (steps []Step) {
 
 func (p planner) cdi() []Step {
 	if !p.removesStub() {
-		return nil
+		return p.byOperatorOf("CDI", operators.CDI)
 	}
 	strategy := api.BlockUninstallIfWorkloadsExist
 	if p.RemoveWorkloads {

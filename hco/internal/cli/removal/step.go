@@ -19,6 +19,7 @@ import (
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 )
@@ -79,7 +80,7 @@ func (w Writer) Take(ctx context.Context, steps []Step) finding.List {
 	for _, s := range steps {
 		switch s.Verb {
 		case Delete:
-			p.Delete(ctx, s.Object)
+			p.Delete(ctx, s.Object, kube.MindFinalizers(s.Object))
 		case AnnounceUninstall: // As HCO's own annotation, it is removed again if the uninstall is called off.
 			p.As(w.asHCO).Edit(ctx, s.edit())
 		default:
