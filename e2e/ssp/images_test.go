@@ -155,6 +155,27 @@ func TestBadTemplatesHoldBackNothingElse(t *testing.T) {
 	waitHealthy(c, ssp)
 	c.WaitExists(&cdiv1.DataImportCron{ObjectMeta: metav1.ObjectMeta{Namespace: "later", Name: homeless.Name}})
 
+	t.Log("Someone's finalizer on that cron is no outage.")
+	theirs := &cdiv1.DataImportCron{ObjectMeta: metav1.ObjectMeta{Namespace: "later", Name: homeless.Name}}
+	c.Patch(theirs, `metadata: {finalizers: [example.com/hold]}`)
+	c.Delete(theirs)
+	waitReason(c, ssp, conditions.Progressing, "Removing", "example.com/hold")
+	assert.True(t, isAvailable(ssp))
+	c.Patch(theirs, `metadata: {finalizers: null}`)
+	waitHealthy(c, ssp)
+
+	t.Log("A volume that cannot be relabelled holds back only its own cron.")
+	claim, retained := importImage(c, "fedora")[0], newTemplate("fedora")
+	retained.Spec.RetentionPolicy = cdiv1.RetainAll
+	c.Settle()
+	broken := c.BrokenWebhook(`{apiGroups: [""], apiVersions: [v1], resources: [persistentvolumeclaims], operations: [UPDATE]}`, func() error {
+		return c.Client.Patch(t.Context(), claim, c.MergePatch(`metadata: {labels: {probe: "true"}}`), client.DryRunAll)
+	})
+	setTemplates(t, c, ssp, retained, homeless, newTemplate("another"))
+	c.WaitExists(the.Cron("another-cron"))
+	c.Discard(broken)
+	waitHealthy(c, ssp)
+
 	t.Log("A quantity that the schema admits and Go does not stops neither a restart nor the deletion.")
 	unreadable := &unstructured.Unstructured{}
 	unreadable.SetGroupVersionKind(sspv1.GroupVersion.WithKind("SSP"))

@@ -184,10 +184,11 @@ func TestCronsWaitForCDI(t *testing.T) {
 // The real CDI may be gone, with all crons, before SSP hears of the uninstall.
 func TestAnUninstallFindsImagesThatHaveLostTheirCrons(t *testing.T) {
 	c := newCluster(t)
-	retained, rescued := newTemplate("retained"), newTemplate("rescued")
+	retained, rescued, withCron := newTemplate("retained"), newTemplate("rescued"), newTemplate("with-cron")
 	retained.Spec.RetentionPolicy = cdiv1.RetainAll
-	ssp := deploy(c, newTemplate("disposable"), retained, rescued)
-	disposable, kept := importImage(c, "disposable")[:2], slices.Concat(importImage(c, "retained")[:2], importImage(c, "rescued")[:2])
+	ssp := deploy(c, newTemplate("disposable"), retained, rescued, withCron)
+	disposable := importImage(c, "disposable")[:2]
+	kept := slices.Concat(importImage(c, "retained")[:2], importImage(c, "rescued")[:2], importImage(c, "with-cron")[:2])
 	c.Settle()
 	c.Get(disposable[0])
 	copied := newPVC("disposable-0000000000aa")
@@ -198,12 +199,13 @@ func TestAnUninstallFindsImagesThatHaveLostTheirCrons(t *testing.T) {
 	for _, name := range []string{"disposable-cron", retained.Name, rescued.Name} {
 		c.Delete(the.Cron(name))
 	}
-	waitCrons(c)
-	rescued.Spec.RetentionPolicy = cdiv1.RetainAll
-	setTemplates(t, c, ssp, newTemplate("disposable"), retained, rescued)
+	waitCrons(c, withCron.Name)
+	rescued.Spec.RetentionPolicy, withCron.Spec.RetentionPolicy = cdiv1.RetainAll, cdiv1.RetainAll
+	setTemplates(t, c, ssp, newTemplate("disposable"), retained, rescued, withCron)
 	c.Delete(ssp)
 	c.Start(harness.SSP)
 
-	c.WaitGone(append(disposable, ssp)...)
+	c.WaitGone(append(disposable, ssp, the.Cron(withCron.Name))...)
+	c.Settle()
 	c.AssertKept(append(kept, copied)...)
 }

@@ -123,6 +123,9 @@ func (p *Pass) As(w *Writer) *Pass {
 // Ignore says that the resource is not the one that the operator serves. Its trouble is then not the operator's.
 func (p *Pass) Ignore() { p.ignored = true }
 
+// IsIgnored reports whether Ignore has been called.
+func (p *Pass) IsIgnored() bool { return p.ignored }
+
 // Findings returns those recorded so far.
 func (p *Pass) Findings() finding.List { return p.findings }
 

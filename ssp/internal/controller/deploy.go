@@ -2,13 +2,10 @@ package controller
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,7 +15,6 @@ import (
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
-	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
 
@@ -120,11 +116,11 @@ func (s *run) carryOut(ctx context.Context, p *pass.Pass, reader client.Reader, 
 	if finding.List(plan.Findings).Has(finding.InTheWay) {
 		p.After(apply.ForeignRetry) // No watch covers what is not ours.
 	}
-	relabelled, closed := s.relabelImports(ctx, p, plan.Wants), closedNamespaces(ctx, p, reader, plan.Wants)
+	mislabelled, closed := s.relabelImports(ctx, p, plan.Wants), closedNamespaces(ctx, p, reader, plan.Wants)
 	for _, stage := range plan.Stages() {
 		p.Each(ctx, len(stage), func(i int, p *pass.Pass) {
 			// Once a cron is written, no pass would try again to relabel its imports.
-			if want := stage[i]; (relabelled || !want.RelabelImports) && !closed.Has(want.Object.GetNamespace()) {
+			if want := stage[i]; !mislabelled.Has(want.Ref()) && !closed.Has(want.Object.GetNamespace()) {
 				s.apply(ctx, p, want)
 			}
 		})
@@ -143,31 +139,6 @@ func (s *run) apply(ctx context.Context, p *pass.Pass, want operand.Want) {
 	if want.Judge != nil && result.Object != nil && result.Outcome != apply.Foreign {
 		p.Report(want.Judge(result.Object)...)
 	}
-}
-
-// cdiWebhookDown matches the API server's words for a webhook of CDI's that does not answer. No status code tells that apart.
-var cdiWebhookDown = regexp.MustCompile(`failed calling webhook "[^"]*\.cdi\.kubevirt\.io"`)
-
-// blame puts a failed write down to the user's template if the API server objects to what that says,
-// and to CDI if its webhook is not up, as happens for a moment in each of its rollouts.
-func blame(want operand.Want) func(finding.Finding, error) finding.Finding {
-	return func(f finding.Finding, err error) finding.Finding {
-		switch {
-		case err == nil:
-		case cdiWebhookDown.MatchString(err.Error()):
-			f.Reason = health.WaitingForCDI
-		case want.Image != "" && isRefusal(err):
-			f.Reason = health.InvalidTemplate
-		}
-		f.Part = want.Image
-		return f
-	}
-}
-
-// isRefusal reports whether the API server, or a webhook with a status code of its own choosing, will not have an object.
-func isRefusal(err error) bool {
-	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsForbidden(err) ||
-		apierrors.IsRequestEntityTooLargeError(err) || strings.Contains(err.Error(), `webhook "`)
 }
 
 // closedNamespaces saves the writes that are bound to be refused, and gives their one cause instead.

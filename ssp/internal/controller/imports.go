@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,26 +48,29 @@ func (s *run) relabelImage(ctx context.Context, p *pass.Pass, old *cdiv1.DataImp
 }
 
 // relabelImports does the same for the wanted crons that ask for it, each for the image that bears its name.
-// It lists a namespace once, since a first install makes all the crons in one pass.
-func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.Want) bool {
-	crons, namespaces := map[client.ObjectKey]*cdiv1.DataImportCron{}, sets.New[string]()
+// It lists a namespace once, since a first install makes all the crons in one pass. It returns those for which it is not done.
+func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.Want) sets.Set[operand.Ref] {
+	crons := map[string][]*cdiv1.DataImportCron{}
 	for _, want := range wants {
 		if cron, isCron := want.Object.(*cdiv1.DataImportCron); isCron && want.RelabelImports {
-			crons[client.ObjectKeyFromObject(cron)] = cron
-			namespaces.Insert(cron.Namespace)
+			crons[cron.Namespace] = append(crons[cron.Namespace], cron)
 		}
 	}
-	done := true
-	for _, namespace := range sets.List(namespaces) {
+	unfinished := sets.New[operand.Ref]()
+	for _, namespace := range slices.Sorted(maps.Keys(crons)) {
 		parts, err := listParts(ctx, s.live, golden.PartKinds, namespace)
-		done = p.Check(err) && done
+		listed, partsOf := p.Check(err), map[string][]golden.Part{}
 		for _, part := range parts {
-			if cron := crons[client.ObjectKey{Namespace: namespace, Name: part.Labels[cdiv1.LabelDataImportCron]}]; cron != nil {
-				done = editAll(ctx, p, golden.Relabel([]golden.Part{part}, cron, cron)) && done
+			name := part.Labels[cdiv1.LabelDataImportCron]
+			partsOf[name] = append(partsOf[name], part)
+		}
+		for _, cron := range crons[namespace] {
+			if !listed || !editAll(ctx, p, golden.Relabel(partsOf[cron.Name], cron, cron)) {
+				unfinished.Insert(operand.DataImportCron.RefTo(cron))
 			}
 		}
 	}
-	return done
+	return unfinished
 }
 
 // retireImage prepares for the deletion of a cron that has no successor, and reports whether that is done.
@@ -78,7 +82,7 @@ func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bo
 	// Only the removal of its template, or an uninstall, ends an image. After anything else it may be needed again.
 	imageWanted := catalog.DemandsTeardown(s.presences) || !retention.Ends(s.ssp.Spec, cron)
 	if kube.Deleting(s.ssp) {
-		imageWanted = !ownership.IsUninstall(s.ssp)
+		imageWanted = !ownership.IsUninstall(s.ssp) || golden.IsRetained(s.input, cron)
 	}
 	parts, err := listParts(ctx, s.live, golden.PartKinds, cron.Namespace, cron.Name)
 	if !p.Check(err) || !editAll(ctx, p, golden.Retire(parts, cron, imageWanted)) {
@@ -123,7 +127,9 @@ func pinImages(ctx context.Context, p *pass.Pass, reader client.Reader, observed
 		if namespace := observed[operand.Namespace.Ref("", name)]; namespace != nil {
 			volumes, err := listParts(ctx, reader, []*operand.Kind{operand.PVC, operand.DataVolume}, name)
 			p.Check(err)
-			editAll(ctx, p, golden.Pin(volumes, namespace, observed))
+			for _, edit := range golden.Pin(volumes, namespace, observed) {
+				p.Edit(ctx, edit)
+			}
 		}
 	}
 }

@@ -34,9 +34,11 @@ func (r *reconciler) registerMetrics() error {
 }
 
 func countPass(p *pass.Pass, err error) {
-	if err == nil && !p.Findings().Has(finding.DeployFailed, finding.RequestFailed) {
+	switch {
+	case p.IsIgnored(): // A tenant's resource must neither raise the alert nor end it.
+	case err == nil && !p.Findings().Has(finding.DeployFailed, finding.RequestFailed):
 		reconcileSucceeded.WithLabelValues().Set(1)
-	} else {
+	default:
 		reconcileSucceeded.WithLabelValues().Set(0)
 	}
 }

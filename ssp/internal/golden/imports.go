@@ -71,6 +71,13 @@ func Retire(parts []Part, cron *cdiv1.DataImportCron, imageWanted bool) []apply.
 	})
 }
 
+// IsRetained reports whether a template asks to keep a cron's image. The cron may not have heard of that yet.
+func IsRetained(in operand.Input, cron *cdiv1.DataImportCron) bool {
+	return slices.ContainsFunc(slices.Concat(templatedCrons(in)...), func(templated *cdiv1.DataImportCron) bool {
+		return dataSourceOf(templated) == dataSourceOf(cron) && !retainsNone(templated)
+	})
+}
+
 // Pin secures each cron's current import. It stamps it, so that no copy passes for it. And it makes the namespace
 // a second owner of that claim, and of no other, so that the garbage collector spares the image when
 // its DataVolume goes with CDI's CRD.
