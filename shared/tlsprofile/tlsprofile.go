@@ -30,15 +30,15 @@ func (f *InForce) Configure(config *tls.Config) {
 		if f != nil {
 			profile = f.profile.Load()
 		}
-		version, names := resolve(profile)
+		version, names := Resolve(profile)
 		current := config.Clone()
 		current.MinVersion, current.CipherSuites = cmp.Or(versions[version], tls.VersionTLS12), Suites(names)
 		return current, nil
 	}
 }
 
-// resolve returns the oldest version and the ciphers of a profile. A ready-made type wins over custom settings.
-func resolve(profile *api.TLSSecurityProfile) (api.TLSVersion, []string) {
+// Resolve returns the oldest version and the ciphers of a profile. A ready-made type wins over custom settings.
+func Resolve(profile *api.TLSSecurityProfile) (api.TLSVersion, []string) {
 	switch {
 	case profile == nil:
 	case profile.Type == api.TLSProfileOld:

@@ -19,6 +19,7 @@ import (
 	"keelson.dev/shared/certs"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/metrics"
+	"keelson.dev/shared/tlsprofile"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 	server "keelson.dev/ssp/internal/validator"
@@ -110,21 +111,12 @@ func validatorContainer(in operand.Input) corev1.Container {
 	}
 }
 
-func tlsFlags(profile *api.TLSSecurityProfile) []string {
-	version, flags := api.VersionTLS12, []string{}
-	switch {
-	case profile == nil:
-	case profile.Type == api.TLSProfileOld:
-		version = api.VersionTLS10
-	case profile.Type == api.TLSProfileModern:
-		version = api.VersionTLS13
-	case profile.Custom != nil && profile.Type != api.TLSProfileIntermediate:
-		version = cmp.Or(profile.Custom.MinTLSVersion, version)
-		if ciphers := profile.Custom.Ciphers; len(ciphers) > 0 {
-			flags = append(flags, "--tls-ciphers="+strings.Join(ciphers, ","))
-		}
+func tlsFlags(profile *api.TLSSecurityProfile) (flags []string) {
+	version, ciphers := tlsprofile.Resolve(profile)
+	if len(ciphers) > 0 {
+		flags = append(flags, "--tls-ciphers="+strings.Join(ciphers, ","))
 	}
-	return append(flags, "--tls-min-version="+string(version))
+	return append(flags, "--tls-min-version="+string(cmp.Or(version, api.VersionTLS12)))
 }
 
 // judgeRollout believes a Deployment's conditions only about its current generation.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/certs"
+	"keelson.dev/shared/ciphers"
 	"keelson.dev/shared/finding"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
@@ -77,7 +79,7 @@ func TestALostSecretKeepsTheOldCertificateTrustedForAWhile(t *testing.T) {
 }
 
 func TestTLSFlags(t *testing.T) {
-	assert.Equal(t, []string{"--tls-min-version=VersionTLS12"}, tlsFlags(nil))
+	assert.Equal(t, []string{"--tls-ciphers=" + strings.Join(ciphers.Intermediate(), ","), "--tls-min-version=VersionTLS12"}, tlsFlags(nil))
 	assert.Equal(t, []string{"--tls-min-version=VersionTLS13"}, tlsFlags(&api.TLSSecurityProfile{Type: api.TLSProfileModern}))
 	assert.Equal(t, []string{"--tls-ciphers=A,B", "--tls-min-version=VersionTLS11"},
 		tlsFlags(&api.TLSSecurityProfile{Custom: &api.CustomTLSProfile{Ciphers: []string{"A", "B"}, MinTLSVersion: api.VersionTLS11}}))
