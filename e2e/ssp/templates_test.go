@@ -26,7 +26,15 @@ func TestCommonTemplates(t *testing.T) {
 	home := c.Namespace()
 	ssp := newSSP()
 	ssp.Spec.CommonTemplates.Namespace, ssp.Spec.Cluster.ControlPlaneArchitectures = home, []string{"arm64"}
-	c.Create(ssp)
+	silent := harness.Template.CRD()
+	silent.Spec.Versions[0].Served = false
+	c.Create(silent, ssp)
+	waitReason(c, ssp, sspv1.ConditionOperandsOff, "NotApplicable", silent.Name+" does not answer")
+
+	t.Log("A kind that has never answered is missed when it goes.")
+	c.Settle()
+	c.Delete(silent)
+	waitReason(c, ssp, sspv1.ConditionOperandsOff, "NotApplicable", silent.Name+" is not installed")
 	waitHealthy(c, ssp)
 
 	t.Log("The templates come with their kind.")

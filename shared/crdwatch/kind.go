@@ -55,7 +55,8 @@ type Kind struct {
 
 	known     chan struct{} // Closed once state rests on an observation.
 	markKnown func()
-	wasMapped bool // Only follow uses it.
+	// Only follow uses these.
+	wasMapped, wasDefined bool
 
 	mu          sync.Mutex
 	state       State
@@ -133,7 +134,13 @@ func (k *Kind) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if crd == nil {
+	wasSilent := k.wasDefined && k.State() == Absent
+	if k.wasDefined = crd != nil; crd == nil {
+		if wasSilent { // The state stays, but a controller may have been waiting for an answer.
+			k.mu.Lock()
+			defer k.mu.Unlock()
+			return k.notify(nil)
+		}
 		return k.moveTo(ctx, Absent, "")
 	}
 
@@ -201,7 +208,11 @@ func (k *Kind) moveTo(ctx context.Context, state State, uid types.UID) error {
 		k.current = next
 	}
 	k.state = state
+	return k.notify(next)
+}
 
+// notify tells the subscribers of a change, and of the new appearance if there is one. The caller holds mu.
+func (k *Kind) notify(next *appearance) error {
 	var errs []error
 	for _, s := range k.subscribers {
 		errs = append(errs, s(next))
