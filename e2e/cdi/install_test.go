@@ -44,6 +44,15 @@ func TestInstallRepairRemoveAndReinstall(t *testing.T) {
 	c.WaitGone(second, garbled)
 	c.AssertKept(crds...)
 
+	t.Log("the one in force goes on working with such a value, also after a restart")
+	c.Patch(c.Unstructured(cdi), `{spec: {config: {podResourceRequirements: {limits: {cpu: "1e1.5"}}}}}`)
+	c.Restart(harness.CDI)
+	served := dataSource("served", cdiv1.DataSourceSource{})
+	c.Create(served)
+	harness.WaitFor(c, served, func(t *assert.CollectT, source *cdiv1.DataSource) { assert.NotEmpty(t, source.Status.Conditions) })
+	c.Delete(served)
+	c.Patch(cdi, `{spec: {config: null}}`)
+
 	t.Log("an edited CRD is repaired")
 	sources := the.CRD(cdiv1.DataSourceCRDName)
 	c.Patch(sources, `{spec: {names: {shortNames: [other]}}}`)

@@ -41,9 +41,6 @@ func GoesWithCron(volume metav1.Object) bool {
 	return workloads.IsImport(volume) && hasCleanupLabel(volume)
 }
 
-// IsDisposable reports whether a DataVolume or claim is a proven import that was not asked to outlive its cron.
-func IsDisposable(volume metav1.Object) bool { return workloads.IsDisposable(volume) }
-
 // DataSourceGoesWithCron is GoesWithCron for a DataSource.
 func DataSourceGoesWithCron(source metav1.Object) bool {
 	return workloads.BelongsToImage(source, source.GetName()) && hasCleanupLabel(source)
@@ -76,7 +73,7 @@ func FateOf(pvc metav1.Object, volumeExists bool, strategy api.UninstallStrategy
 	// SSP makes the namespace an owner of an image only to carry it through a repair.
 	hasOtherOwner := slices.ContainsFunc(OtherOwners(pvc), func(ref metav1.OwnerReference) bool { return ref.Kind != "Namespace" })
 	switch {
-	case MadeByCDI(pvc) && IsDisposable(pvc):
+	case MadeByCDI(pvc) && workloads.IsDisposable(pvc):
 		return Deleted
 	case MadeForOwner(pvc) && strategy == api.RemoveWorkloads:
 		return Deleted

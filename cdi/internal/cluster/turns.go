@@ -17,7 +17,7 @@ import (
 const workers = 8
 
 // CompleteByNamespace builds a controller that serves namespaces side by side, and the objects of each in turn.
-// So a tenant with slow webhooks or many objects ties up one worker, and no two passes meet on a volume.
+// So a tenant with slow webhooks or many objects ties up one worker, and no two of its passes meet on a volume.
 func CompleteByNamespace(b *builder.Builder, r reconcile.Reconciler) error {
 	t := &turns{reconciler: r, busy: map[string]bool{}, waiting: map[string][]reconcile.Request{}}
 	options := pass.ControllerOptions()

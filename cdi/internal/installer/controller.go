@@ -83,6 +83,9 @@ func (s *run) serve(ctx context.Context, p *pass.Pass, active string) {
 		s.uninstall(ctx, p)
 	case !cdi.decodes():
 		p.Report(finding.New(configError, "The spec holds a value that cannot be read: %v", cdi.primary.Undecodable.ToAggregate()))
+		if cdi.Name == active && slices.Contains(cdi.Finalizers, cdiv1.Finalizer) { // What is installed goes on working.
+			s.install(ctx, p)
+		}
 	case cdi.Name != active:
 		p.Report(finding.New(configError, "A cluster has only one CDI resource, and that is %s", active))
 	case p.Hold(ctx, cdi.primary, cdiv1.Finalizer):
