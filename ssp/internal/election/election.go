@@ -40,20 +40,38 @@ func (s Scope) includes(namespace string) bool {
 // Served returns the key of the resource to serve, which is empty if there is none. The given resource has just
 // been read. Of the others only the names come from the cache, whose copy would often lack our last status write.
 func Served(ctx context.Context, cache, live client.Reader, scope Scope, known *sspv1.SSP) (client.ObjectKey, error) {
+	others, err := scope.read(ctx, cache, live, client.ObjectKeyFromObject(known))
+	return scope.elect(append(others, known)), err
+}
+
+// InForce is Served for a caller that has read no resource. It returns the one to serve, or nil.
+func InForce(ctx context.Context, cache, live client.Reader, scope Scope) (*sspv1.SSP, error) {
+	all, err := scope.read(ctx, cache, live, client.ObjectKey{})
+	served := scope.elect(all)
+	if i := slices.IndexFunc(all, func(ssp *sspv1.SSP) bool { return client.ObjectKeyFromObject(ssp) == served }); i >= 0 {
+		return all[i], nil
+	}
+	return nil, err
+}
+
+// read returns the resources that may be served, but for one.
+func (s Scope) read(ctx context.Context, cache, live client.Reader, except client.ObjectKey) ([]*sspv1.SSP, error) {
 	cached, err := ListCached(ctx, cache)
 	if err != nil {
-		return client.ObjectKey{}, err
+		return nil, err
 	}
-	cached.Items = slices.DeleteFunc(cached.Items, func(other metav1.PartialObjectMetadata) bool {
-		return client.ObjectKeyFromObject(&other) == client.ObjectKeyFromObject(known) || !scope.includes(other.Namespace) && !hasFinalizer(&other)
+	cached.Items = slices.DeleteFunc(cached.Items, func(ssp metav1.PartialObjectMetadata) bool {
+		return client.ObjectKeyFromObject(&ssp) == except || !s.includes(ssp.Namespace) && !hasFinalizer(&ssp)
 	})
-	others, err := kube.Refresh(ctx, live, kind, cached)
-	all := []*sspv1.SSP{known}
-	for _, other := range others {
-		ssp, _ := decode.Resource[sspv1.SSP](other)
-		all = append(all, ssp)
+	current, err := kube.Refresh(ctx, live, kind, cached)
+	if err != nil {
+		return nil, err
 	}
-	return scope.elect(all), err
+	all := make([]*sspv1.SSP, len(current))
+	for i, stored := range current {
+		all[i], _ = decode.Resource[sspv1.SSP](stored)
+	}
+	return all, nil
 }
 
 // ListCached returns the metadata of all SSP resources.
