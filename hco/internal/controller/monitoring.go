@@ -36,7 +36,7 @@ func (s *run) stopMonitoring(ctx context.Context, p *pass.Pass) finding.Finding 
 
 // editNamespace changes the metadata of the HyperConverged's namespace.
 func (s *run) editNamespace(ctx context.Context, p *pass.Pass, change func(metav1.Object)) {
-	namespace, err := kube.GetMetadata(ctx, s.reader, monitoring.NamespaceKind, client.ObjectKey{Name: s.hc.Namespace})
+	namespace, err := kube.GetMetadata(ctx, s.reader, kube.Namespace, client.ObjectKey{Name: s.hc.Namespace})
 	if p.Check(err) && namespace != nil {
 		changed := namespace.DeepCopy()
 		change(changed)

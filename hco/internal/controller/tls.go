@@ -15,7 +15,7 @@ import (
 )
 
 func (r *reconciler) openShift(reader client.Reader) openshift.Reader {
-	return openshift.Reader{Live: reader, Serves: func(kind kube.Kind) bool { return r.kinds[kind].State() != crdwatch.Absent }}
+	return openshift.Reader{Client: reader, Serves: func(kind kube.Kind) bool { return r.kinds[kind].State() != crdwatch.Absent }}
 }
 
 // ownTLS finds the profile of hco-operator's own servers.

@@ -20,7 +20,6 @@ import (
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
-	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/openshift"
 	"keelson.dev/hco/internal/render/networkaddons"
@@ -52,7 +51,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
 	}
-	w.cache(append(upstream.Scopes(r.env.Namespace), virtoperator.Scope, cached.Scope{Kind: monitoring.NamespaceKind, Name: r.env.Namespace})...)
+	w.cache(append(upstream.Scopes(r.env.Namespace), virtoperator.Scope, cached.Scope{Kind: kube.Namespace, Name: r.env.Namespace})...)
 	errs := []error{w.inherited(), w.addOnDemand()}
 	for _, kind := range networkaddons.CertificateIssuers {
 		_, err := w.follow(kind)

@@ -48,7 +48,7 @@ type Observation struct {
 	// Pause is set while HCO leaves it alone, and HeldBack then names what HCO would otherwise do to it.
 	Pause    *pause.Pause
 	HeldBack string
-	// LastSpecChange is when this process last did so. A restart loses it, which only makes health stricter.
+	// LastSpecChange is when this process last wrote its spec. A restart loses it, which only makes health stricter.
 	LastSpecChange time.Time
 	// ExpectedVersion is empty if any version will do.
 	ExpectedVersion string

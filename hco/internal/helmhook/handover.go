@@ -2,12 +2,13 @@ package helmhook
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/stored"
 )
 
 // gitopsAnnotation marks a HyperConverged that the chart renders as an ordinary object.
@@ -20,7 +21,7 @@ const gitopsAnnotation = "keelson.dev/gitops"
 // It is for the operator to call, since such a release runs no hook.
 func DropOwnership(hc metav1.Object) {
 	if hc.GetAnnotations()[gitopsAnnotation] != "" {
-		dropOwners(hc, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == fieldManager })
+		stored.DropManagers(hc, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == fieldManager })
 	}
 }
 
@@ -32,15 +33,8 @@ func (h hook) takeBack(ctx context.Context, wanted *unstructured.Unstructured) e
 	}
 	patch := client.MergeFromWithOptions(hc.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	unstructured.RemoveNestedField(hc.Object, "metadata", "annotations", gitopsAnnotation)
-	dropOwners(hc, func(entry metav1.ManagedFieldsEntry) bool {
+	stored.DropManagers(hc, func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:`+gitopsAnnotation+`"`)
 	})
 	return h.client.Patch(ctx, hc, patch, client.FieldOwner(fieldManager))
-}
-
-func dropOwners(obj metav1.Object, isOld func(metav1.ManagedFieldsEntry) bool) {
-	entries := obj.GetManagedFields()
-	if kept := slices.DeleteFunc(slices.Clone(entries), isOld); len(kept) < len(entries) && len(kept) > 0 { // The API server ignores an empty list.
-		obj.SetManagedFields(kept)
-	}
 }

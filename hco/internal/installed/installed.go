@@ -32,11 +32,11 @@ var Accessories = slices.Concat([]component.Accessory{component.PriorityClass}, 
 
 // IsStillNeeded reports whether an accessory must stay although the stack goes. virt-operator outlives an uninstall,
 // and without the PriorityClass that its Deployment names, none of its pods could ever be made again.
-func IsStillNeeded(ctx context.Context, live client.Reader, a component.Accessory, kubeVirtNamespace string) (bool, error) {
+func IsStillNeeded(ctx context.Context, reader client.Reader, a component.Accessory, kubeVirtNamespace string) (bool, error) {
 	if a.Kind != component.PriorityClass.Kind {
 		return false, nil
 	}
-	operator, err := virtoperator.Find(ctx, live, kubeVirtNamespace)
+	operator, err := virtoperator.Find(ctx, reader, kubeVirtNamespace)
 	if errors.As(err, &virtoperator.AmbiguousError{}) {
 		return true, nil
 	}
@@ -44,26 +44,26 @@ func IsStillNeeded(ctx context.Context, live client.Reader, a component.Accessor
 }
 
 // Find is List for a caller that needs the others only if ours is missing. A list is slower than a get.
-func Find(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (Found, error) {
+func Find(ctx context.Context, reader client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (Found, error) {
 	key, usual := c.Key(hc.Namespace), c.Empty()
 	if ref, listed := c.LastSeen(hc); listed {
 		key = client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
 	}
-	if live.Get(ctx, key, usual) == nil && c.Claims(usual, hc) {
+	if reader.Get(ctx, key, usual) == nil && c.Claims(usual, hc) {
 		return Found{Ours: usual}, nil
 	}
-	return List(ctx, live, c, hc, kubeVirtNamespace)
+	return List(ctx, reader, c, hc, kubeVirtNamespace)
 }
 
-// List asks the API server for a component of the HyperConverged. kubeVirtNamespace is "" unless a flag names it.
-func List(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (Found, error) {
-	all, err := kube.Collect(kube.EachWhole(ctx, live, c.APIKind()))
+// List looks through all resources of its kind for a component. kubeVirtNamespace is "" unless a flag names it.
+func List(ctx context.Context, reader client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (Found, error) {
+	all, err := kube.Collect(kube.EachWhole(ctx, reader, c.APIKind()))
 	if err != nil || len(all) == 0 {
 		return Found{}, err
 	}
 	home := hc.Namespace
 	if c.BesideVirtOperator {
-		operator, err := virtoperator.Find(ctx, live, kubeVirtNamespace)
+		operator, err := virtoperator.Find(ctx, reader, kubeVirtNamespace)
 		if err != nil && !errors.As(err, &virtoperator.AmbiguousError{}) && !apierrors.IsForbidden(err) {
 			return Found{}, err
 		}

@@ -41,7 +41,7 @@ func discoveryBinding(onOpenShift bool) apply.Intent {
 		prometheus.Namespace = "openshift-monitoring"
 	}
 	return apply.Intent{Whole: []string{"subjects"}, Object: &rbacv1.RoleBinding{
-		RoleRef:  rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: roleKind.Kind, Name: Name},
+		RoleRef:  rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: kube.Role.Kind, Name: Name},
 		Subjects: []rbacv1.Subject{prometheus},
 	}}
 }

@@ -1,20 +1,15 @@
 package monitoring
 
 import (
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
 
 // A Role reaches the Namespace that it is in, and no other.
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=get;patch,namespace=kubevirt-hyperconverged
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=list;watch
-
-// NamespaceKind is the kind of what [LabelNamespace] edits.
-var NamespaceKind = kube.NewKind(corev1.SchemeGroupVersion, "Namespace")
 
 const (
 	// openShiftLabel, set to "true", makes OpenShift's own Prometheus look at a namespace.

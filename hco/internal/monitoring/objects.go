@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -37,28 +36,24 @@ var (
 	// MonitorKind is served where Prometheus can be told to scrape.
 	MonitorKind = kube.NewKind(prometheusV1, "ServiceMonitor")
 
-	ruleKind    = kube.NewKind(prometheusV1, "PrometheusRule")
-	secretKind  = kube.NewKind(corev1.SchemeGroupVersion, "Secret")
-	serviceKind = kube.NewKind(corev1.SchemeGroupVersion, "Service")
-	roleKind    = kube.NewKind(rbacv1.SchemeGroupVersion, "Role")
-	bindingKind = kube.NewKind(rbacv1.SchemeGroupVersion, "RoleBinding")
+	ruleKind = kube.NewKind(prometheusV1, "PrometheusRule")
 )
 
 // Accessories monitor the stack. Each is enabled by a kind of the Prometheus operator's, and comes after those that
 // it names: that operator rejects a ServiceMonitor whose Secret is missing.
 var Accessories = []component.Accessory{
-	{Kind: secretKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Observe: observeSecret},
-	{Kind: roleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: discoveryRole},
-	{Kind: bindingKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Observe: observeBinding},
-	{Kind: serviceKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: service},
+	{Kind: kube.Secret, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Observe: observeSecret},
+	{Kind: kube.Role, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: discoveryRole},
+	{Kind: kube.RoleBinding, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Observe: observeBinding},
+	{Kind: kube.Service, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: service},
 	{Kind: MonitorKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: serviceMonitor},
 	{Kind: ruleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: ruleKind, Intent: prometheusRule},
 }
 
 // Watches reports whether a resource is watched only for monitoring. Secrets are watched for the webhooks too.
 func Watches(plural string) bool {
-	return plural == NamespaceKind.Plural ||
-		plural != secretKind.Plural && slices.ContainsFunc(Accessories, func(a component.Accessory) bool { return a.Kind.Plural == plural })
+	return plural == kube.Namespace.Plural ||
+		plural != kube.Secret.Plural && slices.ContainsFunc(Accessories, func(a component.Accessory) bool { return a.Kind.Plural == plural })
 }
 
 func service(settings.Input) apply.Intent {

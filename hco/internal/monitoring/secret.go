@@ -21,7 +21,7 @@ var usableToken = regexp.MustCompile(`^[[:graph:]]{26,}$`)
 
 func observeSecret(ctx context.Context, live client.Reader, in settings.Input) (apply.Intent, time.Duration, error) {
 	stored := &corev1.Secret{}
-	if _, err := kube.Get(ctx, live, secretKind, client.ObjectKey{Namespace: in.Namespace, Name: Name}, stored); err != nil {
+	if _, err := kube.Get(ctx, live, kube.Secret, client.ObjectKey{Namespace: in.Namespace, Name: Name}, stored); err != nil {
 		return apply.Intent{}, 0, err
 	}
 	data, due, err := renew(stored.Data, certs.Policy{Hosts: []string{serverName(in.Namespace)}, Lifetime: in.CertLifetime}, time.Now())

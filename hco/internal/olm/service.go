@@ -20,8 +20,6 @@ import (
 // serviceName is that of the Service that both generations of OLM make for the webhooks.
 const serviceName = "hco-operator-service"
 
-var serviceKind = kube.NewKind(corev1.SchemeGroupVersion, "Service")
-
 // SetupService makes OLM's Service keep an unready pod, so that the webhooks also guard a stack that is failing.
 // A bundle cannot ask for that. OLM applies only the ports and the selector, so it does not undo the change.
 func SetupService(mgr ctrl.Manager, namespace string) error {
@@ -29,7 +27,7 @@ func SetupService(mgr ctrl.Manager, namespace string) error {
 	if err != nil {
 		return err
 	}
-	services, err := watch.New(mgr, serviceKind.Resource(), "metadata.name="+serviceName)
+	services, err := watch.New(mgr, kube.Service.Resource(), "metadata.name="+serviceName)
 	if err != nil {
 		return err
 	}
@@ -46,7 +44,7 @@ type serviceReconciler struct{ writer *pass.Writer }
 func (r serviceReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	p := r.writer.Begin(req)
 	service := &corev1.Service{}
-	if found, err := kube.Get(ctx, r.writer.Live, serviceKind, req.NamespacedName, service); p.Check(err) && found {
+	if found, err := kube.Get(ctx, r.writer.Live, kube.Service, req.NamespacedName, service); p.Check(err) && found {
 		wanted := service.DeepCopy()
 		wanted.Spec.PublishNotReadyAddresses = true
 		p.Edit(ctx, apply.Edit{Before: service, After: wanted})

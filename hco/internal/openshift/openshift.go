@@ -36,9 +36,9 @@ var (
 // networkNamespace is where OpenShift defines its default network.
 const networkNamespace = "openshift-ovn-kubernetes"
 
-// Reader reads from the API server.
+// Reader reads what OpenShift says of the cluster.
 type Reader struct {
-	Live client.Reader
+	Client client.Reader
 	// Serves reports whether a kind is known to be served.
 	Serves func(kube.Kind) bool
 }
@@ -103,10 +103,10 @@ func (r Reader) networkNamespace(ctx context.Context) (string, error) {
 // get returns an empty object if there is none. For a kind that is not served, the CRD alone is the cheaper proof.
 func (r Reader) get(ctx context.Context, kind kube.Kind, name string) (obj *unstructured.Unstructured, found bool, err error) {
 	if obj = kind.Empty(); !r.Serves(kind) {
-		if definition, err := kube.Definition(ctx, r.Live, kind); definition == nil {
+		if definition, err := kube.Definition(ctx, r.Client, kind); definition == nil {
 			return obj, false, err
 		}
 	}
-	found, err = kube.Get(ctx, r.Live, kind, client.ObjectKey{Name: name}, obj)
+	found, err = kube.Get(ctx, r.Client, kind, client.ObjectKey{Name: name}, obj)
 	return obj, found, err
 }

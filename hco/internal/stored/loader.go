@@ -95,11 +95,15 @@ func (l *Loader) usersKind(raw *unstructured.Unstructured) kube.Kind {
 // DropStaleOwnership forgets what the operator owns in a version that the users have left. It needs none of that,
 // since it does not apply on the server.
 func (l *Loader) DropStaleOwnership(obj metav1.Object) {
-	entries := obj.GetManagedFields()
-	kept := slices.DeleteFunc(slices.Clone(entries), func(entry metav1.ManagedFieldsEntry) bool {
+	DropManagers(obj, func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.Manager == l.FieldManager && entry.APIVersion != l.last.GroupVersion().String()
 	})
-	if len(kept) < len(entries) && len(kept) > 0 { // The API server ignores an empty list.
+}
+
+// DropManagers forgets what some field managers own. No field changes.
+func DropManagers(obj metav1.Object, isOld func(metav1.ManagedFieldsEntry) bool) {
+	entries := obj.GetManagedFields()
+	if kept := slices.DeleteFunc(slices.Clone(entries), isOld); len(kept) < len(entries) && len(kept) > 0 { // The API server ignores an empty list.
 		obj.SetManagedFields(kept)
 	}
 }

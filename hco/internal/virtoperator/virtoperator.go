@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/cached"
 	"keelson.dev/shared/conditions"
@@ -65,6 +65,5 @@ func versionOf(deployment appsv1.Deployment) string {
 			return variable.Value
 		}
 	}
-	tagged, _, _ := strings.Cut(container.Image, "@")
-	return tagged[strings.LastIndex(tagged, ":")+1:]
+	return imageref.Tag(container.Image)
 }

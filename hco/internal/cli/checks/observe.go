@@ -17,7 +17,6 @@ import (
 	"keelson.dev/hco/internal/cli/home"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/preview"
-	"keelson.dev/hco/internal/cli/references"
 	"keelson.dev/hco/internal/cli/versions"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
@@ -126,7 +125,7 @@ func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
 	seen.virtOperator = learn(o, func() (settings.VirtOperator, error) { return virtoperator.Find(ctx, o, "") })
 	seen.realCDI = learn(o, func() (*operators.Peer, error) { return operators.FindRealCDI(ctx, o) })
 	seen.kubeVirtNamespace = learn(o, func() (*metav1.PartialObjectMetadata, error) {
-		return kube.GetMetadata(ctx, o, references.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()})
+		return kube.GetMetadata(ctx, o, kube.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()})
 	})
 }
 

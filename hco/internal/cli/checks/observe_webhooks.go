@@ -14,7 +14,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/cli/references"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
@@ -39,7 +38,7 @@ func observeWebhooks(ctx context.Context, o *observer, namespace string) ([]webh
 // admissionWebhooks returns one entry for each server of each configuration, with the worst effect of those that it serves.
 func admissionWebhooks(ctx context.Context, live client.Reader, namespace string) (hooks []webhook, _ error) {
 	namespaceLabels := labels.Set{corev1.LabelMetadataName: namespace}
-	if existing, err := kube.GetMetadata(ctx, live, references.Namespace, client.ObjectKey{Name: namespace}); err != nil {
+	if existing, err := kube.GetMetadata(ctx, live, kube.Namespace, client.ObjectKey{Name: namespace}); err != nil {
 		return nil, err
 	} else if existing != nil {
 		namespaceLabels = existing.Labels

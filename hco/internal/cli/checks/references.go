@@ -49,7 +49,7 @@ func (seen Observation) wanted() (all []named) {
 	for _, image := range seen.rendered.value.ssp.CommonTemplates.DataImportCronTemplates {
 		by, namespace := "the image "+image.Name, cmp.Or(image.Namespace, sspv1.GoldenImagesNamespace)
 		if namespace != sspv1.GoldenImagesNamespace { // SSP makes that one.
-			add(by, stops, references.To(references.Namespace, "", namespace))
+			add(by, stops, references.To(kube.Namespace, "", namespace))
 		}
 		add(by, stops, references.OfCron(namespace, image.Spec))
 		if operator := seen.realCDI.value; operator != nil {

@@ -18,7 +18,7 @@ var (
 		kind("operators.coreos.com/v1alpha1", "Subscription"), kind("operators.coreos.com/v2", "OperatorCondition"),
 	}
 	// imageKinds are dumped from each namespace of golden images.
-	imageKinds = []kube.Kind{references.Claim, references.Snapshot, policyKind, quotaKind}
+	imageKinds = []kube.Kind{kube.Claim, references.Snapshot, policyKind, quotaKind}
 
 	// The kinds below are dumped from the whole cluster.
 	goldenKinds = []kube.Kind{kind(cdiVersion, "DataImportCron"), kind(cdiVersion, "DataSource"), kind(cdiVersion, "CDIConfig")}

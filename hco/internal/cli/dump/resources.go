@@ -13,7 +13,6 @@ import (
 
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/redact"
-	"keelson.dev/hco/internal/cli/references"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
@@ -49,7 +48,7 @@ func (d *dumper) clusterResources() []file {
 	for _, kind := range slices.Concat(goldenKinds, workloadKinds) {
 		crds = append(crds, kind.CRDName())
 	}
-	return append(d.lists("", clusterKinds), d.named(references.Namespace, d.where.All()), d.named(kube.CRD, crds))
+	return append(d.lists("", clusterKinds), d.named(kube.Namespace, d.where.All()), d.named(kube.CRD, crds))
 }
 
 func (d *dumper) workloads() []file { return d.lists("", workloadKinds) }

@@ -11,7 +11,6 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/footprint"
-	"keelson.dev/hco/internal/cli/references"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
 )
@@ -38,8 +37,8 @@ func Read(ctx context.Context, live client.Reader, namespace string) (Backup, er
 	}
 	backup := seen.choose()
 	for _, name := range backup.namespacesNeeded(namespace) {
-		obj := references.Namespace.Empty()
-		if found, err := kube.Get(ctx, live, references.Namespace, client.ObjectKey{Name: name}, obj); err != nil {
+		obj := kube.Namespace.Empty()
+		if found, err := kube.Get(ctx, live, kube.Namespace, client.ObjectKey{Name: name}, obj); err != nil {
 			return Backup{}, err
 		} else if found {
 			backup.Namespaces = append(backup.Namespaces, portable(obj))

@@ -10,7 +10,7 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/cli/references"
+	"keelson.dev/shared/kube"
 )
 
 // localAnnotations are the prefixes of those that are true only of this cluster, or only of this moment.
@@ -31,7 +31,7 @@ func portable(obj *unstructured.Unstructured) *unstructured.Unstructured {
 	out.SetGroupVersionKind(obj.GroupVersionKind())
 	out.SetNamespace(obj.GetNamespace())
 	out.SetName(obj.GetName())
-	if spec, found := obj.Object["spec"]; found && obj.GetKind() != references.Namespace.Kind {
+	if spec, found := obj.Object["spec"]; found && obj.GetKind() != kube.Namespace.Kind {
 		out.Object["spec"] = spec
 	}
 

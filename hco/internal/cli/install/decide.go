@@ -3,7 +3,6 @@ package install
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 )
@@ -45,9 +45,7 @@ func (s state) keelsonVersion() string {
 	if s.keelson == nil {
 		return ""
 	}
-	tagged, _, _ := strings.Cut(path.Base(containerOf(s.keelson).Image), "@")
-	_, tag, _ := strings.Cut(tagged, ":")
-	return tag
+	return imageref.Tag(containerOf(s.keelson).Image)
 }
 
 // whyKept says why a peer's manifest is not applied. It is "" if that is to be applied.

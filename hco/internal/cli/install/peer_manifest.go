@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/hco/internal/topology"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
@@ -59,7 +60,7 @@ func (p *Peer) manifestOf(objects []*unstructured.Unstructured) (Manifest, error
 func (p *Peer) version(operator *appsv1.Deployment) string {
 	container := containerOf(operator)
 	// virt-operator goes by the tag of its image, unless that is a digest.
-	if _, tag, tagged := strings.Cut(path.Base(container.Image), ":"); len(p.implied) > 0 && tagged && !strings.Contains(container.Image, "@") {
+	if tag := imageref.Tag(container.Image); len(p.implied) > 0 && tag != "" && !strings.Contains(container.Image, "@") {
 		return tag
 	}
 	for _, variable := range container.Env {
@@ -74,7 +75,9 @@ func containerOf(operator *appsv1.Deployment) *corev1.Container {
 	return &operator.Spec.Template.Spec.Containers[0]
 }
 
-func registryOf(operator *appsv1.Deployment) string { return path.Dir(containerOf(operator).Image) }
+func registryOf(operator *appsv1.Deployment) string {
+	return imageref.Registry(containerOf(operator).Image)
+}
 
 // imageFields are the places where the Deployment names an image: its own, and those that it deploys.
 func (m Manifest) imageFields() []*string {

@@ -115,7 +115,7 @@ func (c *Cluster) observePeers(ctx context.Context, live client.Client) error {
 
 // observeOpenShift does as HCO does with a setting that it cannot read, which is to change nothing.
 func (c *Cluster) observeOpenShift(ctx context.Context, live client.Client) {
-	reader := openshift.Reader{Live: live, Serves: func(kind kube.Kind) bool {
+	reader := openshift.Reader{Client: live, Serves: func(kind kube.Kind) bool {
 		served, err := isServed(live, kind)
 		return served || err != nil
 	}}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -18,18 +17,13 @@ import (
 	"keelson.dev/shared/kube"
 )
 
-// The kinds that are named.
+// The kinds that only a reference names.
 var (
-	Namespace      = kube.NewKind(corev1.SchemeGroupVersion, "Namespace")
-	Secret         = kube.NewKind(corev1.SchemeGroupVersion, "Secret")
-	ConfigMap      = kube.NewKind(corev1.SchemeGroupVersion, "ConfigMap")
-	ServiceAccount = kube.NewKind(corev1.SchemeGroupVersion, "ServiceAccount")
-	Claim          = kube.NewKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim")
-	Snapshot       = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
-	StorageClass   = kube.NewKind(storagev1.SchemeGroupVersion, "StorageClass")
-	RuntimeClass   = kube.NewKind(nodev1.SchemeGroupVersion, "RuntimeClass")
-	PriorityClass  = kube.NewKind(schedulingv1.SchemeGroupVersion, "PriorityClass")
-	Network        = kube.Kind{
+	Snapshot      = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
+	StorageClass  = kube.NewKind(storagev1.SchemeGroupVersion, "StorageClass")
+	RuntimeClass  = kube.NewKind(nodev1.SchemeGroupVersion, "RuntimeClass")
+	PriorityClass = kube.NewKind(schedulingv1.SchemeGroupVersion, "PriorityClass")
+	Network       = kube.Kind{
 		GroupVersionKind: schema.GroupVersionKind{Group: "k8s.cni.cncf.io", Version: "v1", Kind: "NetworkAttachmentDefinition"},
 		Plural:           "network-attachment-definitions",
 	}
@@ -66,10 +60,10 @@ func OfCron(namespace string, cron cdiv1.DataImportCronSpec) (all []Reference) {
 	volume := cron.Template.Spec
 	source := deref.OrZero(volume.Source)
 	all = append(all, credentials(namespace, deref.OrZero(source.Registry))...)
-	all = append(all, toVolume(Claim, namespace, source.PVC)...)
+	all = append(all, toVolume(kube.Claim, namespace, source.PVC)...)
 	all = append(all, To(StorageClass, "", deref.OrZero(StorageClassOf(volume)))...)
 	all = append(all, To(PriorityClass, "", volume.PriorityClassName)...)
-	return append(all, To(ServiceAccount, namespace, volume.ServiceAccountName)...)
+	return append(all, To(kube.ServiceAccount, namespace, volume.ServiceAccountName)...)
 }
 
 // OfPoller returns what the real CDI needs to look for new versions of a cron's image. Unless the node pulls, it does
@@ -84,7 +78,7 @@ func OfPoller(cdiNamespace string, cron cdiv1.DataImportCronSpec) []Reference {
 
 // OfDataSource returns the volume that holds the image of a DataSource in the namespace.
 func OfDataSource(namespace string, source cdiv1.DataSourceSource) []Reference {
-	return append(toVolume(Claim, namespace, source.PVC), toVolume(Snapshot, namespace, source.Snapshot)...)
+	return append(toVolume(kube.Claim, namespace, source.PVC), toVolume(Snapshot, namespace, source.Snapshot)...)
 }
 
 // StorageClassOf returns nil for a volume that relies on the default class.
@@ -93,7 +87,7 @@ func StorageClassOf(volume cdiv1.DataVolumeSpec) *string {
 }
 
 func credentials(namespace string, registry cdiv1.RegistrySource) []Reference {
-	return append(To(Secret, namespace, registry.SecretRef), To(ConfigMap, namespace, registry.CertConfigMap)...)
+	return append(To(kube.Secret, namespace, registry.SecretRef), To(kube.ConfigMap, namespace, registry.CertConfigMap)...)
 }
 
 func toVolume(kind kube.Kind, defaultNamespace string, volume *cdiv1.Reference) []Reference {

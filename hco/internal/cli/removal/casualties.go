@@ -68,7 +68,7 @@ func (c Cluster) FindCasualties(ctx context.Context, s State, steps []Step, opts
 	}
 	found.WithCRDs = collect(kinds, func(client.Object) bool { return true })
 	if !s.Stub && crdsGoing.Has(cdiv1.DataVolumeCRDName) { // With the stub, the plan has a step for each claim.
-		found.WithCRDs = append(found.WithCRDs, collect([]kube.Kind{claimKind}, func(pvc client.Object) bool {
+		found.WithCRDs = append(found.WithCRDs, collect([]kube.Kind{kube.Claim}, func(pvc client.Object) bool {
 			return slices.ContainsFunc(pvc.GetOwnerReferences(), provenance.IsDataVolume)
 		})...)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -28,10 +27,8 @@ import (
 )
 
 var (
-	webhooksKind  = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
-	claimKind     = kube.NewKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim")
-	snapshotKind  = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
-	namespaceKind = kube.NewKind(corev1.SchemeGroupVersion, "Namespace")
+	webhooksKind = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
+	snapshotKind = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
 
 	stubCRDs = []string{
 		cdiv1.DataVolumeCRDName, cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.CDIConfigCRDName, cdiv1.StorageProfileCRDName,
@@ -77,14 +74,14 @@ func (c Cluster) Observe(ctx context.Context) (s State, err error) {
 		}
 	}
 	if s.Stub {
-		if s.Claims, err = c.list(ctx, claimKind); err != nil {
+		if s.Claims, err = c.list(ctx, kube.Claim); err != nil {
 			return State{}, err
 		}
 	}
-	if s.OperatorNamespace, err = c.get(ctx, namespaceKind, c.Namespace); err != nil {
+	if s.OperatorNamespace, err = c.get(ctx, kube.Namespace, c.Namespace); err != nil {
 		return State{}, err
 	}
-	s.GoldenNamespace, err = c.get(ctx, namespaceKind, sspv1.GoldenImagesNamespace)
+	s.GoldenNamespace, err = c.get(ctx, kube.Namespace, sspv1.GoldenImagesNamespace)
 	return s, err
 }
 
@@ -123,7 +120,7 @@ func (c Cluster) observeLabelled(ctx context.Context, s *State) error {
 		return unlisted
 	}
 	for _, kind := range kinds {
-		if kind == namespaceKind || slices.ContainsFunc(component.All, func(c component.Component) bool { return c.GroupKind() == kind.GroupKind() }) {
+		if kind == kube.Namespace || slices.ContainsFunc(component.All, func(c component.Component) bool { return c.GroupKind() == kind.GroupKind() }) {
 			continue
 		}
 		found, err := c.list(ctx, kind, client.HasLabels{ownership.OwnerLabel})
@@ -178,7 +175,7 @@ func (c Cluster) observeImports(ctx context.Context, s *State) error {
 	if s.removesStub() {
 		return nil
 	}
-	for _, kind := range []kube.Kind{kube.KindOf(workloads.DataVolumes().GroupVersionKind), claimKind, snapshotKind} {
+	for _, kind := range []kube.Kind{kube.KindOf(workloads.DataVolumes().GroupVersionKind), kube.Claim, snapshotKind} {
 		found, err := c.list(ctx, kind, client.MatchingLabels{workloads.RetentionLabel: string(cdiv1.RetainNone)})
 		if err != nil {
 			return err

@@ -55,7 +55,7 @@ type backup struct {
 // loadBackup returns one that does not exist yet if there is none.
 func (c Cluster) loadBackup(ctx context.Context) (*backup, error) {
 	b := &backup{secret: &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: BackupName}}}
-	if found, err := kube.Get(ctx, c.Client, secretKind, client.ObjectKeyFromObject(b.secret), b.secret); !found {
+	if found, err := kube.Get(ctx, c.Client, kube.Secret, client.ObjectKeyFromObject(b.secret), b.secret); !found {
 		return b, err
 	}
 	if err := b.decode(b.secret.Data[backupKey]); err != nil {
@@ -107,7 +107,7 @@ func (c Cluster) save(ctx context.Context, b *backup) error {
 		return err
 	}
 	now := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: BackupName}}
-	found, err := kube.Get(ctx, c.Client, secretKind, client.ObjectKeyFromObject(now), now)
+	found, err := kube.Get(ctx, c.Client, kube.Secret, client.ObjectKeyFromObject(now), now)
 	switch held := now.Data[backupKey]; {
 	case err != nil:
 		return err

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -16,12 +15,6 @@ import (
 )
 
 var (
-	serviceKind            = kube.NewKind(corev1.SchemeGroupVersion, "Service")
-	secretKind             = kube.NewKind(corev1.SchemeGroupVersion, "Secret")
-	configMapKind          = kube.NewKind(corev1.SchemeGroupVersion, "ConfigMap")
-	accountKind            = kube.NewKind(corev1.SchemeGroupVersion, "ServiceAccount")
-	roleKind               = kube.NewKind(rbacv1.SchemeGroupVersion, "Role")
-	roleBindingKind        = kube.NewKind(rbacv1.SchemeGroupVersion, "RoleBinding")
 	clusterRoleKind        = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRole")
 	clusterRoleBindingKind = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRoleBinding")
 	policyKind             = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicy")
@@ -61,32 +54,32 @@ var leftovers = inventory{
 	{policyKind, []string{"hyperconverged-namespace-policy"}},
 	{rulesKind, []string{"kubevirt-hyperconverged-prometheus-rule", "prometheus-k8s-rules-cnv"}},
 	{monitorKind, metricsServices},
-	{serviceKind, slices.Concat(webhookServices, metricsServices)},
+	{kube.Service, slices.Concat(webhookServices, metricsServices)},
 	{certificateKind, certificates},
-	{roleBindingKind, []string{upstream.Operator, upstream.Operator + "-metrics"}},
-	{roleKind, []string{upstream.Operator, upstream.Operator + "-metrics"}},
+	{kube.RoleBinding, []string{upstream.Operator, upstream.Operator + "-metrics"}},
+	{kube.Role, []string{upstream.Operator, upstream.Operator + "-metrics"}},
 	{clusterRoleBindingKind, []string{upstream.Operator, "prometheus-k8s-ssp"}},
 	{clusterRoleKind, []string{upstream.Operator, "prometheus-k8s-ssp"}},
-	{accountKind, []string{upstream.Operator}},
+	{kube.ServiceAccount, []string{upstream.Operator}},
 }
 
 // extras are of use although Keelson does not manage them. Upstream lists more in the HyperConverged's status.
 // The Secrets are among them because a revert needs them, and the backup holds no key.
 var extras = inventory{
 	{upstream.DeploymentKind, []string{cliDownload}},
-	{accountKind, []string{cliDownload}},
+	{kube.ServiceAccount, []string{cliDownload}},
 	{downloadKind, []string{"virtctl-clidownloads-kubevirt-hyperconverged"}},
-	{configMapKind, []string{"virtio-win"}},
+	{kube.ConfigMap, []string{"virtio-win"}},
 	{kube.APIService, []string{"v1.token.kubevirt.io"}},
 	{clusterRoleKind, []string{consoleProxy, "token.kubevirt.io:generate"}},
 	{clusterRoleBindingKind, []string{consoleProxy}},
-	{secretKind, slices.Concat(certificates, []string{"hco-webhook-service-cert"})},
+	{kube.Secret, slices.Concat(certificates, []string{"hco-webhook-service-cert"})},
 }
 
 // stubLeftovers are those of the CDI stub's manifest that the real CDI's does not overwrite.
 var stubLeftovers = inventory{
 	{upstream.ValidatingKind, []string{operators.CDI}},
-	{serviceKind, []string{operators.CDI + "-webhook"}},
+	{kube.Service, []string{operators.CDI + "-webhook"}},
 }
 
 // isKeelsons reports whether an object is from Keelson's manifests, or is managed by one of its operators.

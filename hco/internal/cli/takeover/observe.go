@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -13,6 +12,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
@@ -179,11 +179,7 @@ func (s state) registry() string {
 	if s.keelson == nil {
 		return ""
 	}
-	image := textAt(objectsAt(s.keelson.Object, "spec", "template", "spec", "containers")[0], "image")
-	if registry, _, found := strings.Cut(image, "/"+operators.HCO); found {
-		return registry
-	}
-	return ""
+	return imageref.Registry(textAt(objectsAt(s.keelson.Object, "spec", "template", "spec", "containers")[0], "image"))
 }
 
 func hyperConvergedCRD() *unstructured.Unstructured { return named(kube.CRD, "", hcov1.CRDName) }

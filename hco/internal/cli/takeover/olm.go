@@ -53,7 +53,7 @@ func (c Cluster) observeOLM(ctx context.Context, s *state) error {
 	})
 
 	var all objects
-	for _, kind := range []kube.Kind{roleKind, clusterRoleKind, roleBindingKind, clusterRoleBindingKind} {
+	for _, kind := range []kube.Kind{kube.Role, clusterRoleKind, kube.RoleBinding, clusterRoleBindingKind} {
 		found, err := c.list(ctx, kind, client.MatchingLabels{olmOwnerLabel + ".namespace": c.Namespace})
 		if err != nil {
 			return err
@@ -80,8 +80,8 @@ func upstreamsPermissions(all objects) (permissions objects) {
 			continue
 		}
 		role := named(clusterRoleKind, "", textAt(binding.Object, "roleRef", "name"))
-		if textAt(binding.Object, "roleRef", "kind") == roleKind.Kind {
-			role = named(roleKind, binding.GetNamespace(), role.GetName())
+		if textAt(binding.Object, "roleRef", "kind") == kube.Role.Kind {
+			role = named(kube.Role, binding.GetNamespace(), role.GetName())
 		}
 		if role = all.find(role); role != nil {
 			permissions = append(permissions, role)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -16,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/shared/admission"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -56,7 +56,7 @@ func (r reversal) removeKeelson(ctx context.Context) error {
 	if err := r.remove(ctx, r.in(operatorsOwn), func(*unstructured.Unstructured) bool { return false }); err != nil {
 		return err
 	}
-	err = r.edit(ctx, named(monitoring.NamespaceKind, "", r.Namespace), func(namespace *unstructured.Unstructured) error {
+	err = r.edit(ctx, named(kube.Namespace, "", r.Namespace), func(namespace *unstructured.Unstructured) error {
 		monitoring.UnlabelNamespace(namespace)
 		return nil
 	})
@@ -72,8 +72,8 @@ const validatorName = "virt-template-validator"
 
 // operatorsOwn are what Keelson's operators make for themselves.
 var operatorsOwn = inventory{
-	{kube.NewKind(coordinationv1.SchemeGroupVersion, "Lease"), []string{operators.HCO, operators.SSP}},
-	{secretKind, []string{operators.HCO + "-self-issued", operators.SSP + "-self-issued"}},
+	{kube.Lease, []string{operators.HCO, operators.SSP}},
+	{kube.Secret, []string{admission.SecretName(operators.HCO), admission.SecretName(operators.SSP)}},
 }
 
 // isKeelsonsAlone reports whether upstream has no use for an object of our operators'. Golden images, and all that serves them, stay.
@@ -86,7 +86,7 @@ func isKeelsonsAlone(obj client.Object, hadSSP bool) bool {
 		return false
 	case hadSSP:
 		// The validator's certificate, and its access to the Secret for its metrics.
-		return kind.Kind == secretKind.Kind || obj.GetName() == validatorName && (kind.Kind == roleKind.Kind || kind.Kind == roleBindingKind.Kind)
+		return kind.Kind == kube.Secret.Kind || obj.GetName() == validatorName && (kind.Kind == kube.Role.Kind || kind.Kind == kube.RoleBinding.Kind)
 	}
 	return kind.Group != cdiv1.GroupVersion.Group && kind.Kind != "PersistentVolumeClaim" && obj.GetNamespace() != sspv1.GoldenImagesNamespace
 }

@@ -47,7 +47,7 @@ func (t *takeover) backUp(ctx context.Context) error {
 			return steps.Refuse("%w", err)
 		}
 	}
-	return t.tie(ctx, objects{named(secretKind, t.Namespace, BackupName)})
+	return t.tie(ctx, objects{named(kube.Secret, t.Namespace, BackupName)})
 }
 
 // isUpstreamsName reports whether upstream's manifests have an object of the same name as one of ours.

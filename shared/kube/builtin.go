@@ -1,0 +1,22 @@
+package kube
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+var (
+	core = schema.GroupVersion{Version: "v1"}
+	rbac = schema.GroupVersion{Group: "rbac.authorization.k8s.io", Version: "v1"}
+)
+
+// The kinds of Kubernetes that several packages name.
+var (
+	Namespace      = NewKind(core, "Namespace")
+	Secret         = NewKind(core, "Secret")
+	ConfigMap      = NewKind(core, "ConfigMap")
+	Service        = NewKind(core, "Service")
+	ServiceAccount = NewKind(core, "ServiceAccount")
+	Claim          = NewKind(core, "PersistentVolumeClaim")
+	Role           = NewKind(rbac, "Role")
+	RoleBinding    = NewKind(rbac, "RoleBinding")
+)
