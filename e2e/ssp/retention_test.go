@@ -130,6 +130,33 @@ func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
 	assert.Empty(t, blocking)
 }
 
+func TestATemplateThatReturnsInTimeKeepsItsImage(t *testing.T) {
+	c := newCluster(t)
+	template := newTemplate("custom")
+	ssp := deploy(c, template)
+	image, cron := importImage(c, "custom"), the.Cron(template.Name)
+	c.Get(cron)
+	broken := c.BrokenWebhook(`{apiGroups: [cdi.kubevirt.io], apiVersions: ["*"], resources: [dataimportcrons], operations: [DELETE]}`, func() error {
+		return c.Client.Delete(t.Context(), the.Cron(template.Name), client.DryRunAll)
+	})
+
+	t.Log("SSP labels the image for deletion, and does not get to delete its cron.")
+	setTemplates(t, c, ssp)
+	waitReason(c, ssp, conditions.Degraded, "RequestFailed", "broken.example.com")
+	setTemplates(t, c, ssp, template)
+	waitHealthy(c, ssp)
+	c.AssertQuiet(ssp)
+
+	t.Log("The image no longer goes with the cron.")
+	c.Discard(broken)
+	c.Poll("the cron's deletion", func() bool { return c.Client.Delete(t.Context(), cron) == nil })
+	waitReplaced(c, cron)
+	c.AssertKept(image...)
+	for _, part := range image {
+		assert.NotContains(t, part.GetLabels(), cleanupLabel, part.GetName())
+	}
+}
+
 func TestARenamedCronWithANewSourceTakesItsDataSourceOver(t *testing.T) {
 	c := newCluster(t)
 	template := newTemplate("custom")

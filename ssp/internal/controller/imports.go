@@ -85,7 +85,11 @@ func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bo
 		imageWanted = !ownership.IsUninstall(s.ssp) || golden.IsRetained(s.input, cron)
 	}
 	parts, err := listParts(ctx, s.live, golden.PartKinds, cron.Namespace, cron.Name)
-	if !p.Check(err) || !editAll(ctx, p, golden.Retire(parts, cron, imageWanted)) {
+	edits := golden.Retire(parts, cron, imageWanted)
+	if len(edits) > 0 && !imageWanted && !kube.Deleting(s.ssp) {
+		edits = slices.Insert(edits, 0, golden.NoteRetirement(cron))
+	}
+	if !p.Check(err) || !editAll(ctx, p, edits) {
 		return false
 	}
 	if volumes := golden.DeletedVolumes(parts, cron); !imageWanted && len(volumes) > 0 {

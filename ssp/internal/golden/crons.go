@@ -22,6 +22,8 @@ const (
 	askedAnnotation = "keelson.dev/asked-spec"
 	// insecureAnnotation is on a cron that was made while CDI took its registry for insecure.
 	insecureAnnotation = "keelson.dev/insecure-registry"
+	// retiringAnnotation is on a cron whose image may have been labelled for deletion.
+	retiringAnnotation = "keelson.dev/retiring"
 )
 
 // wantCron keeps the cron that is there if it was asked for with this spec, or means the same. A spec is
@@ -41,7 +43,7 @@ func wantCron(cron *cdiv1.DataImportCron, running []operand.Ref, observed operan
 			keep(live, cron)
 			want.IfVersion = observed.Version(ref)
 			want.RelabelImports = live.Labels[workloads.RetentionLabel] != cron.Labels[workloads.RetentionLabel] ||
-				live.Labels[workloads.ImageLabel] != cron.Labels[workloads.ImageLabel]
+				live.Labels[workloads.ImageLabel] != cron.Labels[workloads.ImageLabel] || live.Annotations[retiringAnnotation] != ""
 		} else {
 			want.Replaces = append(want.Replaces, live)
 		}

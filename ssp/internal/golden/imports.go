@@ -71,6 +71,14 @@ func Retire(parts []Part, cron *cdiv1.DataImportCron, imageWanted bool) []apply.
 	})
 }
 
+// NoteRetirement comes before an image is labelled for deletion. Should its template return before the cron has gone,
+// nothing else would tell that those labels must come off again.
+func NoteRetirement(cron *cdiv1.DataImportCron) apply.Edit {
+	noted := cron.DeepCopy()
+	metav1.SetMetaDataAnnotation(&noted.ObjectMeta, retiringAnnotation, "true")
+	return apply.Edit{Before: cron, After: noted}
+}
+
 // IsRetained reports whether a template asks to keep a cron's image. The cron may not have heard of that yet.
 func IsRetained(in operand.Input, cron *cdiv1.DataImportCron) bool {
 	return slices.ContainsFunc(slices.Concat(templatedCrons(in)...), func(templated *cdiv1.DataImportCron) bool {

@@ -125,7 +125,7 @@ type Want struct {
 	FromResourceAlone bool
 	// Replaces lists the objects that must go first, because they cannot be changed into this one.
 	Replaces []client.Object
-	// RelabelImports means that the object is a cron that is new, or has a new retention policy.
+	// RelabelImports means that the object is a cron that is new, has a new retention policy, or was about to be deleted.
 	// Imports that bear its name may have been labelled for another policy, or for deletion.
 	RelabelImports bool
 	// Image is set if only a user's template asks for the object, so that a refusal is not an outage of SSP.
