@@ -13,7 +13,7 @@ import (
 // These match the API server's words, since no status code tells the cases apart.
 var (
 	cdiWebhookDown = regexp.MustCompile(`failed calling webhook "[^"]*\.cdi\.kubevirt\.io"`)
-	webhookDenies  = regexp.MustCompile(`admission webhook "[^"]*" denied`)
+	namesAWebhook  = regexp.MustCompile(`webhook "`)
 	notAuthorized  = regexp.MustCompile(`User "[^"]*" cannot \w+ resource`)
 )
 
@@ -36,7 +36,8 @@ func blame(want operand.Want) func(finding.Finding, error) finding.Finding {
 }
 
 // isRefusal reports whether the API server, or a webhook with a status code of its own choosing, will not have an object.
+// Someone else's webhook that is down counts too: it may guard one tenant's namespace, and is no outage of SSP.
 func isRefusal(err error) bool {
-	return webhookDenies.MatchString(err.Error()) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) ||
+	return namesAWebhook.MatchString(err.Error()) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) ||
 		apierrors.IsRequestEntityTooLargeError(err) || apierrors.IsForbidden(err) && !notAuthorized.MatchString(err.Error())
 }

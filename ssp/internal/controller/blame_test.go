@@ -20,7 +20,7 @@ func TestOnlyARefusalIsBlamedOnATemplate(t *testing.T) {
 		forbidden("exceeded quota"):                                       health.InvalidTemplate,
 		internal(`admission webhook "policy.example" denied the request`): health.InvalidTemplate,
 		internal(`failed calling webhook "cron.cdi.kubevirt.io"`):         health.WaitingForCDI,
-		internal(`failed calling webhook "policy.example"`):               finding.RequestFailed,
+		internal(`failed calling webhook "policy.example"`):               health.InvalidTemplate,
 		forbidden(`User "ssp" cannot patch resource "dataimportcrons"`):   finding.RequestFailed,
 	} {
 		got := blame(operand.Want{Image: "golden/cron"})(finding.Finding{Reason: finding.RequestFailed}, err)
