@@ -3,6 +3,7 @@ package chaos
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 )
 
 // lifecycle has the steps that take the whole stack somewhere, and wait for that.
@@ -35,7 +37,7 @@ func lifecycle(with setup) []step {
 		}},
 		{"uninstall with the plugin, while the operators are dead", func(s *search) {
 			s.whileTheOperatorsAreDead(s.uninstallWithThePlugin)
-			s.installOnceGone()
+			s.installOnceGoneBut(hasLostOurLabels) // The plugin goes by them, and no operator has put them back.
 		}},
 	}
 	if !with.standby { // The harness changes the build of a whole operator, not of a replica.
@@ -72,11 +74,20 @@ func (s *search) requestUninstall() {
 
 // installOnceGone first expects the uninstall to end, and to leave nothing of ours.
 func (s *search) installOnceGone() {
+	s.installOnceGoneBut(func(string, string) bool { return false })
+}
+
+func hasLostOurLabels(_, text string) bool {
+	return strings.Contains(text, `"rival"`) && !strings.Contains(text, ownership.OwnerLabel)
+}
+
+func (s *search) installOnceGoneBut(mayStay func(name, text string) bool) {
 	s.must(func() error {
 		if err := s.gone(the.HyperConverged()); err != nil {
 			return err
 		}
 		left, err := s.observe("no version", withoutHistory)
+		maps.DeleteFunc(left, mayStay)
 		return cmp.Or(err, left.differenceFrom(state{}))
 	})
 	s.install()

@@ -29,8 +29,10 @@ func TestTakeoversUnderFaults(t *testing.T) {
 		version := []string{"1.18.1", "1.17.3"}[n%2]
 		t.Run(fmt.Sprintf("%d-from-%s", n, version), func(t *testing.T) {
 			u := newUpstream(t, version, true, nil)
+			u.Serve(harness.VirtualMachineInstance)
 			u.DefaultStorageClass("standard")
-			image, machine := u.Import(the.Cron("fedora-image-cron"), harness.Digest(1)), harness.VirtualMachine.Object("default", "machine")
+			image := u.Import(the.Cron("fedora-image-cron"), harness.Digest(1))
+			machine := harness.VirtualMachineInstance.Object("default", "machine") // Nothing serves upstream's validator of VMs.
 			u.Get(image)
 			u.Create(machine)
 			settings := u.hyperConvergedIn("v1beta1").Object["spec"].(map[string]any)["dataImportCronTemplates"]
