@@ -82,7 +82,7 @@ func (s *run) retireImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bo
 	// Only the removal of its template, or an uninstall, ends an image. After anything else it may be needed again.
 	imageWanted := catalog.DemandsTeardown(s.presences) || !retention.Ends(s.ssp.Spec, cron)
 	if kube.Deleting(s.ssp) {
-		imageWanted = !ownership.IsUninstall(s.ssp) || golden.IsRetained(s.input, cron)
+		imageWanted = !ownership.IsUninstall(s.ssp) || s.retained().Includes(cron)
 	}
 	parts, err := listParts(ctx, s.live, golden.PartKinds, cron.Namespace, cron.Name)
 	edits := golden.Retire(parts, cron, imageWanted)

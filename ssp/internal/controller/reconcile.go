@@ -26,6 +26,7 @@ import (
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/election"
+	"keelson.dev/ssp/internal/golden"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
@@ -62,6 +63,8 @@ type run struct {
 	presences operand.Presences
 	// footprint names what a first install would create.
 	footprint func() []operand.Ref
+	// retained is asked for each cron in an uninstall, and costs as much as all templates.
+	retained func() golden.Retained
 	// confirmGrounds must pass before anything is deleted. It asks the API server once.
 	confirmGrounds func() error
 	// pollersLinger is set once a wait for CDI has timed out, so that many replacements do not each wait.
@@ -104,6 +107,7 @@ func (r *reconciler) newRun(ctx context.Context, ssp *sspv1.SSP, primary *pass.P
 	s := &run{
 		reconciler: r, ssp: ssp, primary: primary, input: input, presences: operand.Presences{},
 		footprint: sync.OnceValue(func() []operand.Ref { return catalog.Footprint(input) }),
+		retained:  sync.OnceValue(func() golden.Retained { return golden.RetainedOf(input) }),
 	}
 	s.confirmGrounds = sync.OnceValue(func() error { return errors.Join(primary.Confirm(ctx, r.live), s.confirmPresences(ctx)) })
 	return s

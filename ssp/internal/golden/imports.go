@@ -79,12 +79,22 @@ func NoteRetirement(cron *cdiv1.DataImportCron) apply.Edit {
 	return apply.Edit{Before: cron, After: noted}
 }
 
-// IsRetained reports whether a template asks to keep a cron's image. The cron may not have heard of that yet.
-func IsRetained(in operand.Input, cron *cdiv1.DataImportCron) bool {
-	return slices.ContainsFunc(slices.Concat(templatedCrons(in)...), func(templated *cdiv1.DataImportCron) bool {
-		return dataSourceOf(templated) == dataSourceOf(cron) && !retainsNone(templated)
-	})
+// Retained holds the DataSources whose images a template asks to keep. Their crons may not have heard of that yet.
+type Retained map[operand.Ref]bool
+
+// RetainedOf reads them from the spec.
+func RetainedOf(in operand.Input) Retained {
+	retained := Retained{}
+	for _, cron := range slices.Concat(templatedCrons(in)...) {
+		if !retainsNone(cron) {
+			retained[dataSourceOf(cron)] = true
+		}
+	}
+	return retained
 }
+
+// Includes reports whether the cron's image is among them.
+func (r Retained) Includes(cron *cdiv1.DataImportCron) bool { return r[dataSourceOf(cron)] }
 
 // Pin secures each cron's current import. It stamps it, so that no copy passes for it. And it makes the namespace
 // a second owner of that claim, and of no other, so that the garbage collector spares the image when
