@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 
-	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,7 +21,7 @@ var (
 	DataSource     = withInlineStatus("DataSource")
 	DataVolume     = kube.NewKind(cdiv1.GroupVersion, "DataVolume")
 	StorageProfile = kube.NewKind(cdiv1.GroupVersion, "StorageProfile")
-	Claim          = kube.NewKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim")
+	Claim          = kube.Claim
 	StorageClass   = kube.NewKind(storagev1.SchemeGroupVersion, "StorageClass")
 )
 

@@ -2,6 +2,7 @@ package controller
 
 import (
 	"regexp"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -13,7 +14,6 @@ import (
 // These match the API server's words, since no status code tells the cases apart.
 var (
 	cdiWebhookDown = regexp.MustCompile(`failed calling webhook "[^"]*\.cdi\.kubevirt\.io"`)
-	namesAWebhook  = regexp.MustCompile(`webhook "`)
 	notAuthorized  = regexp.MustCompile(`User "[^"]*" cannot \w+ resource`)
 )
 
@@ -38,6 +38,6 @@ func blame(want operand.Want) func(finding.Finding, error) finding.Finding {
 // isRefusal reports whether the API server, or a webhook with a status code of its own choosing, will not have an object.
 // Someone else's webhook that is down counts too: it may guard one tenant's namespace, and is no outage of SSP.
 func isRefusal(err error) bool {
-	return namesAWebhook.MatchString(err.Error()) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) ||
+	return strings.Contains(err.Error(), `webhook "`) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) ||
 		apierrors.IsRequestEntityTooLargeError(err) || apierrors.IsForbidden(err) && !notAuthorized.MatchString(err.Error())
 }

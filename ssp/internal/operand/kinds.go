@@ -38,7 +38,7 @@ func newKind(version schema.GroupVersion, name string) *Kind {
 // The kinds.
 var (
 	Namespace     = newKind(corev1.SchemeGroupVersion, "Namespace")
-	PVC           = &Kind{Kind: kube.NewKind(corev1.SchemeGroupVersion, "PersistentVolumeClaim"), OnlyMetadata: true}
+	PVC           = &Kind{Kind: kube.Claim, OnlyMetadata: true}
 	Role          = newKind(rbacv1.SchemeGroupVersion, "Role")
 	RoleBinding   = newKind(rbacv1.SchemeGroupVersion, "RoleBinding")
 	ClusterRole   = newKind(rbacv1.SchemeGroupVersion, "ClusterRole")
