@@ -185,6 +185,12 @@ spec:
           - list
           - watch
         - apiGroups:
+          - ""
+          resources:
+          - persistentvolumeclaims
+          verbs:
+          - list
+        - apiGroups:
           - aaq.kubevirt.io
           resources:
           - aaqs
@@ -285,6 +291,7 @@ spec:
           - cdi.kubevirt.io
           resources:
           - dataimportcrons
+          - datasources
           - datavolumes
           verbs:
           - list
@@ -392,6 +399,12 @@ spec:
           - list
           - patch
           - watch
+        - apiGroups:
+          - snapshot.storage.k8s.io
+          resources:
+          - volumesnapshots
+          verbs:
+          - list
         - apiGroups:
           - ssp.kubevirt.io
           resources:
@@ -1376,7 +1389,55 @@ spec:
     targetPort: 9443
     timeoutSeconds: 5
     type: ValidatingAdmissionWebhook
-    webhookPath: /validate-namespace
+    webhookPath: /validate-deletion
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: hco-operator
+    failurePolicy: Ignore
+    generateName: crd.hco.kubevirt.io
+    rules:
+    - apiGroups:
+      - apiextensions.k8s.io
+      apiVersions:
+      - v1
+      operations:
+      - DELETE
+      resources:
+      - customresourcedefinitions
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-deletion
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: hco-operator
+    failurePolicy: Ignore
+    generateName: component.hco.kubevirt.io
+    rules:
+    - apiGroups:
+      - kubevirt.io
+      apiVersions:
+      - v1
+      operations:
+      - DELETE
+      resources:
+      - kubevirts
+    - apiGroups:
+      - cdi.kubevirt.io
+      apiVersions:
+      - v1beta1
+      operations:
+      - DELETE
+      resources:
+      - cdis
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-deletion
   - admissionReviewVersions:
     - v1
     containerPort: 443

@@ -45,6 +45,7 @@ func TestCopiesAreTheUsers(t *testing.T) {
 		". Call it off with the annotation "+cdiv1.AnnotationAbandonUninstall)
 
 	t.Log("their claims outlive an orphaning deletion, and the uninstall")
+	c.Delete(renamed)
 	for _, copied := range volumes {
 		c.Delete(copied, client.PropagationPolicy(metav1.DeletePropagationOrphan))
 	}
@@ -55,13 +56,15 @@ func TestCopiesAreTheUsers(t *testing.T) {
 func TestACopiedCronMakesNothingDisposable(t *testing.T) {
 	c, cdi := installed(t, harness.NoWebhooks())
 	c.DefaultStorageClass("standard")
-	cron, _ := newCron("myos", cdiv1.RetainAll)
+	cron, source := newCron("myos", cdiv1.RetainAll)
 	cron.Labels = map[string]string{workloads.RetentionLabel: "None", workloads.ImageLabel: workloads.ImageProof(namespace, "fedora")}
 	c.Create(cron)
 	image := c.Import(cron, harness.Digest(1))
 
 	c.Delete(cdi)
 	waitCondition(c, cdi, "Degraded", "True", "UninstallBlocked", image.Name)
+	c.Delete(cron)
+	c.Delete(source)
 	c.Delete(volume(image.Name), client.PropagationPolicy(metav1.DeletePropagationOrphan))
 	c.WaitGone(cdi)
 	c.AssertSurvive(image)

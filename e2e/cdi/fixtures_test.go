@@ -14,6 +14,7 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/ownership"
 )
 
 const (
@@ -89,6 +90,14 @@ func newCron(name string, retention cdiv1.RetentionPolicy) (*cdiv1.DataImportCro
 		},
 	}
 	return cron, dataSource(name, cdiv1.DataSourceSource{})
+}
+
+// goldenCron returns a cron as SSP makes it, which blocks no uninstall.
+func goldenCron(name string) (*cdiv1.DataImportCron, *cdiv1.DataSource) {
+	cron, source := newCron(name, cdiv1.RetainNone)
+	cron.Labels = map[string]string{ownership.OwnerLabel: "ssp-operator"}
+	ownership.Stamp("DataImportCron", cron)
+	return cron, source
 }
 
 // waitCondition waits for a condition with the given status and reason, whose message holds every fragment.

@@ -18,7 +18,7 @@ import (
 func TestAnImageOutlivesARepair(t *testing.T) {
 	c, cdi := installed(t, harness.NoWebhooks())
 	c.DefaultStorageClass("standard")
-	cron, source := newCron("fedora", cdiv1.RetainNone)
+	cron, source := goldenCron("fedora")
 	c.Create(cron)
 	image := c.Import(cron, harness.Digest(1))
 
@@ -42,7 +42,7 @@ func TestAnImageOutlivesARepair(t *testing.T) {
 	assert.Equal(t, []metav1.OwnerReference{pin}, image.OwnerReferences)
 
 	t.Log("a new cron picks the image up before it knows a digest")
-	cron, _ = newCron("fedora", cdiv1.RetainNone)
+	cron, _ = goldenCron("fedora")
 	c.Create(cron)
 	waitServes(c, source, image)
 

@@ -138,7 +138,7 @@ func TestCopiesOfOurObjectsAreTheUsers(t *testing.T) {
 			s.usersCron(namespace, "own-cron")
 			doomed = append(doomed, "DataSource "+namespace+"/own-source", "DataImportCron "+namespace+"/own-cron")
 		}
-		plan := s.Plugin("", "uninstall", "--dry-run")
+		plan := s.Plugin("", "uninstall", "--dry-run", "--remove-workloads")
 		require.Zero(t, plan.Status, plan.Stderr)
 		for _, name := range doomed {
 			assert.Contains(t, listedUnder(plan.Stdout, "DESTROYED"), name)
@@ -176,7 +176,7 @@ func TestCopiesOfOurObjectsAreTheUsers(t *testing.T) {
 			lasting, ofCDI := s.copiesOfOurs(tc.name)
 			mark := s.Mark()
 
-			output := s.Plugin("", "uninstall", "--yes", "--timeout=1m")
+			output := s.Plugin("", "uninstall", "--yes", "--remove-workloads", "--timeout=1m")
 			require.Zero(t, output.Status, output.Stdout+output.Stderr)
 			s.WaitGone(append(the.StubCRDs(), the.HyperConverged(), viewRole(), harness.Template.Object(home, bundledTemplate))...)
 			s.AssertSurvive(append(lasting, template)...)

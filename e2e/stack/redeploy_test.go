@@ -36,6 +36,7 @@ func TestSilentAfterRedeploy(t *testing.T) {
 		s := installed(t, harness.With(harness.HCO, harness.Args("--deletion-timeout=1s")))
 		straggler := s.CreateYAML(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataSource, metadata: {name: slow, namespace: ` + s.Namespace() + `}, spec: {source: {}}}`)[0]
 		release := s.hold(straggler)
+		s.Delete(straggler)
 		s.annotate(the.HyperConverged(), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan)
 		s.Delete(the.HyperConverged())
 		s.WaitGone(the.HyperConverged())

@@ -1,16 +1,20 @@
-// Package workloads finds the users' objects that an uninstall would destroy.
+// Package workloads finds the users' objects that an uninstall, or the deletion of a part of the stack, would destroy.
 package workloads
 
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 )
 
 const (
@@ -19,7 +23,21 @@ const (
 	pageSize = 100
 )
 
-var kubevirt = schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
+var (
+	kubevirt = schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
+	cdi      = schema.GroupVersion{Group: "cdi.kubevirt.io", Version: "v1beta1"}
+
+	volumes   = newKind(cdi, "DataVolume")
+	crons     = newKind(cdi, "DataImportCron")
+	sources   = newKind(cdi, "DataSource")
+	claims    = newKind(corev1.SchemeGroupVersion, kube.Claim.Kind)
+	snapshots = newKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
+)
+
+// imageOwner is SSP, whose API this module may not import.
+var imageOwner = ownership.Owner{
+	Operator: "ssp-operator", FieldManager: "ssp-operator", Parent: schema.GroupKind{Group: "ssp.kubevirt.io", Kind: "SSP"},
+}
 
 // Kind is a kind whose objects may be workloads.
 type Kind struct {
@@ -33,17 +51,23 @@ func newKind(version schema.GroupVersion, name string) Kind {
 }
 
 // DataVolumes are workloads, except for those that are disposable. See [IsDisposable].
-func DataVolumes() Kind {
-	return newKind(schema.GroupVersion{Group: "cdi.kubevirt.io", Version: "v1beta1"}, "DataVolume")
-}
+func DataVolumes() Kind { return volumes }
 
 // All returns every kind that blocks the uninstall of the whole stack.
 func All() []Kind {
 	return []Kind{
 		newKind(kubevirt, "VirtualMachine"), newKind(kubevirt, "VirtualMachineInstance"),
-		DataVolumes(), newKind(kubevirt, "VirtualMachineInstanceReplicaSet"),
+		volumes, newKind(kubevirt, "VirtualMachineInstanceReplicaSet"), crons, sources,
 	}
 }
+
+// InGroup returns the kinds of one API group, which go with the component that has the same.
+func InGroup(group string) []Kind {
+	return slices.DeleteFunc(All(), func(kind Kind) bool { return kind.Group != group })
+}
+
+// Disks returns the kinds that hold data and outlive an uninstall, but not their namespace.
+func Disks() []Kind { return []Kind{claims, snapshots} }
 
 // Found holds the names of the first few workloads.
 type Found []string
@@ -60,28 +84,61 @@ func (f Found) Advice() string {
 	return fmt.Sprintf("workloads exist: %s; delete them, or set spec.uninstallStrategy to RemoveWorkloads", f)
 }
 
-// Find looks for workloads in every namespace. The reader must not be a cache, and after an error
-// the caller must assume that there are some.
-func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error) {
-	return FindRetaining(ctx, live, nil, kinds...)
+// Search says where to look for workloads.
+type Search struct {
+	Kinds []Kind
+	// Namespace is "" for all.
+	Namespace string
+	// Retained are the DataSources whose imports are to be kept, whatever their labels still say.
+	Retained sets.Set[client.ObjectKey]
 }
 
-// FindRetaining is Find for a caller that knows of DataSources whose imports are to be kept, whatever their labels still say.
-func FindRetaining(ctx context.Context, live client.Reader, dataSources sets.Set[client.ObjectKey], kinds ...Kind) (Found, error) {
+// Find looks for workloads of the given kinds in every namespace.
+func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error) {
+	return Search{Kinds: kinds}.Find(ctx, live)
+}
+
+// Find names the first few workloads. The reader must not be a cache, and after an error
+// the caller must assume that there are some.
+func (s Search) Find(ctx context.Context, live client.Reader) (Found, error) {
 	var found Found
-	for _, kind := range kinds {
-		holdsImports := kind == DataVolumes()
-		for obj, err := range kube.Each(ctx, live, kube.KindOf(kind.GroupVersionKind), client.Limit(pageSize)) {
+	for _, kind := range s.Kinds {
+		for obj, err := range kube.Each(ctx, live, kube.KindOf(kind.GroupVersionKind), client.InNamespace(s.Namespace), client.Limit(pageSize)) {
 			if err != nil {
 				return nil, err
 			}
-			if holdsImports && IsDisposable(obj) && !dataSources.Has(client.ObjectKey{Namespace: obj.Namespace, Name: DataSourceOf(obj)}) {
-				continue
+			if s.IsUsers(obj) {
+				found = append(found, kube.Name(kind.Kind, obj))
 			}
-			if found = append(found, kube.Name(kind.Kind, obj)); len(found) > named {
+			if len(found) > named {
 				return found, nil
 			}
 		}
 	}
 	return found, nil
+}
+
+// IsUsers reports whether an object of a workload's or a disk's kind is a user's, and not one that the stack can make again.
+func (s Search) IsUsers(obj client.Object) bool {
+	switch kind := obj.GetObjectKind().GroupVersionKind(); kind.GroupKind() {
+	case crons.GroupKind():
+		return !kube.Deleting(obj) && !isSSPs(kind.Kind, obj)
+	case sources.GroupKind():
+		return !kube.Deleting(obj) && !isSSPs(kind.Kind, obj) && !BelongsToImage(obj, obj.GetName())
+	case volumes.GroupKind(), claims.GroupKind(), snapshots.GroupKind():
+		isRetained := s.Retained.Has(client.ObjectKey{Namespace: obj.GetNamespace(), Name: DataSourceOf(obj)})
+		return !isTemporary(obj) && (isRetained || !IsDisposable(obj))
+	}
+	return true
+}
+
+// isSSPs accepts a proof in any namespace. Whoever forges one only takes the guard off their own object.
+func isSSPs(kind string, obj client.Object) bool {
+	return imageOwner.Proves(kind, obj, []string{obj.GetNamespace()})
+}
+
+// isTemporary reports whether CDI has made a claim just to fill another one.
+func isTemporary(obj client.Object) bool {
+	owner := metav1.GetControllerOf(obj)
+	return owner != nil && (owner.Kind == claims.Kind || owner.Kind == "Pod")
 }

@@ -3,7 +3,9 @@ package installer
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -12,6 +14,7 @@ import (
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/workloads"
 )
@@ -24,7 +27,7 @@ func abandoned(cdi *cdiv1.CDI) bool {
 
 // uninstall requests every deletion and reports what remains. Watches bring it back until nothing does.
 func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
-	installed, err := s.readInstalled(ctx)
+	installed, err := readInstalled(ctx, s.Live, s.crds)
 	if p.Check(err) && !s.mayUninstall(ctx, p, installed) {
 		s.install(ctx, p)
 		return
@@ -55,10 +58,24 @@ type installed struct {
 	foreignVolumes bool
 }
 
-func (r *reconciler) readInstalled(ctx context.Context) (installed, error) {
+// workloads finds the users' objects that would go with the CRDs. One that was never established has none, and does not answer.
+func (i installed) workloads(ctx context.Context, live client.Reader) (workloads.Found, error) {
+	var going []workloads.Kind
+	for _, kind := range workloads.InGroup(cdiv1.GroupVersion.Group) {
+		holdsKind := func(crd *apiextensionsv1.CustomResourceDefinition) bool {
+			return crd.Name == kind.CRD && apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established)
+		}
+		if slices.ContainsFunc(i.crds, holdsKind) {
+			going = append(going, kind)
+		}
+	}
+	return workloads.Find(ctx, live, going...)
+}
+
+func readInstalled(ctx context.Context, live client.Reader, wanted []*apiextensionsv1.CustomResourceDefinition) (installed, error) {
 	var found installed
-	for _, crd := range r.crds {
-		switch stored, err := kinds.Find[apiextensionsv1.CustomResourceDefinition](ctx, r.Live, kube.CRD, client.ObjectKeyFromObject(crd)); {
+	for _, crd := range wanted {
+		switch stored, err := kinds.Find[apiextensionsv1.CustomResourceDefinition](ctx, live, kube.CRD, client.ObjectKeyFromObject(crd)); {
 		case err != nil:
 			return installed{}, fmt.Errorf("look for the CRDs: %w", err)
 		case stored == nil:
@@ -73,13 +90,18 @@ func (r *reconciler) readInstalled(ctx context.Context) (installed, error) {
 
 // mayUninstall records why the uninstall must wait, if it must. A look that fails blocks it too.
 func (s *run) mayUninstall(ctx context.Context, p *pass.Pass, installed installed) bool {
-	if s.cdi.Spec.UninstallStrategy == api.RemoveWorkloads || installed.foreignVolumes {
+	isUninstall := ownership.IsUninstall(s.cdi)
+	if isUninstall && s.cdi.Spec.UninstallStrategy == api.RemoveWorkloads {
 		return true
 	}
-	found, err := workloads.Find(ctx, s.Live, workloads.DataVolumes())
+	found, err := installed.workloads(ctx, s.Live)
 	if len(found) > 0 {
+		destructive := "set spec.uninstallStrategy to " + string(api.RemoveWorkloads)
+		if !isUninstall {
+			destructive = "uninstall the whole stack with the strategy " + string(api.RemoveWorkloads)
+		}
 		p.Report(finding.New(uninstallBlocked, "The uninstall waits for %s. Call it off with the annotation %s=true, which keeps everything. "+
-			"To go on instead, delete them, or set spec.uninstallStrategy to %s", found, cdiv1.AnnotationAbandonUninstall, api.RemoveWorkloads))
+			"To go on instead, delete them, or %s", found, cdiv1.AnnotationAbandonUninstall, destructive))
 	}
 	return p.Rewording(func(_ finding.Finding, err error) finding.Finding {
 		return finding.New(uninstallBlocked, "Cannot tell whether workloads exist: %v", err)

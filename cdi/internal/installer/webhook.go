@@ -6,11 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/cdi/internal/crds"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/api"
-	"keelson.dev/shared/kube"
-	"keelson.dev/shared/workloads"
 )
 
 // +kubebuilder:rbac:groups=admissionregistration.k8s.io,resources=validatingwebhookconfigurations,resourceNames=cdi-operator,verbs=get;list;watch;patch
@@ -26,15 +24,21 @@ func Hook(live client.Reader) admission.Hook {
 	}
 }
 
+// mayDelete admits any deletion under RemoveWorkloads, since HCO tries one as a dry run before it announces its uninstall.
+// HCO's own webhook knows whether there is one, and the finalizer holds the resource if there is not.
 func mayDelete(ctx context.Context, live client.Reader, cdi resource) error {
 	if !cdi.isIncumbent() || abandoned(cdi.CDI) || cdi.Spec.UninstallStrategy == api.RemoveWorkloads {
 		return nil
 	}
-	volumes, err := kube.GetMetadata(ctx, live, kube.CRD, client.ObjectKey{Name: cdiv1.DataVolumeCRDName})
-	if err != nil || volumes == nil || !crdOwner.Recognizes(volumes) {
+	definitions, err := crds.Load()
+	if err != nil {
 		return err
 	}
-	found, err := workloads.Find(ctx, live, workloads.DataVolumes())
+	installed, err := readInstalled(ctx, live, definitions)
+	if err != nil {
+		return err
+	}
+	found, err := installed.workloads(ctx, live)
 	if len(found) > 0 {
 		return admission.Refusal(found.Advice())
 	}

@@ -13,6 +13,12 @@ rules:
   - list
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - persistentvolumeclaims
+  verbs:
+  - list
+- apiGroups:
   - aaq.kubevirt.io
   resources:
   - aaqs
@@ -113,6 +119,7 @@ rules:
   - cdi.kubevirt.io
   resources:
   - dataimportcrons
+  - datasources
   - datavolumes
   verbs:
   - list
@@ -220,6 +227,12 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - snapshot.storage.k8s.io
+  resources:
+  - volumesnapshots
+  verbs:
+  - list
 - apiGroups:
   - ssp.kubevirt.io
   resources:

@@ -161,6 +161,12 @@ rules:
   - list
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - persistentvolumeclaims
+  verbs:
+  - list
+- apiGroups:
   - aaq.kubevirt.io
   resources:
   - aaqs
@@ -261,6 +267,7 @@ rules:
   - cdi.kubevirt.io
   resources:
   - dataimportcrons
+  - datasources
   - datavolumes
   verbs:
   - list
@@ -368,6 +375,12 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - snapshot.storage.k8s.io
+  resources:
+  - volumesnapshots
+  verbs:
+  - list
 - apiGroups:
   - ssp.kubevirt.io
   resources:
@@ -769,7 +782,7 @@ webhooks:
     service:
       name: hco-operator-webhook
       namespace: kubevirt-hyperconverged
-      path: /validate-namespace
+      path: /validate-deletion
   failurePolicy: Ignore
   matchConditions:
   - expression: '!has(oldObject.metadata.deletionTimestamp)'
@@ -784,5 +797,61 @@ webhooks:
     - DELETE
     resources:
     - namespaces
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hco-operator-webhook
+      namespace: kubevirt-hyperconverged
+      path: /validate-deletion
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: '!has(oldObject.metadata.deletionTimestamp)'
+    name: not-being-deleted
+  - expression: oldObject.metadata.name.endsWith('.kubevirt.io')
+    name: of-the-stack
+  name: crd.hco.kubevirt.io
+  rules:
+  - apiGroups:
+    - apiextensions.k8s.io
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - customresourcedefinitions
+  sideEffects: None
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hco-operator-webhook
+      namespace: kubevirt-hyperconverged
+      path: /validate-deletion
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: '!has(oldObject.metadata.deletionTimestamp)'
+    name: not-being-deleted
+  name: component.hco.kubevirt.io
+  rules:
+  - apiGroups:
+    - kubevirt.io
+    apiVersions:
+    - v1
+    operations:
+    - DELETE
+    resources:
+    - kubevirts
+  - apiGroups:
+    - cdi.kubevirt.io
+    apiVersions:
+    - v1beta1
+    operations:
+    - DELETE
+    resources:
+    - cdis
   sideEffects: None
   timeoutSeconds: 5

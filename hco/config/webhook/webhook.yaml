@@ -1,4 +1,4 @@
-# The webhooks fail open, and the operator checks everything again. It fills in the caBundle itself.
+# The webhooks fail open, so that a dead operator blocks no repair and no uninstall. The operator fills in the caBundle itself.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
@@ -37,11 +37,53 @@ webhooks:
       service:
         name: hco-operator-webhook
         namespace: kubevirt-hyperconverged
-        path: /validate-namespace
+        path: /validate-deletion
     rules:
       - apiGroups: [""]
         apiVersions: [v1]
         resources: [namespaces]
+        operations: [DELETE]
+    matchConditions:
+      - name: not-being-deleted
+        expression: "!has(oldObject.metadata.deletionTimestamp)"
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
+  - name: crd.hco.kubevirt.io
+    clientConfig:
+      service:
+        name: hco-operator-webhook
+        namespace: kubevirt-hyperconverged
+        path: /validate-deletion
+    rules:
+      - apiGroups: [apiextensions.k8s.io]
+        apiVersions: [v1]
+        resources: [customresourcedefinitions]
+        operations: [DELETE]
+    matchConditions:
+      - name: not-being-deleted
+        expression: "!has(oldObject.metadata.deletionTimestamp)"
+      - name: of-the-stack
+        expression: oldObject.metadata.name.endsWith('.kubevirt.io')
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    sideEffects: None
+    admissionReviewVersions: [v1]
+  - name: component.hco.kubevirt.io
+    clientConfig:
+      service:
+        name: hco-operator-webhook
+        namespace: kubevirt-hyperconverged
+        path: /validate-deletion
+    rules:
+      - apiGroups: [kubevirt.io]
+        apiVersions: [v1]
+        resources: [kubevirts]
+        operations: [DELETE]
+      - apiGroups: [cdi.kubevirt.io]
+        apiVersions: [v1beta1]
+        resources: [cdis]
         operations: [DELETE]
     matchConditions:
       - name: not-being-deleted

@@ -51,7 +51,7 @@ func uninstallCommand(p *plugin) *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&u.dryRun, "dry-run", false, "Show the plan, and change nothing")
 	flags.BoolVarP(&u.yes, "yes", "y", false, "Do not ask")
-	flags.BoolVar(&u.RemoveWorkloads, "remove-workloads", false, "Destroy virtual machines and DataVolumes, with their disks")
+	flags.BoolVar(&u.RemoveWorkloads, "remove-workloads", false, "Destroy virtual machines, DataVolumes with their disks, and your DataSources and crons")
 	flags.BoolVar(&u.DeleteGoldenNamespace, "delete-golden-namespace", false, "Also delete "+sspv1.GoldenImagesNamespace+", with all that is in it")
 	flags.DurationVar(&u.timeout, "timeout", 2*time.Minute, "How long to wait for what others hold; by default, virtual machines' grace periods are added")
 	return cmd

@@ -4,66 +4,89 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/losses"
-	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/workloads"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// NamespaceHook refuses the deletion of the operators' namespace, and of virt-operator's, while the
-// HyperConverged guards workloads. Either would take KubeVirt from under them, and then hang on a finalizer
-// whose operator it has deleted. kubeVirtNamespace is "" unless a flag names it.
-func NamespaceHook(live client.Reader, namespace, kubeVirtNamespace string) admission.Hook {
-	guard := namespaceGuard{live: live, own: namespace, kubeVirt: kubeVirtNamespace}
-	return admission.Hook{Path: "/validate-namespace", MayDelete: guard.mayDelete}
-}
-
-type namespaceGuard struct {
-	live          client.Reader
-	own, kubeVirt string
-}
-
-func (g namespaceGuard) mayDelete(ctx context.Context, namespace *unstructured.Unstructured) error {
-	hc, err := stored.Get(ctx, g.live, stored.Key(g.own))
-	if kube.IsAbsent(err) {
-		return nil
+func (g guard) mayDeleteNamespace(ctx context.Context, namespace metav1.Object) error {
+	name := namespace.GetName()
+	// The plugin sets this when it is told to delete a namespace with all that is in it.
+	isOrdered := namespace.GetAnnotations()[ownership.UninstallAnnotation] == "true"
+	if holdsImages(g.hc.Spec, name) && !isOrdered {
+		if err := g.mayDeleteImages(ctx, name); err != nil {
+			return err
+		}
 	}
-	if err != nil || !component.WorkloadsBlockDeletion(hc.HyperConverged) {
-		return err
-	}
-	operator, err := g.operatorIn(ctx, namespace.GetName(), hc.HyperConverged)
+	operator, err := g.operatorIn(ctx, name)
 	if operator == "" {
 		return err
 	}
+	return g.mayDeleteOperator(ctx, operator)
+}
 
-	next := fmt.Sprintf("uninstall first, with 'kubectl hco uninstall -n %s', or set its spec.uninstallStrategy to RemoveWorkloads", g.own)
-	if hc.DeletionTimestamp != nil {
-		// An uninstall that hangs with nothing left to protect must not hold up the last resort.
-		found, err := losses.Workloads(ctx, g.live, hc.Spec)
-		if len(found) == 0 {
+func holdsImages(spec hcov1.HyperConvergedSpec, namespace string) bool {
+	isThere := func(template hcov1.DataImportCronTemplate) bool { return template.Namespace == namespace }
+	return namespace == sspv1.GoldenImagesNamespace || namespace == spec.CommonBootImageNamespace ||
+		slices.ContainsFunc(spec.DataImportCronTemplates, isThere)
+}
+
+func (g guard) mayDeleteImages(ctx context.Context, namespace string) error {
+	search := losses.Search(g.hc.Spec, slices.Concat(workloads.All(), workloads.Disks())...)
+	search.Namespace = namespace
+	wayOut := "take the namespace out of the HyperConverged, which lifts this guard"
+	if namespace == sspv1.GoldenImagesNamespace {
+		wayOut = g.uninstallAdvice("--delete-golden-namespace")
+	}
+	return g.refuseIfAny(ctx, search, "this namespace holds golden images", wayOut)
+}
+
+func (g guard) mayDeleteOperator(ctx context.Context, operator string) error {
+	cause := operator + " runs in this namespace"
+	var search workloads.Search
+	for _, c := range component.All {
+		if !c.GuardsWorkloads {
+			continue
+		}
+		protected, err := g.protects(ctx, c)
+		if err != nil {
 			return err
 		}
-		next = found.Advice()
+		if protected {
+			search = losses.Search(g.hc.Spec, append(search.Kinds, workloads.InGroup(c.Group)...)...)
+		}
 	}
-	return admission.Refusal(fmt.Sprintf("%s runs in this namespace, and the HyperConverged %s/%s guards workloads: %s", operator, g.own, hc.Name, hc.Wording().Text(next)))
+	if err := g.refuseIfAny(ctx, search, cause, g.uninstallAdvice()); err != nil {
+		return err
+	}
+	// Even with no workload, the namespace would hang on a finalizer whose operator it has deleted.
+	// But an uninstall that hangs with nothing left to protect must not hold up the last resort.
+	if g.hasHyperConverged() && !kube.Deleting(g.hc) && component.WorkloadsBlockDeletion(g.hc.HyperConverged) {
+		return admission.Refusal(fmt.Sprintf("%s, and the HyperConverged %s/%s needs it: uninstall first, with 'kubectl hco uninstall -n %[2]s'",
+			cause, g.hc.Namespace, g.hc.Name))
+	}
+	return nil
 }
 
 // operatorIn names the operator that the stack needs in a namespace, or returns "".
-func (g namespaceGuard) operatorIn(ctx context.Context, namespace string, hc *hcov1.HyperConverged) (string, error) {
-	if namespace == g.own {
+func (g guard) operatorIn(ctx context.Context, namespace string) (string, error) {
+	if namespace == g.hc.Namespace {
 		return component.Owner.Operator, nil
 	}
-	if ref, listed := component.Named(component.KubeVirtKind).LastSeen(hc); listed && ref.Namespace == namespace {
+	if ref, listed := component.Named(component.KubeVirtKind).LastSeen(g.hc.HyperConverged); listed && ref.Namespace == namespace {
 		return "virt-operator", nil
 	}
-	found, err := virtoperator.Find(ctx, g.live, g.kubeVirt)
+	found, err := virtoperator.Find(ctx, g.live, g.kubeVirtNamespace)
 	switch {
 	case found.Namespace == namespace:
 		return "virt-operator", nil

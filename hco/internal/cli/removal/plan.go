@@ -36,7 +36,7 @@ func Plan(s State, opts Options) []Step {
 	}
 	stack := p.stack()
 	if opts.DeleteGoldenNamespace && s.GoldenNamespace != nil && !s.NeedsGoldenNamespace() {
-		stack = inTurn(stack, deletion(s.GoldenNamespace))
+		stack = inTurn(stack, announcement(s.GoldenNamespace), deletion(s.GoldenNamespace))
 	}
 	return append(steps, stack...)
 }

@@ -138,6 +138,14 @@ func deletion(obj client.Object) []Step {
 	return []Step{{Verb: Delete, Object: obj, Ready: true}}
 }
 
+// announcement tells hco-operator's webhook that the user has asked for the deletion of a namespace with all that is in it.
+func announcement(namespace client.Object) []Step {
+	if kube.Deleting(namespace) || namespace.GetAnnotations()[ownership.UninstallAnnotation] == "true" {
+		return nil
+	}
+	return []Step{{Verb: AnnounceUninstall, Object: namespace, Ready: true}}
+}
+
 func release(obj *unstructured.Unstructured, ours ...string) []Step {
 	if obj == nil || !slices.ContainsFunc(obj.GetFinalizers(), func(f string) bool { return slices.Contains(ours, f) }) {
 		return nil

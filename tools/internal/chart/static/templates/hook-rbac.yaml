@@ -58,7 +58,7 @@ rules:
   resources: [virtualmachines, virtualmachineinstances, virtualmachineinstancereplicasets]
   verbs: [list]
 - apiGroups: [cdi.kubevirt.io]
-  resources: [datavolumes]
+  resources: [datavolumes, dataimportcrons, datasources]
   verbs: [list]
 # A kind that does not answer has no workloads only if its CRD is gone.
 - apiGroups: [apiextensions.k8s.io]

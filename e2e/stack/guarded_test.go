@@ -1,0 +1,147 @@
+package stack
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+const removeWorkloads = `{spec: {uninstallStrategy: RemoveWorkloads}}`
+
+func namespaceNamed(name string) *corev1.Namespace {
+	return &corev1.Namespace{ObjectMeta: named("", name)}
+}
+
+func (s stack) usersDataSource(namespace, name string) client.Object {
+	s.t.Helper()
+	return s.CreateYAML(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataSource, metadata: {namespace: ` + namespace + `, name: ` + name + `}, spec: {source: {}}}`)[0]
+}
+
+// waitGuarded waits until the deletion of each object is refused with the fragment.
+func (s stack) waitGuarded(fragment string, objects ...client.Object) {
+	s.t.Helper()
+	for _, obj := range objects {
+		s.waitRefused(func() error { return s.Client.Delete(s.t.Context(), obj, client.DryRunAll) }, fragment)
+	}
+}
+
+func (s stack) assertUnguarded(objects ...client.Object) {
+	s.t.Helper()
+	for _, obj := range objects {
+		assert.NoError(s.t, s.Client.Delete(s.t.Context(), obj, client.DryRunAll), obj.GetName())
+	}
+}
+
+func (s stack) waitCDIRemovesWorkloads() {
+	s.t.Helper()
+	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
+		assert.EqualValues(t, "RemoveWorkloads", cdi.Spec.UninstallStrategy)
+	})
+}
+
+func TestUsersDataBlocksWhatWouldTakeItAlong(t *testing.T) {
+	s := newStack(t)
+	s.DefaultStorageClass("standard")
+	ofCDI := func() []client.Object { return append(the.StubCRDs(), the.CRD(cdiv1.CDICRDName), the.CDI()) }
+
+	s.run("the stack's own images block nothing", func(_ *testing.T, s stack) {
+		s.filledImage("own")
+		s.assertUnguarded(append(ofCDI(), the.GoldenNamespace(), the.HyperConverged(), the.CRD(hcov1.CRDName))...)
+	})
+
+	s.run("a DataSource or a cron blocks an uninstall and CDI's deletion", func(t *testing.T, s stack) {
+		for _, create := range []func(namespace, name string) client.Object{s.usersDataSource, s.usersCron} {
+			namespace := s.Namespace()
+			obj := create(namespace, "mine")
+			name := obj.GetObjectKind().GroupVersionKind().Kind + " " + namespace + "/mine"
+			s.waitGuarded(name, append(ofCDI(), the.HyperConverged(), the.CRD(hcov1.CRDName))...)
+			output := s.Plugin("", "uninstall", "--yes")
+			require.Equal(t, 1, output.Status)
+			assert.Contains(t, output.Stderr, name)
+			s.Delete(namespaceNamed(namespace))
+			s.WaitGone(namespaceNamed(namespace))
+		}
+	})
+
+	s.run("a disk blocks the deletion of an image namespace", func(_ *testing.T, s stack) {
+		other := s.Namespace()
+		s.edit(`{spec: {commonBootImageNamespace: ` + other + `}}`)
+		s.assertUnguarded(namespaceNamed(other))
+		for _, namespace := range []string{sspv1.GoldenImagesNamespace, other} {
+			claim := s.CreateYAML(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: mine, namespace: ` + namespace + `},
+  spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests: {storage: 1Gi}}}}`)[0]
+			s.waitGuarded("PersistentVolumeClaim "+namespace+"/mine", namespaceNamed(namespace))
+			s.Discard(claim)
+		}
+	})
+
+	s.run("the stub guards its resource while hco-operator is down", func(t *testing.T, s stack) {
+		volume, claim := s.usersVolume()
+		s.Stop(harness.HCO)
+		s.waitGuarded("/precious", the.CDI())
+
+		t.Log("and under RemoveWorkloads, holds a deletion of its resource that is no uninstall")
+		s.Patch(the.CDI(), removeWorkloads)
+		s.Delete(the.CDI())
+		s.Poll("the stub to name the volume", func() bool { return strings.Contains(s.statusText(the.CDI()), "/precious") })
+		s.AssertSurvive(volume, claim)
+		s.annotate(the.CDI(), cdiv1.AnnotationAbandonUninstall, "true")
+		s.Start(harness.HCO)
+		s.waitHealthy()
+		s.AssertSurvive(volume, claim)
+		s.Discard(volume, claim)
+	})
+
+	s.run("only an uninstall that removes workloads passes", func(_ *testing.T, s stack) {
+		volume, claim := s.usersVolume()
+		source := s.usersDataSource(volume.GetNamespace(), "mine")
+		s.edit(removeWorkloads)
+		s.waitCDIRemovesWorkloads()
+		s.waitGuarded("kubectl hco uninstall", append(ofCDI(), namespaceNamed(harness.OperatorNamespace))...)
+		s.uninstall()
+		s.WaitGone(volume, claim, source)
+	})
+
+	s.run("the plugin's passes hco-operator's guard while the other operators are dead", func(t *testing.T, s stack) {
+		volume, claim := s.usersVolume()
+		disks := s.usersGoldenData()
+		s.Stop(harness.CDI)
+		s.Stop(harness.SSP)
+		output := s.Plugin("", "uninstall", "--yes", "--remove-workloads", "--delete-golden-namespace")
+		require.Zero(t, output.Status, output.Stdout+output.Stderr)
+		s.WaitGone(append(disks, volume, claim)...)
+	})
+}
+
+func TestMachinesBlockWhatWouldTakeThemAlong(t *testing.T) {
+	s, resource := besideKubeVirt(t)
+	s.Serve(harness.VirtualMachine, harness.VirtualMachineInstance)
+	ofKubeVirt := []client.Object{resource, harness.KubeVirt.CRD(), harness.VirtualMachine.CRD(), harness.VirtualMachineInstance.CRD()}
+	s.assertUnguarded(ofKubeVirt...)
+
+	machine := harness.VirtualMachine.Object(s.Namespace(), "mine")
+	s.Create(machine)
+	s.Patch(the.HyperConverged(), removeWorkloads)
+	s.waitGuarded("VirtualMachine "+machine.GetNamespace()+"/mine", append(ofKubeVirt, namespaceNamed(resource.GetNamespace()))...)
+	s.assertUnguarded(the.StubCRDs()...)
+
+	t.Log("virt-operator can remove its CRDs in an uninstall, also after HCO has stopped waiting for it")
+	release := s.hold(resource)
+	s.Delete(the.HyperConverged())
+	s.waitUntil(componentIs("KubeVirt", hcov1.ComponentDeleting))
+	s.assertUnguarded(harness.VirtualMachine.CRD())
+	s.annotate(the.HyperConverged(), hcov1.AnnotationAbandonUninstall, "true")
+	s.WaitGone(the.HyperConverged())
+	s.Withdraw(harness.VirtualMachine)
+	release()
+}
