@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/redact"
 )
 
 // The condition types that every operator reports.
@@ -133,11 +134,12 @@ func Summarize(items []string) string {
 	return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
 }
 
-// Truncate cuts text to at most limit bytes of valid UTF-8. Invalid bytes would come back from the
-// API server changed, and the status would differ on every pass.
+// Truncate makes text fit for a status or an event: at most limit bytes of valid UTF-8, with no URL's password.
+// Invalid bytes would come back from the API server changed, and the status would differ on every pass.
+// A password goes first, since half a URL can no longer be told.
 func Truncate(text string, limit int) string {
 	const ellipsis = "..."
-	text = strings.ToValidUTF8(text, "\uFFFD")
+	text = strings.ToValidUTF8(redact.Text(text), "\uFFFD")
 	if len(text) <= limit {
 		return text
 	}

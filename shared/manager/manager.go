@@ -22,6 +22,7 @@ import (
 	"keelson.dev/shared/metrics"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
+	"keelson.dev/shared/redact"
 	"keelson.dev/shared/tlsprofile"
 )
 
@@ -85,7 +86,7 @@ func Main(op Operator) {
 		return
 	}
 
-	logger := zap.New(zap.UseFlagOptions(&f.zap))
+	logger := zap.New(zap.UseFlagOptions(&f.zap), zap.WriteTo(redact.Lines(os.Stderr)))
 	ctrl.SetLogger(logger)
 	klog.SetLogger(logger)
 

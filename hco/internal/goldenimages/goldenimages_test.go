@@ -214,10 +214,11 @@ func TestHoldingAnImageEndsNone(t *testing.T) {
 		return images, problems.ToAggregate()
 	}
 
-	_, err := inForce(`{spec: {managedDataSource: corp}}`)
-	assert.ErrorContains(t, err, "[0].metadata.name", "nothing says which image has lost its name")
+	images, err := inForce(`{spec: {managedDataSource: corp}}`)
+	require.NoError(t, err)
+	assert.Contains(t, WhyHeld(images[0]), "[0].metadata.name")
 
-	images, err := inForce(`{metadata: {name: a, annotations: {` + sspv1.AnnotationArchitectures + `: amd46}}, spec: {}}`)
+	images, err = inForce(`{metadata: {name: a, annotations: {` + sspv1.AnnotationArchitectures + `: amd46}}, spec: {}}`)
 	require.NoError(t, err)
 	assert.NotEmpty(t, WhyHeld(images[0]))
 	assert.Equal(t, []string{"amd64", "arm64"}, ArchitecturesOf(images[0]))

@@ -16,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/deref"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/redact"
 	"keelson.dev/shared/schedule"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -33,14 +34,9 @@ func Validate(hc *hcov1.HyperConverged) field.ErrorList {
 	return slices.Concat(checkBuiltInNamespace(hc), slices.Concat(checkTemplates(hc)...))
 }
 
-// checkList finds the faults that hold back every image. An entry with no name is one: nothing says which image it was,
-// so going on without it could end that image.
+// checkList finds the one fault that holds back every image.
 func checkList(templates []hcov1.DataImportCronTemplate) field.ErrorList {
-	if len(templates) > MaxTemplates {
-		return field.ErrorList{field.TooMany(TemplatesPath, len(templates), MaxTemplates)}
-	}
-	i := slices.IndexFunc(templates, func(t hcov1.DataImportCronTemplate) bool { return t.Name == "" && !IsDisabled(t) })
-	return unless(i < 0, field.Required(TemplatesPath.Index(i).Child("metadata", "name"), ""))
+	return unless(len(templates) <= MaxTemplates, field.TooMany(TemplatesPath, len(templates), MaxTemplates))
 }
 
 func checkBuiltInNamespace(hc *hcov1.HyperConverged) field.ErrorList {
@@ -118,7 +114,7 @@ func checkSource(path *field.Path, source cdiv1.DataVolumeSource) field.ErrorLis
 		return slices.Concat(
 			unless((registry.URL == "") != (registry.ImageStream == ""), field.Required(at, "needs exactly one of url and imageStream")),
 			unless(registry.URL == "" || registryURL.MatchString(registry.URL),
-				field.Invalid(at.Child("url"), registry.URL, "must be docker:// or oci-archive://, followed by the image")),
+				field.Invalid(at.Child("url"), redact.URL(registry.URL), "must be docker:// or oci-archive://, followed by the image")),
 			checkOneOf(at.Child("pullMethod"), registry.PullMethod, "pod", "node"),
 			checkName(at.Child("secretRef"), registry.SecretRef),
 			checkName(at.Child("certConfigMap"), registry.CertConfigMap),

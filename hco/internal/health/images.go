@@ -17,6 +17,7 @@ import (
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
+	"keelson.dev/shared/redact"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -79,9 +80,24 @@ func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
 		stored[image.Name] = image.Status.Conditions
 	}
 	for i, image := range images {
+		images[i].Spec = withoutCredentials(image.Spec)
 		images[i].Status.Conditions = conditions.SettleMeta(stored[image.Name], p.imageConditions(image, failed), p.Generation, p.Now)
 	}
 	return images
+}
+
+// withoutCredentials also leaves out a source that is not one of a cron, whose address could hold anything.
+func withoutCredentials(spec *cdiv1.DataImportCronSpec) *cdiv1.DataImportCronSpec {
+	if spec == nil || spec.Template.Spec.Source == nil {
+		return spec
+	}
+	spec = spec.DeepCopy()
+	source := spec.Template.Spec.Source
+	*source = cdiv1.DataVolumeSource{Registry: source.Registry, PVC: source.PVC}
+	if source.Registry != nil {
+		source.Registry.URL = redact.URL(source.Registry.URL)
+	}
+	return spec
 }
 
 // thoseThatFit passes over an image that is too large, so that it crowds out no other. It leaves out all of them
