@@ -51,10 +51,11 @@ func TestHandOverAndPruning(t *testing.T) {
 	waitHandedOver(c, fedora, fedoraCron.Name)
 
 	t.Log("What is no longer wanted is pruned, and no cron takes a DataSource of SSP's with it.")
-	importImage(c, "fedora")
+	image := importImage(c, "fedora")
 	setTemplates(t, c, ssp)
 	c.Patch(ssp, `spec: {cluster: {controlPlaneArchitectures: [arm64]}}`)
 	c.WaitGone(fedoraCron, the.Cron("custom-cron"), the.DataSource("custom"), the.DataSource("win11"))
+	prune(c, image)
 	waitTakenBack(c, fedora)
 	waitHealthy(c, ssp)
 	c.AssertQuiet(ssp, fedora)

@@ -69,6 +69,7 @@ func TestCronsThatRetainNoneCrossOver(t *testing.T) {
 
 	t.Log("The policy that was asked for still applies.")
 	setTemplates(t, c, ssp, templates[0])
+	prune(c, images[3:])
 	c.WaitGone(images[3:]...)
 	c.AssertKept(images[:3]...)
 }
@@ -87,12 +88,12 @@ func TestACronCrossesOverBesideAUsersDataSource(t *testing.T) {
 	assert.NotContains(t, theirs.Labels, cronLabel)
 }
 
-func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
+func TestRetentionBelongsToTheImport(t *testing.T) {
 	c := newCluster(t)
-	toAll, toNone := newTemplate("kept"), newTemplate("dropped")
+	toAll, toNone := newTemplate("raised"), newTemplate("lowered")
 	toNone.Spec.RetentionPolicy = cdiv1.RetainAll
 	ssp := deploy(c, toAll, toNone)
-	kept, dropped := importImage(c, "kept"), importImage(c, "dropped")
+	raised, lowered := importImage(c, "raised"), importImage(c, "lowered")
 
 	t.Log("Many edits, and a cron that is deleted by hand, lose nothing.")
 	for minute := range 10 {
@@ -105,29 +106,33 @@ func TestThePolicyAppliesOnlyWhenTheTemplateGoes(t *testing.T) {
 	c.Delete(cron)
 	waitReplaced(c, cron)
 
-	t.Log("A new policy reaches the imports that exist.")
+	t.Log("A higher policy reaches the imports that exist, and a lower one only those to come.")
 	toAll.Spec.RetentionPolicy, toNone.Spec.RetentionPolicy = cdiv1.RetainAll, cdiv1.RetainNone
 	setTemplates(t, c, ssp, toAll, toNone)
 	waitHealthy(c, ssp)
 	c.AssertQuiet(ssp)
-	c.AssertKept(slices.Concat(kept, dropped)...)
-	blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
-	assert.NoError(t, err)
-	assert.Equal(t, workloads.Found{"DataVolume " + golden + "/" + kept[1].GetName()}, blocking)
+	c.AssertKept(slices.Concat(raised, lowered)...)
+	later := c.Import(the.Cron(toNone.Name), harness.Digest(2))
+	assertOnlyTheKeptBlock := func() {
+		t.Helper()
+		blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
+		assert.NoError(t, err)
+		assert.Equal(t, workloads.Found{"DataVolume " + golden + "/" + lowered[1].GetName(), "DataVolume " + golden + "/" + raised[1].GetName()}, blocking)
+	}
+	assertOnlyTheKeptBlock()
 
 	setTemplates(t, c, ssp)
-	c.WaitGone(dropped...)
+	prune(c, []client.Object{later})
 	c.Settle()
-	c.AssertKept(kept...)
+	c.AssertKept(slices.Concat(raised, lowered[:2])...)
 
-	t.Log("And those that a returning template finds.")
+	t.Log("A returning template lowers nothing either.")
 	toAll.Spec.RetentionPolicy = cdiv1.RetainNone
-	c.Stop(harness.CDI) // The real CDI would never relabel the DataVolume.
 	setTemplates(t, c, ssp, toAll)
 	waitHealthy(c, ssp)
-	blocking, err = workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
-	assert.NoError(t, err)
-	assert.Empty(t, blocking)
+	c.Import(the.Cron(toAll.Name), digest)
+	c.AssertQuiet(ssp)
+	assertOnlyTheKeptBlock()
 }
 
 func TestATemplateThatReturnsInTimeKeepsItsImage(t *testing.T) {
@@ -140,7 +145,7 @@ func TestATemplateThatReturnsInTimeKeepsItsImage(t *testing.T) {
 		return c.Client.Delete(t.Context(), the.Cron(template.Name), client.DryRunAll)
 	})
 
-	t.Log("SSP labels the image for deletion, and does not get to delete its cron.")
+	t.Log("SSP lets go of the image, and does not get to delete its cron.")
 	setTemplates(t, c, ssp)
 	waitReason(c, ssp, conditions.Degraded, "RequestFailed", "broken.example.com")
 	setTemplates(t, c, ssp, template)

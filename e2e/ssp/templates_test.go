@@ -88,11 +88,12 @@ func TestCommonTemplates(t *testing.T) {
 	c.AssertQuietSince(mark, ssp)
 	assert.Empty(t, c.RequestsSince(mark).Where(func(e harness.Entry) bool { return e.Name == fedora.GetName() }))
 
-	t.Log("A namespace that does not exist is no fault, and the former one keeps no copies.")
+	t.Log("A namespace that does not exist is no fault. The former one is emptied once the new one has them all.")
 	next := home + "-next"
 	c.Patch(ssp, fmt.Sprintf(`spec: {commonTemplates: {namespace: %s}}`, next))
-	waitOurTemplates(t, c, map[string]int{})
 	waitHealthy(c, ssp)
+	c.AssertQuiet(ssp)
+	waitOurTemplates(t, c, map[string]int{home: arm64Templates})
 	c.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: next}})
 	waitOurTemplates(t, c, map[string]int{next: arm64Templates})
 	for _, obj := range []client.Object{newer, own} {

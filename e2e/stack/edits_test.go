@@ -47,7 +47,7 @@ func TestWhatAnEditLeadsTo(t *testing.T) {
 		s.AssertKept(claim)
 	})
 
-	s.run("the plugin, the webhook and an event tell of an image that is deleted", func(t *testing.T, s stack) {
+	s.run("the plugin, the webhook and an event tell of an image that is retired", func(t *testing.T, s stack) {
 		kept := strings.Replace(imageTemplate("kept", "1Gi", ""), "None", "All", 1)
 		s.edit(withTemplates(imageTemplate("corp", "1Gi", ""), kept))
 		claim, keptClaim := s.Import(the.Cron("corp-cron"), harness.Digest(2)), s.Import(the.Cron("kept-cron"), harness.Digest(3))
@@ -65,7 +65,7 @@ func TestWhatAnEditLeadsTo(t *testing.T) {
 
 		byPlugin, byWebhook := told(strings.Replace(imageTemplate("corp", "2Gi", ""), "corp-cron", "renamed", 1))
 		assert.NotContains(t, byPlugin+byWebhook, "deletes", "neither a rename nor the policy All deletes anything")
-		loss := "deletes the golden image kubevirt-os-images/corp and its PVC " + claim.Name
+		loss := "retires the golden image kubevirt-os-images/corp, and deletes its PVC " + claim.Name
 		byPlugin, byWebhook = told("")
 		assert.Contains(t, byPlugin, loss)
 		assert.Contains(t, byWebhook, loss)
@@ -77,7 +77,10 @@ func TestWhatAnEditLeadsTo(t *testing.T) {
 		assert.Equal(t, []struct{ PVC string }{{claim.Name}}, report.Changes[0].DeletesImages)
 
 		s.edit(withTemplates())
-		s.WaitGone(claim, the.Cron("kept-cron"))
+		s.WaitGone(the.Cron("kept-cron"))
+		s.waitEvent("RetiringImage", "PersistentVolumeClaim "+claim.Name)
+		s.Patch(claim, `{metadata: {annotations: {keelson.dev/delete-now: "true"}}}`)
+		s.WaitGone(claim)
 		s.waitEvent("DeletingImage", "PersistentVolumeClaim "+claim.Name)
 		s.AssertKept(keptClaim)
 	})

@@ -58,7 +58,17 @@ spec: {accessModes: [ReadWriteOnce], storageClassName: "", resources: {requests:
 	for _, node := range []*corev1.Node{nodes[2], nodes[1]} {
 		s.Delete(node)
 	}
-	s.WaitGone(arm)
+	s.WaitGone(the.Cron("fedora-image-cron-arm64"))
+	s.Settle()
+	s.AssertKept(arm)
+	s.WaitRetired(arm)
+	s.waitServes("fedora-arm64", "", arm.Name)
+	s.Create(worker("arm64"))
+	s.waitBackInUse(arm, "fedora-image-cron-arm64")
+	s.Delete(nodes[1])
+	s.WaitRetired(arm)
+	s.plugin(0, "", "prune", "--yes")
+	s.WaitGone(arm, the.DataSource("fedora-arm64"))
 	s.Delete(nodes[0])
 	s.AssertQuiet(the.HyperConverged(), the.SSP())
 	s.waitServes("fedora", "fedora-amd64", newer.Name) // With no Node at all, nothing is concluded.

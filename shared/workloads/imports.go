@@ -17,6 +17,10 @@ const (
 	ImageLabel = "ssp.kubevirt.io/image-proof"
 )
 
+// KeepAnnotation, set to "true" on an import, makes it outlive every template. It is no label, because CDI would
+// overwrite that with the next cron's.
+const KeepAnnotation = "keelson.dev/keep"
+
 const (
 	cronLabel    = "cdi.kubevirt.io/dataImportCron"
 	cleanupLabel = "cdi.kubevirt.io/dataImportCron.cleanup"
@@ -68,7 +72,13 @@ func BelongsToImage(part metav1.Object, dataSource string) bool {
 	return part.GetLabels()[cronLabel] != "" && (seenByStub || part.GetLabels()[ImageLabel] == ImageProof(part.GetNamespace(), dataSource))
 }
 
-// IsDisposable reports whether a volume is a cron's import that was not asked to outlive the cron.
+// IsKept reports whether an import has ever been asked to outlive its cron.
+func IsKept(volume metav1.Object) bool {
+	return volume.GetAnnotations()[KeepAnnotation] == "true" || volume.GetLabels()[RetentionLabel] == "All"
+}
+
+// IsDisposable reports whether a volume is a cron's import that was never asked to outlive the cron.
 func IsDisposable(volume metav1.Object) bool {
-	return IsImport(volume) && (volume.GetLabels()[cleanupLabel] == "true" || volume.GetLabels()[RetentionLabel] == "None")
+	goesWithCron := volume.GetLabels()[cleanupLabel] == "true" || volume.GetLabels()[RetentionLabel] == "None"
+	return goesWithCron && !IsKept(volume) && IsImport(volume)
 }

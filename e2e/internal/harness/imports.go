@@ -3,14 +3,17 @@ package harness
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/ssp/api/retention"
 )
 
 // Digest returns a well-formed image digest that differs for each n from 0 to 255.
@@ -75,4 +78,16 @@ func (c *Cluster) Import(cron *cdiv1.DataImportCron, digest string) *corev1.Pers
 		assert.Equal(t, &cdiv1.Reference{Namespace: pvc.Namespace, Name: pvc.Name}, cron.Status.LastImportedPVC)
 	})
 	return pvc
+}
+
+// WaitRetired waits until this very claim has a deadline, and returns that.
+func (c *Cluster) WaitRetired(claim client.Object) (deadline time.Time) {
+	c.t.Helper()
+	WaitFor(c, &corev1.PersistentVolumeClaim{ObjectMeta: metav1.ObjectMeta{Namespace: claim.GetNamespace(), Name: claim.GetName()}},
+		func(t *assert.CollectT, now *corev1.PersistentVolumeClaim) {
+			deadline, _ = retention.Deadline(now)
+			assert.NotZero(t, deadline)
+			assert.Equal(t, claim.GetUID(), now.UID)
+		})
+	return deadline
 }

@@ -15,7 +15,7 @@ import (
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// warnOfLosses names the golden images that an update deletes, and that were not to be deleted already.
+// warnOfLosses names the golden images that an update retires, and that were not to be retired already.
 func warnOfLosses(ctx context.Context, live, cache client.Reader, old, updated *unstructured.Unstructured) (warnings []string, _ error) {
 	ssp := component.Named(sspv1.Owner.Parent.Kind)
 	found, err := installed.Find(ctx, live, ssp, stored.Decode(old).HyperConverged, "")
@@ -39,9 +39,12 @@ func warnOfLosses(ctx context.Context, live, cache client.Reader, old, updated *
 		return nil, nil
 	}
 
-	images, err := losses.Observe(ctx, live, found.Ours)
-	known := images.DeletedBy(before)
-	for _, image := range images.DeletedBy(after) {
+	retired, err := losses.Retired(ctx, live, found.Ours, after)
+	if len(retired) == 0 {
+		return nil, err
+	}
+	known, err := losses.Retired(ctx, live, found.Ours, before)
+	for _, image := range retired {
 		if !slices.Contains(known, image) {
 			warnings = append(warnings, "this edit "+image.String())
 		}

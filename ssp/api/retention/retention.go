@@ -1,5 +1,5 @@
-// Package retention says which golden images an SSP resource's spec deletes. The operator deletes an image
-// only when this says so, and HCO's webhook and the kubectl plugin warn by it beforehand.
+// Package retention says which golden images an SSP resource's spec retires, and how that is written on their imports.
+// The operator goes by it, and so do HCO's warnings and the kubectl plugin.
 package retention
 
 import (
@@ -11,8 +11,8 @@ import (
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-// Deletes reports whether the imports of one of SSP's crons are deleted under the spec.
-func Deletes(spec sspv1.SSPSpec, cron *cdiv1.DataImportCron) bool {
+// Retires reports whether the imports of one of SSP's crons are retired under the spec.
+func Retires(spec sspv1.SSPSpec, cron *cdiv1.DataImportCron) bool {
 	return PolicyOf(cron) == cdiv1.RetainNone && Ends(spec, cron)
 }
 

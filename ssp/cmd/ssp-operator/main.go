@@ -4,9 +4,11 @@ package main
 import (
 	"context"
 	"flag"
+	"fmt"
 	"os"
 	goruntime "runtime"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -44,8 +46,12 @@ func main() {
 			fs.Func("validator-pull-secrets", "The Secrets to pull that image with, separated by commas.", splitInto(&settings.ValidatorPullSecrets))
 			fs.Func("ssp-namespaces", "The namespaces besides the operator's own in which an SSP resource is served, separated by commas, or * for all.",
 				splitInto(&namespaces))
+			fs.DurationVar(&settings.ImageGracePeriod, "image-grace-period", 7*24*time.Hour, "How long a golden image that is no longer wanted stays before it is deleted.")
 		},
 		Setup: func(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
+			if settings.ImageGracePeriod < 0 {
+				return fmt.Errorf("--image-grace-period must not be negative: %s", settings.ImageGracePeriod)
+			}
 			return controller.Setup(mgr, env, settings, namespaces)
 		},
 	})

@@ -241,6 +241,7 @@ rules:
   resources:
   - volumesnapshots
   verbs:
+  - delete
   - get
   - list
   - patch

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,11 +36,14 @@ var commonTemplates = operand.Operand{
 
 var bundleVersion = version.MustParseGeneric(templates.Version)
 
+// listBaseTemplates leaves out those with our label, which are observed only if they are proven.
 func listBaseTemplates(in operand.Input) []operand.Listing {
+	unlabelled, _ := labels.NewRequirement(ownership.OwnerLabel, selection.NotEquals, []string{operand.Owner.Operator}) // The arguments are constant.
 	return []operand.Listing{{
-		Kind:      operand.Template,
-		Namespace: in.SSP.Spec.CommonTemplates.Namespace,
-		Labels:    map[string]string{templates.LabelType: templates.TypeBase},
+		Kind:       operand.Template,
+		Namespace:  in.SSP.Spec.CommonTemplates.Namespace,
+		Selector:   labels.SelectorFromSet(labels.Set{templates.LabelType: templates.TypeBase}).Add(*unlabelled),
+		FollowsAll: true,
 	}}
 }
 
@@ -60,13 +65,19 @@ func planCommonTemplates(in operand.Input, observed operand.Observed) operand.Pl
 		plan.Off = fmt.Sprintf("namespace %s is being deleted", namespace.Name)
 	}
 
-	others := maps.Clone(observed)
+	others, isComplete := maps.Clone(observed), plan.Off == ""
 	for _, template := range bundle {
-		delete(others, operand.Template.RefTo(template.Head))
+		ref := operand.Template.RefTo(template.Head)
+		isComplete = isComplete && observed.Exists(ref)
+		delete(others, ref)
 		addTemplate(&plan, wantBundled(template, observed))
 	}
 	maps.DeleteFunc(others, func(ref operand.Ref, _ client.Object) bool { return ref.Kind != operand.Template })
 	for _, ref := range slices.SortedFunc(maps.Keys(others), operand.Ref.Compare) {
+		if ref.Namespace != options.Namespace && !isComplete { // The new namespace must work before the old one is emptied.
+			plan.Spared = append(plan.Spared, ref)
+			continue
+		}
 		addUnbundled(&plan, ref, in.Proves(operand.Template, observed[ref]), options, observed)
 	}
 	return plan

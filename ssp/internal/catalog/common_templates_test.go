@@ -100,11 +100,10 @@ func TestTemplatesAreOff(t *testing.T) {
 	for reason, tc := range map[string]struct {
 		arch     string
 		observed operand.Observed
-		keepsOld bool
 	}{
-		"namespace openshift does not exist":                {"amd64", operand.Observed{}, false},
-		"namespace openshift is being deleted":              {"amd64", terminating, false},
-		`there are no templates for architecture "riscv64"`: {"riscv64", withTemplatesNamespace(), true},
+		"namespace openshift does not exist":                {"amd64", operand.Observed{}},
+		"namespace openshift is being deleted":              {"amd64", terminating},
+		`there are no templates for architecture "riscv64"`: {"riscv64", withTemplatesNamespace()},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			in := templatesInput()
@@ -115,7 +114,7 @@ func TestTemplatesAreOff(t *testing.T) {
 			assert.Equal(t, reason, plan.Off)
 			assert.Empty(t, plan.Wants)
 			assert.Empty(t, plan.Findings)
-			assert.Equal(t, tc.keepsOld, slices.Contains(plan.Claims(), elsewhere))
+			assert.Contains(t, plan.Claims(), elsewhere)
 		})
 	}
 	assert.Contains(t, Footprint(templatesInput()), operand.Template.Ref("openshift", "fedora-server-small"))
@@ -160,6 +159,13 @@ func TestFateOfATemplate(t *testing.T) {
 			observed[ref] = baseTemplate(ref, tc.version, tc.marks...)
 			if observed[ref].GetLabels()[ownership.OwnerLabel] != "" {
 				ownership.Stamp("Template", observed[ref])
+			}
+			if namespace == "former" {
+				plan := commonTemplates.Plan(templatesInput(), observed)
+				assert.Equal(t, "untouched", fateOf(ref, plan, observed), "the new namespace has none yet")
+				for _, want := range plan.Wants {
+					observed[want.Ref()] = want.Object
+				}
 			}
 			assert.Equal(t, tc.fate, fateOf(ref, commonTemplates.Plan(templatesInput(), observed), observed))
 		})

@@ -101,8 +101,8 @@ func (s *run) deployOperand(ctx context.Context, p *pass.Pass, view *cached.View
 	plan := op.Plan(s.input, observed)
 	result := outcome{off: plan.Off, unwanted: op.Unwanted(s.settings, observed, plan)}
 	plan.Wants = s.settled.pending(plan.Wants, observed)
-	s.carryOut(ctx, p, view, plan)
-	pinImages(ctx, p, view, observed)
+	s.tendImports(ctx, p, view, observed)
+	s.carryOut(ctx, p, view, plan, observed)
 
 	if p.IsSettled() && len(result.unwanted) == 0 {
 		s.settled.recordOperand(op, result, view)
@@ -110,13 +110,13 @@ func (s *run) deployOperand(ctx context.Context, p *pass.Pass, view *cached.View
 	return result, view
 }
 
-func (s *run) carryOut(ctx context.Context, p *pass.Pass, reader client.Reader, plan operand.Plan) {
+func (s *run) carryOut(ctx context.Context, p *pass.Pass, reader client.Reader, plan operand.Plan, observed operand.Observed) {
 	p.After(plan.Recheck)
 	p.Report(plan.Findings...)
 	if finding.List(plan.Findings).Has(finding.InTheWay) {
 		p.After(apply.ForeignRetry) // No watch covers what is not ours.
 	}
-	mislabelled, closed := s.relabelImports(ctx, p, plan.Wants), closedNamespaces(ctx, p, reader, plan.Wants)
+	mislabelled, closed := s.relabelImports(ctx, p, plan.Wants, observed), closedNamespaces(ctx, p, reader, plan.Wants)
 	for _, stage := range plan.Stages() {
 		p.Each(ctx, len(stage), func(i int, p *pass.Pass) {
 			// Once a cron is written, no pass would try again to relabel its imports.

@@ -8,14 +8,11 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/selection"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/operand"
@@ -59,7 +56,7 @@ func (s *run) observe(ctx context.Context, reader client.Reader, op operand.Oper
 	}
 	if op.Lists != nil {
 		for _, listing := range op.Lists(s.input) {
-			errs = append(errs, observeListed(ctx, reader, listing, observed))
+			errs = append(errs, s.observeListed(ctx, reader, listing, observed))
 		}
 	}
 	return observed, errors.Join(errs...)
@@ -147,13 +144,12 @@ func (s *run) observeEach(ctx context.Context, reader client.Reader, refs []oper
 	return nil
 }
 
-// observeListed adds the selected objects that are not labelled as ours.
-func observeListed(ctx context.Context, reader client.Reader, listing operand.Listing, observed operand.Observed) error {
-	unlabelled, err := labels.NewRequirement(ownership.OwnerLabel, selection.NotEquals, []string{operand.Owner.Operator})
-	if err != nil {
-		return err
+// observeListed adds the metadata of the selected objects, if their kind is served.
+func (s *run) observeListed(ctx context.Context, reader client.Reader, listing operand.Listing, observed operand.Observed) error {
+	if !s.isServed(listing.Kind) {
+		return nil
 	}
-	selector := client.MatchingLabelsSelector{Selector: labels.SelectorFromSet(listing.Labels).Add(*unlabelled)}
+	selector := client.MatchingLabelsSelector{Selector: listing.Selector}
 	for obj, err := range kube.Each(ctx, reader, listing.Kind.Kind, client.InNamespace(listing.Namespace), selector) {
 		if err != nil {
 			return err

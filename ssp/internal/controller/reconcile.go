@@ -20,13 +20,11 @@ import (
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/watch"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/election"
-	"keelson.dev/ssp/internal/golden"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
@@ -63,8 +61,6 @@ type run struct {
 	presences operand.Presences
 	// footprint names what a first install would create.
 	footprint func() []operand.Ref
-	// retained is asked for each cron in an uninstall, and costs as much as all templates.
-	retained func() golden.Retained
 	// confirmGrounds must pass before anything is deleted. It asks the API server once.
 	confirmGrounds func() error
 	// pollersLinger is set once a wait for CDI has timed out, so that many replacements do not each wait.
@@ -107,7 +103,6 @@ func (r *reconciler) newRun(ctx context.Context, ssp *sspv1.SSP, primary *pass.P
 	s := &run{
 		reconciler: r, ssp: ssp, primary: primary, input: input, presences: operand.Presences{},
 		footprint: sync.OnceValue(func() []operand.Ref { return catalog.Footprint(input) }),
-		retained:  sync.OnceValue(func() golden.Retained { return golden.RetainedOf(input) }),
 	}
 	s.confirmGrounds = sync.OnceValue(func() error { return errors.Join(primary.Confirm(ctx, r.live), s.confirmPresences(ctx)) })
 	return s
@@ -180,8 +175,8 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		return f
 	})
 	finished := p.Check(s.observePresences(ctx, (*crdwatch.Kind).Presence)) && s.tearDown(ctx, p, s.live, catalog.All)
-	if finished && ownership.IsUninstall(s.ssp) {
-		finished = s.deleteStrandedImages(ctx, p)
+	if finished && s.input.IsUninstall() {
+		finished = s.deleteDisposableImports(ctx, p)
 	}
 	if !finished {
 		p.Report(finding.New(health.Deleting, "The clean-up is not finished"))

@@ -104,7 +104,7 @@ func (s *run) removeIfOurs(ctx context.Context, p *pass.Pass, ref operand.Ref, i
 	if !p.Check(s.confirmGrounds()) {
 		return false
 	}
-	if ref.Kind == operand.DataImportCron && !kube.Deleting(obj) && !s.retireImage(ctx, p, ref) {
+	if ref.Kind == operand.DataImportCron && !kube.Deleting(obj) && !s.releaseImage(ctx, p, ref) {
 		return false
 	}
 	return p.Remove(ctx, ref.Kind.Kind, obj)

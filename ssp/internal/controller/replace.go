@@ -18,7 +18,7 @@ import (
 // replacement and skips what is done; after that, it plans a plain creation.
 func (s *run) deleteReplaced(ctx context.Context, p *pass.Pass, want operand.Want) bool {
 	for _, old := range want.Replaces {
-		if !s.retire(ctx, p, old, want) {
+		if !s.deleteForSuccessor(ctx, p, old, want) {
 			return false
 		}
 		if want.Kind == operand.DataImportCron && old.GetName() == want.Object.GetName() {
@@ -28,7 +28,7 @@ func (s *run) deleteReplaced(ctx context.Context, p *pass.Pass, want operand.Wan
 	return true
 }
 
-func (s *run) retire(ctx context.Context, p *pass.Pass, old client.Object, successor operand.Want) bool {
+func (s *run) deleteForSuccessor(ctx context.Context, p *pass.Pass, old client.Object, successor operand.Want) bool {
 	ref := successor.Kind.RefTo(old)
 	live, err := s.readMetadata(ctx, ref)
 	switch cron, isCron := old.(*cdiv1.DataImportCron); {

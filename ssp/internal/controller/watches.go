@@ -35,7 +35,7 @@ var ours = client.MatchingLabelsSelector{Selector: ownership.Selector(operand.Ow
 
 // watch adds the controller, with all that the operands ask to see.
 func (r *reconciler) watch(mgr ctrl.Manager, env manager.Environment) error {
-	r.onDemand = watch.NewOnDemand(func(scope cached.Scope) source.Source { return r.cached.Source(scope, r.onCached) })
+	r.onDemand = watch.NewOnDemand(r.changesIn)
 	w := watches{reconciler: r, set: crdwatch.NewSet(mgr)}
 	w.builder = ctrl.NewControllerManagedBy(mgr).Named("ssp").WithOptions(pass.ControllerOptions()).
 		WatchesMetadata(&sspv1.SSP{}, pass.EnqueueSelf()).
@@ -86,10 +86,7 @@ func (w watches) follow(kind *operand.Kind) (err error) {
 // cache keeps a scope of the kind in memory while that is served, and starts a pass when it changes.
 func (w watches) cache(kind *operand.Kind, scope cached.Scope) error {
 	scope.Kind = kind.Kind
-	changes := w.cached.Source(scope, w.onCached)
-	if slices.Contains(golden.PerImageKinds, kind) {
-		changes = w.gathering(scope)
-	}
+	changes := w.changesIn(scope)
 	if kind.Custom {
 		if err := w.follow(kind); err != nil {
 			return err
@@ -100,13 +97,16 @@ func (w watches) cache(kind *operand.Kind, scope cached.Scope) error {
 	return nil
 }
 
-// gathering lets changes share a pass, the longer the more images there are. Each pass plans them all,
-// so a pass for each change would cost the square of their number.
-func (w watches) gathering(scope cached.Scope) source.Source {
+// changesIn starts a pass when the scope changes. Changes of images share one, the longer the more images there are.
+// Each pass plans them all, so a pass for each change would cost the square of their number.
+func (r *reconciler) changesIn(scope cached.Scope) source.Source {
+	if !slices.ContainsFunc(golden.PerImageKinds, func(kind *operand.Kind) bool { return kind.Kind == scope.Kind }) {
+		return r.cached.Source(scope, r.onCached)
+	}
 	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		w.cached.Watch(ctx, scope, func(cached.Change) {
-			for _, request := range w.allSSPs(ctx) {
-				queue.AddAfter(request, time.Duration(w.images.Load())*delayPerImage)
+		r.cached.Watch(ctx, scope, func(cached.Change) {
+			for _, request := range r.allSSPs(ctx) {
+				queue.AddAfter(request, time.Duration(r.images.Load())*delayPerImage)
 			}
 		})
 		return nil
@@ -120,17 +120,24 @@ func (s *run) watchWhatTheSpecNames() error {
 	for _, name := range append(slices.Clip(s.input.Namespaces), s.settings.Namespace) {
 		scopes = append(scopes, cached.Scope{Kind: operand.Namespace.Kind, Name: name, Whole: true})
 	}
+	subscriptions := catalog.Subscriptions(s.settings)
 	for _, listing := range catalog.Listings(s.input) {
-		if s.isServed(listing.Kind) && slices.Contains(s.input.Namespaces, listing.Namespace) {
-			scopes = append(scopes, cached.Scope{Kind: listing.Kind.Kind, Namespace: listing.Namespace})
+		isFollowed := slices.Contains(subscriptions, operand.Subscription{Kind: listing.Kind, Namespace: listing.Namespace})
+		if isFollowed || !s.isServed(listing.Kind) || !slices.Contains(s.input.Namespaces, listing.Namespace) {
+			continue
 		}
+		scope := cached.Scope{Kind: listing.Kind.Kind, Namespace: listing.Namespace}
+		if !listing.FollowsAll {
+			scope.Labels = listing.Selector.String()
+		}
+		scopes = append(scopes, scope)
 	}
 	return s.onDemand.Keep(scopes...)
 }
 
 // isServed is also true while the kind's CRD is being deleted.
 func (r *reconciler) isServed(kind *operand.Kind) bool {
-	return r.optional[kind].State() != crdwatch.Absent
+	return !kind.Custom || r.optional[kind].State() != crdwatch.Absent
 }
 
 func (r *reconciler) onCached(ctx context.Context, _ cached.Change) []reconcile.Request {

@@ -22,7 +22,7 @@ const (
 	askedAnnotation = "keelson.dev/asked-spec"
 	// insecureAnnotation is on a cron that was made while CDI took its registry for insecure.
 	insecureAnnotation = "keelson.dev/insecure-registry"
-	// retiringAnnotation is on a cron whose image may have been labelled for deletion.
+	// retiringAnnotation is on a cron whose image release 0.2.0 may have labelled for deletion.
 	retiringAnnotation = "keelson.dev/retiring"
 )
 

@@ -50,8 +50,12 @@ func wantHandedOver(img *image, observed operand.Observed) operand.Want {
 		dataSource.Spec.Source, want.Whole = source, []string{"spec.source"}
 	}
 
+	if _, labelled := observed.Label(img.dataSource, sspv1.LabelArchitecture); labelled { // CDI copies a template's own over ours.
+		want.ReleasedLabels = append(want.ReleasedLabels, sspv1.LabelArchitecture)
+	}
+
 	switch incumbent := labelledCron(img, observed); {
-	case img.frozen:
+	case img.frozen || img.lingers:
 		want.ReleasedLabels = append(want.ReleasedLabels, cdiv1.LabelDataImportCron)
 	case slices.Contains(img.crons(), incumbent):
 		// A renamed cron keeps its DataSource until its successor is known to be good.
@@ -69,8 +73,14 @@ func wantTakenBack(img *image, source cdiv1.DataSourceSource, in operand.Input, 
 	want.Whole = []string{"spec.source"}
 
 	want.RemovedLabels = []string{cdiv1.LabelDataImportCron, cdiv1.LabelDataImportCronCleanup, workloads.RetentionLabel, workloads.ImageLabel}
-	if img.target != nil && len(img.running) == 0 && updatesAutomatically(img.target, observed) && sourceIn(observed, img.dataSource).DataSource != nil {
+	if leadsToAnImport(img, observed) {
 		want.RemovedLabels, want.ReleasedLabels = nil, want.RemovedLabels // CDI keeps copying them from the import to an alias.
+	}
+	for _, key := range []string{sspv1.LabelArchitecture, workloads.RetentionLabel, workloads.ImageLabel} {
+		if _, copied := observed.Label(claimOf(source), key); copied { // CDI keeps copying it from the user's PVC.
+			want.RemovedLabels = slices.DeleteFunc(want.RemovedLabels, func(removed string) bool { return removed == key })
+			want.ReleasedLabels = append(want.ReleasedLabels, key)
+		}
 	}
 	for _, key := range []string{ownership.PartOfLabel, ownership.VersionLabel} {
 		if in.SSP.Labels[key] == "" {
@@ -78,6 +88,22 @@ func wantTakenBack(img *image, source cdiv1.DataSourceSource, in operand.Input, 
 		}
 	}
 	return want
+}
+
+// leadsToAnImport reports whether the DataSource is an alias whose labels are CDI's.
+func leadsToAnImport(img *image, observed operand.Observed) bool {
+	if img.target == nil || sourceIn(observed, img.dataSource).DataSource == nil {
+		return false
+	}
+	return img.target.lingers || len(img.running) == 0 && updatesAutomatically(img.target, observed)
+}
+
+// claimOf is zero for a source that is no PVC.
+func claimOf(source cdiv1.DataSourceSource) operand.Ref {
+	if source.PVC == nil {
+		return operand.Ref{}
+	}
+	return operand.PVC.Ref(source.PVC.Namespace, source.PVC.Name)
 }
 
 // wantDataSource ties the write to the version that was observed, since the decision rests on its label.

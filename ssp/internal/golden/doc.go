@@ -7,8 +7,8 @@
 //	+-----------+ ----------------------------------------------------------------> +------------+
 //	| SSP keeps |                                                                   | A cron and |
 //	| the       | <---------------------------------------------------------------- | CDI keep   |
-//	| DataSource|  the template is removed: take the DataSource back, apply the     | it         |
-//	+-----------+  retention policy to the imports, delete the cron                 +------------+
+//	| DataSource|  the template is removed: delete the cron, keep or retire the     | it         |
+//	+-----------+  imports, and take the DataSource back once they are gone         +------------+
 //	                                                                                   |      ^
 //	               the template is edited, and a cron cannot be                        v      |
 //	               +-------------------------------------------------------------------------------+
@@ -17,5 +17,5 @@
 //	               +-------------------------------------------------------------------------------+
 //
 // A broken or held template freezes its image in whatever state it is. A teardown that is no uninstall deletes the cron
-// and keeps the imports. moves.go has the steps by which an image changes its DataSource.
+// and keeps the imports. moves.go has the steps by which an image changes its DataSource, and retirement.go the life of an import.
 package golden

@@ -22,6 +22,8 @@ type image struct {
 	cron *cdiv1.DataImportCron
 	// frozen means that its template is broken, so it keeps whatever cron it has.
 	frozen bool
+	// lingers means that it has no template any more, and still serves its last import.
+	lingers bool
 	// running names our crons that maintain the DataSource now.
 	running []operand.Ref
 	// predecessor is set while the image moves here from another DataSource.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
@@ -45,6 +46,16 @@ func placeholder(old, successor *cdiv1.DataImportCron) operand.Want {
 	}
 	ownership.Stamp(operand.DataImportCron.Name(), cron)
 	return operand.Want{Kind: operand.DataImportCron, Intent: apply.Intent{Object: cron, IfVersion: new("")}, Image: keyOf(successor)}
+}
+
+// wantLastHolder returns the placeholder that replaces a cron with no successor.
+func wantLastHolder(old *cdiv1.DataImportCron, observed operand.Observed) operand.Want {
+	unchanged := &cdiv1.DataImportCron{ObjectMeta: operand.DataImportCron.RefTo(old).Meta(), Spec: old.Spec}
+	unchanged.Annotations = map[string]string{}
+	recordRetention(unchanged)
+	want := placeholder(old, unchanged)
+	want.Replaces, want.IfVersion = []client.Object{old}, observed.Version(want.Ref())
+	return want
 }
 
 // placeholderFor hashes the cron's name, since the placeholder's must fit in a label too.

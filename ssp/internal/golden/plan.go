@@ -3,6 +3,8 @@ package golden
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/finding"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -13,6 +15,7 @@ import (
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datasources;dataimportcrons,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=namespaces;persistentvolumeclaims,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=datavolumes,verbs=list;watch
+// +kubebuilder:rbac:groups=snapshot.storage.k8s.io,resources=volumesnapshots,verbs=list;watch
 
 // Images are a DataSource for each well-known operating system, and a cron for each template.
 var Images = operand.Operand{
@@ -24,11 +27,12 @@ var Images = operand.Operand{
 	Essential: true,
 	App:       operand.DataSourcesApp,
 	Reads:     readGoldenImages,
+	Lists:     ListImports,
 	Decide:    planGoldenImages,
 }
 
 // PerImageKinds are those of which each image has an object or more.
-var PerImageKinds = []*operand.Kind{operand.DataImportCron, operand.DataSource, operand.DataVolume, operand.PVC}
+var PerImageKinds = append([]*operand.Kind{operand.DataImportCron, operand.DataSource}, VolumeKinds...)
 
 // followGoldenNamespace spares the requests that would find nothing in the way of an image, and those for its volumes.
 func followGoldenNamespace(operand.Settings) (all []operand.Subscription) {
@@ -42,15 +46,9 @@ func readGoldenImages(in operand.Input) []operand.Ref {
 	images := newImageSet(in, nil)
 	var refs []operand.Ref
 	for _, img := range images.all {
-		refs = append(refs, img.dataSource)
-		if img.target != nil {
-			refs = append(refs, goldenPVCOf(img.dataSource))
-		}
+		refs = append(refs, img.dataSource, goldenPVCOf(img.dataSource))
 	}
 	for _, cron := range slices.Concat(templatedCrons(in)...) {
-		if dataSource := dataSourceOf(cron); images.byDataSource[dataSource] != nil {
-			refs = append(refs, goldenPVCOf(dataSource))
-		}
 		if validate(cron) != nil {
 			continue // Its names may not even make a request.
 		}
@@ -73,7 +71,10 @@ func planGoldenImages(in operand.Input, observed operand.Observed) operand.Plan 
 	}
 
 	images, findings := resolveImages(in, observed)
-	plan := imagePlan{Plan: operand.Plan{Findings: findings}, cdi: cdiIn(observed)}
+	plan := imagePlan{Plan: operand.Plan{Findings: findings}, cdi: cdiIn(observed), imports: ImportsIn(observed)}
+	for _, img := range images {
+		img.lingers = plan.servesLastImport(img, observed)
+	}
 	for _, img := range images {
 		if img.predecessor != nil {
 			plan.Spared = append(plan.Spared, img.predecessor.dataSource)
@@ -88,6 +89,9 @@ func planGoldenImages(in operand.Input, observed operand.Observed) operand.Plan 
 			plan.addCron(img, observed)
 		}
 	}
+	plan.spareUsableDataSources(in, observed)
+	plan.replaceUnsafeCrons(observed)
+
 	// A cron must find its DataSource labelled for it, or CDI would make one without our marks.
 	isCron := func(w operand.Want) bool { return w.Kind == operand.DataImportCron }
 	dataSources := slices.DeleteFunc(slices.Clone(plan.Wants), isCron)
@@ -99,7 +103,8 @@ func planGoldenImages(in operand.Input, observed operand.Observed) operand.Plan 
 // imagePlan is the plan for the golden images, while it is being made.
 type imagePlan struct {
 	operand.Plan
-	cdi cdiState
+	cdi     cdiState
+	imports Imports
 }
 
 func (p *imagePlan) addDataSource(img *image, in operand.Input, observed operand.Observed) {
@@ -107,6 +112,9 @@ func (p *imagePlan) addDataSource(img *image, in operand.Input, observed operand
 	case observed.IsForeign(img.dataSource) && !madeForOurCron(img, observed):
 		p.addInTheWay(img, img.dataSource)
 		p.Spared = append(p.Spared, img.crons()...)
+
+	case img.lingers:
+		p.Wants = append(p.Wants, wantHandedOver(img, observed))
 
 	case !updatesAutomatically(img, observed):
 		pvc := goldenPVC(img, observed)
@@ -136,6 +144,9 @@ func (p *imagePlan) addAlias(img *image, in operand.Input, observed operand.Obse
 
 func (p *imagePlan) takeBack(img *image, source cdiv1.DataSourceSource, in operand.Input, observed operand.Observed) {
 	p.Wants = append(p.Wants, wantTakenBack(img, source, in, observed))
+	if img.target != nil && img.target.lingers { // CDI keeps its label there, and the cron has nothing left to do.
+		return
+	}
 	// CDI may delete a DataSource with the cron that its label names. So the label goes first.
 	if _, labelled := observed.Label(img.dataSource, cdiv1.LabelDataImportCron); labelled || img.frozen {
 		p.Spared = append(p.Spared, img.running...)
@@ -150,6 +161,9 @@ func (p *imagePlan) addCron(img *image, observed operand.Observed) {
 		p.addInTheWay(img, operand.DataImportCron.RefTo(img.cron))
 		p.Spared = append(p.Spared, img.crons()...)
 	default:
+		if retainsNone(img.cron) && p.imports.mayCollectKept(img, observed) {
+			img.cron.Spec.GarbageCollect = cdiv1.GarbageCollectNever
+		}
 		p.addWhenServed(wantCron(img.cron, img.crons(), observed, p.cdi), p.cdi.whyNotYet(img.cron), observed)
 	}
 }
@@ -162,6 +176,36 @@ func (p *imagePlan) addWhenServed(want operand.Want, whyNotYet string, observed 
 	}
 	p.Spared = append(p.Spared, operand.Plan{Wants: []operand.Want{want}}.Claims()...)
 	p.Findings = append(p.Findings, finding.New(health.WaitingForCDI, "Crons cannot be made yet: %s", whyNotYet))
+}
+
+// servesLastImport reports whether an image that has ended stays usable, since no PVC of the user's takes its place.
+func (p *imagePlan) servesLastImport(img *image, observed operand.Observed) bool {
+	_, found := p.imports.behind(img.holder(observed), observed)
+	return found && !img.isTaken() && !img.frozen && !observed.Exists(goldenPVC(img, observed))
+}
+
+// spareUsableDataSources does the same for those that exist only for their image, such as one of an architecture.
+func (p *imagePlan) spareUsableDataSources(in operand.Input, observed operand.Observed) {
+	for _, ref := range p.unclaimed(operand.DataSource, observed) {
+		if last, found := p.imports.behind(ref, observed); found && last.hasEnded(in) {
+			p.Spared = append(p.Spared, ref)
+		}
+	}
+}
+
+// replaceUnsafeCrons is for an unwanted cron of upstream's or of release 0.1.0, with which CDI would delete the image.
+// Its placeholder is unwanted too, but goes alone.
+func (p *imagePlan) replaceUnsafeCrons(observed operand.Observed) {
+	for _, ref := range p.unclaimed(operand.DataImportCron, observed) {
+		if old := cronIn(observed, ref); retainsNone(old) {
+			p.Wants = append(p.Wants, wantLastHolder(old, observed))
+			p.Spared = append(p.Spared, dataSourceOf(old))
+		}
+	}
+}
+
+func (p *imagePlan) unclaimed(kind *operand.Kind, observed operand.Observed) []operand.Ref {
+	return slices.DeleteFunc(observed.Ours(kind), sets.New(p.Claims()...).Has)
 }
 
 func (p *imagePlan) addInTheWay(img *image, ref operand.Ref) {

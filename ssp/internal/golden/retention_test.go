@@ -66,8 +66,8 @@ func TestTheRuleAndThePlanAgreeOnWhatAnEditEnds(t *testing.T) {
 	}
 }
 
-func TestOnlyThePolicyNoneDeletes(t *testing.T) {
-	assert.False(t, retention.Deletes(input().SSP.Spec, wantedCron()))
-	assert.True(t, retention.Deletes(input().SSP.Spec, wantedCron(retaining(cdiv1.RetainNone))))
-	assert.True(t, retention.Deletes(input().SSP.Spec, cronFrom(fedoraTemplate(retaining(cdiv1.RetainNone)))), "an older release's cron has it in its spec")
+func TestOnlyThePolicyNoneRetires(t *testing.T) {
+	assert.False(t, retention.Retires(input().SSP.Spec, wantedCron()))
+	assert.True(t, retention.Retires(input().SSP.Spec, wantedCron(retaining(cdiv1.RetainNone))))
+	assert.True(t, retention.Retires(input().SSP.Spec, cronFrom(fedoraTemplate(retaining(cdiv1.RetainNone)))), "an older release's cron has it in its spec")
 }

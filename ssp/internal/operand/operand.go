@@ -14,6 +14,7 @@ import (
 
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -65,11 +66,13 @@ type Subscription struct {
 	Namespace, Name string
 }
 
-// Listing selects objects that an operand must see although they may lack our marks. Their namespace is followed too.
+// Listing selects objects that an operand must see although they may lack our marks. They are followed too.
 type Listing struct {
 	Kind      *Kind
 	Namespace string
-	Labels    map[string]string
+	Selector  labels.Selector
+	// FollowsAll follows the other objects of the namespace too, so that it takes no request to find a name free.
+	FollowsAll bool
 }
 
 // Settings come from how the operator was built and started.
@@ -84,6 +87,8 @@ type Settings struct {
 	// FollowPod, if set, names the operator's own pod. Its image then takes the place of ValidatorImage.
 	FollowPod    string
 	CertLifetime time.Duration
+	// ImageGracePeriod is how long a retired image stays.
+	ImageGracePeriod time.Duration
 }
 
 // Input is what is asked for.
@@ -99,6 +104,9 @@ type Input struct {
 func (in Input) Proves(kind *Kind, obj client.Object) bool {
 	return Owner.Proves(kind.Name(), obj, in.Namespaces)
 }
+
+// IsUninstall reports whether the SSP resource is being deleted, and will not be made again.
+func (in Input) IsUninstall() bool { return kube.Deleting(in.SSP) && ownership.IsUninstall(in.SSP) }
 
 // Plan is what an operand makes of its input.
 type Plan struct {
@@ -125,8 +133,8 @@ type Want struct {
 	FromResourceAlone bool
 	// Replaces lists the objects that must go first, because they cannot be changed into this one.
 	Replaces []client.Object
-	// RelabelImports means that the object is a cron that is new, has a new retention policy, or was about to be deleted.
-	// Imports that bear its name may have been labelled for another policy, or for deletion.
+	// RelabelImports means that the object is a cron that is new or has a new retention policy.
+	// The imports of its image may have been labelled for another cron, or for another policy.
 	RelabelImports bool
 	// Image is set if only a user's template asks for the object, so that a refusal is not an outage of SSP.
 	// It is the namespace and name of that template's cron.

@@ -29,8 +29,9 @@ type Outcome struct {
 	// Diff is a unified diff of the component's resource.
 	Diff string `json:"diff"`
 	// RestartsPodsFor names the changed fields that the component copies into its own pods.
-	RestartsPodsFor []string       `json:"restartsPodsFor,omitempty"`
-	DeletesImages   []losses.Image `json:"deletesImages,omitempty"`
+	RestartsPodsFor []string `json:"restartsPodsFor,omitempty"`
+	// DeletesImages are retired at once, and deleted after their grace period.
+	DeletesImages []losses.Image `json:"deletesImages,omitempty"`
 }
 
 // Only returns the cluster with just the components of the kinds that keep accepts.
@@ -42,13 +43,6 @@ func (c Cluster) Only(keep func(kind string) bool) Cluster {
 // Report returns the changes with their consequences. It is still of use to someone who may not list DataImportCrons.
 func (c Cluster) Report(ctx context.Context, live client.Reader) (Report, error) {
 	report := Report{Changes: []Outcome{}, Notes: slices.Clone(c.Skipped)}
-	var images losses.Images
-	if ssp := c.Input.Existing[sspv1.Owner.Parent.Kind]; ssp != nil {
-		var err error
-		if images, err = losses.Observe(ctx, live, ssp); err != nil {
-			report.Notes = append(report.Notes, "whether a golden image is deleted is not known: "+err.Error())
-		}
-	}
 	changes, err := c.Changes()
 	if err != nil {
 		return report, err
@@ -62,8 +56,10 @@ func (c Cluster) Report(ctx context.Context, live client.Reader) (Report, error)
 		if change.Before != nil && change.After != nil && !change.Report(c.Input.ExistingOrEmpty(change.Kind)).IsKeelsons() {
 			outcome.RestartsPodsFor = change.Restarts(specOf(change.Before), specOf(change.After), c.Input)
 		}
-		if change.Kind == sspv1.Owner.Parent.Kind {
-			outcome.DeletesImages = images.DeletedBy(change.After)
+		if ssp := c.Input.Existing[change.Kind]; ssp != nil && change.Kind == sspv1.Owner.Parent.Kind {
+			if outcome.DeletesImages, err = losses.Retired(ctx, live, ssp, change.After); err != nil {
+				report.Notes = append(report.Notes, "whether a golden image is retired is not known: "+err.Error())
+			}
 		}
 		if outcome.Diff != "" || len(outcome.DeletesImages) > 0 {
 			report.Changes = append(report.Changes, outcome)
