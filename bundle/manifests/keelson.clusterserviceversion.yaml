@@ -655,6 +655,7 @@ spec:
           resources:
           - volumesnapshots
           verbs:
+          - delete
           - get
           - list
           - patch

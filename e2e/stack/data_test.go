@@ -85,7 +85,11 @@ func TestWorkloadsBlockTheDeletionOfCDI(t *testing.T) {
 	s.assertQuiet()
 	s.AssertKept(append(definitions, volume, claim)...)
 
-	s.edit(`{spec: {uninstallStrategy: RemoveWorkloads}}`)
+	s.Patch(the.HyperConverged(), removeWorkloads)
+	s.waitCDIRemovesWorkloads()
+	s.Settle()
+	s.AssertKept(append(definitions, volume, claim)...)
+	s.uninstall()
 	s.WaitGone(volume, claim)
 }
 
