@@ -71,6 +71,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - apps
+  resources:
+  - controllerrevisions
+  verbs:
+  - get
+  - list
+- apiGroups:
   - ""
   resources:
   - events

@@ -1083,6 +1083,17 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - apps
+          resources:
+          - controllerrevisions
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
           - coordination.k8s.io
           resources:
           - leases

@@ -48,6 +48,8 @@ func TestInstall(t *testing.T) {
 		return
 	}
 	s.Case("again", s.again)
+	s.Case("taking turns with kubectl apply", s.takingTurns)
+	s.Case("after an abandoned uninstall", s.afterAbandoning)
 	s.Case("an upgrade of KubeVirt", s.upgrade)
 	s.Case("wait for an image", s.waitForImage)
 	s.Case("test", s.smokeTest)
@@ -258,7 +260,7 @@ func (s site) again(t *testing.T) {
 	assert.NotContains(t, hc.GetLabels(), "team")
 
 	withoutImages := hyperConverged(harness.OperatorNamespace, "{enableCommonBootImageImport: false}")
-	assert.Contains(t, s.Plugin(withoutImages, s.args("--dry-run", "-f", "-")...).Stderr, "warning: the file deletes the golden image kubevirt-os-images/fedora")
+	assert.Contains(t, s.Plugin(withoutImages, s.args("--dry-run", "-f", "-")...).Stderr, "warning: the file retires the golden image kubevirt-os-images/fedora")
 
 	out := expect(t, s.Cluster, 1, hyperConverged("openshift-cnv", "{}"), s.args("-f", "-")...)
 	assert.Contains(t, out, "change its namespace to "+harness.OperatorNamespace)
@@ -269,6 +271,46 @@ func (s site) again(t *testing.T) {
 	assert.Contains(t, expect(t, s.Cluster, 1, "", s.args()...), "someone has set .spec.replicas in Deployment")
 	s.planned(t, "", "--force-conflicts")
 	s.Patch(harness.Deployment(harness.SSP), `{spec: {replicas: 1}}`)
+}
+
+// takingTurns has each way of applying a file remove what each other way has set, in either API version.
+func (s site) takingTurns(t *testing.T) {
+	file := func(version, spec string) string {
+		return strings.Replace(hyperConverged(harness.OperatorNamespace, spec), "v1beta1", version, 1)
+	}
+	plugin := func(text string) { expect(t, s.Cluster, 0, text, s.args("--kubevirt-version=v1.7.4", "-f", "-")...) }
+	kubectl := func(flags string) func(string) {
+		return func(text string) { shell(t, s.Cluster, "kubectl apply "+flags+" -f "+write(t, text)) }
+	}
+	const destructive = "{deployment: {uninstallStrategy: RemoveWorkloads}}"
+	for _, turn := range []struct {
+		name        string
+		set, remove func(string)
+	}{
+		{"the plugin after kubectl", kubectl(""), plugin},
+		{"kubectl after the plugin", plugin, kubectl("")},
+		{"the plugin after kubectl on the server", kubectl("--server-side --force-conflicts"), plugin},
+		{"kubectl on the server after the plugin", plugin, kubectl("--server-side")},
+	} {
+		turn.set(file("v1", destructive))
+		turn.remove(file("v1", "{}"))
+		hc := hyperConvergedInV1()
+		s.Get(hc)
+		assert.NotContains(t, jsonOf(t, hc.Object["spec"]), "RemoveWorkloads", turn.name)
+		assert.Contains(t, jsonOf(t, hc.Object["spec"]), `"scratchSpaceStorageClass":"fast"`, "what a patch has set stays: "+turn.name)
+	}
+}
+
+func (s site) afterAbandoning(t *testing.T) {
+	hc := hyperConvergedInV1()
+	s.Patch(hc, `{metadata: {annotations: {`+hcov1.AnnotationAbandonUninstall+`: "true"}}}`)
+	s.Delete(hc)
+	s.WaitGone(hyperConvergedInV1())
+	assert.Contains(t, expect(t, s.Cluster, 0, "", s.args("--kubevirt-version=v1.7.4")...), "with the settings of revision")
+	restored := hyperConvergedInV1()
+	s.Get(restored)
+	assert.Equal(t, hc.Object["spec"], restored.Object["spec"])
+	assert.NotContains(t, restored.GetAnnotations(), hcov1.AnnotationAbandonUninstall)
 }
 
 func (s site) upgrade(t *testing.T) {

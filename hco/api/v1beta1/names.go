@@ -36,6 +36,9 @@ const (
 	// AnnotationForgetComponents lists, separated by commas, the components whose CRDs were removed on purpose.
 	AnnotationForgetComponents = "hco.kubevirt.io/forget-components"
 
+	// AnnotationSkipHistory, when "true", lets settings take effect although they cannot be saved.
+	AnnotationSkipHistory = "hco.kubevirt.io/skip-history"
+
 	// AnnotationOnDeletionTimeout says what to do about a component that outlasts the deletion timeout.
 	AnnotationOnDeletionTimeout = "hco.kubevirt.io/on-deletion-timeout"
 
@@ -117,6 +120,9 @@ const (
 
 // ConditionMonitoringReady is reported, as False, while the objects for Prometheus cannot be kept as asked.
 const ConditionMonitoringReady = "MonitoringReady"
+
+// ConditionHistoryReady is reported, as False, while the history of settings cannot be kept.
+const ConditionHistoryReady = "HistoryReady"
 
 // ConditionConversionReady is reported, as False, while v1beta1 fails for want of a conversion.
 const ConditionConversionReady = "ConversionReady"

@@ -1,4 +1,4 @@
-# Enough for kubectl hco status, wait, check, version, events, logs, dump and export. It is bound to nobody.
+# Enough for kubectl hco status, wait, check, history, version, events, logs, dump and export. It is bound to nobody.
 # It has nothing on Secrets: RBAC cannot allow their names without their data.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -28,6 +28,9 @@ rules:
     resources: [aaqs]
     verbs: [get, list, watch]
 
+  - apiGroups: [apps]
+    resources: [controllerrevisions]
+    verbs: [get, list]
   # Its pods and what surrounds them. The peers and the images may be in any namespace.
   - apiGroups: [""]
     resources: [events, namespaces, nodes, persistentvolumeclaims, pods, resourcequotas, services]

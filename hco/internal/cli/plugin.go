@@ -16,12 +16,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cli/home"
+	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/shared/kube"
 )
 
 const (
-	fieldManager = "kubectl-hco"
+	fieldManager = install.FieldManager
 	// requestTimeout stands in for kubectl's default, which is to wait for ever.
 	requestTimeout = 20 * time.Second
 )
@@ -119,6 +120,10 @@ func refusedOrUnreachable(err error) error {
 		return exit{status: exitNo, cause: err}
 	}
 	return unreachable(err)
+}
+
+func refused(format string, args ...any) error {
+	return exit{status: exitNo, cause: fmt.Errorf(format, args...)}
 }
 
 func unreachable(err error) error {

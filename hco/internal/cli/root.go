@@ -46,8 +46,8 @@ var groups = []struct {
 	title    string
 	commands []command
 }{
-	{"Install and remove:", []command{checkCommand, installCommand, testCommand, imagesCommand, takeoverCommand, uninstallCommand}},
-	{"Configure:", []command{diffCommand, renderCommand, convertCommand, pauseCommand, resumeCommand, exportCommand}},
+	{"Install and remove:", []command{checkCommand, installCommand, testCommand, imagesCommand, takeoverCommand, uninstallCommand, pruneCommand}},
+	{"Configure:", []command{diffCommand, historyCommand, rollbackCommand, renderCommand, convertCommand, pauseCommand, resumeCommand, exportCommand}},
 	{"Observe:", []command{statusCommand, waitCommand, logsCommand, eventsCommand, dumpCommand, versionCommand}},
 }
 

@@ -96,7 +96,7 @@ func TestABadFieldIsNamedAndFailsOnlyItsOwnComponent(t *testing.T) {
 		fails, succeeds Component
 	}{
 		{`certConfig: {server: {renewBefore: 2d}}`, "spec.certConfig.server.renewBefore", cdi, ssp},
-		{`dataImportCronTemplates: [{}]`, "spec.dataImportCronTemplates[0]", ssp, cdi},
+		{`dataImportCronTemplates: [` + strings.Repeat("{}, ", 1001) + `]`, "spec.dataImportCronTemplates", ssp, cdi},
 	} {
 		_, err := tc.fails.Render(rendertest.Input(t, tc.spec))
 		assert.ErrorContains(t, err, tc.field)

@@ -14,8 +14,6 @@ import (
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
-	"keelson.dev/hco/internal/settings"
-	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
@@ -36,11 +34,7 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 	case c.inTheWay != "":
 		p.Report(finding.Foreign(c.inTheWay))
 	case c.Object != nil && kube.Deleting(c.Object):
-		// CDI and KubeVirt hold up their own deletion while workloads exist, so they must learn of RemoveWorkloads.
-		// The other strategy is not passed on: the user who deleted the component may just have changed it by hand.
-		if settings.UninstallStrategy(s.hc.Spec) == api.RemoveWorkloads {
-			s.passStrategyOn(ctx, p, c)
-		}
+		// Only an uninstall passes RemoveWorkloads on. This deletion may be a slip.
 	default:
 		s.apply(ctx, p, c)
 	}
@@ -48,7 +42,7 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 
 // remove deletes a component that is turned off. Someone else's resource of its kind is then in nobody's way.
 func (s *run) remove(ctx context.Context, p *pass.Pass, c *child) {
-	if standing := c.Object; c.isStanding() && s.confirm(ctx, p, c.APIKind(), standing) {
+	if standing := c.Object; c.isStanding() && s.mayReplaceSpec(p, c) && s.confirm(ctx, p, c.APIKind(), standing) {
 		if s.requestDeletion(ctx, p, c) {
 			p.Event(s.regarding, standing, corev1.EventTypeNormal, "Deleted", "Deleted "+kube.Name(c.Kind, standing)+", which is turned off")
 		}
@@ -74,8 +68,11 @@ func (s *run) apply(ctx context.Context, p *pass.Pass, c *child) {
 	if c.Object != nil {
 		intent.JustRead = c.Object
 	}
+	if s.holdsEdits && c.Object != nil && touchesSpec(p.Differences(intent, c.Object)) && !s.mayReplaceSpec(p, c) {
+		return
+	}
 	result, _ := p.Apply(ctx, intent)
-	changesSpec := slices.ContainsFunc(result.Fields, func(field string) bool { return strings.HasPrefix(field, "spec") })
+	changesSpec := touchesSpec(result.Fields)
 	switch result.Outcome {
 	case "", apply.Missing:
 		s.readAgain(ctx, c)
@@ -91,6 +88,10 @@ func (s *run) apply(ctx context.Context, p *pass.Pass, c *child) {
 	default:
 	}
 	c.Object, _ = result.Object.(*unstructured.Unstructured)
+}
+
+func touchesSpec(fields []string) bool {
+	return slices.ContainsFunc(fields, func(field string) bool { return strings.HasPrefix(field, "spec") })
 }
 
 // readAgain follows a failed write, which may have been applied with only its reply lost. The status that was

@@ -48,6 +48,7 @@ type reconciler struct {
 	options  Options
 	metrics  *monitoring.Collector
 	started  time.Time
+	archive  *archive
 
 	components []watchedComponent
 	kinds      map[kube.Kind]*crdwatch.Kind
@@ -92,6 +93,9 @@ type run struct {
 	pauses    pause.List
 	// accessories holds those that are ours, in the order of the list. The others are nil.
 	accessories []*corev1.ObjectReference
+	// unsaved is set while settings are yet to be saved, and holdsEdits if the components have not had the current ones.
+	unsaved, holdsEdits bool
+	whyUnsaved          finding.Finding
 	// blocker says why a requested uninstall does not go on.
 	blocker finding.Finding
 	// deleting means that the components are on their way out, and no longer managed.
@@ -108,7 +112,13 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if isOurs && err == nil {
 		p.Check(r.watchWhatMatters(raw))
 	}
-	if !p.Check(err) || raw == nil || kube.Deleting(raw) && !slices.Contains(raw.GetFinalizers(), hcov1.Finalizer) {
+	if !p.Check(err) {
+		return p.Result()
+	}
+	if raw == nil || kube.Deleting(raw) && !slices.Contains(raw.GetFinalizers(), hcov1.Finalizer) {
+		if isOurs {
+			r.archive.saveSettings(ctx, p, nil)
+		}
 		return p.Result()
 	}
 	hc := stored.Decode(raw)
@@ -136,7 +146,9 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	p.Report(health.UpstreamWebhooks(r.traces.Webhooks))
 
 	p.Do(ctx, func() {
-		if s.observe(ctx, p); kube.Deleting(raw) {
+		s.observe(ctx, p)
+		s.saveHistory(ctx, p)
+		if kube.Deleting(raw) {
 			s.uninstall(ctx, p)
 		} else {
 			s.install(ctx, p)

@@ -12,6 +12,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/crons"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/stored"
@@ -69,17 +70,20 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 	input := health.Pass{Input: s.input, Pauses: s.pauses, Blocker: s.blocker, Limits: s.options.Limits, Now: time.Now()}
 	input.HyperConverged = s.hc.HyperConverged // A pass that panicked may have no input.
 
-	// Trouble with the golden images' crons or with monitoring is told elsewhere, and is no fault of the stack.
+	// Trouble with the golden images' crons, the history or monitoring is told elsewhere, and is no fault of the stack.
 	monitoringTrouble := findings.Of(monitoring.Part).Without(finding.Conflict)
 	for _, f := range findings {
 		switch {
 		case f.Reason == finding.WatchFailed && monitoring.Watches(f.Object):
 			monitoringTrouble = append(monitoringTrouble, f)
+		case f.Reason == finding.WatchFailed && f.Object == history.Kind.Plural:
+			f.Part = health.HistoryPart
+			input.Findings = append(input.Findings, f)
 		case f.Reason != finding.WatchFailed || f.Object != crons.Kind.Plural:
 			input.Findings = append(input.Findings, f)
 		}
 	}
-	input.Notices = s.webhooks.Conditions()
+	input.Notices = append(s.webhooks.Conditions(), health.HistoryConditions(input.Findings)...)
 	if s.loader.HasGivenUp() {
 		input.Notices = append(input.Notices, conditions.New(hcov1.ConditionConversionReady, false, "ConversionFailed",
 			stored.ErrNoConversion.Error()+": check that it runs with --conversion-port, and that the API server can reach that port"))

@@ -10,6 +10,7 @@ import (
 
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/webhook"
@@ -47,7 +48,7 @@ type Options struct {
 // Setup adds the HyperConverged's controller, its webhooks and the readiness check. getenv gives the expected versions.
 func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, stacks *stored.Cache, options Options, getenv func(string) string) error {
 	webhooks, err := admission.ServeWithConversion(mgr, env, webhook.Conversion(options.ConversionPort, env.Namespace),
-		webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace), webhook.NamespaceHook(mgr.GetClient(), env.Namespace, options.KubeVirtNamespace))
+		webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace), webhook.DeletionHook(mgr.GetClient(), env.Namespace, options.KubeVirtNamespace))
 	if err != nil {
 		return err
 	}
@@ -66,6 +67,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, stack
 		writer: writer, live: mgr.GetClient(), cached: memory, stacks: stacks, nodes: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
 		loader: stored.Loader{Reader: stored.Recent{Client: memory, Cache: stacks}, FieldManager: component.Owner.FieldManager, Grace: options.Limits.FailureGrace},
 		kinds:  map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{}, started: time.Now(),
+		archive: &archive{store: history.Store{Reader: memory, Namespace: env.Namespace}},
 	}
 
 	// Asked for now, so that the cache also fills in a replica that is not the leader.

@@ -27,7 +27,7 @@ import (
 // uninstall deletes all components or none, and waits for them on the watches.
 func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 	if s.hc.Annotations[hcov1.AnnotationAbandonUninstall] == "true" {
-		s.release(ctx, p, "UninstallAbandoned", "The components stay, for the next HyperConverged to adopt")
+		s.abandon(ctx, p)
 		return
 	}
 	s.blocker = s.findBlocker(ctx, p)
@@ -45,6 +45,7 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		})
 	}
 	switch deletion := health.Deleting(s.healthInput(p.Findings())); {
+	case deletion.Release && s.awaitsHistory(p):
 	case deletion.Release && len(deletion.Orphans) > 0:
 		s.release(ctx, p, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
 	case deletion.Release:
@@ -53,6 +54,16 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 			s.letGo(ctx, p)
 		}
 	}
+}
+
+// abandon is for a user who wants to keep everything, so the only copy of the settings must not go.
+func (s *run) abandon(ctx context.Context, p *pass.Pass) {
+	if !s.unsaved {
+		s.release(ctx, p, "UninstallAbandoned", "The components stay. 'kubectl hco rollback' makes the HyperConverged again, with its settings")
+		return
+	}
+	s.blocker, s.deleting = s.whyUnsaved, health.UninstallHasBegun(s.healthInput(nil))
+	s.postpone()
 }
 
 // measureGracePeriod looks only once, and the status keeps the result: the slowest virtual machine
@@ -158,6 +169,9 @@ func (s *run) letGo(ctx context.Context, p *pass.Pass) bool {
 	released := p.Release(ctx, s.hc.Primary, hcov1.Finalizer)
 	if trouble := p.Findings().Of(monitoring.Part).Join(); released && trouble.Found() {
 		p.Event(s.regarding, nil, corev1.EventTypeWarning, "MonitoringOrphaned", trouble.Message)
+	}
+	if released && s.unsaved {
+		p.Event(s.regarding, nil, corev1.EventTypeWarning, "SettingsLost", "The HyperConverged is gone, and "+s.whyUnsaved.Message)
 	}
 	return released
 }

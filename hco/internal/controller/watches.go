@@ -18,6 +18,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/crons"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/nodes"
@@ -40,6 +41,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	w := watches{reconciler: r, mgr: mgr, set: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(r.env.Namespace)}}}
 	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(pass.ControllerOptions()).
 		WatchesRawSource(r.stacks.Source(pass.EnqueueSelf())).
+		WatchesRawSource(r.stacks.Source(w.noteSettings())).
 		WatchesRawSource(r.stacks.Source(handler.EnqueueRequestsFromMapFunc(w.onOtherStack))).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(w.onObject), builder.WithPredicates(nodes.Changed)).
 		WatchesRawSource(r.webhooks.Changes(w.onChange)).
@@ -52,6 +54,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 		w.builder.WatchesRawSource(source)
 	}
 	w.cache(append(upstream.Scopes(r.env.Namespace), virtoperator.Scope, cached.Scope{Kind: kube.Namespace, Name: r.env.Namespace})...)
+	w.builder.WatchesRawSource(r.cached.Source(cached.Scope{Kind: history.Kind, Namespace: r.env.Namespace}, w.onOthersWrite))
 	errs := []error{w.inherited(), w.addOnDemand()}
 	for _, kind := range networkaddons.CertificateIssuers {
 		_, err := w.follow(kind)
@@ -190,15 +193,15 @@ func (w watches) addOnDemand() error {
 	w.onDemand = onDemand{
 		workloads: watch.NewOnDemand(func(kind kube.Kind) source.Source { return sources[kind] }),
 		version: watch.NewOnDemand(func(kind kube.Kind) source.Source {
-			return w.cached.Source(cached.Scope{Kind: kind, Namespace: w.env.Namespace, Name: hcov1.Name}, w.onOwnResource)
+			return w.cached.Source(cached.Scope{Kind: kind, Namespace: w.env.Namespace, Name: hcov1.Name}, w.onOthersWrite)
 		}),
 	}
 	w.builder.WatchesRawSource(w.onDemand.version).WatchesRawSource(w.onDemand.workloads)
 	return nil
 }
 
-// onOwnResource leaves the operator's own writes to pass.EnqueueSelf, which puts them through the back-off.
-func (w watches) onOwnResource(_ context.Context, change cached.Change) []ctrl.Request {
+// onOthersWrite starts no pass for the operator's own writes. pass.EnqueueSelf puts those of the HyperConverged through the back-off.
+func (w watches) onOthersWrite(_ context.Context, change cached.Change) []ctrl.Request {
 	if change.Known {
 		return nil
 	}

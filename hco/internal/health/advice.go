@@ -88,8 +88,9 @@ func AwayFromVirtOperator(kubeVirt metav1.Object, served string) finding.Finding
 func NextStep(hc *hcov1.HyperConverged, c metav1.Condition) string {
 	switch c.Reason {
 	case hcov1.ReasonUninstallBlocked:
-		return "to keep everything, call the uninstall off: " + annotate(hc, hcov1.AnnotationAbandonUninstall+"=true") +
-			"; to go on, clear what blocks it. Only if its workloads may be destroyed: kubectl hco uninstall --remove-workloads"
+		return CallOff(hc)
+	case string(reasonHistoryFailed):
+		return mendHistory
 	case reasonUpstreamRunning, reasonUpstreamWebhooks:
 		return takeOver
 	case reasonInvalidRequest:
@@ -98,9 +99,16 @@ func NextStep(hc *hcov1.HyperConverged, c metav1.Condition) string {
 	return finding.Finding{Reason: finding.Reason(c.Reason), Message: c.Message}.Advice()
 }
 
+// CallOff says how to take back the deletion of a HyperConverged. The step after it is a rollback.
+func CallOff(hc metav1.Object) string {
+	return "to keep everything, call the uninstall off: " + annotate(hc, hcov1.AnnotationAbandonUninstall+"=true")
+}
+
 // IsAboutTheStack reports whether a condition has a cause that no component's line would name.
 func IsAboutTheStack(c metav1.Condition) bool {
-	return slices.Contains([]string{hcov1.ReasonUninstallBlocked, string(finding.WatchFailed), reasonUpstreamRunning, reasonUpstreamWebhooks}, c.Reason)
+	return slices.Contains([]string{
+		hcov1.ReasonUninstallBlocked, string(reasonHistoryFailed), string(finding.WatchFailed), reasonUpstreamRunning, reasonUpstreamWebhooks,
+	}, c.Reason)
 }
 
 func annotate(hc metav1.Object, annotation string) string {

@@ -41,11 +41,14 @@ func (p Pass) heldBack() finding.List {
 
 // withoutImageFaults takes SSP's Degraded condition out of the observation if it is only about golden images,
 // so that the rest of what SSP says is judged as usual. It returns that condition as a finding.
-func (o Observation) withoutImageFaults() (Observation, finding.Finding) {
+func (p Pass) withoutImageFaults(o Observation) (Observation, finding.Finding) {
 	if o.Object == nil || !conditions.IsTrue(conditions.Of(o.Object), sspv1.ConditionOnlyImagesDegraded) {
 		return o, finding.Finding{}
 	}
 	fault := o.quoting("Degraded", "cannot deploy a golden image", mendWhatItReports, conditions.Find(conditions.Of(o.Object), conditions.Degraded))
+	if fault.Next == nextByReason[reasonInvalidTemplate] {
+		fault.Next = cmp.Or(p.nextForBuiltIn(), fault.Next)
+	}
 
 	status, _, _ := unstructured.NestedMap(o.Object.Object, "status")
 	reported, _ := status["conditions"].([]any)
@@ -56,6 +59,22 @@ func (o Observation) withoutImageFaults() (Observation, finding.Finding) {
 	o.Object = &unstructured.Unstructured{Object: maps.Clone(o.Object.Object)}
 	o.Object.Object["status"] = status
 	return o, shownAs(reasonNotDeployed, fault)
+}
+
+// nextForBuiltIn is for a built-in image that SSP cannot deploy, since that has no template to correct. It is "" if there is none.
+func (p Pass) nextForBuiltIn() string {
+	images, _ := goldenimages.InForce(p.Input)
+	failed := p.failedCrons()
+	for _, image := range images {
+		switch {
+		case !image.Status.CommonTemplate || image.Status.Modified || failed.whyNotDeployed(image).Reason != reasonInvalidTemplate:
+		case image.Namespace == "":
+			return mendWhatItReports
+		default:
+			return "correct spec.commonBootImageNamespace in the HyperConverged, or make the namespace " + image.Namespace + " ready for images"
+		}
+	}
+	return ""
 }
 
 // failedCrons holds what SSP says of the crons that it cannot deploy.

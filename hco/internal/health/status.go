@@ -41,7 +41,7 @@ func Running(p Pass) (status hcov1.HyperConvergedStatus, recheck time.Duration) 
 	allHealthy, overdue := true, false
 
 	for _, o := range p.Components {
-		o, imageFault := o.withoutImageFaults()
+		o, imageFault := p.withoutImageFaults(o)
 		v := p.judge(o)
 		line := hcov1.ComponentStatus{Name: o.Kind, Version: v.version, PausedUntil: o.pausedUntil()}
 		p.startDeadline(&line, v.deadline)

@@ -23,7 +23,7 @@ const (
 )
 
 // failures are the reasons for which a component counts as not reconciled.
-var failures = []finding.Reason{finding.InvalidSpec, finding.InTheWay, ReasonVirtOperator, finding.DeployFailed, finding.RequestFailed}
+var failures = []finding.Reason{finding.InvalidSpec, finding.InTheWay, ReasonVirtOperator, reasonHistoryFailed, finding.DeployFailed, finding.RequestFailed}
 
 // verdict holds a component's findings, one for each condition of the HyperConverged that it can spoil.
 type verdict struct {

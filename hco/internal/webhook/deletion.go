@@ -43,9 +43,9 @@ var guardedCRDs = map[string][]string{
 	},
 }
 
-// NamespaceHook refuses the deletion of a component, a CRD or a namespace that would take users' data along.
+// DeletionHook refuses the deletion of a component, a CRD or a namespace that would take users' data along.
 // Only an uninstall that was told to remove workloads passes. kubeVirtNamespace is "" unless a flag names it.
-func NamespaceHook(live client.Reader, namespace, kubeVirtNamespace string) admission.Hook {
+func DeletionHook(live client.Reader, namespace, kubeVirtNamespace string) admission.Hook {
 	return admission.Hook{Path: "/validate-deletion", MayDelete: func(ctx context.Context, obj *unstructured.Unstructured) error {
 		g, err := newGuard(ctx, live, namespace, kubeVirtNamespace)
 		if err != nil || g.uninstallRemovesWorkloads() {

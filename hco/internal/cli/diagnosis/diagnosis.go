@@ -67,6 +67,7 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 		n.Children = append(n.Children, seen.component(c))
 	}
 	n.Children = append(n.Children, goldenImages(hc)...)
+	n.Children = append(n.Children, seen.Retired.nodes()...)
 
 	if hc.Status.ObservedGeneration != hc.Generation {
 		n.Problems = append(n.Problems, Problem{"HCO has not reported on the current spec", "wait a moment, if hco-operator is running"})
@@ -75,7 +76,7 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 	n.describePause(hc)
 	for _, notice := range []string{
 		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
-		hcov1.ConditionConversionReady,
+		hcov1.ConditionConversionReady, hcov1.ConditionHistoryReady,
 	} {
 		if c := meta.FindStatusCondition(hc.Status.Conditions, notice); c != nil {
 			n.Notes = append(n.Notes, fmt.Sprintf("%s=%s: %s", c.Type, c.Status, c.Message))

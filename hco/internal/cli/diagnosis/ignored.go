@@ -2,6 +2,7 @@ package diagnosis
 
 import (
 	"context"
+	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -40,6 +41,12 @@ func (n *Node) describeElsewhere(seen Observation) {
 // describeMissing takes a stray for the HyperConverged that the user meant to be served.
 func (n *Node) describeMissing(seen Observation) {
 	n.Children = []Node{seen.operator(operators.HCO)}
+	if seen.Saved != nil {
+		cause := fmt.Sprintf("there is no HyperConverged in this namespace, but the settings of the last one are saved as revision %d", seen.Saved.Number)
+		n.Problems = []Problem{{cause, "make it again, with those settings: kubectl hco rollback"}}
+		n.noteStrays(seen)
+		return
+	}
 	for _, namespace := range seen.Strays {
 		n.Problems = append(n.Problems, misplaced(namespace, seen.Namespace))
 	}

@@ -14,6 +14,7 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
@@ -30,8 +31,10 @@ type Observation struct {
 	Strays []string
 	// HyperConverged is nil if there is none.
 	HyperConverged *hcov1.HyperConverged
-	Wording        stored.Wording
-	Operators      map[string]operators.Operator
+	// Saved is the revision that would bring it back then, if there is one.
+	Saved     *history.Revision
+	Wording   stored.Wording
+	Operators map[string]operators.Operator
 	// Peers are the other projects' operators that were found, by the kinds that they serve.
 	Peers map[string]*operators.Peer
 	// KubeVirtMissing means that the cluster does not serve that kind.
@@ -41,6 +44,7 @@ type Observation struct {
 	OperandsOff map[string]string
 	// Vanished names, by kind, the resources that the status lists although they are gone or going.
 	Vanished map[string]string
+	Retired  RetiredImages
 }
 
 // Observe reads the stack in a namespace.
@@ -59,10 +63,14 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 			return seen, err
 		}
 	}
-	if err := seen.observeStrays(ctx, c); err != nil || seen.HyperConverged == nil {
+	if err := seen.observeStrays(ctx, c); err != nil {
 		return seen, err
 	}
+	if seen.HyperConverged == nil {
+		return seen, seen.observeHistory(ctx, c)
+	}
 	seen.Wording = hc.Wording()
+	seen.Retired = observeRetired(ctx, c, namespace)
 
 	for _, each := range component.All {
 		ref, listed := each.LastSeen(hc.HyperConverged)
@@ -80,6 +88,15 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 		}
 	}
 	return seen, seen.observePeers(ctx, c)
+}
+
+func (seen *Observation) observeHistory(ctx context.Context, c client.Reader) error {
+	revisions, err := history.Store{Reader: c, Namespace: seen.Namespace}.List(ctx)
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	seen.Saved = revisions.Undo(nil)
+	return err
 }
 
 func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err error) {

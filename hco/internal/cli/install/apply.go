@@ -17,6 +17,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/gitops"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 )
@@ -70,8 +71,8 @@ func (p *planner) shouldWrite(ctx context.Context, wanted *unstructured.Unstruct
 		return false, nil
 	case !mayReplace(live):
 		return false, steps.Refuse("%s exists, and was not installed by this command: delete it if nothing uses it", name)
-	case installerOf(live) != "":
-		return false, steps.Refuse("%s manages %s, and would undo this: remove it there first", installerOf(live), name)
+	case gitops.Installer(live) != "":
+		return false, steps.Refuse("%s manages %s, and would undo this: remove it there first", gitops.Installer(live), name)
 	case kind == bindingKind:
 		return true, p.checkSubject(ctx, wanted)
 	case kind == deploymentKind:

@@ -10,6 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/gitops"
+	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
@@ -22,7 +24,7 @@ func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
 	case s.upstream.Running != "" || len(s.upstream.Webhooks) > 0 || s.crd != nil && !isKeelsons(s.crd):
 		return o, steps.Refuse("the cluster has upstream's HCO, or its CRD: replace that with 'kubectl hco takeover'")
 	case s.hc != nil && kube.Deleting(s.hc):
-		return o, steps.Refuse("the HyperConverged is being deleted: 'kubectl hco uninstall' can finish that")
+		return o, steps.Refuse("the HyperConverged is being deleted: wait for that, or, %s", health.CallOff(s.hc))
 	case len(s.pauses) > 0:
 		return o, steps.Refuse("%s, so nothing of it may change: wait for that, or run '%s'", s.pauses[0], s.pauses[0].ResumeCommand())
 	case r.Stub && s.peers[CDI].crd != nil && !s.hasStub():
@@ -31,8 +33,8 @@ func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
 		return o, steps.Refuse("the real CDI cannot run beside the CDI stub: uninstall Keelson and delete its operators first")
 	case s.keelson == nil:
 		return o, nil
-	case installerOf(s.keelson) != "":
-		return o, steps.Refuse("%s has installed Keelson, so upgrade it there", installerOf(s.keelson))
+	case gitops.Installer(s.keelson) != "":
+		return o, steps.Refuse("%s has installed Keelson, so upgrade it there", gitops.Installer(s.keelson))
 	case isOlder(wanted, s.keelsonVersion()) && !r.AllowDowngrade:
 		return o, steps.Refuse("the cluster has Keelson %s, and this plugin would install %s: use the newer plugin, or give --allow-downgrade",
 			s.keelsonVersion(), wanted)
@@ -63,10 +65,10 @@ func (p *Peer) whyKept(s peerState, choice Choice, registry string) (string, err
 		return fmt.Sprintf("%s was not installed by this command, and stays as it is", s.foundAt), nil
 	case s.operator == nil:
 		return "", nil
-	case installerOf(s.operator) != "" && choice != Choice{}:
-		return "", steps.Refuse("%s manages %s now, so upgrade it there", installerOf(s.operator), p.deployment)
-	case installerOf(s.operator) != "":
-		return fmt.Sprintf("%s is managed by %s, and stays as it is", p.deployment, installerOf(s.operator)), nil
+	case gitops.Installer(s.operator) != "" && choice != Choice{}:
+		return "", steps.Refuse("%s manages %s now, so upgrade it there", gitops.Installer(s.operator), p.deployment)
+	case gitops.Installer(s.operator) != "":
+		return fmt.Sprintf("%s is managed by %s, and stays as it is", p.deployment, gitops.Installer(s.operator)), nil
 	case choice != Choice{}, isOlder(p.version(s.operator), p.Tested):
 		return "", nil
 	case registry != "" && strings.TrimSuffix(registry, "/") != registryOf(s.operator):

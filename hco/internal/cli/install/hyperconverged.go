@@ -31,13 +31,9 @@ func (p *planner) addHyperConverged(v1 bool) error {
 	if p.File == nil && p.hc != nil {
 		return p.keepHyperConverged()
 	}
-	kind, what := stored.Kind, "Create an empty HyperConverged"
-	if v1 {
-		kind = stored.KindV1
-	}
-	written := kind.Empty()
-	if p.File != nil {
-		written, what = p.File.Written, "Apply the HyperConverged"
+	written, what, err := p.chooseSettings(v1)
+	if err != nil {
+		return err
 	}
 	if convert.IsV1(written) && !v1 {
 		return steps.Refuse("the file is in %s, which is off in this cluster: 'kubectl hco convert' rewrites it", written.GetAPIVersion())
@@ -54,11 +50,33 @@ func (p *planner) addHyperConverged(v1 bool) error {
 		return err
 	}
 	p.plan.HyperConverged, p.plan.Objects = file.HyperConverged, append(p.plan.Objects, wanted)
-	p.plan.Steps = append(p.plan.Steps, steps.Step{What: what, Do: func(ctx context.Context) error { return apply(ctx, p.client, wanted) }})
+	p.plan.Steps = append(p.plan.Steps, steps.Step{What: what, Do: func(ctx context.Context) error { return applySettings(ctx, p.client, wanted) }})
 	if p.hc != nil {
 		p.addWaitForEdit()
 	}
 	return nil
+}
+
+// chooseSettings returns the HyperConverged to apply, and the words for that step. Components that have outlived theirs
+// still run with its settings, which an empty one would take from them.
+func (p *planner) chooseSettings(v1 bool) (written *unstructured.Unstructured, what string, _ error) {
+	switch {
+	case p.File != nil:
+		return p.File.Written, "Apply the HyperConverged", nil
+	case p.isAbandoned() && p.saved == nil:
+		return nil, "", steps.Refuse("the components of an earlier HyperConverged are in place, and the history lacks its settings, " +
+			"which an empty one would drop: give them with -f, and see first what would change with 'kubectl hco diff -f FILE'")
+	case p.isAbandoned():
+		return p.saved.In(v1), fmt.Sprintf("Make the HyperConverged again, with the settings of revision %d", p.saved.Number), nil
+	case p.saved != nil:
+		p.plan.Notes = append(p.plan.Notes,
+			fmt.Sprintf("the settings of an earlier HyperConverged are not applied; to get them back: kubectl hco rollback %d", p.saved.Number))
+	}
+	kind := stored.Kind
+	if v1 {
+		kind = stored.KindV1
+	}
+	return kind.Empty(), "Create an empty HyperConverged", nil
 }
 
 func (p *planner) keepHyperConverged() error {

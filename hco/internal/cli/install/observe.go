@@ -18,6 +18,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/pause"
@@ -29,9 +30,11 @@ import (
 
 // state is what the cluster has. Whatever does not exist is nil.
 type state struct {
-	keelson  *appsv1.Deployment
-	crd      *apiextensionsv1.CustomResourceDefinition
-	hc       *unstructured.Unstructured
+	keelson *appsv1.Deployment
+	crd     *apiextensionsv1.CustomResourceDefinition
+	hc      *unstructured.Unstructured
+	// saved is the revision that would bring back a HyperConverged that is gone.
+	saved    *history.Revision
 	pauses   pause.List
 	nodes    topology.Cluster
 	upstream upstream.Traces
@@ -44,6 +47,8 @@ type peerState struct {
 	operator *appsv1.Deployment
 	// foundAt is the Deployment of any other.
 	foundAt client.ObjectKey
+	// resource is the one of the peer's kind that is HCO's.
+	resource *unstructured.Unstructured
 	// running is the version that the peer has finished rolling out, or "".
 	running string
 	// inTheWay is a resource of the peer's kind that HCO would not take as its own.
@@ -70,6 +75,11 @@ func observe(ctx context.Context, c client.Reader, namespace string) (s state, e
 	if s.hc != nil {
 		hc = stored.Decode(s.hc).HyperConverged
 	}
+	revisions, err := history.Store{Reader: c, Namespace: namespace}.List(ctx)
+	if err != nil {
+		return s, err
+	}
+	s.saved = revisions.Undo(nil)
 	s.pauses = pause.InForce(hc, time.Now())
 	if s.nodes, err = nodes.Describe(ctx, c, hc); err != nil {
 		return s, err
@@ -93,7 +103,7 @@ func (p *Peer) observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConv
 		return s, err
 	}
 	if resources.Ours != nil {
-		s.running = served.Report(resources.Ours).Version
+		s.resource, s.running = resources.Ours, served.Report(resources.Ours).Version
 	} else if len(resources.Foreign) > 0 {
 		s.inTheWay = resources.Foreign[0]
 	}
@@ -134,6 +144,11 @@ func (s state) wantsV1() bool {
 	return s.crd == nil || slices.ContainsFunc(s.crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
 		return v.Name == stored.KindV1.Version
 	})
+}
+
+// isAbandoned reports whether the components have outlived their HyperConverged.
+func (s state) isAbandoned() bool {
+	return s.hc == nil && slices.ContainsFunc(Peers, func(p *Peer) bool { return s.peers[p].resource != nil })
 }
 
 func (s state) hasStub() bool {
