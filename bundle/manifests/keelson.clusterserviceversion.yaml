@@ -387,6 +387,16 @@ spec:
           - list
           - watch
         - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - keelson-takeover
+          resources:
+          - clusterrolebindings
+          - clusterroles
+          verbs:
+          - delete
+          - get
+        - apiGroups:
           - scheduling.k8s.io
           resourceNames:
           - kubevirt-cluster-critical
@@ -1057,6 +1067,15 @@ spec:
           - list
           - patch
           - watch
+        - apiGroups:
+          - ""
+          resourceNames:
+          - keelson-takeover
+          resources:
+          - secrets
+          verbs:
+          - delete
+          - get
         - apiGroups:
           - ""
           resourceNames:

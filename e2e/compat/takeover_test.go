@@ -310,10 +310,13 @@ func TestTakeoverTidiesUpAfterOurManifests(t *testing.T) {
 		u.hyperConvergedIn("v1beta1").Object["status"].(map[string]any)["conditions"])
 }
 
+var (
+	olm           = schema.GroupVersion{Group: "operators.coreos.com", Version: "v1alpha1"}
+	csvs          = harness.StandIn{GroupVersionKind: olm.WithKind("ClusterServiceVersion"), Scope: apiextensionsv1.NamespaceScoped}
+	subscriptions = harness.StandIn{GroupVersionKind: olm.WithKind("Subscription"), Scope: apiextensionsv1.NamespaceScoped}
+)
+
 func TestTakeoverKeepsThePeersOfACSV(t *testing.T) {
-	olm := schema.GroupVersion{Group: "operators.coreos.com", Version: "v1alpha1"}
-	csvs := harness.StandIn{GroupVersionKind: olm.WithKind("ClusterServiceVersion"), Scope: apiextensionsv1.NamespaceScoped}
-	subscriptions := harness.StandIn{GroupVersionKind: olm.WithKind("Subscription"), Scope: apiextensionsv1.NamespaceScoped}
 	u := newUpstream(t, "1.18.1", true, func(obj *unstructured.Unstructured) {
 		if obj.GetKind() == "KubeVirt" { // Keelson would drop it, and so restart every pod.
 			obj.Object["spec"].(map[string]any)["imagePullPolicy"] = "Always"
@@ -350,4 +353,98 @@ func TestTakeoverKeepsThePeersOfACSV(t *testing.T) {
 	assert.True(t, waitsForOLM(u.takeover(waitsForOLM, "--revert").Stdout))
 	u.Get(subscription)
 	assert.Equal(t, csv.GetName(), subscription.Object["spec"].(map[string]any)["startingCSV"])
+}
+
+func TestATakeoverLosesNothingByASlip(t *testing.T) {
+	u := newUpstream(t, "1.18.1", true, nil)
+	backup := &corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")}
+	kept := []client.Object{backup, u.recorded("ConfigMap", "virtio-win"), u.recorded("ConsoleCLIDownload", "virtctl-clidownloads-kubevirt-hyperconverged")}
+	replaceCDI := func() {
+		u.WaitExists(kept...)
+		cdi := the.CDI()
+		u.Get(cdi)
+		// The garbage collector has been at work once this has gone.
+		witness := &corev1.ConfigMap{ObjectMeta: the.OperatorObject("witness")}
+		witness.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(cdi, cdiv1.GroupVersion.WithKind("CDI"))}
+		u.Create(witness)
+		u.Delete(cdi)
+		u.WaitGone(witness)
+		u.WaitExists(the.CDI(), the.Cron("fedora-image-cron"))
+		u.AssertKept(kept...)
+	}
+
+	t.Log("an uninstall leaves upstream's stack alone, and says whose it is")
+	refused := u.Plugin("", "uninstall", "--yes", "--remove-workloads", "--timeout=5s")
+	assert.Equal(t, 1, refused.Status)
+	require.Contains(t, refused.Stderr, "upstream")
+	u.AssertKept(u.recorded("HyperConverged", hcov1.Name))
+
+	t.Log("the copy of the backup replaces no file, and is its owner's alone")
+	taken, file := filepath.Join(t.TempDir(), "taken"), filepath.Join(t.TempDir(), "backup.yaml")
+	require.NoError(t, os.WriteFile(taken, []byte("earlier"), 0o600))
+	assert.Contains(t, u.takeover(nil, "--backup="+taken).Stderr, "exists")
+	earlier, err := os.ReadFile(taken)
+	require.NoError(t, err)
+	assert.Equal(t, "earlier", string(earlier))
+	u.WaitGone(backup)
+	u.mustTakeOver("--backup="+file, "--image-registry=registry.example/misspelt")
+	info, err := os.Stat(file)
+	require.NoError(t, err)
+	assert.Equal(t, os.FileMode(0o600), info.Mode())
+
+	t.Log("a second run corrects the registry")
+	u.mustTakeOver("--backup="+file, "--image-registry=registry.example/keelson")
+	for _, op := range []harness.Operator{harness.HCO, harness.SSP} {
+		deployment := harness.Deployment(op)
+		u.Get(deployment)
+		assert.NotContains(t, fmt.Sprint(deployment.Spec), "misspelt")
+	}
+
+	t.Log("the backup and the extras outlive the CDI resource")
+	replaceCDI()
+
+	t.Log("so do those that release 0.2.0 gave to it, once the takeover has run again")
+	cdi := the.CDI()
+	u.Get(cdi)
+	for _, obj := range kept {
+		u.Patch(obj, fmt.Sprintf(`{metadata: {annotations: null, ownerReferences: [{apiVersion: %s, kind: CDI, name: %s, uid: %s}]}}`,
+			cdiv1.GroupVersion, cdi.Name, cdi.UID))
+	}
+	grant := []client.Object{&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: backup.Name}}, &rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: backup.Name}}}
+	u.Discard(grant...)
+	u.mustTakeOver()
+	replaceCDI()
+
+	t.Log("the plugin's uninstall removes them, but not a user's object that has taken the name of one")
+	u.Delete(kept[1])
+	own := &corev1.ConfigMap{ObjectMeta: the.OperatorObject("virtio-win")}
+	u.Create(own)
+	u.killKeelson()
+	u.Delete(harness.Deployment(harness.HCO))
+	u.Delete(harness.Deployment(harness.SSP))
+	require.NoError(t, u.Client.DeleteAllOf(t.Context(), &corev1.Pod{}, client.InNamespace(harness.OperatorNamespace)))
+	removed := u.Plugin("", "uninstall", "--yes")
+	require.Zero(t, removed.Status, removed.Stdout+removed.Stderr)
+	u.WaitGone(append(grant, backup, kept[2])...)
+	u.AssertKept(own)
+}
+
+func TestARevertRestoresACSVThatHadNoSubscription(t *testing.T) {
+	u := newUpstream(t, "1.18.1", true, nil)
+	u.Serve(csvs, subscriptions)
+	csv := csvs.Object(harness.OperatorNamespace, "kubevirt-hyperconverged-operator.v1.18.1")
+	u.Create(csv)
+	operators := []client.Object{u.recorded("Deployment", upstreamHCO), u.recorded("Deployment", "ssp-operator")}
+	for _, obj := range operators {
+		u.Patch(obj, fmt.Sprintf(`{metadata: {ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: %s}]}}`, olm, csv.GetKind(), csv.GetName(), csv.GetUID()))
+	}
+	u.mustTakeOver()
+	u.WaitGone(csv, operators[0])
+
+	u.killKeelson()
+	u.BreakUnrelatedAPIs()
+	u.mustTakeOver("--revert")
+	u.WaitExists(append(operators, csv)...)
+	u.assertManifestsAreBack()
+	u.WaitGone(&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "keelson-takeover"}})
 }

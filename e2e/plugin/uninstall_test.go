@@ -1,16 +1,24 @@
 package plugin
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/kube"
 )
 
 const usersData = `
@@ -121,4 +129,50 @@ func TestUninstallLeavesAUsersOwnCDIUntilTheyDeleteIt(t *testing.T) {
 	c.Delete(cdi)
 	expect(t, c, 0, "", "uninstall", "--yes")
 	c.AssertNothingLeft()
+}
+
+func TestUninstallInAnUntidyCluster(t *testing.T) {
+	harness.NeedsSandbox(t, "it leaves APIs that do not answer")
+	c := harness.New(t)
+	install(t, c)
+	instancetype := harness.StandIn{
+		GroupVersionKind: schema.FromAPIVersionAndKind("instancetype.kubevirt.io/v1beta1", "VirtualMachineClusterInstancetype"),
+		Scope:            apiextensionsv1.ClusterScoped,
+	}
+	c.Serve(harness.KubeVirt, harness.VirtualMachine, instancetype)
+	validator := &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "virt-template-validator"}}
+	deployment := &appsv1.Deployment{ObjectMeta: the.OperatorObject(validator.Name)}
+	c.Create(harness.VirtualMachine.Object("default", "precious"), instancetype.Object("", "mine"))
+	c.WaitExists(deployment, harness.KubeVirt.Object(harness.OperatorNamespace, hcov1.KubeVirtName))
+	c.PatchStatus(deployment, `{status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2}}`)
+	c.WaitExists(validator)
+	const stock = `{metadata: {labels: {app.kubernetes.io/managed-by: virt-operator}}}`
+	c.Patch(instancetype.CRD(), stock)
+	for i := range 30 {
+		obj := instancetype.Object("", fmt.Sprint("stock-", i))
+		c.Create(obj)
+		c.Patch(obj, stock)
+	}
+
+	t.Log("the plan begins with what is the user's, and counts the rest")
+	plan := c.Plugin("", "uninstall", "--dry-run", "--remove-workloads").Stdout
+	assert.Regexp(t, `^(?:[^ ].*\n)*.*DESTROYED.*\n  VirtualMachine default/precious\n  VirtualMachineClusterInstancetype mine\n[^ ]`, plan)
+	assert.Contains(t, plan, "30 of kind VirtualMachineClusterInstancetype")
+	assert.NotContains(t, plan, "stock-")
+	assert.Less(t, strings.Count(plan, "\n"), 50, plan)
+	assert.Contains(t, c.Plugin("", "uninstall", "--dry-run", "--remove-workloads", "--verbose").Stdout, "stock-29")
+
+	t.Log("neither lost labels nor others' dead APIs keep it from finishing")
+	for _, op := range harness.Operators {
+		c.Stop(op)
+	}
+	unlabelled := []client.Object{validator, deployment, the.CRD(cdiv1.DataVolumeCRDName), the.DataSource("rhel9")}
+	for _, obj := range unlabelled {
+		c.Patch(obj, `{metadata: {labels: null}}`)
+	}
+	c.BreakUnrelatedAPIs()
+	expect(t, c, 0, "", "uninstall", "--yes", "--remove-workloads", "--timeout=30s")
+	for _, obj := range unlabelled {
+		assert.True(t, kube.IsAbsent(c.Client.Get(t.Context(), client.ObjectKeyFromObject(obj), obj)), "%s is left", obj.GetName())
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -71,6 +72,17 @@ func TestUsersDataBlocksWhatWouldTakeItAlong(t *testing.T) {
 			s.Delete(namespaceNamed(namespace))
 			s.WaitGone(namespaceNamed(namespace))
 		}
+	})
+
+	s.run("so does the backup of a takeover by release 0.2.0, which the CDI resource owns", func(_ *testing.T, s stack) {
+		cdi := the.CDI()
+		s.Get(cdi)
+		backup := &corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")}
+		backup.OwnerReferences = []metav1.OwnerReference{{APIVersion: cdiv1.GroupVersion.String(), Kind: "CDI", Name: cdi.Name, UID: cdi.UID}}
+		s.Create(backup)
+		s.waitGuarded("kubectl hco takeover", cdi, the.CRD(cdiv1.CDICRDName))
+		s.uninstall()
+		s.WaitGone(backup)
 	})
 
 	s.run("a disk blocks the deletion of an image namespace", func(_ *testing.T, s stack) {

@@ -91,3 +91,6 @@ const (
 	DataVolumeSucceeded            DataVolumePhase = "Succeeded"
 	DataVolumeFailed               DataVolumePhase = "Failed"
 )
+
+// StubFieldManager is the name under which the stub writes its CRDs. The real CDI uses another.
+const StubFieldManager = "keelson-cdi-installer"

@@ -30,7 +30,7 @@ import (
 
 // crdOwner shares no mark with a full CDI, whose field manager is also cdi-operator.
 // Taking its CRDs for ours would end in deleting them, and every DataVolume with them.
-var crdOwner = ownership.Owner{Operator: cluster.Operator, FieldManager: "keelson-cdi-installer", Parent: kinds.CDI.GroupKind()}
+var crdOwner = ownership.Owner{Operator: cluster.Operator, FieldManager: cdiv1.StubFieldManager, Parent: kinds.CDI.GroupKind()}
 
 // applyCRD reports whether the CRD is ours and its kind is served.
 func (s *run) applyCRD(ctx context.Context, p *pass.Pass, crd *apiextensionsv1.CustomResourceDefinition) (usable bool) {

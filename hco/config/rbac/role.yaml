@@ -215,6 +215,16 @@ rules:
   - list
   - watch
 - apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - keelson-takeover
+  resources:
+  - clusterrolebindings
+  - clusterroles
+  verbs:
+  - delete
+  - get
+- apiGroups:
   - scheduling.k8s.io
   resourceNames:
   - kubevirt-cluster-critical
@@ -280,6 +290,15 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - keelson-takeover
+  resources:
+  - secrets
+  verbs:
+  - delete
+  - get
 - apiGroups:
   - ""
   resourceNames:

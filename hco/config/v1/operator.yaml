@@ -47,6 +47,15 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
+  - keelson-takeover
+  resources:
+  - secrets
+  verbs:
+  - delete
+  - get
+- apiGroups:
+  - ""
+  resourceNames:
   - keelson-monitoring
   resources:
   - secrets
@@ -373,6 +382,16 @@ rules:
   verbs:
   - list
   - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - keelson-takeover
+  resources:
+  - clusterrolebindings
+  - clusterroles
+  verbs:
+  - delete
+  - get
 - apiGroups:
   - scheduling.k8s.io
   resourceNames:

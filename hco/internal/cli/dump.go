@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/transport"
 
 	"keelson.dev/hco/internal/cli/dump"
+	"keelson.dev/hco/internal/cli/privatefile"
 	"keelson.dev/hco/internal/cli/versions"
 	"keelson.dev/shared/manager"
 )
@@ -93,8 +94,7 @@ func (p *plugin) dump(ctx context.Context, path string, timeout time.Duration, o
 		return dumpReport{}, unreachable(err)
 	}
 
-	// Only its owner may read the archive, until they have looked through it.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := privatefile.Create(path)
 	if err != nil {
 		return dumpReport{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keelson.dev/hco/internal/cli/export"
+	"keelson.dev/hco/internal/cli/privatefile"
 )
 
 func exportCommand(p *plugin) *cobra.Command {
@@ -84,7 +85,7 @@ func (p *plugin) writeBackup(dir string, backup export.Backup) error {
 			continue
 		}
 		path := filepath.Join(dir, file.Name)
-		if err := os.WriteFile(path, file.YAML(), 0o600); err != nil {
+		if err := privatefile.Write(path, file.YAML()); err != nil {
 			return err
 		}
 		p.note("wrote " + path)

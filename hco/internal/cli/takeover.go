@@ -41,7 +41,7 @@ func takeoverCommand(p *plugin) *cobra.Command {
 	flags.BoolVarP(&t.yes, "yes", "y", false, "Do not ask")
 	flags.BoolVar(&t.revert, "revert", false, "Give the cluster back to upstream")
 	flags.StringVar(&t.Registry, "image-registry", "", "Where Keelson's images are, if not where this build was published")
-	flags.StringVar(&t.BackupFile, "backup", "", "Also write the backup to this file")
+	flags.StringVar(&t.BackupFile, "backup", "", "Also write the backup to this new file, which only you can read")
 	flags.BoolVar(&t.ImportImages, "import-images", false, "Also import the golden images that upstream does not import here")
 	flags.BoolVar(&t.AllowRestarts, "allow-restarts", false, "Go on although the diff restarts a peer's pods")
 	flags.DurationVar(&t.timeout, "timeout", 10*time.Minute, "How long the steps and the wait may take together")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/losses"
-	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -28,6 +27,7 @@ type uninstaller struct {
 	removal.Options
 	cluster      removal.Cluster
 	dryRun, yes  bool
+	verbose      bool
 	timeout      time.Duration
 	timeoutGiven bool
 }
@@ -50,6 +50,7 @@ func uninstallCommand(p *plugin) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&u.dryRun, "dry-run", false, "Show the plan, and change nothing")
+	flags.BoolVar(&u.verbose, "verbose", false, "Name the stack's own objects too, which are otherwise counted")
 	flags.BoolVarP(&u.yes, "yes", "y", false, "Do not ask")
 	flags.BoolVar(&u.RemoveWorkloads, "remove-workloads", false, "Destroy virtual machines, DataVolumes with their disks, and your DataSources and crons")
 	flags.BoolVar(&u.DeleteGoldenNamespace, "delete-golden-namespace", false, "Also delete "+sspv1.GoldenImagesNamespace+", with all that is in it")
@@ -63,10 +64,8 @@ func (u *uninstaller) run(ctx context.Context) error {
 		return err
 	}
 	u.cluster = removal.Cluster{Client: c, Discovery: kinds, Namespace: u.namespace()}
-	if namespace, err := u.cluster.InstalledElsewhere(ctx); err != nil {
-		return unreachable(err)
-	} else if namespace != "" {
-		return exit{status: exitNo, cause: fmt.Errorf("the stack is not installed in the namespace %s: give -n %s", u.cluster.Namespace, namespace)}
+	if err := u.checkWhoseStack(ctx); err != nil {
+		return err
 	}
 	state, err := u.cluster.Observe(ctx)
 	if err != nil {
@@ -92,6 +91,27 @@ func (u *uninstaller) run(ctx context.Context) error {
 	return u.carryOut(ctx)
 }
 
+// checkWhoseStack refuses a stack whose operator would only look dead from here.
+func (u *uninstaller) checkWhoseStack(ctx context.Context) error {
+	namespace, err := u.cluster.InstalledElsewhere(ctx)
+	if err != nil {
+		return unreachable(err)
+	}
+	meant := u.cluster
+	meant.Namespace = cmp.Or(namespace, u.cluster.Namespace)
+	operator, err := meant.RunByUpstream(ctx)
+	switch {
+	case err != nil:
+		return unreachable(err)
+	case operator != "":
+		return exit{status: exitNo, cause: fmt.Errorf("upstream's HCO runs this stack, as %s, so nothing was changed: "+
+			"check that this is the cluster that you mean, and remove upstream in the way that it was installed", operator)}
+	case namespace != "":
+		return exit{status: exitNo, cause: fmt.Errorf("the stack is not installed in the namespace %s: give -n %s", u.cluster.Namespace, namespace)}
+	}
+	return nil
+}
+
 func (u *uninstaller) show(ctx context.Context, state removal.State, steps []removal.Step) error {
 	casualties, err := u.cluster.FindCasualties(ctx, state, steps, u.Options)
 	if err != nil {
@@ -103,23 +123,29 @@ func (u *uninstaller) show(ctx context.Context, state removal.State, steps []rem
 	if len(steps) == 0 {
 		fmt.Fprintln(u.Out, "Nothing of the stack is left.")
 	}
-	u.printList("The plan:", describe(steps))
+	u.printList("Yours, and DESTROYED:", removal.Names(casualties.Users))
+	golden := removal.Names(casualties.InGoldenNamespace)
+	switch {
+	case state.NeedsGoldenNamespace():
+		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, for the other SSP resource. It holds:", golden)
+	case u.DeleteGoldenNamespace:
+		u.printList("DESTROYED with the namespace "+sspv1.GoldenImagesNamespace+":", golden)
+	default:
+		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, unless you give --delete-golden-namespace. It holds:", golden)
+	}
 	var foreign []string
 	for _, obj := range state.Foreign {
 		foreign = append(foreign, kube.Name(obj.GetKind(), obj))
 	}
 	u.printList("Someone else's, and left alone:", foreign)
+	u.printList("Labelled as ours with nothing to prove it, such as copies, and left alone:", removal.Names(casualties.Spared))
 
-	u.printList("Labelled as ours with nothing to prove it, such as copies, and left alone:", casualties.Spared)
-	u.printList("DESTROYED, because their CRDs go:", casualties.WithCRDs)
-	switch {
-	case state.NeedsGoldenNamespace():
-		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, for the other SSP resource. It holds:", casualties.InGoldenNamespace)
-	case u.DeleteGoldenNamespace:
-		u.printList("DESTROYED with the namespace "+sspv1.GoldenImagesNamespace+":", casualties.InGoldenNamespace)
-	default:
-		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, unless you give --delete-golden-namespace. It holds:", casualties.InGoldenNamespace)
+	plan, stock := removal.Summarize(steps), removal.Count(casualties.Stock)
+	if u.verbose {
+		plan, stock = removal.Describe(steps), removal.Names(casualties.Stock)
 	}
+	u.printList("The plan:", plan)
+	u.printList("The stack's own, which go with their CRDs:", stock)
 	return nil
 }
 
@@ -128,11 +154,7 @@ func (u *uninstaller) guard(ctx context.Context, state removal.State) error {
 	if u.RemoveWorkloads || state.HyperConverged == nil && len(state.Components) == 0 && len(state.Owned) == 0 {
 		return nil
 	}
-	var spec hcov1.HyperConvergedSpec
-	if state.HyperConverged != nil {
-		spec = stored.Decode(state.HyperConverged).Spec
-	}
-	found, err := losses.Workloads(ctx, u.cluster.Client, spec)
+	found, err := losses.Workloads(ctx, u.cluster.Client, state.Spec())
 	if errors.As(err, &kube.UnservedError{}) {
 		return exit{status: exitNo, cause: fmt.Errorf("workloads may exist: %w; serve that version again", err)}
 	}
@@ -168,7 +190,7 @@ func (u *uninstaller) carryOut(ctx context.Context) error {
 		failures, late := writer.Take(ctx, ready).Messages(), time.Since(deadline)
 		// Steps that succeed may go on past the deadline, but only for as long again: something may be undoing them.
 		if progressing := len(ready) > 0 && len(failures) == 0; late > 0 && !progressing || late > u.timeout {
-			u.printList("Still to do:", describe(steps))
+			u.printList("Still to do:", removal.Describe(steps))
 			summary := fmt.Sprintf("not finished after %s; run it again once those can go on", u.timeout)
 			return exit{status: exitNo, cause: errors.New(strings.Join(slices.Insert(failures, 0, summary), "\n"))}
 		}
@@ -182,11 +204,4 @@ func (u *uninstaller) printList(heading string, items []string) {
 	for _, item := range items {
 		fmt.Fprintln(u.Out, " ", terminal.Text(item))
 	}
-}
-
-func describe(steps []removal.Step) (lines []string) {
-	for _, step := range steps {
-		lines = append(lines, step.String())
-	}
-	return lines
 }

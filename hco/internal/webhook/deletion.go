@@ -17,6 +17,7 @@ import (
 	"keelson.dev/hco/internal/losses"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
@@ -94,6 +95,11 @@ func (g guard) mayDeleteCRD(ctx context.Context, name string) error {
 		if !slices.Contains(names, name) {
 			continue
 		}
+		if name == cdiv1.CDICRDName {
+			if err := g.mayCollectBackup(ctx); err != nil {
+				return err
+			}
+		}
 		c := component.Named(kind)
 		protected, err := g.protects(ctx, c)
 		if !protected {
@@ -110,6 +116,11 @@ func (g guard) mayDeleteComponent(ctx context.Context, resource *unstructured.Un
 	if found.Ours == nil || found.Ours.GetUID() != resource.GetUID() {
 		return err
 	}
+	if c.CRD == cdiv1.CDICRDName {
+		if err := g.mayCollectBackup(ctx); err != nil {
+			return err
+		}
+	}
 	// The real CDI does not know the stub's annotation.
 	keepsEverything := c.Report(resource).IsKeelsons() && resource.GetAnnotations()[cdiv1.AnnotationAbandonUninstall] == "true"
 	// Without a HyperConverged nobody makes the component again, so this deletion is its uninstall.
@@ -117,6 +128,18 @@ func (g guard) mayDeleteComponent(ctx context.Context, resource *unstructured.Un
 		return nil
 	}
 	return g.refuseIfAny(ctx, g.workloadsOf(c), "this would remove "+c.Kind, g.uninstallAdvice())
+}
+
+// mayCollectBackup guards what a takeover by release 0.2.0 gave to the CDI resource. Only the plugin has the rights to move that into an inventory.
+func (g guard) mayCollectBackup(ctx context.Context) error {
+	if !g.hasHyperConverged() || kube.Deleting(g.hc) {
+		return nil
+	}
+	backup, err := kube.GetMetadata(ctx, g.live, kube.Secret, client.ObjectKey{Namespace: g.hc.Namespace, Name: takenover.Name})
+	if backup != nil && takenover.IsOwnedByCDI(backup) {
+		return admission.Refusal("the CDI resource would take the takeover's backup and upstream's extras along: run 'kubectl hco takeover' first, which frees them")
+	}
+	return err
 }
 
 // protects reports whether a component's workloads are the stack's to guard. They are not once their removal has been ordered

@@ -20,6 +20,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/workloads"
@@ -29,10 +30,6 @@ import (
 var (
 	webhooksKind = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
 	snapshotKind = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
-
-	stubCRDs = []string{
-		cdiv1.DataVolumeCRDName, cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.CDIConfigCRDName, cdiv1.StorageProfileCRDName,
-	}
 )
 
 // Cluster is where to remove from.
@@ -57,6 +54,9 @@ type State struct {
 	// DisposableImports are those whose templates asked for retentionPolicy None. They are read only beside another CDI.
 	DisposableImports []client.Object
 
+	// TakenOver is what a takeover has kept.
+	TakenOver takenover.Inventory
+
 	Operators map[string]operators.Operator
 	// Registrations are the operators' own webhook configurations.
 	Registrations []client.Object
@@ -68,7 +68,9 @@ type State struct {
 
 // Observe reads everything from the API server.
 func (c Cluster) Observe(ctx context.Context) (s State, err error) {
-	for _, step := range []func(context.Context, *State) error{c.observeInstall, c.observeResources, c.observeLabelled, c.spareNeeded, c.observeImports} {
+	for _, step := range []func(context.Context, *State) error{
+		c.observeInstall, c.observeResources, c.observeOwned, c.spareNeeded, c.observeImports, c.observeInventory,
+	} {
 		if err := step(ctx, &s); err != nil {
 			return State{}, err
 		}
@@ -113,62 +115,11 @@ func (c Cluster) observeResources(ctx context.Context, s *State) error {
 	return nil
 }
 
-func (c Cluster) observeLabelled(ctx context.Context, s *State) error {
-	kinds, unlisted := c.kinds(c.Discovery.ServerPreferredResources)
-	s.Unlisted = unlisted
-	if unlisted != nil && !discovery.IsGroupDiscoveryFailedError(unlisted) {
-		return unlisted
-	}
-	for _, kind := range kinds {
-		if kind == kube.Namespace || slices.ContainsFunc(component.All, func(c component.Component) bool { return c.GroupKind() == kind.GroupKind() }) {
-			continue
-		}
-		found, err := c.list(ctx, kind, client.HasLabels{ownership.OwnerLabel})
-		if errors.As(err, &kube.UnservedError{}) {
-			s.Unlisted = errors.Join(s.Unlisted, err)
-		} else if err != nil {
-			return err
-		}
-		for _, obj := range found {
-			if c.isOwned(obj, s.Namespaces) {
-				s.Owned = append(s.Owned, obj)
-			} else {
-				s.Unproven = append(s.Unproven, obj)
-			}
-		}
-	}
+// observeInventory goes on without an extra that cannot be read. The inventory then stays, for a later run.
+func (c Cluster) observeInventory(ctx context.Context, s *State) (err error) {
+	s.TakenOver, err = takenover.Read(ctx, c.Client, c.Namespace)
+	s.Unlisted = errors.Join(s.Unlisted, err)
 	return nil
-}
-
-// spareNeeded takes out of what is owned whatever HCO would leave too.
-func (c Cluster) spareNeeded(ctx context.Context, s *State) error {
-	for _, a := range installed.Accessories {
-		i := slices.IndexFunc(s.Owned, func(obj client.Object) bool { return c.isAccessory(obj, a) })
-		if i < 0 {
-			continue
-		}
-		if needed, err := installed.IsStillNeeded(ctx, c.Client, a, ""); err != nil {
-			return err
-		} else if needed {
-			s.Owned = slices.Delete(s.Owned, i, i+1)
-		}
-	}
-	return nil
-}
-
-func (c Cluster) isAccessory(obj client.Object, a component.Accessory) bool {
-	return a.Kind.Kind == kindOf(obj) && a.Key(c.Namespace) == client.ObjectKeyFromObject(obj)
-}
-
-// isOwned asks of an object with an operator's label what that operator would. HCO and the stub have a fixed set of names.
-func (c Cluster) isOwned(obj client.Object, sspNamespaces []string) bool {
-	switch ownerOf(obj) {
-	case operators.SSP:
-		return sspv1.Owner.Proves(kindOf(obj), obj, sspNamespaces)
-	case operators.CDI:
-		return kindOf(obj) == kube.CRD.Kind && slices.Contains(stubCRDs, obj.GetName())
-	}
-	return ownerOf(obj) == operators.HCO && slices.ContainsFunc(installed.Accessories, func(a component.Accessory) bool { return c.isAccessory(obj, a) })
 }
 
 func (c Cluster) observeImports(ctx context.Context, s *State) error {
@@ -187,6 +138,14 @@ func (c Cluster) observeImports(ctx context.Context, s *State) error {
 
 // removesStub reports whether the uninstall takes the CDI stub too, which then sees to the images itself.
 func (s State) removesStub() bool { return s.Stub && !s.hasForeign("CDI") }
+
+// Spec returns the HyperConverged's, which is empty if there is none.
+func (s State) Spec() hcov1.HyperConvergedSpec {
+	if s.HyperConverged == nil {
+		return hcov1.HyperConvergedSpec{}
+	}
+	return stored.Decode(s.HyperConverged).Spec
+}
 
 // NeedsGoldenNamespace reports whether someone else's SSP resource would go on using it.
 func (s State) NeedsGoldenNamespace() bool { return s.hasForeign("SSP") }
@@ -213,7 +172,7 @@ func (c Cluster) observeInstall(ctx context.Context, s *State) (err error) {
 	}
 	volumes, err := c.get(ctx, kube.CRD, cdiv1.DataVolumeCRDName)
 	if volumes != nil {
-		s.Stub = volumes.GetLabels()[ownership.OwnerLabel] == operators.CDI
+		s.Stub = stubOwner.Recognizes(volumes)
 	} else {
 		s.Stub = resources != nil && resources.GetLabels()[cdiv1.LabelStub] != ""
 	}

@@ -56,7 +56,8 @@ func (p planner) stack() []Step {
 		// The operator of any other finalizer has a clean-up that we cannot do.
 		cleanUps = append(cleanUps, waitForOthers(c, p.finalizersOn(c)...)...)
 	}
-	hco := inTurn(append(p.deleteOwned(operators.HCO), p.unlabel()...), release(p.HyperConverged, hcov1.Finalizer))
+	takenOver := inTurn(deletions(p.TakenOver.Extras), deletions(p.TakenOver.Backup), deletions(p.TakenOver.Permission))
+	hco := inTurn(slices.Concat(p.deleteOwned(operators.HCO), p.unlabel(), takenOver), release(p.HyperConverged, hcov1.Finalizer))
 
 	return inTurn(
 		p.request(p.HyperConverged), components, cleanUps, p.leaveTo(operators.HCO, hco), waitForOthers(p.HyperConverged, hcov1.Finalizer),
@@ -106,12 +107,12 @@ func (p planner) ssp() []Step {
 }
 
 // applyRetention does SSP's part for the crons among the deletions.
-func (p planner) applyRetention(deletions []Step) (steps []Step) {
+func (p planner) applyRetention(planned []Step) (steps []Step) {
 	for _, part := range p.DisposableImports {
 		isItsCron := func(s Step) bool {
 			return s.Verb == Delete && s.Object.GetNamespace() == part.GetNamespace() && s.Object.GetName() == part.GetLabels()[cdiv1.LabelDataImportCron]
 		}
-		if part.GetLabels()[cdiv1.LabelDataImportCronCleanup] != "true" && slices.ContainsFunc(deletions, isItsCron) {
+		if part.GetLabels()[cdiv1.LabelDataImportCronCleanup] != "true" && slices.ContainsFunc(planned, isItsCron) {
 			steps = append(steps, Step{Verb: MarkForCleanUp, Object: part, Ready: true})
 		}
 	}

@@ -52,8 +52,10 @@ type Step struct {
 	By string
 }
 
-func (s Step) String() string {
-	text := string(s.Verb) + " " + nameOf(s.Object)
+func (s Step) String() string { return s.text(nameOf(s.Object)) }
+
+func (s Step) text(object string) string {
+	text := string(s.Verb) + " " + object
 	if s.Verb == Wait && len(s.Finalizers) > 0 {
 		text += ", held by the finalizers " + strings.Join(s.Finalizers, ", ")
 	}
@@ -136,6 +138,13 @@ func deletion(obj client.Object) []Step {
 		return []Step{{Verb: Wait, Object: obj, Finalizers: obj.GetFinalizers()}}
 	}
 	return []Step{{Verb: Delete, Object: obj, Ready: true}}
+}
+
+func deletions(objects []client.Object) (steps []Step) {
+	for _, obj := range objects {
+		steps = append(steps, deletion(obj)...)
+	}
+	return steps
 }
 
 // announcement tells hco-operator's webhook that the user has asked for the deletion of a namespace with all that is in it.

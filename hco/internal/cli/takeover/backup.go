@@ -7,33 +7,28 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/shared/kube"
 )
 
-// BackupName is that of the Secret that holds the backup. It is in the cluster, so that any machine can go on or revert.
-const BackupName = "keelson-takeover"
-
-const backupKey = "backup.json.gz"
-
 // backup is the cluster as upstream had it, and how far the change has come. A saved object is never overwritten.
+// It is kept in the cluster, so that any machine can go on or revert.
 type backup struct {
 	UpstreamVersion string                     `json:"upstreamVersion"`
 	HyperConverged  *unstructured.Unstructured `json:"hyperConverged"`
 	Components      objects                    `json:"components"`
 	// Objects are those that are deleted or replaced.
 	Objects objects `json:"objects"`
-	// Extras are the identities of those that stay.
+	// Extras are the identities of those that stay. They are the inventory by which an uninstall deletes them.
 	Extras objects `json:"extras"`
 	// Before and After are the HyperConverged around the takeover's edit, in v1beta1. They are nil if there was none.
 	Before *unstructured.Unstructured `json:"before,omitempty"`
@@ -54,26 +49,25 @@ type backup struct {
 
 // loadBackup returns one that does not exist yet if there is none.
 func (c Cluster) loadBackup(ctx context.Context) (*backup, error) {
-	b := &backup{secret: &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: BackupName}}}
+	b := &backup{secret: &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: takenover.Name}}}
 	if found, err := kube.Get(ctx, c.Client, kube.Secret, client.ObjectKeyFromObject(b.secret), b.secret); !found {
 		return b, err
 	}
-	if err := b.decode(b.secret.Data[backupKey]); err != nil {
-		return nil, steps.Refuse("the Secret %s/%s is not a backup that can be read: %v", c.Namespace, BackupName, err)
+	if err := b.decode(); err != nil {
+		return nil, steps.Refuse("the Secret %s/%s is not a backup that can be read: %v", c.Namespace, takenover.Name, err)
 	}
 	return b, nil
 }
 
-func (b *backup) decode(packed []byte) error {
-	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return err
-	}
-	text, err := io.ReadAll(unpacked)
-	if err := errors.Join(err, utiljson.Unmarshal(text, b)); err != nil || b.HyperConverged != nil {
+func (b *backup) decode() error {
+	if err := takenover.Decode(b.secret, b); err != nil || b.HyperConverged != nil {
 		return err
 	}
 	return errors.New("it holds no HyperConverged")
+}
+
+func (c Cluster) backupSecret() *unstructured.Unstructured {
+	return named(kube.Secret, c.Namespace, takenover.Name)
 }
 
 func (b *backup) exists() bool { return b.secret.UID != "" }
@@ -106,19 +100,19 @@ func (c Cluster) save(ctx context.Context, b *backup) error {
 	if err := errors.Join(json.NewEncoder(writer).Encode(b), writer.Close()); err != nil {
 		return err
 	}
-	now := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: BackupName}}
+	now := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: takenover.Name}}
 	found, err := kube.Get(ctx, c.Client, kube.Secret, client.ObjectKeyFromObject(now), now)
-	switch held := now.Data[backupKey]; {
+	switch held := now.Data[takenover.BackupKey]; {
 	case err != nil:
 		return err
 	case bytes.Equal(held, packed.Bytes()): // The reply to an earlier try was lost.
-	case !bytes.Equal(held, b.secret.Data[backupKey]):
+	case !bytes.Equal(held, b.secret.Data[takenover.BackupKey]):
 		return steps.Refuse("the backup has changed meanwhile: is another takeover running?")
 	case found:
-		now.Data[backupKey] = packed.Bytes()
+		now.Data[takenover.BackupKey] = packed.Bytes()
 		err = c.Client.Update(ctx, now)
 	default:
-		now.Data = map[string][]byte{backupKey: packed.Bytes()}
+		now.Data = map[string][]byte{takenover.BackupKey: packed.Bytes()}
 		err = c.Client.Create(ctx, now)
 	}
 	if err != nil {

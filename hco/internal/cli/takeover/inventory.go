@@ -4,19 +4,19 @@ import (
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
 
 var (
-	clusterRoleKind        = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRole")
-	clusterRoleBindingKind = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRoleBinding")
+	clusterRoleKind        = takenover.RoleKind
+	clusterRoleBindingKind = takenover.BindingKind
 	policyKind             = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicy")
 	policyBindingKind      = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicyBinding")
 	monitorKind            = foreignKind("monitoring.coreos.com", "ServiceMonitor")

@@ -15,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -104,7 +105,7 @@ func (c Cluster) observeLeftovers(ctx context.Context, s *state) error {
 	return err
 }
 
-// observeExtras finds what no owner would take along in an uninstall.
+// observeExtras finds what no owner would take along in an uninstall, and is not kept for one yet.
 func (c Cluster) observeExtras(ctx context.Context, s *state) error {
 	if s.hc == nil {
 		return nil
@@ -123,8 +124,14 @@ func (c Cluster) observeExtras(ctx context.Context, s *state) error {
 		return obj.GetLabels()[ownership.ManagedByLabel] == component.Owner.Operator && known.find(obj) == nil
 	})
 	s.extras = slices.Concat(known, made).where(func(obj *unstructured.Unstructured) bool {
-		return !isKeelsons(obj) && !hasLastingOwner(obj) && s.leftovers.find(obj) == nil
+		// Once upstream is gone and its extras are marked, any other object of such a name is a user's.
+		return (s.hasUpstream() || !s.backup.Installed) && !takenover.IsKept(obj) && !isKeelsons(obj) && !hasLastingOwner(obj) && s.leftovers.find(obj) == nil
 	})
+	if err != nil || !takenover.IsOwnedByCDI(s.backup.secret) {
+		return err
+	}
+	listed, err = c.existing(ctx, s.backup.Extras)
+	s.extras = append(s.extras, listed.where(func(obj *unstructured.Unstructured) bool { return takenover.IsOwnedByCDI(obj) })...)
 	return err
 }
 
@@ -179,7 +186,11 @@ func (s state) registry() string {
 	if s.keelson == nil {
 		return ""
 	}
-	return imageref.Registry(textAt(objectsAt(s.keelson.Object, "spec", "template", "spec", "containers")[0], "image"))
+	return imageref.Registry(imageOf(s.keelson))
+}
+
+func imageOf(deployment *unstructured.Unstructured) string {
+	return textAt(objectsAt(deployment.Object, "spec", "template", "spec", "containers")[0], "image")
 }
 
 func hyperConvergedCRD() *unstructured.Unstructured { return named(kube.CRD, "", hcov1.CRDName) }

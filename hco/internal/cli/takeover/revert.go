@@ -11,6 +11,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/hco/internal/upstream"
 )
 
@@ -30,7 +31,7 @@ func (c Cluster) PlanRevert(ctx context.Context) (Plan, error) {
 		return Plan{}, err
 	}
 	if !b.exists() {
-		return Plan{}, steps.Refuse("there is no backup to revert to: the Secret %s/%s does not exist", c.Namespace, BackupName)
+		return Plan{}, steps.Refuse("there is no backup to revert to: the Secret %s/%s does not exist", c.Namespace, takenover.Name)
 	}
 	if b.Reverted == 0 { // Once Keelson is stopped, a refusal would leave the cluster with no operator.
 		if _, hc, err := c.readHyperConverged(ctx); hc == nil {
@@ -61,7 +62,7 @@ func (c Cluster) PlanRevert(ctx context.Context) (Plan, error) {
 		p.warn("Keelson's manifests had overwritten %s before the backup was made: apply upstream's manifests again when this has "+
 			"come to its wait, or is over", strings.Join(b.Overwritten, ", "))
 	}
-	if r.wasOLMs() {
+	if r.hadSubscription() {
 		p.warn("OLM installs upstream again, which may restart the peers' operators; approve its InstallPlan if it waits for that")
 	}
 	return p, nil
@@ -84,4 +85,4 @@ func (r reversal) recorded(step steps.Step, index int) steps.Step {
 
 func isNotKeelsons(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) }
 
-func (r reversal) wasOLMs() bool { return len(r.Objects.ofKind(subscriptionKind)) > 0 }
+func (r reversal) hadSubscription() bool { return len(r.Objects.ofKind(subscriptionKind)) > 0 }

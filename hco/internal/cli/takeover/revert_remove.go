@@ -15,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/monitoring"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -29,10 +30,10 @@ func (r reversal) removeKeelson(ctx context.Context) error {
 	ssp := component.Named("SSP").APIKind()
 	hadSSP := len(r.Components.ofKind(ssp)) > 0
 
-	var made objects
+	var proven, made objects
 	for _, obj := range s.Owned {
 		if isKeelsonsAlone(obj, hadSSP) {
-			made = append(made, named(kube.KindOf(obj.GetObjectKind().GroupVersionKind()), obj.GetNamespace(), obj.GetName()))
+			proven = append(proven, named(kube.KindOf(obj.GetObjectKind().GroupVersionKind()), obj.GetNamespace(), obj.GetName()))
 		}
 	}
 	if !hadSSP {
@@ -53,7 +54,7 @@ func (r reversal) removeKeelson(ctx context.Context) error {
 	if err := r.remove(ctx, made, isNotKeelsons); err != nil {
 		return err
 	}
-	if err := r.remove(ctx, r.in(operatorsOwn), func(*unstructured.Unstructured) bool { return false }); err != nil {
+	if err := r.remove(ctx, slices.Concat(proven, r.in(operatorsOwn)), func(*unstructured.Unstructured) bool { return false }); err != nil {
 		return err
 	}
 	err = r.edit(ctx, named(kube.Namespace, "", r.Namespace), func(namespace *unstructured.Unstructured) error {
@@ -68,10 +69,10 @@ func (r reversal) removeKeelson(ctx context.Context) error {
 	})
 }
 
-const validatorName = "virt-template-validator"
-
-// operatorsOwn are what Keelson's operators make for themselves.
+// operatorsOwn are what Keelson's operators make for themselves, and what the takeover has made for them.
 var operatorsOwn = inventory{
+	{clusterRoleKind, []string{takenover.Name}},
+	{clusterRoleBindingKind, []string{takenover.Name}},
 	{kube.Lease, []string{operators.HCO, operators.SSP}},
 	{kube.Secret, []string{admission.SecretName(operators.HCO), admission.SecretName(operators.SSP)}},
 }
@@ -86,7 +87,7 @@ func isKeelsonsAlone(obj client.Object, hadSSP bool) bool {
 		return false
 	case hadSSP:
 		// The validator's certificate, and its access to the Secret for its metrics.
-		return kind.Kind == kube.Secret.Kind || obj.GetName() == validatorName && (kind.Kind == kube.Role.Kind || kind.Kind == kube.RoleBinding.Kind)
+		return kind.Kind == kube.Secret.Kind || obj.GetName() == removal.ValidatorName && (kind.Kind == kube.Role.Kind || kind.Kind == kube.RoleBinding.Kind)
 	}
 	return kind.Group != cdiv1.GroupVersion.Group && kind.Kind != "PersistentVolumeClaim" && obj.GetNamespace() != sspv1.GoldenImagesNamespace
 }
@@ -97,8 +98,6 @@ func unmark(obj *unstructured.Unstructured) error {
 		all, _ := valueAt(obj.Object, []string{"metadata", marks}).(map[string]any)
 		maps.DeleteFunc(all, func(key string, _ any) bool { return strings.HasPrefix(key, "keelson.dev/") })
 	}
-	if owners := withoutOwner(obj, component.Named("CDI").Kind); len(owners) < len(obj.GetOwnerReferences()) {
-		obj.SetOwnerReferences(owners)
-	}
+	dropOwners(obj, cdiKind)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,14 +15,15 @@ import (
 )
 
 // restorable leaves out what upstream's operators, or OLM, make again by themselves. The rest is in the order of its needs.
+// Only a Subscription has OLM install anything: a CSV alone gets neither its CRDs nor its permissions.
 func (r reversal) restorable() objects {
 	list := r.Objects.where(func(obj *unstructured.Unstructured) bool {
-		if r.wasOLMs() {
+		if r.hadSubscription() {
 			return obj.GetKind() == subscriptionKind.Kind
 		}
-		return len(obj.GetOwnerReferences()) == 0
+		return !slices.ContainsFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.Kind != csvKind.Kind })
 	})
-	last := []string{upstream.DeploymentKind.Kind, upstream.MutatingKind.Kind, upstream.ValidatingKind.Kind}
+	last := []string{upstream.DeploymentKind.Kind, upstream.MutatingKind.Kind, upstream.ValidatingKind.Kind, csvKind.Kind}
 	slices.SortStableFunc(list, func(a, b *unstructured.Unstructured) int {
 		return cmp.Compare(slices.Index(last, a.GetKind()), slices.Index(last, b.GetKind()))
 	})
@@ -33,7 +35,7 @@ func (r reversal) restore(ctx context.Context) error {
 	// A CSV that is still there is not installed again, so it needs its CRDs as they were.
 	if csvs, err := r.list(ctx, csvKind, client.InNamespace(r.Namespace)); err != nil {
 		return err
-	} else if r.wasOLMs() && slices.ContainsFunc(csvs, isUpstreamsCSV) {
+	} else if r.hadSubscription() && slices.ContainsFunc(csvs, isUpstreamsCSV) {
 		list = slices.Concat(r.Objects.ofKind(kube.CRD), list)
 	}
 	return list.each(ctx, func(ctx context.Context, saved *unstructured.Unstructured) error {
@@ -59,6 +61,7 @@ func asManifest(saved *unstructured.Unstructured) *unstructured.Unstructured {
 	if installed := textAt(obj.Object, "status", "installedCSV"); installed != "" {
 		specOf(obj)["startingCSV"] = installed
 	}
+	dropOwners(obj, csvKind.Kind) // The garbage collector would find that CSV gone.
 	delete(obj.Object, "status")
 	delete(specOf(obj), "clusterIP")
 	delete(specOf(obj), "clusterIPs")

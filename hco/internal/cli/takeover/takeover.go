@@ -11,7 +11,9 @@ import (
 
 	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/hco/internal/upstream"
 )
 
@@ -35,6 +37,8 @@ type takeover struct {
 	outcome
 	// manifests are Keelson's, and inTheirPlace the objects that have those names now.
 	manifests, inTheirPlace objects
+	// copying means that BackupFile is yet to be written.
+	copying bool
 }
 
 // PlanTakeover changes nothing. The plan has no steps if Keelson has taken over already, or never had to.
@@ -62,18 +66,29 @@ func (c Cluster) PlanTakeover(ctx context.Context, o Options) (Plan, error) {
 		return Plan{Diff: t.diff}, steps.Refuse("pods would restart: %s. Change the HyperConverged or its patches until the diff "+
 			"leaves those fields alone, or give --allow-restarts", strings.Join(t.restarts, "; "))
 	}
+	if o.BackupFile != "" {
+		copied, err := t.hasCopy()
+		if err != nil {
+			return Plan{}, err
+		}
+		t.copying = !copied
+	}
 	return t.plan(), c.checkInstall(ctx, t.manifests)
 }
 
 func (t *takeover) plan() Plan {
 	p := Plan{Diff: t.diff, Warnings: t.skipped}
 	untouched := t.inTheirPlace.where(func(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) })
-	installing := !t.backup.Installed || len(untouched) > 0 || len(t.inTheirPlace) < len(t.manifests)
-	if !installing && !t.hasUpstream() && t.whyNotManaged() == nil {
+	installing := !t.backup.Installed || len(untouched) > 0 || len(t.inTheirPlace) < len(t.manifests) || t.movesRegistry()
+	keeping := len(t.extras) > 0 || takenover.IsOwnedByCDI(t.backup.secret)
+	if !installing && !keeping && !t.copying && !t.hasUpstream() && t.whyNotManaged() == nil {
 		return Plan{}
 	}
 
-	p.Steps = []steps.Step{{What: fmt.Sprintf("Save a backup in the Secret %s/%s", t.Namespace, BackupName), Do: t.backUp}}
+	p.Steps = []steps.Step{{What: fmt.Sprintf("Save a backup in the Secret %s/%s", t.Namespace, takenover.Name), Do: t.backUp}}
+	if t.copying {
+		p.Steps = append(p.Steps, steps.Step{What: "Write a copy of it to " + t.BackupFile, Do: t.writeCopy})
+	}
 	p.add("Take upstream out of OLM's hands, and keep all that it has installed", slices.Concat(t.olm.subscriptions, t.olm.csvs),
 		func(ctx context.Context) error { return t.leaveOLM(ctx, t.olm) })
 	p.add("Remove upstream's webhooks, which refuse all requests once it has stopped", t.webhooks, t.removeWebhooks)
@@ -82,14 +97,24 @@ func (t *takeover) plan() Plan {
 		p.Steps = append(p.Steps, steps.Step{What: "Edit the HyperConverged", Details: t.reasons, Do: t.editHyperConverged})
 	}
 	p.add("Stop upstream's HCO and SSP", t.operators, func(ctx context.Context) error { return t.remove(ctx, t.operators, isKeelsons) })
+	// This precedes the removal of the leftovers, some of which own an extra.
+	if keeping {
+		p.Steps = append(p.Steps, steps.Step{What: "Keep until an uninstall what Keelson does not manage", Details: t.extras.names(), Do: t.keepExtras})
+	}
 	p.add("Remove what only they have used", t.leftovers, func(ctx context.Context) error { return t.remove(ctx, t.leftovers, isKeelsons) })
-	p.add("Keep until an uninstall what Keelson does not manage", t.extras, func(ctx context.Context) error { return t.tie(ctx, t.extras) })
 	if installing {
 		p.Steps = append(p.Steps, steps.Step{What: "Install Keelson", Details: t.describeInstall(), Do: t.install})
 	}
 	p.Steps = append(p.Steps, steps.Step{What: "Wait until Keelson manages the stack", Do: t.awaitKeelson})
 	t.addWarnings(&p)
 	return p
+}
+
+// movesRegistry reports whether an operator that is installed has its image elsewhere than the user now says.
+func (t *takeover) movesRegistry() bool {
+	return t.Registry != "" && slices.ContainsFunc(t.inTheirPlace.ofKind(upstream.DeploymentKind), func(present *unstructured.Unstructured) bool {
+		return imageref.Registry(imageOf(present)) != imageref.Registry(imageOf(t.manifests.find(present)))
+	})
 }
 
 func (t *takeover) addWarnings(p *Plan) {
@@ -112,7 +137,7 @@ func (t *takeover) addWarnings(p *Plan) {
 
 func (t *takeover) describeInstall() (details []string) {
 	for _, deployment := range t.manifests.ofKind(upstream.DeploymentKind) {
-		details = append(details, textAt(objectsAt(deployment.Object, "spec", "template", "spec", "containers")[0], "image"))
+		details = append(details, imageOf(deployment))
 	}
 	if hasV1(t.manifests.find(t.crd)) {
 		details = append(details, "with "+stored.KindV1.GroupVersion().String()+" on")

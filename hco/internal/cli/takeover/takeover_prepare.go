@@ -3,18 +3,14 @@ package takeover
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/steps"
-	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/kube"
@@ -33,21 +29,12 @@ func (t *takeover) backUp(ctx context.Context) error {
 			return err
 		}
 	}
-	include(&b.Objects, slices.Concat(t.inTheirPlace, t.leftovers, t.operators, t.webhooks, t.olm.subscriptions).
+	include(&b.Objects, slices.Concat(t.inTheirPlace, t.leftovers, t.operators, t.webhooks, t.olm.subscriptions, t.olm.csvs).
 		where(func(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) && !isStubs(obj) }))
 	for _, extra := range t.extras {
 		include(&b.Extras, objects{identity(extra)})
 	}
-	if err := t.save(ctx, b); err != nil {
-		return err
-	}
-	if t.BackupFile != "" {
-		text, err := b.manifest()
-		if err := errors.Join(err, os.WriteFile(t.BackupFile, text, 0o600)); err != nil {
-			return steps.Refuse("%w", err)
-		}
-	}
-	return t.tie(ctx, objects{named(kube.Secret, t.Namespace, BackupName)})
+	return t.save(ctx, b)
 }
 
 // isUpstreamsName reports whether upstream's manifests have an object of the same name as one of ours.
@@ -76,23 +63,4 @@ func (t *takeover) editHyperConverged(ctx context.Context) error {
 		return steps.Refuse("%s has changed since the plan was made: run this again", strings.Join(kept, ", "))
 	}
 	return t.Client.Patch(ctx, inVersion(edited, hc.GroupVersionKind().Version), client.MergeFromWithOptions(hc, client.MergeFromWithOptimisticLock{}))
-}
-
-// tie lets the garbage collector delete the objects in an uninstall. Their owner is the CDI resource,
-// because every stack has one, and only an object without a namespace can own those of any.
-func (t *takeover) tie(ctx context.Context, list objects) error {
-	for _, cdi := range t.components.ofKind(component.Named("CDI").APIKind()) {
-		owner := metav1.OwnerReference{APIVersion: cdi.GetAPIVersion(), Kind: cdi.GetKind(), Name: cdi.GetName(), UID: cdi.GetUID()}
-		return list.each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
-			return t.edit(ctx, like, func(obj *unstructured.Unstructured) error {
-				obj.SetOwnerReferences(append(withoutOwner(obj, owner.Kind), owner))
-				return nil
-			})
-		})
-	}
-	return nil
-}
-
-func withoutOwner(obj *unstructured.Unstructured, kind string) []metav1.OwnerReference {
-	return slices.DeleteFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.Kind == kind })
 }
