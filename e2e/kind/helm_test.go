@@ -46,12 +46,13 @@ func TestKindHelm(t *testing.T) {
 	k.RemoveInstall()
 	t.Cleanup(func() { helm(t, k, "", "uninstall", "keelson", "--no-hooks", "--ignore-not-found") })
 	// The CRDs are those of install.yaml, which the harness cannot do without.
-	helm(t, k, `hyperconverged: {annotations: {note: "`+inert+`"}, spec: {scratchSpaceStorageClass: old}}`,
+	helm(t, k, `{cdi: {enabled: true}, hyperconverged: {annotations: {note: "`+inert+`"}, spec: {scratchSpaceStorageClass: old}}}`,
 		"install", "keelson", k.Chart(), "--values=-", "--wait", "--take-ownership")
 	hc := availableNow(t, k)
 	assert.Equal(t, inert, hc.Annotations["note"])
 	assert.Equal(t, "old", hc.Spec.ScratchSpaceStorageClass)
 
+	// These values no longer ask for the stub, and the release keeps it.
 	helm(t, k, `hyperconverged: {spec: {storageImport: {insecureRegistries: [mirror.example]}}}`,
 		"upgrade", "keelson", k.NextChart(), "--values=-", "--wait")
 	hc = availableNow(t, k)
@@ -79,27 +80,29 @@ func TestKindHelm(t *testing.T) {
 	k.Delete(harness.Webhooks(harness.HCO))
 	volume := k.CreateYAML(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataVolume, metadata: {name: precious, namespace: default},
   spec: {source: {blank: {}}, storage: {resources: {requests: {storage: 1Gi}}}}}`)[0]
+	source := k.CreateYAML(`{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataSource, metadata: {name: mine, namespace: default}, spec: {source: {}}}`)[0]
 	refusal := k.Helm("", "uninstall", "keelson")
 	assert.NotZero(t, refusal.Status)
-	assert.Contains(t, refusal.Stderr, "DataVolume default/precious")
+	assert.Contains(t, refusal.Stderr, "DataVolume default/precious, DataSource default/mine")
 	assert.Nil(t, availableNow(t, k).DeletionTimestamp)
 
 	k.Delete(volume)
-	k.WaitGone(volume)
+	k.Delete(source)
+	k.WaitGone(volume, source)
 	helm(t, k, "", "uninstall", "keelson")
 	k.AssertNothingLeft()
 	for _, op := range harness.Operators {
 		k.WaitGone(&coordinationv1.Lease{ObjectMeta: the.OperatorObject(op.Name())},
 			&corev1.Secret{ObjectMeta: the.OperatorObject(op.Name() + "-self-issued")})
 	}
-	for _, obj := range k.Decode(helm(t, k, "", "template", k.Chart())) {
+	for _, obj := range k.Decode(helm(t, k, "", "template", k.Chart(), "--set=cdi.enabled=true")) {
 		if obj.GetKind() == crdKind {
 			k.Get(obj)
 		} else {
 			k.WaitGone(obj)
 		}
 	}
-	helm(t, k, "", "install", "keelson", k.Chart(), "--dry-run=server") // The CRDs that stayed are not in the way.
+	helm(t, k, "", "install", "keelson", k.Chart(), "--set=cdi.enabled=true", "--dry-run=server") // The CRDs that stayed are not in the way.
 }
 
 func helm(t *testing.T, k harness.Kind, values string, args ...string) string {
@@ -124,7 +127,7 @@ func assertDefaultsMatchTheManifest(t *testing.T, k harness.Kind) {
 	text := strings.NewReplacer( // what the chart adds, besides the hooks
 		"    helm.sh/resource-policy: keep\n", "",
 		"        - --validator-image="+k.Image(harness.SSP)+"\n", "",
-	).Replace(helm(t, k, "", "template", k.Chart()))
+	).Replace(helm(t, k, "", "template", k.Chart(), "--set=cdi.enabled=true"))
 	rendered := slices.DeleteFunc(k.Decode(text), func(obj *unstructured.Unstructured) bool { return strings.HasPrefix(obj.GetName(), hookName) })
 	shipped := slices.DeleteFunc(k.Shipped(), func(obj *unstructured.Unstructured) bool { return obj.GetKind() == "Namespace" })
 	require.Equal(t, len(shipped), len(rendered))

@@ -44,6 +44,8 @@ hco:
 ssp:
   # As hco.image. The template validator runs it too.
   image: ""
+  # How long a golden image that is no longer wanted stays, such as 72h. Empty means 168h, which is 7 days.
+  imageGracePeriod: ""
   # As hco.resources.
   resources: {}
   # As hco.tlsSecret, for ssp-operator-webhook.<namespace>.svc.
@@ -52,8 +54,9 @@ ssp:
   extraArgs: []
 
 cdi:
-  # Whether to install the CDI stub. Turn it off beside the real CDI.
-  enabled: true
+  # true installs the CDI stub, for a trial without the real CDI. It moves no data, and is refused beside the real one.
+  # Unset, a new release has no stub, and one that has it keeps it.
+  enabled: null
   # As hco.image.
   image: ""
   # As hco.resources.

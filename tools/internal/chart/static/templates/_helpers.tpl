@@ -1,7 +1,7 @@
 {{/* The names of the operators to install, as a JSON list. */}}
 {{- define "keelson.operators" -}}
 {{- $names := list "hco-operator" "ssp-operator" }}
-{{- if .Values.cdi.enabled }}{{ $names = append $names "cdi-operator" }}{{ end }}
+{{- if include "keelson.wantsStub" . }}{{ $names = append $names "cdi-operator" }}{{ end }}
 {{- toJson $names }}
 {{- end }}
 
@@ -48,11 +48,12 @@
 {{- end }}
 {{- if eq $name "ssp-operator" }}
   {{- $args = append $args (print "--validator-image=" $container.image) }}
+  {{- with $own.imageGracePeriod }}{{ $args = append $args (print "--image-grace-period=" .) }}{{ end }}
   {{- $secrets := list }}
   {{- range $values.imagePullSecrets }}{{ $secrets = append $secrets .name }}{{ end }}
   {{- with $secrets }}{{ $args = append $args (print "--validator-pull-secrets=" (join "," .)) }}{{ end }}
 {{- end }}
-{{- if not $values.cdi.enabled }}
+{{- if not (include "keelson.wantsStub" $root) }}
   {{- range $container.env }}
     {{- if eq .name "CDI_VERSION" }}{{ $_ := set $container "env" (without $container.env .) }}{{ end }}
   {{- end }}

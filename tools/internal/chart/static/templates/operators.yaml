@@ -1,8 +1,9 @@
-{{- if not .Values.cdi.enabled }}
-  {{- $stub := lookup "apps/v1" "Deployment" .Release.Namespace "cdi-operator" }}
-  {{- if eq (dig "metadata" "annotations" "meta.helm.sh/release-name" "" $stub) .Release.Name }}
-    {{- fail "cdi.enabled cannot be turned off in an upgrade, as nothing would clean up after the stub: uninstall first" }}
+{{- if include "keelson.hasRealCDI" . }}
+  {{- if include "keelson.wantsStub" . }}
+    {{- fail "this cluster has the real CDI, whose CRD the stub would overwrite: set cdi.enabled=false, and if the stub was on before, apply CDI's manifests again" }}
   {{- end }}
+{{- else if and (include "keelson.releaseHasStub" .) (not (include "keelson.wantsStub" .)) }}
+  {{- fail "cdi.enabled cannot be turned off in an upgrade, as nothing would clean up after the stub: uninstall first" }}
 {{- end }}
 {{- if not (dig "api" "v1" false .Values.AsMap) }}
   {{- if eq (toString .Values.hyperconverged.apiVersion) "hco.kubevirt.io/v1" }}
