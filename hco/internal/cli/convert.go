@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/manifest"
+	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/convert"
 	"keelson.dev/hco/internal/stored"
 )
@@ -30,7 +30,7 @@ func convertCommand(p *plugin) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		text, err := yaml.Marshal(converted.Object) // It escapes control characters.
+		text, err := terminal.YAML(converted.Object)
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/yaml"
+
+	"keelson.dev/hco/internal/cli/terminal"
 )
 
 // output is the value of -o. The zero value is text for a person.
@@ -37,10 +37,10 @@ func (o *output) Set(value string) error {
 func (o *output) format(report any, text func() string) string {
 	switch *o {
 	case outputJSON:
-		encoded, _ := json.MarshalIndent(report, "", "  ")
+		encoded, _ := terminal.JSON(report)
 		return string(encoded) + "\n"
 	case outputYAML:
-		encoded, _ := yaml.Marshal(report)
+		encoded, _ := terminal.YAML(report)
 		return "---\n" + string(encoded)
 	}
 	return text()

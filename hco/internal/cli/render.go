@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/manifest"
+	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/validation"
@@ -27,7 +27,7 @@ func renderCommand(p *plugin) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text, err := yaml.Marshal(rendered.Object) // It escapes control characters.
+			text, err := terminal.YAML(rendered.Object)
 			if err != nil {
 				return err
 			}

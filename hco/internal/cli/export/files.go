@@ -2,7 +2,8 @@ package export
 
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
+
+	"keelson.dev/hco/internal/cli/terminal"
 )
 
 // File is one part of a backup. The names sort in the order in which the parts are applied.
@@ -31,10 +32,10 @@ func (b Backup) List() map[string]any {
 	return map[string]any{"apiVersion": "v1", "kind": "List", "items": items}
 }
 
-// YAML gives each object a document. It is safe to print, since YAML escapes control characters.
+// YAML gives each object a document. It is safe to print.
 func (f File) YAML() (text []byte) {
 	for _, obj := range f.Objects {
-		document, _ := yaml.Marshal(obj.Object) // What was decoded from JSON can always be encoded.
+		document, _ := terminal.YAML(obj.Object) // What was decoded from JSON can always be encoded.
 		text = append(append(text, "---\n"...), document...)
 	}
 	return text

@@ -11,12 +11,15 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 )
 
 // localAnnotations are the prefixes of those that are true only of this cluster, or only of this moment.
 var localAnnotations = []string{
 	corev1.LastAppliedConfigAnnotation,
-	hcov1.AnnotationAbandonUninstall, hcov1.AnnotationPausePrefix,
+	// These orders were given for one occasion. Restored, each would lift a guard that nobody has looked at.
+	hcov1.AnnotationAbandonUninstall, hcov1.AnnotationPausePrefix, hcov1.AnnotationAllowUpgrade, hcov1.AnnotationForgetComponents,
+	hcov1.AnnotationOnDeletionTimeout, hcov1.AnnotationSkipHistory, ownership.AdoptAnnotation, ownership.UninstallAnnotation,
 	// CDI keeps the state of a cron's polling in these.
 	"cdi.kubevirt.io/storage.import.lastCronTime", "cdi.kubevirt.io/storage.import.nextCronTime",
 	"cdi.kubevirt.io/storage.import.imageStreamDockerRef", "cdi.kubevirt.io/storage.import.storageClass",

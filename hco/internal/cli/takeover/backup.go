@@ -13,9 +13,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/shared/kube"
 )
@@ -126,7 +126,7 @@ func (c Cluster) save(ctx context.Context, b *backup) error {
 func (b *backup) manifest() ([]byte, error) {
 	var documents [][]byte
 	for _, obj := range slices.Concat(objects{b.HyperConverged}, b.Components, b.Objects) {
-		text, err := yaml.Marshal(obj.Object)
+		text, err := terminal.YAML(obj.Object)
 		if err != nil {
 			return nil, err
 		}
