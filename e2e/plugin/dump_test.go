@@ -64,6 +64,20 @@ func testDump(t *testing.T, c *harness.Cluster, kubelet harness.Kubelet) {
 ---
 {apiVersion: kubevirt.io/v1, kind: VirtualMachine, metadata: {name: guest, namespace: default},
  spec: {template: {spec: {volumes: [{name: init, cloudInitNoCloud: {userData: "ssh_key: ` + secret + `"}}]}}}}
+---
+{apiVersion: kubevirt.io/v1, kind: VirtualMachineInstance,
+ metadata: {name: planted, namespace: default, annotations: {api-key: swordfisha, example.com/login: swordfishb}},
+ spec: {domain: {firmware: {kernelBoot: {kernelArgs: "quiet rootpw=swordfishc"}}}, someday: swordfishd}}
+---
+{apiVersion: cdi.kubevirt.io/v1beta1, kind: DataVolume, metadata: {name: planted, namespace: default},
+ spec: {source: {http: {url: "https://me:a/swordfishe@images.example/disk.img?jwt=swordfishf"}}, storage: {}}}
+---
+{apiVersion: v1, kind: Event, metadata: {name: planted, namespace: virt}, involvedObject: {kind: Pod, namespace: virt, name: handler},
+ type: Warning, reason: Failed, message: "cannot boot with swordfishc, client_secret=swordfishg or me:swordfishh@proxy.example"}
+---
+{apiVersion: apps/v1, kind: ControllerRevision, revision: 999,
+ metadata: {name: keelson-history-cdi-999, namespace: kubevirt-hyperconverged, labels: {keelson.dev/history: CDI}},
+ data: {apiVersion: cdi.kubevirt.io/v1beta1, kind: CDI, spec: {config: {importProxy: {HTTPProxy: "me:swordfishi@former.example:3128"}}}}}
 YAML`)
 	require.Zero(t, applied.Status, applied.Stderr)
 
@@ -84,16 +98,18 @@ YAML`)
 		"cluster/validatingwebhookconfigurations.admissionregistration.k8s.io.yaml": "name: hco-operator",
 		"cluster/customresourcedefinitions.apiextensions.k8s.io.yaml":               "storedVersions",
 		"namespaces/kubevirt-hyperconverged/leases.coordination.k8s.io.yaml":        "name: ssp-operator",
-		"namespaces/virt/pods.yaml":                          "TLS_KEY",
-		"logs/virt/handler/main.log":                         `\x1b[2Jpulled docker://REDACTED@`,
-		"logs/kubevirt-hyperconverged/hco/main.previous.log": "previous=true",
+		"cluster/datavolumes.cdi.kubevirt.io.yaml":                                  "https://REDACTED@images.example/disk.img?REDACTED",
+		"namespaces/kubevirt-hyperconverged/controllerrevisions.apps.yaml":          "REDACTED@former.example:3128",
+		"namespaces/virt/pods.yaml":                                                 "TLS_KEY",
+		"logs/virt/handler/main.log":                                                `\x1b[2Jpulled docker://REDACTED@`,
+		"logs/kubevirt-hyperconverged/hco/main.previous.log":                        "previous=true",
 	} {
 		assert.Contains(t, files[name], has, name)
 	}
 	assert.NotContains(t, files, "logs/virt/launcher/main.log")
 	for name, content := range runDump(t, c) {
 		assert.Contains(t, files, name)
-		assert.NotRegexp(t, secret+"|czNjcjN0|kind: Secret", content, name)
+		assert.NotRegexp(t, secret+"|swordfish|czNjcjN0|kind: Secret", content, name)
 	}
 
 	t.Log("With few rights, little room or little time, it says what it lacks.")

@@ -39,7 +39,7 @@ func dumpCommand(p *plugin) *cobra.Command {
 		Use:   "dump",
 		Short: "Gather resources, events, logs and versions into one archive for a bug report",
 		Long: `Gather the stack's status, resources, events, logs, leases, webhooks, nodes and versions into one archive.
-It needs no running operator, and holds no Secret or ConfigMap. Cloud-init data and other credentials are redacted.
+It needs no running operator, and holds no Secret or ConfigMap. Of the rest, it keeps what is known to be safe, and redacts all else.
 What it may not read, or has no time or room for, is listed in the archive's left-out.txt.
 Exits 0 once the archive is written, and 2 if the cluster cannot be asked.`,
 		Example: `  # Write keelson-dump-<time>.tar.gz

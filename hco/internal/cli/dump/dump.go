@@ -45,10 +45,10 @@ type Options struct {
 	Progress func(part string)
 }
 
-// file is one of the archive's. With an error, its content is what there is of it.
+// file is one of the archive's. With an error, its draft is what there is of it.
 type file struct {
 	name  string
-	fetch func(context.Context) (content []byte, err error)
+	fetch func(context.Context) (draft, error)
 }
 
 // dumper makes the files.

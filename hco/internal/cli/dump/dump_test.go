@@ -18,20 +18,21 @@ func TestTailKeepsTheNewestLinesThatFit(t *testing.T) {
 	kept.add("two")
 	content, err := kept.content()
 	require.NoError(t, err)
-	assert.Equal(t, "one\ntwo\n", string(content))
+	assert.Equal(t, draft{lines: []string{"one", "two"}, bytes: 8}, content)
 
 	kept.add("six")
 	content, err = kept.content()
 	require.ErrorIs(t, err, errCut)
-	assert.Equal(t, "two\nsix\n", string(content))
+	assert.Equal(t, draft{lines: []string{"two", "six"}, bytes: 8}, content)
 }
 
 func TestAFullArchiveStillTakesWhatFits(t *testing.T) {
 	a := newArchive(io.Discard, "dump", 10)
-	a.add("first", make([]byte, 6))
-	a.add("large", make([]byte, 6))
-	a.add("empty", nil)
-	a.add("small", make([]byte, 4))
+	line := func(text string) draft { return draft{lines: []string{text}, bytes: len(text) + 1} }
+	a.add("first", line("first"))
+	a.add("large", line("large"))
+	a.add("empty", draft{})
+	a.add("small", line("end"))
 	a.leaveOut("remote", errors.New("GET https://me:s3cr3t@example.com: \x1b[2J"))
 	summary, err := a.close()
 	require.NoError(t, err)

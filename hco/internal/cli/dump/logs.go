@@ -59,7 +59,7 @@ func choosePods(pods []corev1.Pod) (chosen []corev1.Pod, skipped map[string]int)
 }
 
 func (d *dumper) log(name string, container podlogs.Container, previous bool) file {
-	return file{name, func(ctx context.Context) ([]byte, error) {
+	return file{name, func(ctx context.Context) (draft, error) {
 		kept, read := tail{maxBytes: d.maxFileBytes()}, 0
 		err := container.Read(ctx, d.Logs, corev1.PodLogOptions{Previous: previous, Timestamps: true, TailLines: new(int64(logLines))}, func(line string) {
 			kept.add(line)

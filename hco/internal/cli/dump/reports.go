@@ -18,7 +18,7 @@ func (d *dumper) reports() []file {
 }
 
 func (d *dumper) report(name string, text func(context.Context) (string, error)) file {
-	return file{name, func(ctx context.Context) ([]byte, error) {
+	return file{name, func(ctx context.Context) (draft, error) {
 		all, err := text(ctx)
 		kept := tail{maxBytes: d.maxFileBytes()}
 		for line := range strings.Lines(all) {

@@ -9,10 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/operators"
-	"keelson.dev/hco/internal/cli/redact"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
@@ -29,6 +27,7 @@ func (d *dumper) stackResources() []file {
 	for _, c := range component.All {
 		files = append(files, d.list("", c.APIKind()))
 	}
+	files = append(files, d.list(d.Namespace, historyKind, client.HasLabels{"keelson.dev/history"}))
 	files = append(files, d.lists("", goldenKinds)...)
 	for _, namespace := range d.where.Operators {
 		files = append(files, d.lists(namespace, operatorKinds)...)
@@ -95,28 +94,26 @@ func (d *dumper) named(kind kube.Kind, names []string) file {
 	})
 }
 
-// resources is the only way by which an object gets into the archive, so none escapes redaction.
 func (d *dumper) resources(namespace string, kind kube.Kind, read func(context.Context) objects) file {
 	folder := "cluster"
 	if namespace != "" {
 		folder = path.Join("namespaces", namespace)
 	}
-	return file{path.Join(folder, kind.Resource().GroupResource().String()+".yaml"), func(ctx context.Context) (content []byte, _ error) {
-		kept := 0
+	return file{path.Join(folder, kind.Resource().GroupResource().String()+".yaml"), func(ctx context.Context) (content draft, _ error) {
 		for obj, err := range read(ctx) {
 			if err != nil {
 				return content, err
 			}
 			trim(obj)
-			redact.Object(obj.Object)
-			text, err := yaml.Marshal(obj.Object) // It escapes control characters.
+			d.archive.vocabulary.Learn(obj.Object)
+			encoded, err := obj.MarshalJSON()
 			if err != nil {
 				return content, err
 			}
-			if text = append([]byte("---\n"), text...); len(content)+len(text) > d.maxFileBytes() {
-				return content, fmt.Errorf("only its first %d objects are kept: raise --max-size for more", kept)
+			if content.bytes+len(encoded) > d.maxFileBytes() {
+				return content, fmt.Errorf("only its first %d objects are kept: raise --max-size for more", len(content.objects))
 			}
-			content, kept = append(content, text...), kept+1
+			content.objects, content.bytes = append(content.objects, encoded), content.bytes+len(encoded)
 		}
 		return content, nil
 	}}

@@ -1,35 +1,30 @@
 package dump
 
-import (
-	"errors"
-	"strings"
-
-	"keelson.dev/hco/internal/cli/redact"
-)
+import "errors"
 
 var errCut = errors.New("only its end is kept: raise --max-size for more")
 
-// tail keeps the last lines of a text, which are the newest, and redacts them.
+// tail keeps the last lines of a text, which are the newest.
 type tail struct {
 	maxBytes int
 
-	lines []string
-	bytes int
-	cut   bool
+	kept draft
+	cut  bool
 }
 
 func (t *tail) add(line string) {
-	line = redact.Text(line) + "\n"
-	t.lines, t.bytes = append(t.lines, line), t.bytes+len(line)
-	for t.bytes > t.maxBytes {
-		t.lines, t.bytes, t.cut = t.lines[1:], t.bytes-len(t.lines[0]), true
+	t.kept.lines = append(t.kept.lines, line)
+	t.kept.bytes += len(line) + 1
+	for t.kept.bytes > t.maxBytes {
+		t.kept.bytes -= len(t.kept.lines[0]) + 1
+		t.kept.lines, t.cut = t.kept.lines[1:], true
 	}
 }
 
 // content comes with an error if lines were dropped.
-func (t *tail) content() (_ []byte, err error) {
+func (t *tail) content() (draft, error) {
 	if t.cut {
-		err = errCut
+		return t.kept, errCut
 	}
-	return []byte(strings.Join(t.lines, "")), err
+	return t.kept, nil
 }

@@ -1,82 +1,115 @@
-// Package redact takes credentials out of objects and text that are about to be shared.
+// Package redact reduces objects and text to what is known to be safe to share.
 //
-// Secrets themselves are never read. This is for the places where their like is written in the clear.
+// It does not look for credentials, which can be anywhere and look like anything. A string in an object stays only if its field
+// is on an allow-list, and a word in a message only if it is plain or one of the cluster's names. What is taken out of
+// an object is taken out of all text too, since messages and logs quote their input.
 package redact
 
 import (
-	"regexp"
+	"cmp"
+	"slices"
 	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Mark stands in for what was taken out.
 const Mark = "REDACTED"
 
-var (
-	// secretKey matches the fields and annotations that hold a guest's set-up, a credential or a copy of a whole object.
-	secretKey = regexp.MustCompile(`(?i)(user|network|ignition)-?data|passw(or)?d|token$|extraheaders$|applied|/original$`)
-	// harmlessVariable matches the environment variables whose values are kept. Any other may be a key, as in CDI's upload server.
-	harmlessVariable = regexp.MustCompile(`(^|_)(IMAGE|VERSION|NAMESPACE|VERBOSITY|PULL_POLICY|PROXY|ENDPOINT)$`)
+// The lengths between which a value is looked for in text. A shorter one would match common words, and a longer one is quoted in parts.
+const (
+	minSecretBytes = 6
+	maxSecretBytes = 256
 )
 
-// secretsInText have a credential as their second group. The groups around it are kept.
-var secretsInText = []*regexp.Regexp{
-	regexp.MustCompile(`(://)([^/\s"]+)(@)`),
-	regexp.MustCompile(`(https?://[^?\s"]+\?)([^\s"]*(?i:sig|token|key|credential)[^\s"\\]*)`),
-	regexp.MustCompile(`(?i)(\bBearer |\bAuthorization\W{1,6}Basic )([\w.~+/=-]{8,})`),
-	regexp.MustCompile(`(?i)((?:passw(?:or)?d|token|secret[_-]?(?:access[_-]?)?key)(?:=|\\?": ?\\?"))([^\s"\\&]+)`),
-	regexp.MustCompile(`(?i)(passw(?:or)?d: +)([^\s"\\]+)`),
-	regexp.MustCompile(`(?i)((?:user|network)Data(?:Base64)?\\*": ?\\*")(.+)`),
-	regexp.MustCompile(`(-----BEGIN [A-Z ]*PRIVATE KEY-----)((?s).*)`),
-	regexp.MustCompile(`^(\S+ )?([A-Za-z0-9+/]{64})$`), // A log is read by lines, and this is one of such a key.
+// Vocabulary collects what the cluster's objects hold. It is safe for concurrent use, and its zero value is empty.
+type Vocabulary struct {
+	mu            sync.Mutex
+	safe, unknown sets.Set[string]
 }
 
-// Text takes out what looks like a credential: in a URL, in a header or after a telling word.
-func Text(text string) string {
-	for _, pattern := range secretsInText {
-		text = pattern.ReplaceAllString(text, "${1}"+Mark+"${3}")
+// Learn notes the strings of an object, and leaves it as it is.
+func (v *Vocabulary) Learn(content map[string]any) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.safe == nil {
+		v.safe, v.unknown = sets.New[string](), sets.New[string]()
 	}
-	return text
+	walker{readOnly: true, visit: func(c class, value string) string {
+		switch c {
+		case name:
+			v.safe.Insert(value)
+		case address:
+			kept, dropped := reduceAddress(value)
+			v.safe.Insert(kept)
+			v.unknown.Insert(dropped...)
+		case unlisted:
+			v.unknown.Insert(partsOf(value)...)
+		case prose:
+		}
+		return value
+	}}.object(field{}, content)
+}
+
+// Redactor returns one that goes by all that has been learned.
+func (v *Vocabulary) Redactor() *Redactor {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	r := &Redactor{names: v.safe.Clone(), words: sets.New[string]()}
+	for value := range v.safe {
+		r.words.Insert(wordPattern.FindAllString(value, -1)...)
+	}
+	var secrets []string
+	for value := range v.unknown {
+		if len(value) >= minSecretBytes && len(value) <= maxSecretBytes && !r.words.HasAll(wordPattern.FindAllString(value, -1)...) {
+			secrets = append(secrets, value)
+		}
+	}
+	// The replacer takes the first that matches, and one secret may begin with another.
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, secret := range secrets {
+		pairs = append(pairs, secret, Mark)
+	}
+	r.secrets = strings.NewReplacer(pairs...)
+	return r
+}
+
+// Redactor reduces objects and text.
+type Redactor struct {
+	// names are the strings in the objects' safe fields, and words are their parts.
+	names, words sets.Set[string]
+	secrets      *strings.Replacer
 }
 
 // Object redacts the JSON form of an object in place.
-func Object(content map[string]any) {
-	for key, value := range content {
-		if key == "env" {
-			variables(value)
+func (r *Redactor) Object(content map[string]any) {
+	walker{visit: func(c class, value string) string {
+		switch {
+		case c == name:
+			return value
+		case c == address:
+			kept, _ := reduceAddress(value)
+			return kept
+		case c == prose:
+			return r.Text(value)
+		case r.names.Has(value):
+			return value
 		}
-		content[key] = redacted(value, secretKey.MatchString(key))
-	}
+		return Mark
+	}}.object(field{}, content)
 }
 
-// redacted takes out every text of a secret field. An object there, such as a reference to a Secret, is judged by its own keys.
-func redacted(value any, secret bool) any {
-	switch value := value.(type) {
-	case map[string]any:
-		Object(value)
-	case []any:
-		for i, item := range value {
-			value[i] = redacted(item, secret)
-		}
-	case string:
-		if secret || isCopyOfObject(value) {
-			return Mark
-		}
-		return Text(value)
+// partsOf returns an unlisted value, and the parts of it that a message may quote by themselves.
+func partsOf(value string) []string {
+	parts := []string{value}
+	for _, match := range assignment.FindAllStringSubmatch(value, -1) {
+		parts = append(parts, match[1])
 	}
-	return value
-}
-
-// isCopyOfObject recognizes the annotation in which some other tool keeps what it has applied.
-func isCopyOfObject(text string) bool {
-	return strings.HasPrefix(text, "{") && strings.Contains(text, `"apiVersion"`) && strings.Contains(text, `"metadata"`)
-}
-
-func variables(env any) {
-	list, _ := env.([]any)
-	for _, item := range list {
-		variable, _ := item.(map[string]any)
-		if name, _ := variable["name"].(string); variable["value"] != nil && !harmlessVariable.MatchString(name) {
-			variable["value"] = Mark
-		}
+	for _, found := range addressInText.FindAllString(value, -1) {
+		_, dropped := reduceAddress(found)
+		parts = append(parts, dropped...)
 	}
+	return parts
 }

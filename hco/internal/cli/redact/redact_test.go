@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,51 +11,75 @@ import (
 )
 
 func TestText(t *testing.T) {
+	r := new(Vocabulary).Redactor()
 	for text, want := range map[string]string{
-		"pull docker://me:s3cr3t@registry.example/disk failed":    "pull docker://REDACTED@registry.example/disk failed",
-		"pull https://me:s3@cr3t@registry.example/disk":           "pull https://REDACTED@registry.example/disk",
-		`GET "https://s3.example/disk?X-Amz-Signature=s3cr3t": 4`: `GET "https://s3.example/disk?REDACTED": 4`,
-		"Authorization: Bearer s3cr3t.s3cr3t":                     "Authorization: Bearer REDACTED",
-		"Authorization: Basic czNjcjN0czNjcjN0":                   "Authorization: Basic REDACTED",
-		"--password=s3cr3t --v=2":                                 "--password=REDACTED --v=2",
-		`{"token":"s3cr3t","level":"info"}`:                       `{"token":"REDACTED","level":"info"}`,
-		`refused {\"userData\":\"#cloud-config\\nkey: s3cr3t\"}`:  `refused {\"userData\":\"REDACTED`,
-		"-----BEGIN EC PRIVATE KEY-----\ns3cr3t":                  "-----BEGIN EC PRIVATE KEY-----REDACTED",
-		"12:00:00Z " + strings.Repeat("s3c/", 16):                 "12:00:00Z REDACTED",
+		"pull docker://me:swordfish@registry.example/disk failed":    "pull docker://REDACTED@registry.example/disk failed",
+		"pull https://me:sw@rd/fish@host.example/disk.img: timeout":  "pull https://REDACTED@host.example/disk.img: timeout",
+		"dial proxy me:swordfish@proxy.example:3128":                 "dial proxy REDACTED@proxy.example:3128",
+		"proxy=me:swordfish@proxy.example:3128":                      "proxy=REDACTED@proxy.example:3128",
+		`GET "https://s3.example/swordfish/disk.img?pwd=swordfish":`: `GET "https://s3.example/REDACTED/disk.img?REDACTED":`,
+		"Authorization: Bearer swordfish":                            "Authorization: Bearer REDACTED",
+		"--login=swordfish --v=2 rootpw='sword fish' quiet":          "--login=REDACTED --v=2 rootpw='REDACTED' quiet",
+		`{"any":"sword\"fish","level":"info","all":["swordfish"]}`:   `{"any":"REDACTED","level":"info","all":[REDACTED]}`,
+		`{"msg":"refused {\"userData\":\"a\\\"swordfish\"} twice"}`:  `{"msg":"refused {\"userData\":\"REDACTED\"} twice"}`,
+		"rejected hunter2, ghp_16C7e42F292c and sword!fish":          "rejected REDACTED, REDACTED and REDACTED",
+		"sent eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0In0.dBjftJeZ4CVP": "sent REDACTED.REDACTED.REDACTED",
+		"with 8d3f1c2e-5b6a-4c7d-9e8f-0a1b2c3d4e5f":                  "with REDACTED",
 	} {
-		assert.Equal(t, want, Text(text))
+		assert.Equal(t, want, r.Text(text))
 	}
 	for _, text := range []string{
-		"docker://quay.io/containerdisks/fedora@sha256:abc", "https://hco-operator-webhook.svc:443/validate?timeout=5s",
-		`secret "login" not found`, "the token has expired", "basic configuration",
+		"docker://quay.io/containerdisks/fedora@sha256:" + strings.Repeat("0a", 32),
+		`secret "login" not found`, "the token has expired", "x509: certificate signed by unknown authority",
+		`Post "https://hco-operator-webhook.kubevirt-hyperconverged.svc:443/validate-hyperconverged": dial tcp 10.96.0.1:443: connection refused`,
+		`2030-01-02T03:04:05.678Z {"level":"error","msg":"Reconciler error","controller":"ssp","error":"PVC fedora-0a1b2c3d4e5f needs 30Gi"}`,
+		"E0102 03:04:05.678 reflector.go:158] pod virt-api-7d9f8b6c5d-x2x4z of cdi.kubevirt.io/v1beta1 is in CrashLoopBackOff for 5m30s",
+		"next: kubectl annotate hco kubevirt-hyperconverged hco.kubevirt.io/abandon-uninstall=true", `\x1b[2Jspelt\nout`,
 	} {
-		assert.Equal(t, text, Text(text))
+		assert.Equal(t, text, r.Text(text))
 	}
 }
 
 func TestObject(t *testing.T) {
+	// Each planted value is a plain word, which no pattern could tell from any other.
 	var content map[string]any
 	require.NoError(t, yaml.Unmarshal([]byte(`
 metadata:
+  name: kept1
+  labels: {app.kubernetes.io/part-of: kept2, api-key: planteda, disk: kept3}
   annotations:
-    kubectl.kubernetes.io/last-applied-configuration: s3cr3t
-    some.example/tool: '{"apiVersion":"v1","metadata":{},"data":"s3cr3t"}'
-    cdi.kubevirt.io/storage.clone.token: s3cr3t
-    kubevirt.io/ignitiondata: s3cr3t
-    kubevirt.kubevirt.io/jsonpatch: '[{"op": "add", "path": "/spec/kept-1"}]'
+    kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"url": "https://me:plantedb@old.example"}}'
+    example.com/name: plantedc
+    api-key: plantedd
+    cdi.kubevirt.io/storage.clone.token: plantede
+    kubevirt.kubevirt.io/jsonpatch: >-
+      [{"op": "add", "path": "/spec/kept4/login", "value": "plantedf"}, {"op": "add", "path": "/spec/featureGates/-", "value": "kept5"},
+       {"op": "add", "path": "/spec/patches", "value": [{"patch": "{\"env\": [{\"name\": \"kept6\", \"value\": \"plantedg\"}]}"}]}]
+    ssp.kubevirt.io/jsonpatch: not JSON, with plantedh
 spec:
-  source: {http: {url: "https://me:s3cr3t@kept-2.example", extraHeaders: ["X-Auth: s3cr3t"], secretExtraHeaders: []}}
-  volumes:
-  - cloudInitNoCloud: {userData: s3cr3t, networkDataBase64: s3cr3t, userDataSecretRef: {name: kept-3}}
+  nodeSelector: {disk: kept3}
+  tolerations: [{key: kept7, operator: Equal, value: kept8}]
+  importProxy: {HTTPProxy: "me:plantedi@kept9:3128", HTTPSProxy: "http://me:a/plantedj@kept10", noProxy: ".kept11,10.0.0.0/8"}
+  source: {http: {url: "https://kept12/plantedk/kept13.img?jwt=plantedl", extraHeaders: ["X-Auth: plantedm"], secretRef: kept14}}
+  kernelBoot: {kernelArgs: console=ttyS0 rootpw=plantedn}
+  neverSeenBefore: {at: [plantedo]}
+  volumes: [{cloudInitNoCloud: {userData: "pin: plantedp", userDataSecretRef: {name: kept15}}}]
   containers:
-  - env: [{name: TLS_KEY, value: s3cr3t}, {name: HTTP_PROXY, value: "http://me:s3cr3t@kept-4"}, {name: SSP_VERSION, value: kept-5},
-          {name: FROM, valueFrom: {secretKeyRef: {name: kept-6}}}]
+  - image: registry.example/kept16:v1.2.3
+    args: [--kubevirt-namespace=kept17, --login=plantedq, --key, plantedr, -pplanteds]
+    env: [{name: TLS_KEY, value: plantedt}, {name: https_proxy, value: "me:plantedu@kept18"}, {name: SSP_VERSION, value: kept19}]
+status:
+  conditions: [{reason: kept20, message: "kept1 has failed with plantedb, plantedd, plantedf, plantedl, plantedm, plantedn and plantedp"}]
 `), &content))
-	Object(content)
+	var vocabulary Vocabulary
+	vocabulary.Learn(content)
+	vocabulary.Redactor().Object(content)
 	text, err := yaml.Marshal(content)
 	require.NoError(t, err)
-	assert.NotContains(t, string(text), "s3cr3t")
-	for _, kept := range []string{"kept-1", "kept-2", "kept-3", "kept-4", "kept-5", "kept-6"} {
-		assert.Contains(t, string(text), kept)
+	assert.NotContains(t, string(text), "planted")
+	for i := 1; i <= 20; i++ {
+		assert.Regexp(t, fmt.Sprintf(`kept%d\b`, i), string(text))
 	}
+	assert.Contains(t, string(text), "kept1 has failed with REDACTED")
+	assert.Equal(t, 2, strings.Count(string(text), "disk: kept3"), "a label that is selected by is no secret")
 }
