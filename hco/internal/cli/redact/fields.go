@@ -31,9 +31,10 @@ var (
 		architecture arch os platform flavor workload size protocol scheme port ip cidr subnet families affinity domain zone region selector
 		path dir file format medium level verbosity v schedule time timestamp ts timeout deadline period grace interval lifetime duration before
 		generation revision digest proof hash count replica limit request threshold percentage overhead unavailable available surge
-		cpu memory storage capacity add drop tail logger caller pos`)...)
+		cpu memory storage capacity add drop tail logger caller pos
+		crd source collect machine interface root scc termination`)...)
 	addressKeys = sets.New(strings.Fields(`url uri image endpoint proxy host server address addresses registry registries repository`)...)
-	proseKeys   = sets.New(strings.Fields(`message msg error err next note warning expression stacktrace`)...)
+	proseKeys   = sets.New(strings.Fields(`message msg error err next note warning expression stacktrace object field by cause from to lock addr reflector`)...)
 
 	// selectorKeys hold labels by which the stack's pods are placed or found, and amountKeys hold quantities.
 	selectorKeys = sets.New("nodeSelector", "matchLabels", "selector")
@@ -62,9 +63,9 @@ func classOfKey(key string) class {
 	word := strings.ToLower(lastWordPattern.FindString(key))
 	has := func(keys sets.Set[string]) bool { return keys.HasAny(word, strings.TrimSuffix(word, "s")) }
 	switch {
-	case has(nameKeys):
+	case has(nameKeys), key == "cloneStrategyOverride":
 		return name
-	case has(addressKeys), key == "imageID":
+	case has(addressKeys), key == "imageID", key == "uploadProxyURLOverride":
 		return address
 	case has(proseKeys):
 		return prose
@@ -105,7 +106,7 @@ func (f field) class() class {
 		return classOfKey(variable)
 	case isTerm && slices.Contains([]string{"key", "value", "values"}, f.key):
 		return name
-	case f.key == "key" && strings.HasSuffix(f.parent, "Ref"), f.key == "topologyKey", f.key == "from" && f.has("op"):
+	case f.key == "key" && (strings.HasSuffix(f.parent, "Ref") || f.parent == "items"), f.key == "topologyKey":
 		return name
 	}
 	return classOfKey(f.key)

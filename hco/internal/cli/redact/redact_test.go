@@ -33,6 +33,7 @@ func TestText(t *testing.T) {
 		`secret "login" not found`, "the token has expired", "x509: certificate signed by unknown authority",
 		`Post "https://hco-operator-webhook.kubevirt-hyperconverged.svc:443/validate-hyperconverged": dial tcp 10.96.0.1:443: connection refused`,
 		`2030-01-02T03:04:05.678Z {"level":"error","msg":"Reconciler error","controller":"ssp","error":"PVC fedora-0a1b2c3d4e5f needs 30Gi"}`,
+		`{"msg":"Updated","object":"Role kubevirt-os-images/view","fields":["rules","metadata.labels"],"setBy":["kubectl-edit"]}`,
 		"E0102 03:04:05.678 reflector.go:158] pod virt-api-7d9f8b6c5d-x2x4z of cdi.kubevirt.io/v1beta1 is in CrashLoopBackOff for 5m30s",
 		"next: kubectl annotate hco kubevirt-hyperconverged hco.kubevirt.io/abandon-uninstall=true", `\x1b[2Jspelt\nout`,
 	} {

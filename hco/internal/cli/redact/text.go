@@ -26,9 +26,10 @@ var (
 	term        = regexp.MustCompile(`(\\x[0-9a-f]{2}(?:\[[\d;]*[A-Za-z])?|\\u[0-9a-f]{4}|\\[nrt]|sha\d+:[0-9a-f]{64}\b|\b0x[0-9a-f]{1,12}\b)|[\pL\pN]+(?:[-_+!#$%^&*~]+[\pL\pN]+)*`)
 	wordPattern = regexp.MustCompile(`[\pL\pN]+`)
 	camelPart   = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	// technical matches the words with digits that Kubernetes and the stack use.
+	// technical matches the words of Kubernetes and the stack that have digits, or are too long for English.
 	technical = regexp.MustCompile(`^(\d{1,13}|[0-9a-f]{1,4}|\d+T\d+|\d+Z|[IWEF]\d{4}|v\d+((alpha|beta)\d+)?|(\d+([nuµm]?s|[mhdkMGT]|[KMGT]i?B?))+|` +
-		`(?i:amd64|arm64|s390x|ppc64le|x86|q35|qcow2|x509|sha256|base64|utf8|k8s|ipv[46]|http2|s3|u?int(32|64)|(eth|func|net)\d+))$`)
+		`(?i:amd64|arm64|s390x|ppc64le|x86|q35|qcow2|x509|sha256|base64|utf8|k8s|ipv[46]|http2|s3|u?int(32|64)|(eth|func|net|rhel|stream|win|windows)(2k)?\d+)|` +
+		`(virtualmachine|customresource|networkaddons|validating|mutating|volumesnapshot|persistentvolume)[a-z]*)$`)
 	// generated matches the suffixes that Kubernetes gives to pods, and CDI to imports.
 	generated = regexp.MustCompile(`^([bcdfghj-np-tv-xz24-9]{5,10}|[0-9a-f]{12})$`)
 )
