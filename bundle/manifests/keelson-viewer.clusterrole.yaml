@@ -177,6 +177,15 @@ rules:
   - get
   - list
 - apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - cdi-operator
+  - kubevirt-operator
+  resources:
+  - clusterrolebindings
+  verbs:
+  - get
+- apiGroups:
   - storage.k8s.io
   resources:
   - storageclasses

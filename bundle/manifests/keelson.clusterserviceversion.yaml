@@ -389,6 +389,17 @@ spec:
         - apiGroups:
           - rbac.authorization.k8s.io
           resourceNames:
+          - cdi-operator
+          - kubevirt-operator
+          resources:
+          - clusterrolebindings
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
           - keelson-takeover
           resources:
           - clusterrolebindings
@@ -1112,6 +1123,15 @@ spec:
           - list
           - patch
           - watch
+        - apiGroups:
+          - apps
+          resourceNames:
+          - cdi-operator
+          - ssp-operator
+          resources:
+          - deployments
+          verbs:
+          - get
         - apiGroups:
           - coordination.k8s.io
           resources:

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -198,7 +197,7 @@ func testUnwritableHistory(t *testing.T, c *harness.Cluster) {
 	awaitScratchClass(c, "saved")
 	refuse := func() client.Object {
 		probe := &appsv1.ControllerRevision{ObjectMeta: the.OperatorObject("probe")}
-		probe.Data.Object = &corev1.ConfigMap{}
+		probe.Data.Raw = []byte(`{}`)
 		return c.BrokenWebhook(`{apiGroups: [apps], apiVersions: [v1], resources: [controllerrevisions], operations: [CREATE]}`,
 			func() error { return c.Client.Create(c.Context(), probe.DeepCopy(), client.DryRunAll) })
 	}

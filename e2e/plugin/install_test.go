@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -50,6 +51,7 @@ func TestInstall(t *testing.T) {
 	s.Case("again", s.again)
 	s.Case("taking turns with kubectl apply", s.takingTurns)
 	s.Case("after an abandoned uninstall", s.afterAbandoning)
+	s.Case("a hand-over", s.handOver)
 	s.Case("an upgrade of KubeVirt", s.upgrade)
 	s.Case("wait for an image", s.waitForImage)
 	s.Case("test", s.smokeTest)
@@ -311,6 +313,27 @@ func (s site) afterAbandoning(t *testing.T) {
 	s.Get(restored)
 	assert.Equal(t, hc.Object["spec"], restored.Object["spec"])
 	assert.NotContains(t, restored.GetAnnotations(), hcov1.AnnotationAbandonUninstall)
+}
+
+func (s site) handOver(t *testing.T) {
+	s.Serve(harness.NetworkAddonsConfig)
+	own := harness.NetworkAddonsConfig.Object("", hcov1.NetworkAddonsName)
+	t.Cleanup(func() {
+		s.Patch(hyperConvergedInV1(), `{metadata: {annotations: {`+hcov1.AnnotationForgetComponents+`: NetworkAddonsConfig}}}`)
+		s.Withdraw(harness.NetworkAddonsConfig)
+	})
+	s.WaitExists(own)
+	s.Patch(hyperConvergedInV1(), `{metadata: {annotations: {pause.hco.kubevirt.io/all: "`+time.Now().Add(time.Hour).Format(time.RFC3339)+`"}}}`)
+	s.Settle()
+	s.Discard(own)
+	own = harness.NetworkAddonsConfig.Object("", hcov1.NetworkAddonsName)
+	own.SetAnnotations(map[string]string{"keelson.dev/adopt": "true"})
+	own.Object["spec"] = map[string]any{"macvtap": map[string]any{}}
+	s.Create(own)
+	s.Patch(hyperConvergedInV1(), `{metadata: {annotations: {pause.hco.kubevirt.io/all: null}}}`)
+
+	assert.Regexp(t, `error: .*NetworkAddonsConfig cluster .* would drop or change macvtap`, expect(t, s.Cluster, 1, "", s.args("--kubevirt-version=v1.7.4")...))
+	s.AssertUntouched(own)
 }
 
 func (s site) upgrade(t *testing.T) {

@@ -159,6 +159,13 @@ func TestChangesOfHealthShow(t *testing.T) {
 			})
 			s.AssertQuiet(the.HyperConverged())
 
+			t.Log("Deleting its Lease changes nothing, also for an hco-operator that has never seen that.")
+			s.Delete(&coordinationv1.Lease{ObjectMeta: the.OperatorObject(op.Name())})
+			s.waitUntil(is(degraded, yes, op.Name()+" is not running: it has no Lease"))
+			s.Restart(harness.HCO)
+			s.AssertQuiet(the.HyperConverged())
+			s.waitUntil(is(degraded, yes, op.Name()+" is not running: it has no Lease"))
+
 			start()
 			s.waitHealthy()
 		})

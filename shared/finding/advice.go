@@ -7,9 +7,10 @@ import (
 	"keelson.dev/shared/ownership"
 )
 
-// Foreign returns the finding for someone else's object that has a wanted name.
+// Foreign returns the finding for someone else's object that has a wanted name. It never advises removal:
+// the object may hold data, or take it along, as a KubeVirt does every virtual machine.
 func Foreign(object string) Finding {
-	f := New(InTheWay, "%s was made by someone else and is left alone: remove it, or annotate it %s=true to hand it over",
+	f := New(InTheWay, "%s was made by someone else and is left alone: to hand it over, annotate it %s=true",
 		object, ownership.AdoptAnnotation)
 	f.Object = object
 	return f
@@ -27,7 +28,7 @@ var refusals = []struct {
 }
 
 var nextByReason = map[Reason]string{
-	InTheWay:    "remove that object, or annotate it as the cause says",
+	InTheWay:    "if Keelson may own that object from now on, annotate it as the cause says",
 	Contested:   "stop the other writer, which the cause, the audit log or the mutating webhooks name; Keelson then repairs the object",
 	KeptDeleted: "find in the audit log who deletes it, and stop that; Keelson then makes it again",
 	Removing:    "start whatever serves the finalizers that hold it",

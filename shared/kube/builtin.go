@@ -11,12 +11,14 @@ var (
 
 // The kinds of Kubernetes that several packages name.
 var (
-	Namespace      = NewKind(core, "Namespace")
-	Secret         = NewKind(core, "Secret")
-	ConfigMap      = NewKind(core, "ConfigMap")
-	Service        = NewKind(core, "Service")
-	ServiceAccount = NewKind(core, "ServiceAccount")
-	Claim          = NewKind(core, "PersistentVolumeClaim")
-	Role           = NewKind(rbac, "Role")
-	RoleBinding    = NewKind(rbac, "RoleBinding")
+	Namespace          = NewKind(core, "Namespace")
+	Secret             = NewKind(core, "Secret")
+	ConfigMap          = NewKind(core, "ConfigMap")
+	Service            = NewKind(core, "Service")
+	ServiceAccount     = NewKind(core, "ServiceAccount")
+	Claim              = NewKind(core, "PersistentVolumeClaim")
+	Role               = NewKind(rbac, "Role")
+	RoleBinding        = NewKind(rbac, "RoleBinding")
+	ClusterRoleBinding = NewKind(rbac, "ClusterRoleBinding")
+	Deployment         = NewKind(schema.GroupVersion{Group: "apps", Version: "v1"}, "Deployment")
 )

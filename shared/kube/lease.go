@@ -11,6 +11,10 @@ import (
 // The Lease is the one thing that it can still write when it has lost its other permissions.
 const TroubleAnnotation = "keelson.dev/trouble"
 
+// UnneededAnnotation is what an operator without leader election puts on the Lease of an earlier run, just before it deletes that.
+// Without it, the deletion would look like someone's attempt to silence the report of a dead operator.
+const UnneededAnnotation = "keelson.dev/unneeded"
+
 // clockSkew is how far our clock may be ahead of the one that renews a Lease.
 const clockSkew = 5 * time.Second
 

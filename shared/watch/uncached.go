@@ -63,6 +63,7 @@ func (w Uncached) Source(concerned MapFunc) source.Source {
 }
 
 // Listen calls notify for every change until ctx ends, and with nil whenever it opens the watch.
+// An object that is gone comes with a deletionTimestamp.
 func (w Uncached) Listen(ctx context.Context, notify func(*metav1.PartialObjectMetadata)) {
 	for delay := firstRetry; ; delay = min(2*delay, maxRetry) {
 		opened := time.Now()
@@ -100,6 +101,9 @@ func (w Uncached) watch(ctx context.Context, notify func(*metav1.PartialObjectMe
 			return apierrors.FromObject(event.Object)
 		}
 		if changed, ok := event.Object.(*metav1.PartialObjectMetadata); ok {
+			if event.Type == apiwatch.Deleted {
+				changed.SetDeletionTimestamp(new(metav1.Now()))
+			}
 			notify(changed)
 		}
 	}

@@ -217,6 +217,17 @@ rules:
 - apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:
+  - cdi-operator
+  - kubevirt-operator
+  resources:
+  - clusterrolebindings
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
   - keelson-takeover
   resources:
   - clusterrolebindings
@@ -335,6 +346,15 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - apps
+  resourceNames:
+  - cdi-operator
+  - ssp-operator
+  resources:
+  - deployments
+  verbs:
+  - get
 - apiGroups:
   - coordination.k8s.io
   resources:

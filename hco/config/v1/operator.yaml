@@ -90,6 +90,15 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - apps
+  resourceNames:
+  - cdi-operator
+  - ssp-operator
+  resources:
+  - deployments
+  verbs:
+  - get
+- apiGroups:
   - coordination.k8s.io
   resources:
   - leases
@@ -385,6 +394,17 @@ rules:
 - apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:
+  - cdi-operator
+  - kubevirt-operator
+  resources:
+  - clusterrolebindings
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
   - keelson-takeover
   resources:
   - clusterrolebindings
@@ -600,6 +620,15 @@ rules:
   verbs:
   - get
   - list
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - cdi-operator
+  - kubevirt-operator
+  resources:
+  - clusterrolebindings
+  verbs:
+  - get
 - apiGroups:
   - storage.k8s.io
   resources:

@@ -10,7 +10,6 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/checks"
-	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/manager"
 )
@@ -50,7 +49,7 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
 			if err != nil {
 				return err
 			}
-			fmt.Fprint(p.Out, out.format(report, func() string { return report.Text(terminal.PainterFor(p.Out)) }))
+			fmt.Fprint(p.Out, out.format(report, func() string { return report.Text(painterFor(p.Out)) }))
 			if !report.OK {
 				return exit{status: exitNo}
 			}
@@ -70,7 +69,7 @@ func (p *plugin) checkFirst(ctx context.Context, hc *hcov1.HyperConverged) error
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(p.ErrOut, report.Text(terminal.PainterFor(p.ErrOut)))
+	fmt.Fprint(p.ErrOut, report.Text(painterFor(p.ErrOut)))
 	if !report.OK {
 		return exit{status: exitNo, cause: errors.New("a check has failed: apply its fix, and run this again")}
 	}

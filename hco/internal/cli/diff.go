@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"keelson.dev/hco/internal/cli/home"
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/preview"
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/pause"
 )
@@ -58,7 +58,7 @@ func (p *plugin) diff(ctx context.Context, file manifest.File) (preview.Report, 
 		return preview.Report{}, err
 	}
 	report, err := cluster.Report(ctx, c)
-	for _, each := range pause.InForce(cluster.Input, time.Now()) {
+	for _, each := range pause.InForce(cluster.Input, serverclock.Now(ctx)) {
 		report.Notes = append(report.Notes, each.String()+", so changes to it wait")
 	}
 	return report, err

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/revisions"
 	"keelson.dev/hco/internal/cli/terminal"
@@ -81,7 +80,7 @@ func (p *plugin) listRevisions(ctx context.Context, c client.Reader, list histor
 }
 
 func (p *plugin) showRevision(entry revisions.Entry, out output) error {
-	manifest, err := yaml.Marshal(entry.Object.Object) // It escapes control characters.
+	manifest, err := terminal.YAML(entry.Object.Object)
 	fmt.Fprint(p.Out, out.format(entry, func() string { return string(manifest) }))
 	return err
 }

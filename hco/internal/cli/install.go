@@ -11,12 +11,13 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/hco/internal/cli/diagnosis"
 	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/manifest"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/cli/target"
+	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
@@ -171,7 +172,7 @@ func (i *installRun) chooseNamespace() error {
 	case *i.flags.Namespace == "":
 		return exit{status: exitNo, cause: errors.New(health.MisplacedWarning(asked, installed))}
 	default:
-		return exit{status: exitNo, cause: fmt.Errorf("the operators are installed in the namespace %s: leave -n out, or remove them there first", installed)}
+		return exit{status: exitNo, cause: fmt.Errorf("the operators are installed in the namespace %s: leave -n out", installed)}
 	}
 	i.Namespace = cmp.Or(asked, installed, kube.DefaultNamespace)
 	*i.flags.Namespace = i.Namespace // The checks and the wait look there too.
@@ -180,11 +181,11 @@ func (i *installRun) chooseNamespace() error {
 
 func (i *installRun) print(objects []*unstructured.Unstructured) error {
 	for _, obj := range objects {
-		text, err := yaml.Marshal(obj.Object) // It escapes control characters.
+		text, err := terminal.YAML(obj.Object)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(i.Out, "---\n%s", text)
+		fmt.Fprintf(target.Below(i.Out), "---\n%s", text)
 	}
 	return nil
 }

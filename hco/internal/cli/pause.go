@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/stored"
@@ -48,7 +49,7 @@ The components are ` + strings.Join(scopeNames()[1:], ", ") + ".",
 			if length < time.Second {
 				return errors.New("--for must be a second or more, such as 2h")
 			}
-			return p.pause(cmd.Context(), pause.Pause{Scope: scope, Until: time.Now().Add(length).Truncate(time.Second), Reason: reason}, timeout)
+			return p.pause(cmd.Context(), pause.Pause{Scope: scope, Reason: reason}, length, timeout)
 		},
 	}
 	cmd.Flags().DurationVar(&length, "for", time.Hour, "How long the pause lasts")
@@ -57,7 +58,7 @@ The components are ` + strings.Join(scopeNames()[1:], ", ") + ".",
 	return cmd
 }
 
-func (p *plugin) pause(ctx context.Context, wanted pause.Pause, timeout time.Duration) error {
+func (p *plugin) pause(ctx context.Context, wanted pause.Pause, length, timeout time.Duration) error {
 	c, hc, err := p.hyperConverged(ctx)
 	if err != nil {
 		return err
@@ -65,6 +66,7 @@ func (p *plugin) pause(ctx context.Context, wanted pause.Pause, timeout time.Dur
 	if kube.Deleting(hc) {
 		return exit{status: exitNo, cause: errors.New("the HyperConverged is being deleted, and an uninstall cannot be paused")}
 	}
+	wanted.Until = serverclock.Now(ctx).Add(length).Truncate(time.Second)
 	if err := patchAnnotations(ctx, c, hc, map[string]any{pause.Annotation(wanted.Scope): wanted.Value()}); err != nil {
 		return err
 	}

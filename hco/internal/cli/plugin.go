@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/client-go/discovery"
@@ -17,7 +19,10 @@ import (
 
 	"keelson.dev/hco/internal/cli/home"
 	"keelson.dev/hco/internal/cli/install"
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/cli/target"
+	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/shared/kube"
 )
 
@@ -49,6 +54,35 @@ func newPlugin(ctx context.Context, streams genericiooptions.IOStreams) *plugin 
 		return found
 	}
 	return p
+}
+
+// aim runs before each command. It gives the commands that are advised the context that this one was given,
+// and has one that writes say where.
+func (p *plugin) aim(cmd *cobra.Command, does effect) error {
+	if flags := target.Flags(p.flags); flags != "" {
+		p.ErrOut = target.Writer{Writer: p.ErrOut, Flags: flags}
+		if does != printsData {
+			p.Out = target.Writer{Writer: p.Out, Flags: flags, Format: formatOf(cmd)}
+		}
+	}
+	if does != writes {
+		return nil
+	}
+	where, err := target.Describe(p.flags)
+	if err != nil {
+		return unreachable(err)
+	}
+	p.note(where)
+	return nil
+}
+
+func painterFor(out io.Writer) terminal.Painter { return terminal.PainterFor(target.Below(out)) }
+
+func formatOf(cmd *cobra.Command) string {
+	if flag := cmd.Flag("output"); flag != nil {
+		return flag.Value.String()
+	}
+	return ""
 }
 
 // namespace ignores the context's own, which is where the user works and not where the operators run.
@@ -92,6 +126,7 @@ func (p *plugin) config() (*rest.Config, error) {
 		return nil, unreachable(err)
 	}
 	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
+	config.Wrap(serverclock.Transport)
 	config.QPS, config.WarningHandlerWithContext = -1, rest.NoWarnings{}
 	return config, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/preview"
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/manager"
@@ -59,7 +60,7 @@ func (p *plugin) resume(ctx context.Context, scope string, o resumeOptions) erro
 	if err != nil {
 		return err
 	}
-	pauses := pause.InForce(hc, time.Now())
+	pauses := pause.InForce(hc, serverclock.Now(ctx))
 	if whole := pauses.Of(pause.All); whole != nil && scope != pause.All {
 		return exit{status: exitNo, cause: fmt.Errorf("%s, which includes %s; to end that: %s", whole, scope, whole.ResumeCommand())}
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
@@ -39,16 +40,40 @@ func (e exit) Error() string { return fmt.Sprint(e.cause) }
 
 func (e exit) Unwrap() error { return e.cause }
 
-type command func(*plugin) *cobra.Command
+// effect says what a command does, as far as that concerns all commands alike.
+type effect int
+
+const (
+	// printsData prints manifests, logs or the like, which must stay as they are.
+	printsData effect = iota
+	// advises prints commands for the user to run.
+	advises
+	// writes may change the cluster, and advises too.
+	writes
+)
+
+type command struct {
+	build func(*plugin) *cobra.Command
+	does  effect
+}
 
 // groups are in the order of --help.
 var groups = []struct {
 	title    string
 	commands []command
 }{
-	{"Install and remove:", []command{checkCommand, installCommand, testCommand, imagesCommand, takeoverCommand, uninstallCommand, pruneCommand}},
-	{"Configure:", []command{diffCommand, historyCommand, rollbackCommand, renderCommand, convertCommand, pauseCommand, resumeCommand, exportCommand}},
-	{"Observe:", []command{statusCommand, waitCommand, logsCommand, eventsCommand, dumpCommand, versionCommand}},
+	{"Install and remove:", []command{
+		{checkCommand, advises}, {installCommand, writes}, {testCommand, writes}, {imagesCommand, printsData},
+		{takeoverCommand, writes}, {uninstallCommand, writes}, {pruneCommand, writes},
+	}},
+	{"Configure:", []command{
+		{diffCommand, printsData}, {historyCommand, printsData}, {rollbackCommand, writes}, {renderCommand, printsData},
+		{convertCommand, printsData}, {pauseCommand, writes}, {resumeCommand, writes}, {exportCommand, printsData},
+	}},
+	{"Observe:", []command{
+		{statusCommand, advises}, {waitCommand, advises}, {logsCommand, printsData}, {eventsCommand, printsData},
+		{dumpCommand, printsData}, {versionCommand, advises},
+	}},
 }
 
 // Run runs a command line, and returns its exit status.
@@ -57,7 +82,9 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 
-	root := newRoot(newPlugin(ctx, streams))
+	ctx = serverclock.With(ctx)
+	p := newPlugin(ctx, streams)
+	root := newRoot(p)
 	root.SetArgs(args[1:])
 	// kubectl completes a plugin's arguments by running a program of this name, which may be a link to ours.
 	if strings.HasPrefix(filepath.Base(args[0]), "kubectl_complete-") {
@@ -71,7 +98,7 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	result := exit{status: exitUsage, cause: err}
 	errors.As(err, &result)
 	if result.cause != nil {
-		fmt.Fprintln(streams.ErrOut, "error:", terminal.Lines(err.Error()))
+		fmt.Fprintln(p.ErrOut, "error:", terminal.Lines(err.Error()))
 	}
 	return result.status
 }
@@ -93,8 +120,9 @@ func newRoot(p *plugin) *cobra.Command {
 	for _, group := range groups {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
-			cmd := command(p)
+			cmd := command.build(p)
 			cmd.GroupID = group.title
+			cmd.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return p.aim(cmd, command.does) }
 			root.AddCommand(cmd)
 		}
 	}

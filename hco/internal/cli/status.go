@@ -31,7 +31,7 @@ func statusCommand(p *plugin) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var shown string
 			return p.follow(cmd.Context(), watch, func(root diagnosis.Node) bool {
-				if text := out.format(root, func() string { return root.Tree(terminal.PainterFor(p.Out)) }); text != shown {
+				if text := out.format(root, func() string { return root.Tree(painterFor(p.Out)) }); text != shown {
 					fmt.Fprint(p.Out, text)
 					shown = text
 				}

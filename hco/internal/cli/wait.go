@@ -60,7 +60,7 @@ func (p *plugin) awaitHealth(ctx context.Context, demands ...func(diagnosis.Node
 		err = verdictOf(last)
 	}
 	if err != nil && last.Name != "" {
-		fmt.Fprintf(p.Out, "\nNot healthy after %s:\n%s", time.Since(start).Round(time.Second), last.Tree(terminal.PainterFor(p.Out)))
+		fmt.Fprintf(p.Out, "\nNot healthy after %s:\n%s", time.Since(start).Round(time.Second), last.Tree(painterFor(p.Out)))
 	}
 	return err
 }

@@ -210,7 +210,7 @@ func Intent(rendered *unstructured.Unstructured) apply.Intent {
 	return apply.Intent{
 		Object: rendered, Whole: []string{"spec"}, RemovedAnnotations: []string{sspv1.AnnotationPausedUntil},
 		Normalize: func(content map[string]any) {
-			dropEmpty(content["spec"], func(key string) bool { return meaninglessIfEmpty[key] })
+			dropEmpty(content["spec"], IsMeaninglessIfEmpty)
 		},
 	}
 }
@@ -221,6 +221,9 @@ var meaninglessIfEmpty = map[string]bool{
 	"customizeComponents": true, "infra": true, "workload": true, "tokenGenerationService": true,
 	"metadata": true, "status": true, "resources": true,
 }
+
+// IsMeaninglessIfEmpty reports whether a key is one of those.
+func IsMeaninglessIfEmpty(key string) bool { return meaninglessIfEmpty[key] }
 
 func dropEmpty(value any, isMeaningless func(key string) bool) {
 	switch value := value.(type) {

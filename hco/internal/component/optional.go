@@ -27,7 +27,10 @@ func (c Component) IsSwitchedOn(hc *hcov1.HyperConverged) bool {
 // Claims reports whether a resource of the component's kind is ours. While the component is off no name is
 // wanted and ours is deleted, so a mark is not enough: the resource must be in the inventory, or carry proof.
 func (c Component) Claims(obj *unstructured.Unstructured, hc *hcov1.HyperConverged) bool {
-	if ref, _ := c.LastSeen(hc); !c.IsOff(hc) || ref.Namespace == obj.GetNamespace() && ref.Name == obj.GetName() {
+	if c.IsOffered(obj, hc) {
+		return false
+	}
+	if !c.IsOff(hc) || c.IsListed(obj, hc) {
 		return Owner.Recognizes(obj)
 	}
 	return Owner.Proves(c.Kind, obj, []string{hc.Namespace})

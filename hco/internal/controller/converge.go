@@ -33,6 +33,8 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 	case c.held:
 	case c.inTheWay != "":
 		p.Report(finding.Foreign(c.inTheWay))
+	case c.offered != nil:
+		s.takeOver(ctx, p, c)
 	case c.Object != nil && kube.Deleting(c.Object):
 		// Only an uninstall passes RemoveWorkloads on. This deletion may be a slip.
 	default:
@@ -68,7 +70,8 @@ func (s *run) apply(ctx context.Context, p *pass.Pass, c *child) {
 	if c.Object != nil {
 		intent.JustRead = c.Object
 	}
-	if s.holdsEdits && c.Object != nil && touchesSpec(p.Differences(intent, c.Object)) && !s.mayReplaceSpec(p, c) {
+	if c.Object != nil && !s.mayApply(ctx, p, c, intent) {
+		c.SpecPending = true
 		return
 	}
 	result, _ := p.Apply(ctx, intent)

@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -24,6 +25,8 @@ import (
 type archive struct {
 	store   history.Store
 	backlog history.Backlog
+	// numbering makes the components, which are written side by side, take turns.
+	numbering sync.Mutex
 	// latest is the last state of the HyperConverged that this process has saved, or nil.
 	latest *unstructured.Unstructured
 	// inForce is the digest of the settings that the components were last allowed to get.
@@ -97,6 +100,8 @@ func (a *archive) saveState(ctx context.Context, p *pass.Pass, hc *unstructured.
 
 // save makes a resource's settings the latest revision of its kind, and reports whether they are.
 func (a *archive) save(ctx context.Context, p *pass.Pass, resource *unstructured.Unstructured) (history.Addition, bool) {
+	a.numbering.Lock()
+	defer a.numbering.Unlock()
 	addition, err := a.store.Add(ctx, resource, time.Now())
 	if !p.Check(err) || addition.Object == nil {
 		return addition, err == nil
@@ -124,6 +129,16 @@ func (s *run) saveHistory(ctx context.Context, p *pass.Pass) {
 	s.holdsEdits, s.whyUnsaved = s.archive.inForce != digest, health.Unsaved(p.Findings())
 }
 
+// mayApply reports whether an existing component may be written. One that this HyperConverged has not listed yet
+// has its spec from elsewhere, such as from a HyperConverged that is gone.
+func (s *run) mayApply(ctx context.Context, p *pass.Pass, c *child, intent apply.Intent) bool {
+	isListed := c.IsListed(c.Object, s.hc.HyperConverged)
+	if isListed && !s.holdsEdits || !touchesSpec(p.Differences(intent, c.Object)) {
+		return true
+	}
+	return s.mayReplaceSpec(p, c) && (isListed || s.saveComponent(ctx, p, c.Object))
+}
+
 // mayReplaceSpec reports whether the settings are saved that would change or delete a component, and says so if not.
 func (s *run) mayReplaceSpec(p *pass.Pass, c *child) bool {
 	if s.holdsEdits {
@@ -135,9 +150,14 @@ func (s *run) mayReplaceSpec(p *pass.Pass, c *child) bool {
 
 // awaitsHistory reports whether the end of an uninstall must wait for the settings to be saved. It does not wait for long.
 func (s *run) awaitsHistory(p *pass.Pass) bool {
-	left := time.Until(s.hc.DeletionTimestamp.Add(s.options.Limits.FailureGrace))
+	left := s.graceLeft()
 	if s.unsaved && left > 0 {
 		p.After(left)
 	}
 	return s.unsaved && left > 0
+}
+
+// graceLeft counts from the request to delete the HyperConverged.
+func (s *run) graceLeft() time.Duration {
+	return time.Until(s.hc.DeletionTimestamp.Add(s.options.Limits.FailureGrace))
 }

@@ -9,6 +9,7 @@ import (
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/installed"
+	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/shared/crdwatch"
@@ -32,6 +33,8 @@ func (s *run) observe(ctx context.Context, p *pass.Pass) {
 		c.held, c.Pause, s.children = !knowsNodes, s.pauses.Of(c.Kind), append(s.children, c)
 		if c.Object != nil {
 			existing = append(existing, c.Object)
+		} else if c.offered != nil {
+			existing = append(existing, c.offered)
 		}
 	}
 	s.input = component.WithPreviousValues(s.input, existing)
@@ -46,14 +49,24 @@ func (s *run) observeChild(ctx context.Context, p *pass.Pass, w watchedComponent
 	}
 	found, err := installed.Find(ctx, s.reader, w.Component, s.hc.HyperConverged, s.options.KubeVirtNamespace)
 	c.Object, c.Unread = found.Ours, !p.Check(err)
-	if found.Ours == nil && len(found.Foreign) > 0 {
+	if found.Offered != nil && !kube.Deleting(s.hc) {
+		c.offered = found.Offered
+	} else if found.Ours == nil && len(found.Foreign) > 0 {
 		c.inTheWay = kube.Name(w.Kind, found.Foreign[0])
 	}
 	if c.Object != nil && w.operator != nil && w.MayBeServedByKeelson(c.Object) {
 		var recheck time.Duration
-		c.OperatorFault, recheck, err = w.operator.Check(ctx)
+		c.OperatorFault, recheck, err = w.operator.Check(ctx, s.served(c))
 		p.After(recheck)
 		p.Check(err)
 	}
 	return c
+}
+
+func (s *run) served(c *child) liveness.Served {
+	served := liveness.Served{WasDown: health.StoredLine(s.hc.Status, c.Kind).Reason == string(health.ReasonOperatorNotRunning)}
+	if c.Report(c.Object).IsKeelsons() {
+		served.Status = c.Object.Object["status"]
+	}
+	return served
 }

@@ -6,6 +6,7 @@ package controller
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,6 +50,8 @@ type reconciler struct {
 	metrics  *monitoring.Collector
 	started  time.Time
 	archive  *archive
+	// vanished is a HyperConverged that is gone although its uninstall is not over, or nil.
+	vanished atomic.Pointer[unstructured.Unstructured]
 
 	components []watchedComponent
 	kinds      map[kube.Kind]*crdwatch.Kind
@@ -78,6 +81,8 @@ type child struct {
 	held bool
 	// inTheWay names someone else's resource of its kind, if we have none.
 	inTheWay string
+	// offered is set in its place if that resource's user wants to hand it over.
+	offered *unstructured.Unstructured
 }
 
 // run is what one pass over the served HyperConverged knows.
@@ -118,6 +123,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if raw == nil || kube.Deleting(raw) && !slices.Contains(raw.GetFinalizers(), hcov1.Finalizer) {
 		if isOurs {
 			r.archive.saveSettings(ctx, p, nil)
+			r.uninstallVanished(ctx, p)
 		}
 		return p.Result()
 	}
@@ -125,13 +131,14 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if !isOurs {
 		return r.ignore(ctx, p, hc)
 	}
+	r.forgetVanished(raw)
 	if incumbent, err := r.findIncumbent(ctx, hc.HyperConverged); !p.Check(err) {
 		return p.Result()
 	} else if incumbent != nil {
 		return standBack(ctx, p, hc, health.SecondStack(incumbent))
 	}
 
-	s := &run{reconciler: r, reader: r.cached, hc: hc, regarding: raw, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
+	s := r.newRun(hc)
 	if kube.Deleting(raw) {
 		if s.reader = r.live; !p.Check(hc.Confirm(ctx, r.live)) {
 			return p.Result()
@@ -155,6 +162,10 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		}
 	})
 	return s.finish(ctx, p)
+}
+
+func (r *reconciler) newRun(hc stored.HyperConverged) *run {
+	return &run{reconciler: r, reader: r.cached, hc: hc, regarding: hc.Stored, accessories: make([]*corev1.ObjectReference, len(installed.Accessories))}
 }
 
 func (s *run) install(ctx context.Context, p *pass.Pass) {

@@ -15,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/losses"
 	"keelson.dev/hco/internal/monitoring"
 	"keelson.dev/hco/internal/settings"
+	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
@@ -50,7 +51,9 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		s.release(ctx, p, "ComponentsOrphaned", "No longer waiting: "+strings.Join(deletion.Orphans, "; "))
 	case deletion.Release:
 		// The alerts go last, since one of them is about an uninstall that hangs, and they do not hold it up for long.
-		if !s.stopMonitoring(ctx, p).Found() || deletion.Overdue {
+		cleared := takenover.Remove(ctx, p, s.live, s.hc.Namespace)
+		monitored := s.stopMonitoring(ctx, p).Found()
+		if cleared && !monitored || deletion.Overdue {
 			s.letGo(ctx, p)
 		}
 	}

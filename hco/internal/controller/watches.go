@@ -23,10 +23,10 @@ import (
 	"keelson.dev/hco/internal/liveness"
 	"keelson.dev/hco/internal/nodes"
 	"keelson.dev/hco/internal/openshift"
+	"keelson.dev/hco/internal/peeroperator"
 	"keelson.dev/hco/internal/render/networkaddons"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
-	"keelson.dev/hco/internal/virtoperator"
 	"keelson.dev/shared/cached"
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/kube"
@@ -42,6 +42,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(pass.ControllerOptions()).
 		WatchesRawSource(r.stacks.Source(pass.EnqueueSelf())).
 		WatchesRawSource(r.stacks.Source(w.noteSettings())).
+		WatchesRawSource(r.stacks.Source(w.noteVanished())).
 		WatchesRawSource(r.stacks.Source(handler.EnqueueRequestsFromMapFunc(w.onOtherStack))).
 		Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(w.onObject), builder.WithPredicates(nodes.Changed)).
 		WatchesRawSource(r.webhooks.Changes(w.onChange)).
@@ -53,7 +54,9 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	for _, source := range r.crons.Sources(w.served[0]) {
 		w.builder.WatchesRawSource(source)
 	}
-	w.cache(append(upstream.Scopes(r.env.Namespace), virtoperator.Scope, cached.Scope{Kind: kube.Namespace, Name: r.env.Namespace})...)
+	w.cache(upstream.Scopes(r.env.Namespace)...)
+	w.cache(peeroperator.KubeVirtScopes...)
+	w.cache(cached.Scope{Kind: kube.Namespace, Name: r.env.Namespace})
 	w.builder.WatchesRawSource(r.cached.Source(cached.Scope{Kind: history.Kind, Namespace: r.env.Namespace}, w.onOthersWrite))
 	errs := []error{w.inherited(), w.addOnDemand()}
 	for _, kind := range networkaddons.CertificateIssuers {
@@ -134,10 +137,11 @@ func (w watches) component(c component.Component, expectedVersion string) error 
 	c.Required = c.Required || slices.Contains(w.options.Required, c.Kind)
 	watched := watchedComponent{Component: c, expectedVersion: expectedVersion}
 	if c.Operator != "" {
-		if watched.operator, err = liveness.NewWatch(w.mgr, client.ObjectKey{Namespace: w.env.Namespace, Name: c.Operator}); err != nil {
+		if watched.operator, err = liveness.NewWatch(w.mgr, w.cached, client.ObjectKey{Namespace: w.env.Namespace, Name: c.Operator}); err != nil {
 			return err
 		}
 		w.builder.WatchesRawSource(watched.operator.Source(w.served[0]))
+		w.cache(cached.Scope{Kind: kube.Deployment, Namespace: w.env.Namespace, Name: c.Operator})
 	}
 	w.components = append(w.components, watched)
 	return nil

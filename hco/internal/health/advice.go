@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -62,6 +63,13 @@ func OperatorNotRunning(operator types.NamespacedName) finding.Finding {
 		WithNext("start %s, or see why it does not run: kubectl -n %s describe deployment/%[1]s", operator.Name, operator.Namespace)
 }
 
+// OperatorHasNoLease is about one of Keelson's operators, whose Lease is gone and which gives no other sign of life.
+func OperatorHasNoLease(operator types.NamespacedName) finding.Finding {
+	f := OperatorNotRunning(operator)
+	f.Message = operator.Name + " is not running: it has no Lease and no ready pod"
+	return f
+}
+
 // OperatorFailing is about one of Keelson's operators, whose Lease names a trouble.
 func OperatorFailing(operator types.NamespacedName, trouble string) finding.Finding {
 	return finding.New(ReasonOperatorFailing, "%s cannot report: %s", operator.Name, trouble)
@@ -74,14 +82,18 @@ func NoVirtOperator() finding.Finding {
 
 // SeveralVirtOperators words the error of a search that has found more than one.
 func SeveralVirtOperators(err error) finding.Finding {
-	return finding.New(ReasonVirtOperator, "%v", err).WithNext("remove all but one virt-operator, or name its namespace as the cause says")
+	return finding.New(ReasonVirtOperator, "%v", err).WithNext("name the real one's namespace, as the cause says")
 }
 
 // AwayFromVirtOperator explains a KubeVirt that is not in the namespace which virt-operator serves.
-func AwayFromVirtOperator(kubeVirt metav1.Object, served string) finding.Finding {
-	return finding.New(ReasonVirtOperator, "it is in the namespace %s, but virt-operator serves only %s; "+
-		"if it has deployed nothing, delete it, and it is made again there", kubeVirt.GetNamespace(), served).
-		WithNext("if it has deployed nothing: kubectl -n %s delete kubevirt %s", kubeVirt.GetNamespace(), kubeVirt.GetName())
+// Deleting one that has deployed anything would take the virtual machines along.
+func AwayFromVirtOperator(kubeVirt *unstructured.Unstructured, served string) finding.Finding {
+	away := finding.New(ReasonVirtOperator, "it is in the namespace %s, but virt-operator serves only %s", kubeVirt.GetNamespace(), served)
+	hasDeployed := len(kubeVirt.GetFinalizers()) > 0 || conditions.Find(conditions.Of(kubeVirt), conditions.Available).Type != ""
+	if hasDeployed || kubeVirt.GetName() != hcov1.KubeVirtName {
+		return away.WithNext("run virt-operator in %s", kubeVirt.GetNamespace())
+	}
+	return away.WithNext("it has deployed nothing, and is made again there: kubectl -n %s delete kubevirt %s", kubeVirt.GetNamespace(), kubeVirt.GetName())
 }
 
 // NextStep returns the least destructive step for a condition of a HyperConverged that no component's line explains.
@@ -94,7 +106,7 @@ func NextStep(hc *hcov1.HyperConverged, c metav1.Condition) string {
 	case reasonUpstreamRunning, reasonUpstreamWebhooks:
 		return takeOver
 	case reasonInvalidRequest:
-		return "delete this HyperConverged, or do as the cause says"
+		return "put its settings into the HyperConverged that is served"
 	}
 	return finding.Finding{Reason: finding.Reason(c.Reason), Message: c.Message}.Advice()
 }
@@ -120,7 +132,7 @@ var nextByReason = map[string]string{
 	"CRDsMissing":     "get CDI to run: SSP deploys by itself once those CRDs are there",
 	"WaitingForCDI":   "get CDI to run: SSP then makes its crons",
 	"InvalidTemplate": "correct that template in spec.dataImportCronTemplates of the HyperConverged",
-	"ForeignCRD":      finding.Foreign("").Advice(),
+	"ForeignCRD":      "turn the CDI stub off, and run the CDI that those CRDs belong to",
 }
 
 // namedDeployment is how SSP and the network add-ons name one in their conditions.

@@ -32,6 +32,11 @@ func Unsaved(findings finding.List) finding.Finding {
 		conditions.Truncate(trouble.Message, maxCauseBytes/2), history.SkipHint).WithNext(mendHistory)
 }
 
+// SkippableHistory goes with the error of saving a component's own spec.
+func SkippableHistory() finding.Finding {
+	return finding.New(reasonHistoryFailed, "its settings cannot be saved; %s", history.SkipHint).WithNext(mendHistory)
+}
+
 // HistoryConditions has one condition while the history cannot be kept, and otherwise none.
 func HistoryConditions(findings finding.List) []api.Condition {
 	if trouble := historyTrouble(findings); trouble.Found() {

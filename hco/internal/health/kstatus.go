@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/handover"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
@@ -33,7 +34,7 @@ func kstatusConditions(unready finding.List, stalled bool) []api.Condition {
 // isStalled reports whether waiting is of no more use, or else how soon that may be so. Helm and Flux give up on a
 // stalled resource at once, and may roll it back, so a fault that can pass by itself counts only after a deadline.
 func (p Pass) isStalled(s summary, overdue bool) (stalled bool, recheck time.Duration) {
-	if slices.ContainsFunc(p.Components, func(o Observation) bool { return o.Findings.Has(finding.InvalidSpec, finding.InTheWay) }) {
+	if slices.ContainsFunc(p.Components, func(o Observation) bool { return o.Findings.Has(finding.InvalidSpec, finding.InTheWay, handover.Waits) }) {
 		return true, 0
 	}
 	var waits []time.Duration

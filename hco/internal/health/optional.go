@@ -36,8 +36,8 @@ func (p Pass) judgeTurnedOff(o Observation) verdict {
 	if v.failed.Found() {
 		return v
 	}
-	v.progressing = o.finding(ReasonDeleting, "Progressing", "is turned off, and %s", deletionProgress(o)).
-		WithNext("start whatever serves %s; to go on without it: %s", holders(o), p.orphanHint())
+	v.progressing = o.finding(ReasonDeleting, "Progressing", "is turned off, and %s; to go on without it, annotate the HyperConverged %s=%s",
+		deletionProgress(o), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan).WithNext("start whatever serves %s", holders(o))
 	if p.isOverdue(o) {
 		v.overdue(o, p.Limits.DeletionTimeout)
 	}

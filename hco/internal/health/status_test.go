@@ -263,7 +263,7 @@ func TestTheNextStepIsTheLeastDestructive(t *testing.T) {
 		},
 		"-n ns describe deployment/kubemacpool": says("Failed", `Deployment "ns/kubemacpool" is not available`),
 		"certificate of webhook a.b":            says("DeployFailed", `failed calling webhook "a.b": timeout`),
-		"remove that object, or annotate it":    says("InTheWay", "any words"),
+		"annotate it as the cause says":         says("InTheWay", "any words"),
 		"mend what it reports":                  says("Unheard", "it failed"),
 	} {
 		s := newStack()

@@ -35,6 +35,12 @@ func StandingBack(hc *hcov1.HyperConverged, deployment string, now time.Time) hc
 	return status
 }
 
+// RunByUpstream is about a stack that no operator of Keelson's has a part in.
+func RunByUpstream(deployment string) finding.Finding {
+	return finding.New(reasonUpstreamRunning, "upstream's HCO manages this stack, as %s, and Keelson does not", deployment).
+		WithNext("check that this is the cluster that you mean; to move it to Keelson, " + takeOver)
+}
+
 // UpstreamWebhooks is about registrations that have outlived upstream's operator. It is empty if there are none.
 func UpstreamWebhooks(names []string) finding.Finding {
 	if len(names) == 0 {

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/handover"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
@@ -23,7 +24,7 @@ const (
 )
 
 // failures are the reasons for which a component counts as not reconciled.
-var failures = []finding.Reason{finding.InvalidSpec, finding.InTheWay, ReasonVirtOperator, reasonHistoryFailed, finding.DeployFailed, finding.RequestFailed}
+var failures = []finding.Reason{finding.InvalidSpec, finding.InTheWay, handover.Waits, ReasonVirtOperator, reasonHistoryFailed, finding.DeployFailed, finding.RequestFailed}
 
 // verdict holds a component's findings, one for each condition of the HyperConverged that it can spoil.
 type verdict struct {

@@ -22,8 +22,8 @@ import (
 
 const (
 	namePrefix = "keelson-history-"
-	// label lets a user select the whole history.
-	label = "keelson.dev/history"
+	// Label lets a user select the whole history.
+	Label = "keelson.dev/history"
 
 	digestAnnotation    = "keelson.dev/digest"
 	timeAnnotation      = "keelson.dev/written-at"
@@ -81,7 +81,7 @@ func encode(r Revision, namespace string) *appsv1.ControllerRevision {
 	return &appsv1.ControllerRevision{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: namespace, Name: nameOf(r.Settings.GetKind(), r.Number),
-			Labels: map[string]string{label: r.Settings.GetKind()},
+			Labels: map[string]string{Label: r.Settings.GetKind()},
 			Annotations: map[string]string{
 				digestAnnotation: Digest(r.Settings), timeAnnotation: r.Time.UTC().Format(time.RFC3339),
 				managerAnnotation: r.Manager, versionAnnotation: r.APIVersion, managedByAnnotation: r.ManagedBy,

@@ -25,6 +25,8 @@ import (
 type Found struct {
 	Ours    *unstructured.Unstructured
 	Foreign []*unstructured.Unstructured
+	// Offered is the one of those that its user wants to hand over, if none is ours.
+	Offered *unstructured.Unstructured
 }
 
 // Accessories drives the watching, applying and teardown of the components that have no status.
@@ -75,10 +77,9 @@ func List(ctx context.Context, reader client.Reader, c component.Component, hc *
 // choose passes over what a tenant may have made: a resource that no operator serves, in a namespace that is not the stack's.
 // home is the namespace of the component's operator. If that is not known, any namespace may be the stack's.
 func choose(c component.Component, all []*unstructured.Unstructured, hc *hcov1.HyperConverged, home string) (found Found) {
-	lastSeen, _ := c.LastSeen(hc)
 	for _, obj := range all {
 		key := client.ObjectKeyFromObject(obj)
-		isListed := key == client.ObjectKey{Namespace: lastSeen.Namespace, Name: lastSeen.Name}
+		isListed := c.IsListed(obj, hc)
 		inStack := home == "" || slices.Contains([]string{"", hc.Namespace, home}, key.Namespace)
 		switch {
 		case !isListed && !inStack && !sspv1.IsServed(conditions.Of(obj)):
@@ -87,6 +88,10 @@ func choose(c component.Component, all []*unstructured.Unstructured, hc *hcov1.H
 		case found.Ours == nil || key == c.Key(hc.Namespace):
 			found.Ours = obj
 		}
+	}
+	isOffered := func(obj *unstructured.Unstructured) bool { return c.IsOffered(obj, hc) && !kube.Deleting(obj) }
+	if i := slices.IndexFunc(found.Foreign, isOffered); i >= 0 && found.Ours == nil && !c.IsOff(hc) {
+		found.Offered = found.Foreign[i]
 	}
 	return found
 }

@@ -28,21 +28,25 @@ const silence = 15 * time.Second
 
 // Watch follows one operator's Lease. A renewal starts no pass, and costs no request.
 type Watch struct {
-	live     client.Reader
-	key      client.ObjectKey
-	renewals watch.Uncached
+	live, cached client.Reader
+	key          client.ObjectKey
+	renewals     watch.Uncached
 
 	mu sync.Mutex
 	// renewing is set from a renewal until the silence, by our own clock, so that another node's cannot mislead.
 	renewing, silent bool
 	// faulty is set while the Lease names a trouble, or the last check has found fault.
 	faulty bool
+	// hadLease is set once one has been seen, and needsNoLease once the operator has shown that it is at work without.
+	hadLease, needsNoLease bool
+	// lastStatus is the component's from when the Lease was first missed.
+	lastStatus any
 }
 
-// NewWatch returns a watch on the Lease of the named operator.
-func NewWatch(mgr ctrl.Manager, key client.ObjectKey) (*Watch, error) {
+// NewWatch returns a watch on the Lease of the named operator. Its Deployment is read from cached.
+func NewWatch(mgr ctrl.Manager, cached client.Reader, key client.ObjectKey) (*Watch, error) {
 	renewals, err := watch.New(mgr, kube.Lease.Resource(), "metadata.name="+key.Name)
-	return &Watch{live: mgr.GetClient(), key: key, renewals: renewals.In(key.Namespace)}, err
+	return &Watch{live: mgr.GetClient(), cached: cached, key: key, renewals: renewals.In(key.Namespace)}, err
 }
 
 // Source enqueues the request when Check may have something new to say.
@@ -55,7 +59,12 @@ func (w *Watch) Source(request reconcile.Request) source.Source {
 			queue.Add(request)
 		})
 		go w.renewals.Listen(ctx, func(lease *metav1.PartialObjectMetadata) {
-			if lease != nil {
+			switch {
+			case lease == nil:
+			case kube.Deleting(lease):
+				w.noteDeletion(lease)
+				queue.Add(request)
+			default:
 				timer.Reset(silence)
 				if w.noteRenewal(lease) {
 					queue.Add(request)
@@ -71,22 +80,38 @@ func (w *Watch) noteRenewal(lease metav1.Object) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	was := w.faulty
+	w.noteLease()
 	w.renewing, w.silent, w.faulty = true, false, lease.GetAnnotations()[kube.TroubleAnnotation] != ""
 	return w.faulty != was
 }
 
+func (w *Watch) noteLease() { w.hadLease, w.needsNoLease, w.lastStatus = true, false, nil }
+
+// noteDeletion leaves the silence running, since a deletion is no sign of life.
+func (w *Watch) noteDeletion(lease metav1.Object) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.hadLease, w.needsNoLease = true, lease.GetAnnotations()[kube.UnneededAnnotation] != ""
+}
+
 // Check returns what is wrong with the operator, if anything, and how soon that may change with no event.
-// An operator that runs without a Lease is not judged.
-func (w *Watch) Check(ctx context.Context) (fault finding.Finding, recheck time.Duration, _ error) {
+func (w *Watch) Check(ctx context.Context, served Served) (fault finding.Finding, recheck time.Duration, _ error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.renewing && !w.faulty {
 		return finding.Finding{}, 0, nil
 	}
 	lease := &coordinationv1.Lease{}
-	if found, err := kube.Get(ctx, w.live, kube.Lease, w.key, lease); !found {
+	found, err := kube.Get(ctx, w.live, kube.Lease, w.key, lease)
+	if err != nil {
 		return finding.Finding{}, 0, err
 	}
+	if !found {
+		fault, err = w.judgeMissing(ctx, served)
+		w.faulty = fault.Found()
+		return fault, 0, err
+	}
+	w.noteLease()
 	left := time.Until(kube.LeaseExpiry(lease, silence))
 	switch trouble := lease.Annotations[kube.TroubleAnnotation]; {
 	case left <= 0 && !w.renewing:

@@ -14,7 +14,7 @@ import (
 // Violations says where a spec breaks the schema of one version of a CRD, apart from its CEL rules.
 // A schema that cannot be read admits everything.
 func Violations(content map[string]any, crd *unstructured.Unstructured, version string) (violations []string) {
-	schema := specSchema(crd, version)
+	schema := SpecSchema(crd, version)
 	if schema == nil {
 		return nil
 	}
@@ -25,7 +25,8 @@ func Violations(content map[string]any, crd *unstructured.Unstructured, version 
 	return violations
 }
 
-func specSchema(crd *unstructured.Unstructured, version string) (schema *spec.Schema) {
+// SpecSchema returns the schema of the spec in one version of a CRD, or nil if it cannot be read.
+func SpecSchema(crd *unstructured.Unstructured, version string) (schema *spec.Schema) {
 	listed, _, _ := unstructured.NestedFieldNoCopy(crd.Object, "spec", "versions")
 	versions, _ := listed.([]any)
 	for _, item := range versions {

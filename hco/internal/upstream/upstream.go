@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/cached"
 	"keelson.dev/shared/kube"
 )
@@ -23,7 +24,7 @@ const Operator = "hyperconverged-cluster-operator"
 
 // The kinds of the objects that give upstream away.
 var (
-	DeploymentKind = kube.NewKind(appsv1.SchemeGroupVersion, "Deployment")
+	DeploymentKind = kube.Deployment
 	ValidatingKind = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
 	MutatingKind   = kube.NewKind(admissionv1.SchemeGroupVersion, "MutatingWebhookConfiguration")
 )
@@ -49,6 +50,23 @@ func Scopes(namespace string) []cached.Scope {
 		scopes = append(scopes, cached.Scope{Kind: hook.Kind, Name: hook.Name})
 	}
 	return scopes
+}
+
+// InCharge names upstream's operator if the stack in a namespace is that one's, or returns "". It is so even while the operator
+// is scaled to nothing, until Keelson has taken the HyperConverged on. That is nil if there is none.
+func InCharge(ctx context.Context, live client.Reader, namespace string, hc *hcov1.HyperConverged) (string, error) {
+	var deployments appsv1.DeploymentList
+	if err := live.List(ctx, &deployments, client.InNamespace(namespace)); err != nil {
+		return "", err
+	}
+	isKeelsons := hc != nil && len(hc.Status.Components) > 0
+	for _, d := range deployments.Items {
+		isUpstreams := d.Name == Operator || d.Spec.Selector.MatchLabels["name"] == Operator
+		if isUpstreams && (!isKeelsons || ptr.Deref(d.Spec.Replicas, 1) > 0) {
+			return kube.Name(DeploymentKind.Kind, &d), nil
+		}
+	}
+	return "", nil
 }
 
 // Find looks for upstream in a namespace.

@@ -7,49 +7,37 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/imageref"
+	"keelson.dev/hco/internal/peeroperator"
 	"keelson.dev/hco/internal/settings"
-	"keelson.dev/shared/cached"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/kube"
 )
 
-// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list;watch
-
-// Label selects virt-operator's Deployment, as KubeVirt's own manifests label it.
-var Label = client.MatchingLabels{"kubevirt.io": "virt-operator"}
-
-// Scope holds all that Find reads.
-var Scope = cached.Scope{Kind: kube.NewKind(appsv1.SchemeGroupVersion, "Deployment"), Labels: labels.FormatLabels(Label), Whole: true}
-
-// AmbiguousError lists the namespaces that each have a virt-operator. Anyone may put that label
+// AmbiguousError lists the namespaces that each have a virt-operator. Anyone may put its label
 // on a Deployment of their own, so picking one could hand KubeVirt's resource to a tenant.
 type AmbiguousError []string
 
 func (e AmbiguousError) Error() string {
-	return fmt.Sprintf("there is a virt-operator in several namespaces (%s): remove all but one, or give hco-operator --kubevirt-namespace",
+	return fmt.Sprintf("there is a virt-operator in several namespaces (%s): give hco-operator --kubevirt-namespace",
 		conditions.Summarize(e))
 }
 
 // Find looks in the given namespace, or in all if that is "". A namespace that is given is believed,
 // with or without a Deployment. Otherwise the result is empty if there is none.
 func Find(ctx context.Context, live client.Reader, namespace string) (settings.VirtOperator, error) {
-	var list appsv1.DeploymentList
-	if err := live.List(ctx, &list, Label, client.InNamespace(namespace)); err != nil {
-		return settings.VirtOperator{}, fmt.Errorf("look for virt-operator: %w", err)
+	search, err := peeroperator.KubeVirt.Find(ctx, live, namespace)
+	if err != nil {
+		return settings.VirtOperator{}, err
 	}
 	found := settings.VirtOperator{Namespace: namespace}
 	var namespaces []string
-	for _, deployment := range list.Items {
-		if deployment.DeletionTimestamp == nil {
-			found = settings.VirtOperator{
-				Namespace: deployment.Namespace, Version: versionOf(deployment), PriorityClass: deployment.Spec.Template.Spec.PriorityClassName,
-			}
-			namespaces = append(namespaces, deployment.Namespace)
+	for _, deployment := range search.Deployments {
+		found = settings.VirtOperator{
+			Namespace: deployment.Namespace, Version: versionOf(deployment), PriorityClass: deployment.Spec.Template.Spec.PriorityClassName,
 		}
+		namespaces = append(namespaces, deployment.Namespace)
 	}
 	if namespaces = slices.Compact(namespaces); len(namespaces) > 1 {
 		return settings.VirtOperator{}, AmbiguousError(namespaces)

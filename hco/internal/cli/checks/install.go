@@ -90,6 +90,9 @@ func checkPeers(seen Observation) (results []Result) {
 	} else if err != nil {
 		results = append(results, unread("the Deployments, to find the peers' operators", err))
 	}
+	if overwritten := seen.cdi.value.Overwritten(); overwritten.Found() {
+		results = append(results, result(Failed, "%s", overwritten.Message).withFix("%s", overwritten.Next))
+	}
 	for _, c := range component.Wanted(seen.input) {
 		results = append(results, checkComponent(seen, c)...)
 	}
@@ -103,6 +106,8 @@ func checkComponent(seen Observation, c component.Component) []Result {
 		return []Result{unread("the "+c.Kind+" resources", state.err)}
 	case !found.installed:
 		return checkAbsent(seen, c)
+	case found.Offered != nil:
+		return checkHandOver(seen, c)
 	case found.Ours == nil && len(found.Foreign) > 0:
 		inTheWay := finding.Foreign(kube.Name(c.Kind, found.Foreign[0]))
 		return []Result{result(Failed, "%s", inTheWay.Message).withFix("%s", inTheWay.Advice())}
@@ -110,6 +115,17 @@ func checkComponent(seen Observation, c component.Component) []Result {
 		return nil
 	}
 	return checkPeerVersion(seen, c)
+}
+
+// checkHandOver holds back no install, since hco-operator leaves the resource alone until nothing is lost.
+func checkHandOver(seen Observation, c component.Component) []Result {
+	switch waits := seen.handOvers[c.Kind]; {
+	case waits.err != nil:
+		return []Result{unread("what the hand-over of "+c.Kind+" would drop", waits.err)}
+	case waits.value.Found():
+		return []Result{result(seen.stopsWorkloads(), "%s", waits.value.Message).withFix("%s", waits.value.Next)}
+	}
+	return []Result{result(Passed, "your %s can be handed over", c.Kind)}
 }
 
 func checkAbsent(seen Observation, c component.Component) []Result {

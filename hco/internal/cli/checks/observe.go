@@ -22,6 +22,7 @@ import (
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/hco/internal/virtoperator"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 )
 
@@ -64,9 +65,11 @@ type Observation struct {
 
 	virtOperator fact[settings.VirtOperator]
 	realCDI      fact[*operators.Peer]
+	cdi          fact[operators.CDIInstall]
 	// kubeVirtNamespace is nil if it does not exist.
 	kubeVirtNamespace fact[*metav1.PartialObjectMetadata]
-	// components are by kind.
+	// components and handOvers are by kind.
+	handOvers  map[string]fact[finding.Finding]
 	components map[string]fact[componentState]
 
 	nodes          fact[[]corev1.Node]
@@ -124,6 +127,7 @@ func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
 	seen.upstream = learn(o, func() (upstream.Traces, error) { return upstream.Find(ctx, o, seen.namespace) })
 	seen.virtOperator = learn(o, func() (settings.VirtOperator, error) { return virtoperator.Find(ctx, o, "") })
 	seen.realCDI = learn(o, func() (*operators.Peer, error) { return operators.FindRealCDI(ctx, o) })
+	seen.cdi = learn(o, func() (operators.CDIInstall, error) { return operators.ObserveCDI(ctx, o) })
 	seen.kubeVirtNamespace = learn(o, func() (*metav1.PartialObjectMetadata, error) {
 		return kube.GetMetadata(ctx, o, kube.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()})
 	})

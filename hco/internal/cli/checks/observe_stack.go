@@ -20,11 +20,13 @@ import (
 	"keelson.dev/hco/internal/cli/versions"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/foreign"
+	"keelson.dev/hco/internal/handover"
 	"keelson.dev/hco/internal/installed"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/topology"
 	"keelson.dev/shared/decode"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	sspconfig "keelson.dev/ssp/config"
@@ -66,6 +68,12 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 	}
 	seen.input.Undecodable = in.Undecodable
 	seen.rendered.value, seen.rendered.err = render(seen.input)
+	seen.handOvers = map[string]fact[finding.Finding]{}
+	for _, c := range component.All {
+		if offered := seen.components[c.Kind].value.Offered; offered != nil {
+			seen.handOvers[c.Kind] = learn(o, func() (finding.Finding, error) { return handover.Check(ctx, o, c, offered, seen.input) })
+		}
+	}
 	if seen.skew.PluginIsNewer() {
 		if seen.upgrade.err = cluster.err; cluster.err == nil {
 			seen.upgrade.value, seen.upgrade.err = cluster.value.Report(ctx, o)

@@ -46,11 +46,17 @@ func Diagnose(seen Observation) Node {
 		root.Problems = []Problem{{"the CRD " + hcov1.CRDName + " is missing", "install Keelson: kubectl hco install"}}
 	case seen.Elsewhere != "":
 		root.describeElsewhere(seen)
+	case seen.Upstream != "" && (hc == nil || seen.Operators[operators.HCO].State != operators.Running): // One that runs says so itself.
+		why := health.RunByUpstream(seen.Upstream)
+		root.State, root.Problems = "Upstream", []Problem{{why.Message, why.Next}}
 	case hc == nil:
 		root.describeMissing(seen)
 	default:
 		root.describe(hc, seen)
 		root.noteStrays(seen)
+	}
+	if overwritten := seen.CDI.Overwritten(); overwritten.Found() {
+		root.Problems = slices.Insert(root.Problems, 0, Problem{overwritten.Message, overwritten.Next})
 	}
 	return root.finished()
 }
@@ -73,6 +79,9 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 		n.Problems = append(n.Problems, Problem{"HCO has not reported on the current spec", "wait a moment, if hco-operator is running"})
 	}
 	n.Problems = append(n.Problems, ownProblems(hc)...)
+	if hc.DeletionTimestamp != nil && len(n.Children[0].Problems) > 0 {
+		n.Notes = append(n.Notes, "if the deletion is meant, 'kubectl hco uninstall' can finish it without hco-operator")
+	}
 	n.describePause(hc)
 	for _, notice := range []string{
 		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
@@ -194,7 +203,7 @@ func operatorNode(deployment client.ObjectKey, op operators.Operator) Node {
 	case op.Deployed:
 		n.Problems = []Problem{{cause, fmt.Sprintf("see why with: kubectl -n %s describe deployment/%s", deployment.Namespace, name)}}
 	default:
-		n.Problems = []Problem{{cause, "install or start " + name + "; to remove the stack without it, run: kubectl hco uninstall"}}
+		n.Problems = []Problem{{cause, "install or start " + name}}
 	}
 	return n
 }

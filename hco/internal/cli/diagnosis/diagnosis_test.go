@@ -61,7 +61,7 @@ dataImportCronTemplates:
 │  │  next:  first start ssp-operator
 │  └─ ssp-operator  NotRunning
 │        cause: ssp-operator is not running: why
-│        next:  install or start ssp-operator; to remove the stack without it, run: kubectl hco uninstall
+│        next:  install or start ssp-operator
 └─ golden images  1 of 3 up to date
    └─ a; b  NoDigest
          none yet

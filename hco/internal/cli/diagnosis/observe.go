@@ -16,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/upstream"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -25,6 +26,9 @@ import (
 type Observation struct {
 	Namespace  string
 	CRDMissing bool
+	// Upstream names upstream's operator, if the stack is that one's.
+	Upstream string
+	CDI      operators.CDIInstall
 	// Elsewhere is the operators' namespace, if that is not Namespace.
 	Elsewhere string
 	// Strays are other namespaces with a HyperConverged that is ignored.
@@ -56,6 +60,12 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 	}
 	seen.HyperConverged, seen.CRDMissing = hc.HyperConverged, meta.IsNoMatchError(err)
 	if seen.Operators, err = operators.Observe(ctx, c, namespace); err != nil || seen.CRDMissing {
+		return seen, err
+	}
+	if seen.Upstream, err = upstream.InCharge(ctx, c, namespace, seen.HyperConverged); err != nil && !apierrors.IsForbidden(err) {
+		return seen, err
+	}
+	if seen.CDI, err = operators.ObserveCDI(ctx, c); err != nil {
 		return seen, err
 	}
 	if hc.HyperConverged == nil || !health.IsServed(hc.HyperConverged) {

@@ -70,9 +70,9 @@ func (p *planner) shouldWrite(ctx context.Context, wanted *unstructured.Unstruct
 	case kind == component.PriorityClass.Kind.Kind && !mayReplace(live): // HCO makes it too.
 		return false, nil
 	case !mayReplace(live):
-		return false, steps.Refuse("%s exists, and was not installed by this command: delete it if nothing uses it", name)
+		return false, steps.Refuse("%s exists, and was not installed by this command: install Keelson in the way that it was, or find out whose it is", name)
 	case gitops.Installer(live) != "":
-		return false, steps.Refuse("%s manages %s, and would undo this: remove it there first", gitops.Installer(live), name)
+		return false, steps.Refuse("%s manages %s, and would undo this: upgrade it there", gitops.Installer(live), name)
 	case kind == bindingKind:
 		return true, p.checkSubject(ctx, wanted)
 	case kind == deploymentKind:
@@ -89,7 +89,7 @@ func (p *planner) checkSubject(ctx context.Context, wanted *unstructured.Unstruc
 	}
 	binding, _ := decode.Resource[rbacv1.ClusterRoleBinding](wanted)
 	if len(live.Subjects) > 0 && len(binding.Subjects) > 0 && live.Subjects[0].Namespace != binding.Subjects[0].Namespace {
-		return steps.Refuse("%s is installed in the namespace %s: remove it there first", live.Subjects[0].Name, live.Subjects[0].Namespace)
+		return steps.Refuse("%s is installed in the namespace %s, and the cluster can have only one", live.Subjects[0].Name, live.Subjects[0].Namespace)
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ import (
 
 // keelsonOptions refuses a cluster that is not this command's to change. What the user has not chosen stays as it is.
 func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
-	o := Options{Namespace: r.Namespace, Registry: r.Registry, V1: s.wantsV1(), Stub: r.Stub || s.hasStub()}
+	o := Options{Namespace: r.Namespace, Registry: r.Registry, V1: s.wantsV1(), Stub: r.Stub || s.cdi.StubsCRD}
 	switch {
 	case s.upstream.Running != "" || len(s.upstream.Webhooks) > 0 || s.crd != nil && !isKeelsons(s.crd):
 		return o, steps.Refuse("the cluster has upstream's HCO, or its CRD: replace that with 'kubectl hco takeover'")
@@ -27,8 +27,10 @@ func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
 		return o, steps.Refuse("the HyperConverged is being deleted: wait for that, or, %s", health.CallOff(s.hc))
 	case len(s.pauses) > 0:
 		return o, steps.Refuse("%s, so nothing of it may change: wait for that, or run '%s'", s.pauses[0], s.pauses[0].ResumeCommand())
-	case r.Stub && s.peers[CDI].crd != nil && !s.hasStub():
-		return o, steps.Refuse("the cluster has the real CDI, whose CRD the stub would overwrite: leave --cdi-stub out")
+	case s.cdi.Overwritten().Found():
+		return o, steps.Refuse("%s: %s", s.cdi.Overwritten().Message, s.cdi.Overwritten().Next)
+	case r.Stub && s.cdi.Real != "":
+		return o, steps.Refuse("the cluster has the real CDI (%s), whose CRD the stub would overwrite: leave --cdi-stub out", s.cdi.Real)
 	case o.Stub && *r.Choices[CDI] != Choice{}:
 		return o, steps.Refuse("the real CDI cannot run beside the CDI stub: uninstall Keelson and delete its operators first")
 	case s.keelson == nil:
@@ -57,8 +59,7 @@ func (p *Peer) whyKept(s peerState, choice Choice, registry string) (string, err
 	case s.crd != nil && kube.Deleting(s.crd):
 		return "", steps.Refuse("the CRD %s is being deleted: wait until it is gone", s.crd.Name)
 	case foreign && s.foundAt == client.ObjectKey{}:
-		return "", steps.Refuse("the cluster has the CRD %s, but no %s: install that in the way that the CRD was installed, "+
-			"or delete the CRD if nothing uses it", s.crd.Name, p.deployment)
+		return "", steps.Refuse("the cluster has the CRD %s, but no %s: install that in the way that the CRD was installed", s.crd.Name, p.deployment)
 	case foreign && choice != Choice{}:
 		return "", steps.Refuse("%s was not installed by this command, so it cannot choose its version: upgrade it in the way that it was installed", s.foundAt)
 	case foreign:

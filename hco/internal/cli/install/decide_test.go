@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/pause"
 	"keelson.dev/hco/internal/upstream"
@@ -44,10 +44,7 @@ func assertRefusal(t *testing.T, want string, err error) {
 var byFlux = metav1.ObjectMeta{ManagedFields: []metav1.ManagedFieldsEntry{{Manager: "kustomize-controller"}}}
 
 func TestKeelsonOptions(t *testing.T) {
-	withCDI := func(labels map[string]string) state {
-		return state{peers: map[*Peer]peerState{CDI: {crd: crdWith(labels)}}}
-	}
-	stub := withCDI(map[string]string{cdiv1.LabelStub: "true"})
+	stub, realCDI := state{cdi: operators.CDIInstall{StubsCRD: true}}, state{cdi: operators.CDIInstall{Real: "CRD"}}
 	for _, tt := range []struct {
 		name    string
 		state   state
@@ -61,8 +58,9 @@ func TestKeelsonOptions(t *testing.T) {
 		{name: "a new registry", state: state{keelson: running("a/hco-operator:0.2.0")}, request: Request{Registry: "b"}, want: Options{V1: true, Registry: "b"}},
 		{name: "the stub stays", state: stub, want: Options{V1: true, Stub: true}},
 		{name: "the real CDI over the stub", state: stub, cdi: Choice{Version: "v1.65.0"}, refusal: "cannot run beside the CDI stub"},
-		{name: "the stub over the real CDI", state: withCDI(nil), request: Request{Stub: true}, refusal: "the stub would overwrite"},
-		{name: "the real CDI from a user's chart", state: withCDI(map[string]string{"app.kubernetes.io/name": "cdi-operator"}), want: Options{V1: true}},
+		{name: "the stub over the real CDI", state: realCDI, request: Request{Stub: true}, refusal: "the stub would overwrite"},
+		{name: "the real CDI", state: realCDI, want: Options{V1: true}},
+		{name: "an overwritten CRD", state: state{cdi: operators.CDIInstall{Real: "CRD", StubsCRD: true}}, refusal: "has overwritten"},
 		{name: "a pause", state: state{pauses: pause.List{{Scope: "KubeVirt"}}}, refusal: "kubectl hco resume kubevirt"},
 		{name: "upstream", state: state{upstream: upstream.Traces{Running: "Deployment"}}, refusal: "takeover"},
 		{name: "a newer Keelson", state: state{keelson: running("a/hco-operator:0.10.0@sha256:00")}, refusal: "--allow-downgrade"},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -14,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/installed"
@@ -38,6 +37,7 @@ type state struct {
 	pauses   pause.List
 	nodes    topology.Cluster
 	upstream upstream.Traces
+	cdi      operators.CDIInstall
 	peers    map[*Peer]peerState
 }
 
@@ -80,8 +80,11 @@ func observe(ctx context.Context, c client.Reader, namespace string) (s state, e
 		return s, err
 	}
 	s.saved = revisions.Undo(nil)
-	s.pauses = pause.InForce(hc, time.Now())
+	s.pauses = pause.InForce(hc, serverclock.Now(ctx))
 	if s.nodes, err = nodes.Describe(ctx, c, hc); err != nil {
+		return s, err
+	}
+	if s.cdi, err = operators.ObserveCDI(ctx, c); err != nil {
 		return s, err
 	}
 	s.peers = map[*Peer]peerState{}
@@ -104,6 +107,8 @@ func (p *Peer) observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConv
 	}
 	if resources.Ours != nil {
 		s.resource, s.running = resources.Ours, served.Report(resources.Ours).Version
+	} else if resources.Offered != nil {
+		s.running = served.Report(resources.Offered).Version
 	} else if len(resources.Foreign) > 0 {
 		s.inTheWay = resources.Foreign[0]
 	}
@@ -149,9 +154,4 @@ func (s state) wantsV1() bool {
 // isAbandoned reports whether the components have outlived their HyperConverged.
 func (s state) isAbandoned() bool {
 	return s.hc == nil && slices.ContainsFunc(Peers, func(p *Peer) bool { return s.peers[p].resource != nil })
-}
-
-func (s state) hasStub() bool {
-	crd := s.peers[CDI].crd
-	return crd != nil && crd.Labels[cdiv1.LabelStub] != ""
 }

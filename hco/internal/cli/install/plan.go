@@ -75,7 +75,10 @@ func NewPlan(ctx context.Context, c client.Client, r Request) (Plan, error) {
 		return Plan{}, err
 	}
 	p.addWait(options)
-	err = p.addHyperConverged(options.V1)
+	if err := p.addHyperConverged(options.V1); err != nil {
+		return Plan{}, err
+	}
+	err = p.addHandOvers(ctx)
 	return p.plan, err
 }
 

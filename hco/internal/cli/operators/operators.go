@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
@@ -65,7 +66,7 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (map[string
 		case err != nil:
 			return nil, err
 		default:
-			all[name] = judge(lease, deployment, pods.Items, time.Now())
+			all[name] = judge(lease, deployment, pods.Items, serverclock.Now(ctx))
 		}
 	}
 	return all, nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -14,6 +13,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/preview"
+	"keelson.dev/hco/internal/cli/serverclock"
 	"keelson.dev/hco/internal/cli/steps"
 	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/component"
@@ -102,7 +102,7 @@ func (r Rollback) Preview(ctx context.Context, target history.Revision) (Plan, e
 	if err != nil { // A broken component must not keep anyone from the settings that worked.
 		report.Notes = append(report.Notes, "not every change can be shown: "+hc.Wording().Text(err.Error()))
 	}
-	plan.Changes, plan.Notes, plan.Warnings = append(plan.Changes, report.Changes...), report.Notes, r.warnings(target, hc)
+	plan.Changes, plan.Notes, plan.Warnings = append(plan.Changes, report.Changes...), report.Notes, r.warnings(ctx, target, hc)
 	return plan, nil
 }
 
@@ -115,7 +115,7 @@ func consequences(ctx context.Context, c client.Client, hc stored.HyperConverged
 	return cluster.Report(ctx, c)
 }
 
-func (r Rollback) warnings(target history.Revision, restored stored.HyperConverged) (warnings []string) {
+func (r Rollback) warnings(ctx context.Context, target history.Revision, restored stored.HyperConverged) (warnings []string) {
 	tool := target.ManagedBy
 	if r.HyperConverged != nil {
 		tool = gitops.Installer(r.HyperConverged)
@@ -128,7 +128,7 @@ func (r Rollback) warnings(target history.Revision, restored stored.HyperConverg
 	if wasGuarded && !component.WorkloadsBlockDeletion(restored.HyperConverged) {
 		warnings = append(warnings, "its uninstallStrategy is RemoveWorkloads, so a deletion of the HyperConverged would destroy virtual machines and their disks")
 	}
-	for _, each := range pause.InForce(restored, time.Now()) {
+	for _, each := range pause.InForce(restored, serverclock.Now(ctx)) {
 		warnings = append(warnings, each.String()+", so changes to it wait")
 	}
 	return warnings
