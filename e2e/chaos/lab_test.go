@@ -36,6 +36,15 @@ type setup struct {
 	v1 bool
 	// released starts from the last release.
 	released bool
+	// shortGrace lets retired images go within a sequence.
+	shortGrace bool
+}
+
+func (s setup) gracePeriod() time.Duration {
+	if s.shortGrace {
+		return 5 * time.Second
+	}
+	return 7 * 24 * time.Hour
 }
 
 // lab is a sandbox whose operators each reach the API server through a proxy.
@@ -51,6 +60,8 @@ type lab struct {
 	upgraded bool
 	// starts counts how often an operator has been started.
 	starts int
+	// guardMayBeDown is set from a fault or a start of hco-operator until the next judgement. Its webhooks fail open.
+	guardMayBeDown bool
 	// due holds what is to be done later, such as the end of a fault.
 	due []appointment
 }
@@ -102,6 +113,9 @@ func (s setup) options(dir string) []harness.Option {
 	for _, op := range harness.Operators {
 		options = append(options, harness.With(op, harness.Args(election, "--kubeconfig="+filepath.Join(dir, op.Name()))))
 	}
+	if s.shortGrace {
+		options = append(options, harness.With(harness.SSP, harness.Args("--image-grace-period="+s.gracePeriod().String())))
+	}
 	if s.bare {
 		options = append(options, harness.NoWebhooks())
 	}
@@ -134,6 +148,7 @@ func (l *lab) proxyFor(op harness.Operator, kubeconfig string) *faults.Proxy {
 // start brings an operator up to its number of replicas, as a kubelet would.
 func (l *lab) start(op harness.Operator, settings ...harness.Setting) {
 	l.starts++
+	l.guardMayBeDown = l.guardMayBeDown || op == harness.HCO
 	l.proxies[op].Revive()
 	l.proxies[op].FailReads("") // A process that cannot read at its start exits, to be started again.
 	if !l.standby {
@@ -219,9 +234,7 @@ func manifest(spec string) string {
 var pinned = "@" + harness.Digest(1)
 
 // ownImage is the claim that such an import fills.
-func ownImage() *corev1.PersistentVolumeClaim {
-	return &corev1.PersistentVolumeClaim{ObjectMeta: the.GoldenObject("own-010101010101")}
-}
+func ownImage() *corev1.PersistentVolumeClaim { return claimNamed(firstBuild) }
 
 // withImage asks for an image under the retention policy that can lose it.
 func withImage(schedule, reference string) string {

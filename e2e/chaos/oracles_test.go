@@ -3,7 +3,6 @@ package chaos
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,16 +10,17 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/workloads"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 const (
@@ -44,6 +44,7 @@ func (s *search) judge() {
 	s.neverLoops()
 	s.AssertHonest()
 	s.losesNothing()
+	s.guardMayBeDown = false
 }
 
 // neverWedges expects the state that the spec leads to undisturbed.
@@ -73,18 +74,25 @@ func (s *search) isContested() bool {
 
 // convergedOrLost leaves a loss to its own oracle, which names it better.
 func (s *search) convergedOrLost() error {
-	if s.image != nil {
-		require.NoError(s.t, s.intact(s.image), "a wanted image")
+	require.NoError(s.t, s.checkImages())
+	if s.isCDIBlocked() { // It was deleted while the guard was down, and waits for an administrator.
+		s.followAdvice()
 	}
 	return s.converged()
 }
 
+func (s *search) isCDIBlocked() bool {
+	cdi := s.Unstructured(the.CDI())
+	return s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(cdi), cdi) == nil &&
+		conditions.Find(conditions.Of(cdi), conditions.Degraded).Reason == hcov1.ReasonUninstallBlocked
+}
+
 func (s *search) converged() error {
 	got, err := s.current()
-	if err == nil && s.image != nil {
-		err = s.serves(s.image)
+	if err == nil {
+		err = s.imagesAreInPlace()
 	}
-	// An image whose template goes while it has no cron is kept, since a restore from backup can look the same.
+	// An image that is retired or kept still has its DataSource.
 	maps.DeleteFunc(got, func(name, text string) bool {
 		return s.wanted[s.spec][name] == "" && strings.HasPrefix(name, "DataSource ") && strings.Contains(text, workloads.ImageLabel)
 	})
@@ -111,50 +119,28 @@ func (s *search) neverLoops() {
 	s.AssertQuietSince(mark)
 }
 
-// losesNothing expects all that is a user's, and the image if it has been wanted all along.
+// losesNothing expects all that is a user's, each image until its deadline, and every setting.
 func (s *search) losesNothing() {
 	s.kept = slices.DeleteFunc(s.kept, func(obj client.Object) bool {
 		return slices.Contains(s.givenUp, obj.GetObjectKind().GroupVersionKind().Group) && s.intact(obj) != nil
 	})
 	s.givenUp = nil
 	assert.NoError(s.t, s.intact(s.kept...), "a user's object")
-	if s.image != nil {
-		assert.NoError(s.t, s.intact(s.image), "a wanted image")
-	}
+	assert.NoError(s.t, s.checkImages())
+	s.settleImages()
+	s.noteSettings()
+	assert.NoError(s.t, s.checkSettings())
 }
 
 // ledger is what must not be lost.
 type ledger struct {
-	kept []client.Object
-	// image is set from its import until a step says that it is no longer wanted.
-	image *corev1.PersistentVolumeClaim
+	kept     []client.Object
+	images   images
+	settings []setting
+	// mayBeRetained means that a spec has asked to keep an image since the last install, however briefly.
+	mayBeRetained bool
 	// givenUp lists the API groups whose CRDs a step of this sequence has removed, or has asked to have removed.
 	givenUp []string
-}
-
-// importImage plays the importer, if the spec asks for the image and it is not there.
-func (s *search) importImage() {
-	if s.image != nil || !specs[s.spec].hasImage {
-		return
-	}
-	image := ownImage()
-	s.must(func() error { return s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(image), image) })
-	s.Populate(image)
-	s.must(func() error { return s.serves(image) })
-	s.Settle()
-	s.image = image
-}
-
-// serves fails unless a machine could be cloned from the image.
-func (s *search) serves(image client.Object) error {
-	source := the.DataSource("own")
-	if err := s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(source), source); err != nil {
-		return err
-	}
-	if claim := source.Spec.Source.PVC; claim == nil || claim.Name != image.GetName() || !conditions.IsTrue(source.Status.Conditions, cdiv1.ConditionReady) {
-		return fmt.Errorf("the image is not served: %+v", source.Status.Conditions)
-	}
-	return nil
 }
 
 func (s *search) undisturbedState() state {
@@ -179,11 +165,17 @@ func withoutHistory(obj *unstructured.Unstructured) (counts bool) {
 		return false
 	}
 	unstructured.RemoveNestedField(obj.Object, "spec", addedDefault)
+	if arch := obj.GetLabels()[sspv1.LabelArchitecture]; obj.GetKind() == "DataSource" && !strings.HasSuffix(obj.GetName(), "-"+arch) {
+		// CDI has copied these while the image moved to its architecture's DataSource, and never removes a label.
+		unstructured.RemoveNestedField(obj.Object, "metadata", "labels", sspv1.LabelArchitecture)
+		unstructured.RemoveNestedField(obj.Object, "metadata", "labels", "cdi.kubevirt.io/storage.import.datasource-name")
+	}
 	switch kind := obj.GetKind(); {
-	case kind == "PersistentVolumeClaim", kind == "DataVolume", kind == "DataSource" && obj.GetName() == "own":
-		return false // The ledger has the image.
+	case kind == "PersistentVolumeClaim", kind == "DataVolume", kind == "DataSource" && isOfOurImages(obj.GetName()):
+		return false // The ledger has the images.
 	case kind == "DataImportCron":
 		delete(obj.Object, "status")
+		unstructured.RemoveNestedField(obj.Object, "spec", "garbageCollect") // It is off beside a kept import.
 	case kind == "HyperConverged": // Its spec is the input, and the conversion spells that out.
 		delete(obj.Object, "spec")
 	case kind == "KubeVirt", kind == "CDI": // A peer keeps the version that it was made with.
@@ -195,4 +187,8 @@ func withoutHistory(obj *unstructured.Unstructured) (counts bool) {
 		delete(obj.Object, "spec")
 	}
 	return true
+}
+
+func isOfOurImages(dataSource string) bool {
+	return dataSource == "own" || strings.HasPrefix(dataSource, "multi")
 }

@@ -94,7 +94,7 @@ spec: {source: {blank: {}}, storage: {resources: {requests: {storage: 1Gi}}}}}`)
 }
 
 func TestAPassThatOutlivesItsCronStartsNoImport(t *testing.T) {
-	l := newLab(t, setup{bare: true})
+	l := newLab(t, setup{bare: true, shortGrace: true})
 	l.CreateYAML(manifest("{" + withImage("0 3 * * *", "") + "}"))
 	cron := the.Cron("own")
 	image := l.Import(cron, harness.Digest(1))

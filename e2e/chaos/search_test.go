@@ -14,12 +14,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
-	"keelson.dev/shared/kube"
 )
 
 var (
@@ -34,7 +32,7 @@ const sequencesPerCluster = 10
 var setups = []struct {
 	name string
 	setup
-}{{"plain", setup{}}, {"standby", setup{standby: true}}, {"v1", setup{v1: true}}, {"upgraded", setup{released: true}}}
+}{{"plain", setup{shortGrace: true}}, {"standby", setup{standby: true, shortGrace: true}}, {"v1", setup{v1: true}}, {"upgraded", setup{released: true}}}
 
 // step is one thing that happens to a cluster. Few wait for the operators.
 type step struct {
@@ -45,7 +43,7 @@ type step struct {
 // families returns the steps by their sort. A sequence draws on a few sorts only, since faults hide where
 // the same things meet again and again.
 func families(with setup) [][]step {
-	return [][]step{edits(), tampering(with), copies(), tenants(), rivals(), outages(with), lifecycle(with)}
+	return [][]step{edits(), slips(), mishaps(), tampering(with), copies(), tenants(), rivals(), outages(with), lifecycle(with)}
 }
 
 // search is one cluster's run of random sequences.
@@ -60,17 +58,24 @@ type search struct {
 	unbound map[harness.Operator]bool
 	// names counts those that have been made up.
 	names int
+	// taken is the record of the steps. skipped is set if the current one could not be carried out.
+	taken   []string
+	skipped bool
 }
 
 // begun counts the sequences of all clusters.
 var begun atomic.Int64
 
+var attempts = tally{drawn: map[string]int{}, carried: map[string]int{}}
+
 func TestRandomSequences(t *testing.T) {
+	t.Cleanup(func() { attempts.report(t) })
 	first := newSearch(newLab(t, setup{}), 0, map[string]state{})
 	for _, name := range slices.Sorted(maps.Keys(specs)) {
 		first.setSpec(name)
 		first.wanted[name] = first.undisturbedState()
 	}
+	first.setSpec("an own image")
 	if !*all {
 		first.run(2)
 		return
@@ -90,36 +95,49 @@ func TestRandomSequences(t *testing.T) {
 func newSearch(l *lab, cluster int, wanted map[string]state) *search {
 	s := &search{
 		lab: l, random: rand.New(rand.NewPCG(*seed, uint64(cluster))), wanted: wanted, spec: "an own image",
-		ledger: ledger{kept: l.usersData}, unbound: map[harness.Operator]bool{},
+		ledger: ledger{kept: l.usersData, images: images{}}, unbound: map[harness.Operator]bool{},
 	}
 	s.Create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: otherTemplatesNamespace}})
+	s.Create(worker("amd64"), worker("arm64"))
 	s.admitTenant()
 	s.install()
 	return s
 }
 
 func (s *search) run(count int) {
-	var taken []string
 	defer func() {
 		if s.t.Failed() {
-			s.t.Logf("FOUND with seed %d, when %d sequences had begun in all clusters, after:\n%s", *seed, begun.Load(), strings.Join(taken, "\n"))
+			s.t.Logf("FOUND with seed %d, when %d sequences had begun in all clusters, after:\n%s", *seed, begun.Load(), strings.Join(s.taken, "\n"))
 		}
 	}()
 	s.must(s.converged)
+	steps := 0
 	for range count {
 		begun.Add(1)
-		s.importImage()
-		taken = append(taken, "a new sequence, from the spec with "+s.spec)
+		s.importImages()
+		s.taken = append(s.taken, "a new sequence, from the spec with "+s.spec)
 		for _, next := range s.draw() {
-			taken = append(taken, time.Now().UTC().Format("  15:04:05.000 ")+next.name)
-			next.do(s)
-			s.pause(pick[time.Duration](s.random, 0, 0, 30, 100, 300, 1000) * time.Millisecond)
+			s.take(next)
+			steps++
 		}
-		if s.judge(); s.t.Failed() {
+		s.judge()
+		if s.t.Failed() {
 			return
 		}
 	}
-	s.t.Logf("%d sequences of %d steps in all", count, len(taken)-count)
+	s.t.Logf("%d sequences of %d steps in all", count, steps)
+}
+
+func (s *search) take(next step) {
+	s.record(next.name)
+	s.skipped = false
+	next.do(s)
+	attempts.count(next.name, s.skipped)
+	s.pause(pick[time.Duration](s.random, 0, 0, 30, 100, 300, 1000) * time.Millisecond)
+}
+
+func (s *search) record(what string) {
+	s.taken = append(s.taken, time.Now().UTC().Format("  15:04:05.000 ")+what)
 }
 
 func (s *search) draw() (drawn []step) {
@@ -142,15 +160,6 @@ func (s *search) pause(d time.Duration) {
 func (s *search) must(check func() error) {
 	s.t.Helper()
 	require.NoError(s.t, s.await(check))
-}
-
-// try is for a write that an earlier step may have made impossible, by taking its object or its kind away.
-func (s *search) try(err error) bool {
-	s.t.Helper()
-	if err != nil && !kube.IsAbsent(err) && !apierrors.IsMethodNotSupported(err) && !strings.Contains(err.Error(), "terminating") {
-		s.t.Log("a step had no effect:", err)
-	}
-	return err == nil
 }
 
 // newName returns one that marks an object as a user's.

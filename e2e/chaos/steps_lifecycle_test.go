@@ -19,8 +19,8 @@ import (
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/workloads"
 )
 
 // lifecycle has the steps that take the whole stack somewhere, and wait for that.
@@ -55,21 +55,26 @@ func (s *search) install() {
 	})
 }
 
-// giveUpTheStack notes that an uninstall ends the image, and takes CDI's kinds away.
-func (s *search) giveUpTheStack() {
-	s.image, s.givenUp = nil, append(s.givenUp, cdiv1.GroupVersion.Group)
+// giveUpTheStack notes that an uninstall ends the images, and takes CDI's kinds away. It reports whether
+// the administrator must insist, because something of a user's may be among them.
+func (s *search) giveUpTheStack() (mustInsist bool) {
+	found, err := workloads.Find(s.t.Context(), s.Client, workloads.InGroup(cdiv1.GroupVersion.Group)...)
+	s.images, s.givenUp = images{}, append(s.givenUp, cdiv1.GroupVersion.Group)
+	return len(found) > 0 || err != nil || s.mayBeRetained
+}
+
+func (s *search) allowUninstall() {
+	if s.giveUpTheStack() {
+		s.must(func() error {
+			hc := s.Unstructured(the.HyperConverged())
+			return client.IgnoreNotFound(s.Client.Patch(s.t.Context(), hc, s.MergePatch(`{spec: {uninstallStrategy: RemoveWorkloads}}`)))
+		})
+	}
 }
 
 func (s *search) requestUninstall() {
-	s.giveUpTheStack()
-	s.must(func() error {
-		hc := s.Unstructured(the.HyperConverged())
-		if err := s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(hc), hc); err != nil {
-			return err
-		}
-		// No operator can help it if the API server overlooks the finalizer that it has just added.
-		return s.Client.Delete(s.t.Context(), hc, kube.MindFinalizers(hc))
-	})
+	s.allowUninstall()
+	s.must(func() error { return s.Client.Delete(s.t.Context(), the.HyperConverged()) })
 }
 
 // installOnceGone first expects the uninstall to end, and to leave nothing of ours.
@@ -90,11 +95,22 @@ func (s *search) installOnceGoneBut(mayStay func(name, text string) bool) {
 		maps.DeleteFunc(left, mayStay)
 		return cmp.Or(err, left.differenceFrom(state{}))
 	})
+	if s.mayBeRetained { // An uninstall may leave a kept claim, and the next sequences need some that are not kept.
+		s.Discard(claimNamed(firstBuild), claimNamed(secondBuild))
+		s.WaitGone(claimNamed(firstBuild), claimNamed(secondBuild))
+	}
+	s.mayBeRetained = s.spec == retainingSpec
 	s.install()
 }
 
-// uninstallOverAMachine gets past the webhook, which fails open, so that the reconciler alone guards the machine.
 func (s *search) uninstallOverAMachine() {
+	s.Delete(s.deleteOverAMachine())
+	s.allowUninstall()
+	s.installOnceGone()
+}
+
+// deleteOverAMachine gets past the webhook, which fails open, so that the reconciler alone guards the machine that it returns.
+func (s *search) deleteOverAMachine() client.Object {
 	s.must(func() error { _, err := s.healthy(); return err })
 	machine, kubeVirt := harness.VirtualMachine.Object(tenantNamespace, s.newName()), kubeVirtTarget.new()
 	s.must(func() error { return s.Client.Create(s.t.Context(), machine) })
@@ -118,15 +134,12 @@ func (s *search) uninstallOverAMachine() {
 	assert.Empty(s.t, s.WritesSince(mark).By(harness.HCO).Where(func(e harness.Entry) bool {
 		return e.Verb == "delete" && e.Name == kubeVirt.GetName() && !strings.Contains(e.URI, "dryRun")
 	}), "KubeVirt was taken from under a machine")
-
-	s.giveUpTheStack()
-	s.Delete(machine)
-	s.installOnceGone()
+	return machine
 }
 
 // uninstallWithThePlugin strikes one of its writes, and runs it again as a user would.
 func (s *search) uninstallWithThePlugin() {
-	s.giveUpTheStack()
+	insist := fmt.Sprint("--remove-workloads=", s.giveUpTheStack())
 	proxy, err := faults.Start(s.Config)
 	require.NoError(s.t, err)
 	defer proxy.Close()
@@ -137,7 +150,7 @@ func (s *search) uninstallWithThePlugin() {
 	var output harness.Transcript
 	for range 3 {
 		proxy.Revive()
-		cmd := s.PluginCommand("uninstall", "--yes", "--timeout=40s", "--kubeconfig="+kubeconfig, "--namespace="+harness.OperatorNamespace)
+		cmd := s.PluginCommand("uninstall", "--yes", insist, "--timeout=40s", "--kubeconfig="+kubeconfig, "--namespace="+harness.OperatorNamespace)
 		cmd.Stdout, cmd.Stderr = &output, &output
 		require.NoError(s.t, cmd.Start())
 		ended := make(chan error, 1)
@@ -190,9 +203,9 @@ func (s *search) restore() {
 			obj.SetFinalizers(nil)
 			s.Create(obj)
 		}
-		if s.image != nil {
-			s.image = ownImage()
-			s.Bind(s.image)
+		if image := s.images[firstBuild]; image != nil {
+			image.claim = ownImage()
+			s.Bind(image.claim)
 		}
 	})
 	s.neverWedges()
@@ -201,7 +214,7 @@ func (s *search) restore() {
 // upgradeFromTheRelease is a sequence of its own, in which each operator meets a fault.
 func (s *search) upgradeFromTheRelease() {
 	s.must(func() error { _, err := s.healthy(); return err })
-	s.importImage()
+	s.importImages()
 	s.box.Upgrade()
 	for _, op := range harness.Operators {
 		s.proxies[op].OnWrite(s.soon(s.failure(), faults.Crash))

@@ -18,7 +18,10 @@ const (
 func outages(with setup) (steps []step) {
 	for _, op := range harness.Operators {
 		add := func(what string, do func(*search, *faults.Proxy)) {
-			steps = append(steps, step{op.Name() + " " + what, func(s *search) { do(s, s.proxies[op]) }})
+			steps = append(steps, step{op.Name() + " " + what, func(s *search) {
+				s.guardMayBeDown = s.guardMayBeDown || op == harness.HCO
+				do(s, s.proxies[op])
+			}})
 		}
 		add("is killed", func(s *search, _ *faults.Proxy) {
 			pick(s.random, s.box.Replicas(op)...).Kill()
@@ -45,7 +48,10 @@ func outages(with setup) (steps []step) {
 		add("loses its rights", func(s *search, _ *faults.Proxy) { s.unbind(op) })
 	}
 	if !with.standby { // A leader exits if it cannot renew its Lease.
-		steps = append(steps, step{"the API server restarts", func(s *search) { s.box.RestartAPIServer() }})
+		steps = append(steps, step{"the API server restarts", func(s *search) {
+			s.guardMayBeDown = true
+			s.box.RestartAPIServer()
+		}})
 	}
 	return steps
 }

@@ -28,49 +28,12 @@ import (
 
 const (
 	// usersPrefix begins the name of all that a step makes for a user.
-	usersPrefix             = "mine-"
-	tenantNamespace         = "tenant"
-	otherTemplatesNamespace = "other-templates"
+	usersPrefix     = "mine-"
+	tenantNamespace = "tenant"
 	// addedDefault is the field that a step adds to a CRD's spec.
 	addedDefault = "addedDefault"
 	aTemplate    = "fedora-server-small"
 )
-
-type spec struct {
-	fields   string
-	hasImage bool
-}
-
-// specs each say how they differ from the defaults.
-var specs = map[string]spec{
-	"nothing special":       {`dataImportCronTemplates: []`, false},
-	"no imports":            {`enableCommonBootImageImport: false, dataImportCronTemplates: []`, false},
-	"an own image":          {withImage("@daily", pinned), true},
-	"another schedule":      {withImage("@hourly", pinned) + `, scratchSpaceStorageClass: fast, defaultCPUModel: EPYC`, true},
-	"the templates shifted": {withImage("@daily", pinned) + `, commonTemplatesNamespace: ` + otherTemplatesNamespace, true},
-}
-
-func edits() (steps []step) {
-	for _, name := range slices.Sorted(maps.Keys(specs)) {
-		steps = append(steps, step{"set the spec to " + name, func(s *search) { s.setSpec(name) }})
-	}
-	return steps
-}
-
-func (s *search) setSpec(name string) {
-	if s.spec = name; !specs[name].hasImage {
-		s.image = nil
-	}
-	wanted := s.Decode(manifest(`{` + specs[name].fields + `}`))[0]
-	s.must(func() error {
-		hc := s.Unstructured(wanted)
-		if err := s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(hc), hc); err != nil {
-			return err
-		}
-		hc.Object["spec"] = wanted.Object["spec"]
-		return s.Client.Update(s.t.Context(), hc)
-	})
-}
 
 // target is one of the stack's objects.
 type target struct {
@@ -110,36 +73,67 @@ func tampering(with setup) (steps []step) {
 	const takeLabels = `{metadata: {labels: {keelson.dev/owner: null, app.kubernetes.io/managed-by: rival}}}`
 	for _, t := range targets {
 		steps = append(steps, step{"take the labels of " + t.name, func(s *search) {
-			s.try(s.Client.Patch(s.t.Context(), t.new(), s.MergePatch(takeLabels)))
+			s.try(func() error { return s.Client.Patch(s.t.Context(), t.new(), s.MergePatch(takeLabels)) })
 		}})
 		if !with.v1 || t.name != templateTarget.name { // See harness.Converting.
 			steps = append(steps, step{"delete " + t.name, func(s *search) {
 				if t.name == cdiTarget.name {
-					s.givenUp = append(s.givenUp, cdiv1.GroupVersion.Group)
+					s.deleteGuarded(t.new(), cdiv1.GroupVersion.Group)
+				} else {
+					s.try(func() error { return s.Client.Delete(s.t.Context(), t.new()) })
 				}
-				s.try(s.Client.Delete(s.t.Context(), t.new()))
 			}})
 		}
 	}
 	for _, name := range []string{cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName, cdiv1.DataVolumeCRDName} {
-		steps = append(steps, step{"remove the CRD " + name, func(s *search) {
-			s.givenUp = append(s.givenUp, cdiv1.GroupVersion.Group)
-			s.try(s.Client.Delete(s.t.Context(), the.CRD(name)))
-		}})
+		steps = append(steps, step{"remove the CRD " + name, func(s *search) { s.deleteGuarded(the.CRD(name), cdiv1.GroupVersion.Group) }})
 	}
 	for _, t := range []target{kubeVirtTarget, cdiTarget, sspTarget} {
 		steps = append(steps, step{"add a default to the CRD of " + t.name, func(s *search) { s.addDefault(t.new()) }})
 	}
 	return append(steps,
 		step{"edit KubeVirt's spec", func(s *search) {
-			s.try(s.Client.Patch(s.t.Context(), kubeVirtTarget.new(), s.MergePatch(`{spec: {imageTag: by-hand}}`)))
+			s.try(func() error {
+				return s.Client.Patch(s.t.Context(), kubeVirtTarget.new(), s.MergePatch(`{spec: {imageTag: by-hand}}`))
+			})
 		}},
 		step{"empty a Template", func(s *search) {
-			s.try(s.Client.Patch(s.t.Context(), templateTarget.new(), s.MergePatch(`{objects: []}`)))
+			s.try(func() error {
+				return s.Client.Patch(s.t.Context(), templateTarget.new(), s.MergePatch(`{objects: []}`))
+			})
 		}},
 		step{"reinstall KubeVirt's CRD", func(s *search) { s.reinstall(harness.KubeVirt) }},
 		step{"reinstall the CRD of virtual machines", func(s *search) { s.reinstall(harness.VirtualMachine) }},
 	)
+}
+
+// deleteGuarded asks for a deletion that takes the kinds of an API group along, and reports whether that is granted.
+// It must be refused while a user has a workload there, unless the guard may be down.
+func (s *search) deleteGuarded(obj client.Object, group string) bool {
+	atStake := s.usersWorkloads(group)
+	if !s.try(func() error { return s.Client.Delete(s.t.Context(), obj) }) {
+		return false
+	}
+	if !s.guardMayBeDown && !slices.Contains(s.givenUp, group) {
+		require.Empty(s.t, atStake, "the deletion of %s was granted", obj.GetName())
+	}
+	s.givenUp = append(s.givenUp, group)
+	if group == cdiv1.GroupVersion.Group && s.images[firstBuild] != nil && s.images[secondBuild] != nil {
+		// Only an image's latest import is secured against the loss of its DataVolume, and the spec may have just changed.
+		maps.DeleteFunc(s.images, func(name string, _ *filled) bool { return name != armBuild })
+	}
+	return true
+}
+
+// usersWorkloads names what the steps have made in an API group, and have not forged our proof on.
+func (s *search) usersWorkloads(group string) (names []string) {
+	for _, obj := range s.kept {
+		kind := obj.GetObjectKind().GroupVersionKind()
+		if kind.Group == group && kind.Kind != "KubeVirt" && obj.GetNamespace() != tenantNamespace && s.intact(obj) == nil {
+			names = append(names, kube.Name(kind.Kind, obj))
+		}
+	}
+	return names
 }
 
 // addDefault does what a peer's new version may.
@@ -187,8 +181,10 @@ func (s *search) addDefault(obj client.Object) {
 }
 
 func (s *search) reinstall(kind harness.StandIn) {
-	s.givenUp = append(s.givenUp, kind.Group)
-	s.Withdraw(kind)
+	if !s.deleteGuarded(kind.CRD(), kind.Group) {
+		return
+	}
+	s.WaitGone(kind.CRD())
 	s.pause(pick(s.random, 0, 500*time.Millisecond))
 	s.Serve(kind)
 }
@@ -214,11 +210,16 @@ func copies() (steps []step) {
 // copyOf makes a user's copy, with each old text replaced by the new one that follows it.
 func (s *search) copyOf(user client.Client, obj client.Object, edit func(client.Object), oldnew ...string) {
 	original := s.Unstructured(obj)
-	if !s.try(s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(obj), original)) || kube.Deleting(original) {
+	if !s.try(func() error { return s.Client.Get(s.t.Context(), client.ObjectKeyFromObject(obj), original) }) {
+		return
+	}
+	if kube.Deleting(original) {
+		s.skip("the original is being deleted")
 		return
 	}
 	copied := s.Exported(original, oldnew...)
-	if edit(copied); s.try(user.Create(s.t.Context(), copied)) {
+	edit(copied)
+	if s.try(func() error { return user.Create(s.t.Context(), copied) }) {
 		s.kept = append(s.kept, copied)
 	}
 }
@@ -227,6 +228,9 @@ func (s *search) copyOf(user client.Client, obj client.Object, edit func(client.
 func tenants() (steps []step) {
 	for _, t := range []target{sspTarget, kubeVirtTarget, templateTarget, plainSource, builtInCron, {"the HyperConverged", func() client.Object { return the.HyperConverged() }}} {
 		steps = append(steps, step{"a tenant copies " + t.name + ", marks and all", func(s *search) {
+			if t.name == "the HyperConverged" { // There is only one name for it.
+				s.dropTenantsHyperConverged()
+			}
 			s.copyOf(s.tenant(), t.new(), func(copied client.Object) {
 				if copied.GetObjectKind().GroupVersionKind().Kind != "HyperConverged" {
 					copied.SetName(s.newName())
@@ -239,7 +243,7 @@ func tenants() (steps []step) {
 		s.box.Kill(harness.SSP)
 		forged := s.Decode(`{apiVersion: ssp.kubevirt.io/v1beta3, kind: SSP, metadata: {namespace: tenant, name: ` + s.newName() + `},
 spec: {commonTemplates: {namespace: tenant}}}`)[0]
-		if s.try(s.tenant().Create(s.t.Context(), forged)) {
+		if s.try(func() error { return s.tenant().Create(s.t.Context(), forged) }) {
 			s.kept = append(s.kept, forged)
 		}
 		s.start(harness.SSP)
@@ -250,6 +254,16 @@ spec: {commonTemplates: {namespace: tenant}}}`)[0]
 			copied.SetFinalizers([]string{"example.com/never"})
 		})
 	}})
+}
+
+func (s *search) dropTenantsHyperConverged() {
+	isIt := func(obj client.Object) bool { return obj.GetObjectKind().GroupVersionKind().Kind == "HyperConverged" }
+	if i := slices.IndexFunc(s.kept, isIt); i >= 0 {
+		require.NoError(s.t, s.intact(s.kept[i]))
+		s.Discard(s.kept[i])
+		s.WaitGone(s.kept[i])
+		s.kept = slices.Delete(s.kept, i, i+1)
+	}
 }
 
 func (s *search) admitTenant() {

@@ -86,7 +86,6 @@ func TestWorkloadsBlockTheDeletionOfCDI(t *testing.T) {
 	s.AssertKept(append(definitions, volume, claim)...)
 
 	s.Patch(the.HyperConverged(), removeWorkloads)
-	s.waitCDIRemovesWorkloads()
 	s.Settle()
 	s.AssertKept(append(definitions, volume, claim)...)
 	s.uninstall()

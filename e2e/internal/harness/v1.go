@@ -118,12 +118,12 @@ func (s Sandbox) ApplyCRD(base string) {
 	require.Zero(s.c.t, out.Status, out.Stderr)
 }
 
-// Shell runs commands as an administrator would paste them, with a kubectl that has not seen the cluster before.
+// Shell runs commands as an administrator would paste them, with the plugin and a kubectl that has not seen the cluster before.
 func (s Sandbox) Shell(commands string) Output {
 	s.c.t.Helper()
 	binaries, err := sandboxBinaries()
 	require.NoError(s.c.t, err)
 	cmd := exec.CommandContext(s.c.ctx, "sh", "-ec", commands)
-	cmd.Env = []string{"KUBECONFIG=" + s.c.Kubeconfig(), "HOME=" + s.c.t.TempDir(), "PATH=" + strings.Join([]string{binaries, "/usr/bin", "/bin"}, ":")}
+	cmd.Env = []string{"KUBECONFIG=" + s.c.Kubeconfig(), "HOME=" + s.c.t.TempDir(), "PATH=" + strings.Join([]string{binaries, filepath.Join(s.c.root, "bin"), "/usr/bin", "/bin"}, ":")}
 	return s.c.run(cmd, "")
 }
