@@ -66,6 +66,11 @@ func dropStaleLease(ctx context.Context, lock *resourcelock.LeaseLock, retry tim
 		if err != nil || kube.LeaseIsHeld(lease, time.Now()) {
 			return err != nil, err
 		}
+		// This tells HCO the deletion from a user's, after which the operator would still be dead.
+		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, kube.UnneededAnnotation, "true")
+		if lease, err = leases.Update(ctx, lease, metav1.UpdateOptions{}); err != nil {
+			return false, err
+		}
 		return true, leases.Delete(ctx, name, *metav1.NewRVDeletionPrecondition(lease.ResourceVersion))
 	})
 	if client.IgnoreNotFound(err) != nil && ctx.Err() == nil {

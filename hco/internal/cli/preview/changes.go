@@ -4,8 +4,8 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/pmezard/go-difflib/difflib"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
+	"keelson.dev/hco/internal/cli/terminal"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/apply"
 )
@@ -66,7 +66,7 @@ func Diff(name string, before, after *unstructured.Unstructured) (string, error)
 		if obj == nil {
 			continue
 		}
-		text, err := yaml.Marshal(obj.Object)
+		text, err := terminal.YAML(obj.Object)
 		if err != nil {
 			return "", err
 		}

@@ -64,7 +64,7 @@ func ObserveStored(ctx context.Context, c client.Client, hc *hcov1.HyperConverge
 	for _, each := range component.All {
 		found, err := installed.Find(ctx, c, each, hc, "")
 		served, servedErr := isServed(c, each.APIKind())
-		switch ours, foreign, err := found.Ours, found.Foreign, errors.Join(err, servedErr); {
+		switch ours, foreign, err := cmp.Or(found.Ours, found.Offered), found.Foreign, errors.Join(err, servedErr); {
 		case servedErr == nil && !served:
 			if !each.OmitIfAbsent || each.IsSwitchedOn(hc) {
 				cluster.Skipped = append(cluster.Skipped, each.Kind+" is not installed")
