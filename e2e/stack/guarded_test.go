@@ -157,3 +157,17 @@ func TestMachinesBlockWhatWouldTakeThemAlong(t *testing.T) {
 	s.Withdraw(harness.VirtualMachine)
 	release()
 }
+
+func TestAHandWrittenKubeVirtIsGuardedToo(t *testing.T) {
+	s := newStack(t)
+	theirs := harness.KubeVirt.Object(s.ServeKubeVirt(s.Namespace(), tested).Namespace, "kubevirt")
+	theirs.SetFinalizers([]string{foreignFinalizer})
+	s.Serve(harness.VirtualMachine)
+	s.Create(theirs, harness.VirtualMachine.Object("default", "mine"), the.HyperConverged())
+	s.waitGuarded("VirtualMachine default/mine", theirs, harness.VirtualMachine.CRD())
+
+	t.Log("its owner can still remove it with its machines, by saying so")
+	s.Patch(theirs, removeWorkloads)
+	s.Delete(theirs)
+	s.Withdraw(harness.VirtualMachine)
+}

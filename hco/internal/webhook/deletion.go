@@ -113,18 +113,41 @@ func (g guard) mayDeleteCRD(ctx context.Context, name string) error {
 func (g guard) mayDeleteComponent(ctx context.Context, resource *unstructured.Unstructured) error {
 	c := component.Named(resource.GetKind())
 	found, err := installed.List(ctx, g.live, c, g.hc.HyperConverged, g.kubeVirtNamespace)
-	if found.Ours == nil || found.Ours.GetUID() != resource.GetUID() {
+	if err != nil {
 		return err
 	}
+	isThis := func(other *unstructured.Unstructured) bool { return other != nil && other.GetUID() == resource.GetUID() }
+	switch {
+	case isThis(found.Ours):
+		return g.mayDeleteOurs(ctx, c, resource)
+	case found.Ours == nil && slices.ContainsFunc(found.Foreign, isThis):
+		return g.mayDeleteUsers(ctx, c, resource)
+	}
+	return nil
+}
+
+// mayDeleteUsers guards a hand-written resource that is in HCO's way. With no strategy set, its operator would remove every workload.
+// One without a finalizer is served by no operator.
+func (g guard) mayDeleteUsers(ctx context.Context, c component.Component, resource *unstructured.Unstructured) error {
+	if !g.hasHyperConverged() || len(resource.GetFinalizers()) == 0 || removesWorkloads(resource) || keepsEverything(c, resource) {
+		return nil
+	}
+	return g.refuseIfAny(ctx, g.workloadsOf(c), "this would remove "+c.Kind, "destroy them by setting its spec.uninstallStrategy to RemoveWorkloads")
+}
+
+// keepsEverything reports whether the stub has been told to leave all in place. The real CDI does not know that annotation.
+func keepsEverything(c component.Component, resource *unstructured.Unstructured) bool {
+	return c.Report(resource).IsKeelsons() && resource.GetAnnotations()[cdiv1.AnnotationAbandonUninstall] == "true"
+}
+
+func (g guard) mayDeleteOurs(ctx context.Context, c component.Component, resource *unstructured.Unstructured) error {
 	if c.CRD == cdiv1.CDICRDName {
 		if err := g.mayCollectBackup(ctx); err != nil {
 			return err
 		}
 	}
-	// The real CDI does not know the stub's annotation.
-	keepsEverything := c.Report(resource).IsKeelsons() && resource.GetAnnotations()[cdiv1.AnnotationAbandonUninstall] == "true"
 	// Without a HyperConverged nobody makes the component again, so this deletion is its uninstall.
-	if keepsEverything || !g.hasHyperConverged() && removesWorkloads(resource) {
+	if keepsEverything(c, resource) || !g.hasHyperConverged() && removesWorkloads(resource) {
 		return nil
 	}
 	return g.refuseIfAny(ctx, g.workloadsOf(c), "this would remove "+c.Kind, g.uninstallAdvice())
