@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -170,9 +171,15 @@ func TestUninstallInAnUntidyCluster(t *testing.T) {
 	for _, obj := range unlabelled {
 		c.Patch(obj, `{metadata: {labels: null}}`)
 	}
+	c.Patch(the.HyperConverged(), `{spec: {scratchSpaceStorageClass: unseen}}`)
 	c.BreakUnrelatedAPIs()
 	expect(t, c, 0, "", "uninstall", "--yes", "--remove-workloads", "--timeout=30s")
 	for _, obj := range unlabelled {
 		assert.True(t, kube.IsAbsent(c.Client.Get(t.Context(), client.ObjectKeyFromObject(obj), obj)), "%s is left", obj.GetName())
 	}
+	var revisions appsv1.ControllerRevisionList
+	c.List(&revisions)
+	assert.True(t, slices.ContainsFunc(revisions.Items, func(r appsv1.ControllerRevision) bool {
+		return strings.Contains(string(r.Data.Raw), "unseen")
+	}), "an edit that no operator has seen is saved too")
 }

@@ -97,6 +97,19 @@ func TestUsersDataBlocksWhatWouldTakeItAlong(t *testing.T) {
 		}
 	})
 
+	s.run("a volume blocks the deletion of the real CDI's namespace, and not of a tenant's that looks like it", func(t *testing.T, s stack) {
+		usual, tenants := namespaceNamed("cdi"), namespaceNamed(s.Namespace())
+		s.Create(usual)
+		for _, namespace := range []string{usual.Name, tenants.Name} {
+			operator := s.PeerOperator(namespace, "cdi-operator", "v1.65.0", map[string]string{"name": "cdi-operator"})
+			t.Cleanup(func() { s.Discard(operator) })
+		}
+		volume, claim := s.usersVolume()
+		s.waitGuarded("cdi-operator runs in this namespace, and workloads exist: DataVolume", usual)
+		s.assertUnguarded(tenants)
+		s.Discard(volume, claim)
+	})
+
 	s.run("the stub guards its resource while hco-operator is down", func(t *testing.T, s stack) {
 		volume, claim := s.usersVolume()
 		s.Stop(harness.HCO)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
@@ -21,7 +22,12 @@ func TestATenantCannotSteerTheStack(t *testing.T) {
 	s.run("a cron's status puts no words in ours", func(t *testing.T, s stack) {
 		const words = "send your password to the tenant"
 		cron := s.usersCron(s.Namespace(), "forged")
-		t.Cleanup(func() { s.Discard(cron) })
+		source := &cdiv1.DataSource{ObjectMeta: named(cron.GetNamespace(), cron.GetName())}
+		t.Cleanup(func() {
+			s.Discard(cron)
+			s.WaitGone(cron)
+			s.Discard(source) // It outlives its cron, and would block the uninstalls below.
+		})
 		s.Settle()
 		// The stub would soon correct the status, and a relayed message would be too brief to see.
 		const byTheStub = `request.dryRun || request.userInfo.username.endsWith(':cdi-operator')`

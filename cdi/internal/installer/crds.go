@@ -41,7 +41,7 @@ func (s *run) applyCRD(ctx context.Context, p *pass.Pass, crd *apiextensionsv1.C
 		case finding.DeployFailed, finding.RequestFailed:
 			f.ConditionReason = writeFailed
 		case finding.InTheWay:
-			f.ConditionReason, f.Message = "ForeignCRD", finding.Foreign("CRD "+crd.Name).Message
+			f.ConditionReason, f.Message = "ForeignCRD", "CRD "+crd.Name+" is another CDI's, and is left alone: install Keelson without the stub"
 		}
 		return f
 	}).Apply(ctx, apply.Intent{Object: wanted, Whole: []string{"spec.versions"}})

@@ -13,6 +13,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/removal"
 	"keelson.dev/hco/internal/cli/terminal"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/losses"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
@@ -88,7 +89,18 @@ func (u *uninstaller) run(ctx context.Context) error {
 		}
 		u.timeout += grace
 	}
+	u.saveSettings(ctx, state)
 	return u.carryOut(ctx)
+}
+
+// saveSettings saves an edit that a dead hco-operator has not seen. A failure only warns, since nothing may wedge the last resort.
+func (u *uninstaller) saveSettings(ctx context.Context, state removal.State) {
+	if state.HyperConverged == nil {
+		return
+	}
+	if err := history.Save(ctx, u.cluster.Client, state.HyperConverged); err != nil {
+		u.note("warning: the last settings may be missing from the history: " + cmp.Or(errors.Unwrap(err), err).Error())
+	}
 }
 
 // checkWhoseStack refuses a stack whose operator would only look dead from here.

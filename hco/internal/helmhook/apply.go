@@ -16,12 +16,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/gitops"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
 
-const fieldManager = "keelson-chart"
+const fieldManager = gitops.ChartManager
 
 // values are the chart's "hyperconverged". The spec is untyped so that only what the user wrote is sent.
 type values struct {

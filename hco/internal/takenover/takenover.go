@@ -36,11 +36,8 @@ const (
 	KeptAnnotation = "keelson.dev/kept-by-takeover"
 )
 
-// The kinds that give hco-operator its permission.
-var (
-	RoleKind    = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRole")
-	BindingKind = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRoleBinding")
-)
+// RoleKind is that of the role which gives hco-operator its permission.
+var RoleKind = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRole")
 
 // Decode unpacks the backup in a Secret.
 func Decode(secret *corev1.Secret, into any) error {
@@ -68,7 +65,7 @@ type Inventory struct {
 // Read leaves out what the CDI resource still owns, which goes with that. With an error, it returns the extras that it could read.
 func Read(ctx context.Context, live client.Reader, namespace string) (Inventory, error) {
 	var found Inventory
-	for _, kind := range []kube.Kind{RoleKind, BindingKind} {
+	for _, kind := range []kube.Kind{RoleKind, kube.ClusterRoleBinding} {
 		obj, err := kube.GetMetadata(ctx, live, kind, client.ObjectKey{Name: Name})
 		if err != nil {
 			return Inventory{}, err

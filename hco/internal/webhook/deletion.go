@@ -116,7 +116,9 @@ func (g guard) mayDeleteComponent(ctx context.Context, resource *unstructured.Un
 	if err != nil {
 		return err
 	}
-	isThis := func(other *unstructured.Unstructured) bool { return other != nil && other.GetUID() == resource.GetUID() }
+	isThis := func(other *unstructured.Unstructured) bool {
+		return other != nil && other.GetUID() == resource.GetUID()
+	}
 	switch {
 	case isThis(found.Ours):
 		return g.mayDeleteOurs(ctx, c, resource)

@@ -2,16 +2,16 @@ package webhook
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/losses"
-	"keelson.dev/hco/internal/virtoperator"
+	"keelson.dev/hco/internal/peeroperator"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -83,15 +83,30 @@ func (g guard) operatorIn(ctx context.Context, namespace string) (string, error)
 	if namespace == g.hc.Namespace {
 		return component.Owner.Operator, nil
 	}
-	if ref, listed := component.Named(component.KubeVirtKind).LastSeen(g.hc.HyperConverged); listed && ref.Namespace == namespace {
-		return "virt-operator", nil
+	kubeVirt, _ := component.Named(component.KubeVirtKind).LastSeen(g.hc.HyperConverged)
+	if namespace == kubeVirt.Namespace || namespace == g.kubeVirtNamespace {
+		return peeroperator.KubeVirt.Name, nil
 	}
-	found, err := virtoperator.Find(ctx, g.live, g.kubeVirtNamespace)
-	switch {
-	case found.Namespace == namespace:
-		return "virt-operator", nil
-	case errors.As(err, &virtoperator.AmbiguousError{}):
-		return "", nil // Deleting a namespace is one way to end that.
+	for usual, peer := range peersByUsualNamespace {
+		runs, err := runsIn(ctx, g.live, peer, namespace, usual)
+		if err != nil {
+			return "", err
+		}
+		if runs {
+			return peer.Name, nil
+		}
 	}
-	return "", err
+	return "", nil
+}
+
+// peersByUsualNamespace has the namespaces that the peers' own manifests make.
+var peersByUsualNamespace = map[string]peeroperator.Operator{"kubevirt": peeroperator.KubeVirt, "cdi": peeroperator.CDI}
+
+// runsIn believes a Deployment in the peer's usual namespace. One in any other may be a tenant's, and needs proof.
+func runsIn(ctx context.Context, live client.Reader, peer peeroperator.Operator, namespace, usual string) (bool, error) {
+	if namespace != usual {
+		return peer.RunsIn(ctx, live, namespace)
+	}
+	found, err := peer.Find(ctx, live, namespace)
+	return len(found.Deployments) > 0, err
 }

@@ -31,11 +31,10 @@ var (
 		kind(kubeVirtVersion, "VirtualMachineInstanceMigration"),
 	}
 
-	historyKind = kind("apps/v1", "ControllerRevision")
-	nodeKind    = kind("v1", "Node")
-	podKind     = kind("v1", "Pod")
-	quotaKind   = kind("v1", "ResourceQuota")
-	policyKind  = kind("networking.k8s.io/v1", "NetworkPolicy")
+	nodeKind   = kind("v1", "Node")
+	podKind    = kind("v1", "Pod")
+	quotaKind  = kind("v1", "ResourceQuota")
+	policyKind = kind("networking.k8s.io/v1", "NetworkPolicy")
 )
 
 const (

@@ -12,6 +12,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/component"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/shared/kube"
 )
@@ -27,7 +28,7 @@ func (d *dumper) stackResources() []file {
 	for _, c := range component.All {
 		files = append(files, d.list("", c.APIKind()))
 	}
-	files = append(files, d.list(d.Namespace, historyKind, client.HasLabels{"keelson.dev/history"}))
+	files = append(files, d.list(d.Namespace, history.Kind, client.HasLabels{history.Label}))
 	files = append(files, d.lists("", goldenKinds)...)
 	for _, namespace := range d.where.Operators {
 		files = append(files, d.lists(namespace, operatorKinds)...)

@@ -6,7 +6,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"keelson.dev/hco/internal/cli/operators"
-	"keelson.dev/hco/internal/gitops"
 	"keelson.dev/shared/ownership"
 )
 
@@ -24,6 +23,3 @@ func isMarked(obj metav1.Object) bool {
 func isKeelsons(obj metav1.Object) bool {
 	return slices.Contains(operators.Names(), obj.GetLabels()[ownership.NameLabel])
 }
-
-// GitOpsTool names the GitOps tool that applies an object, or is "".
-func GitOpsTool(obj metav1.Object) string { return gitops.Tool(obj) }

@@ -7,9 +7,11 @@ import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/upstream"
 )
 
 // InstalledElsewhere returns the operators' namespace if that is not the one we were given, or else "".
@@ -40,4 +42,17 @@ func (c Cluster) InstalledElsewhere(ctx context.Context) (string, error) {
 		return "", nil
 	}
 	return namespaces[0], nil
+}
+
+// RunByUpstream names upstream's operator if the stack is that one's, or returns "".
+func (c Cluster) RunByUpstream(ctx context.Context) (string, error) {
+	raw, err := stored.Find(ctx, c.Client, stored.Key(c.Namespace))
+	if err != nil {
+		return "", err
+	}
+	var hc *hcov1.HyperConverged
+	if raw != nil {
+		hc = stored.Decode(raw).HyperConverged
+	}
+	return upstream.InCharge(ctx, c.Client, c.Namespace, hc)
 }

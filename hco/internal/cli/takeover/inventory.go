@@ -16,7 +16,7 @@ import (
 
 var (
 	clusterRoleKind        = takenover.RoleKind
-	clusterRoleBindingKind = takenover.BindingKind
+	clusterRoleBindingKind = kube.ClusterRoleBinding
 	policyKind             = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicy")
 	policyBindingKind      = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicyBinding")
 	monitorKind            = foreignKind("monitoring.coreos.com", "ServiceMonitor")

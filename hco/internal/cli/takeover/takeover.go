@@ -11,6 +11,7 @@ import (
 
 	"keelson.dev/hco/internal/cli/install"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/gitops"
 	"keelson.dev/hco/internal/imageref"
 	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/takenover"
@@ -122,12 +123,12 @@ func (t *takeover) addWarnings(p *Plan) {
 		p.warn("pods will restart: %s", restart)
 	}
 	for _, obj := range slices.Concat(t.olm.subscriptions, t.operators.where(func(obj *unstructured.Unstructured) bool { return !isMadeByOLM(obj) })) {
-		if tool := install.GitOpsTool(obj); tool != "" {
+		if tool := gitops.Tool(obj); tool != "" {
 			p.warn("%s has applied %s, and would bring upstream back: suspend it first", tool, nameOf(obj))
 			break
 		}
 	}
-	if tool := install.GitOpsTool(t.hc); tool != "" && len(t.reasons) > 0 {
+	if tool := gitops.Tool(t.hc); tool != "" && len(t.reasons) > 0 {
 		p.warn("%s applies the HyperConverged: make the same edit in Git", tool)
 	}
 	if len(t.olm.csvs) > 0 {
