@@ -22,6 +22,7 @@ import (
 
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
+	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
 // The cases share one stack, of which the last stops hco-operator.
@@ -87,6 +88,7 @@ func testOverwrittenCRD(t *testing.T, c *harness.Cluster) {
 	shell(t, c, `kubectl patch clusterrolebinding cdi-operator --type=json -p '[{"op": "add", "path": "/subjects/-", "value":
   {"kind": "ServiceAccount", "name": "cdi-operator", "namespace": "`+namespace+`"}}]'`)
 	defer shell(t, c, `kubectl patch clusterrolebinding cdi-operator --type=json -p '[{"op": "remove", "path": "/subjects/1"}]'`)
+	c.Patch(the.CRD(hcov1.CRDName), `{metadata: {labels: {app.kubernetes.io/name: hco-operator}}}`) // A sandbox applies it without its labels.
 	for _, command := range []string{"status", "check", "install --dry-run", "install --dry-run --cdi-stub"} {
 		out := c.Plugin("", strings.Fields(command)...)
 		assert.Equal(t, 1, out.Status, command)

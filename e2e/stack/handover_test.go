@@ -46,7 +46,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
 	const dropped = "drop or change configuration.developerConfiguration.featureGates[VSOCK], configuration.vmStateStorageClass, monitorAccount; "
 	s.waitDiagnosed(dropped, "drop or change config.uploadProxyURLOverride; ")
 	assert.Contains(t, s.Plugin("", "check").Stdout, dropped)
-	s.assertQuiet()
+	s.AssertQuiet(the.HyperConverged())
 	s.AssertUntouched(kubeVirt)
 	saved := s.Plugin("", "history", "-o", "json").Stdout
 	assert.Contains(t, saved, `"monitorAccount": "collector"`)
@@ -60,7 +60,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
 	s.Create(the.HyperConverged())
 
 	t.Log("It goes on once the HyperConverged has the settings, or the user gives them up.")
-	s.edit(`{spec: {vmStateStorageClass: slow}, metadata: {annotations: {` + hcov1.AnnotationKubeVirtPatch + `: '[
+	s.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: slow}, metadata: {annotations: {` + hcov1.AnnotationKubeVirtPatch + `: '[
   {"op": "add", "path": "/spec/monitorAccount", "value": "collector"},
   {"op": "add", "path": "/spec/configuration/developerConfiguration/featureGates/-", "value": "VSOCK"}]'}}}`)
 	s.annotate(cdi, hcov1.AnnotationDropSettings, "true")

@@ -53,7 +53,12 @@ func convertAll(request *apiextensionsv1.ConversionRequest) (converted []runtime
 		if To[obj.GetAPIVersion()] == nil {
 			return nil, fmt.Errorf("a HyperConverged has no version %q", obj.GetAPIVersion())
 		}
-		converted = append(converted, runtime.RawExtension{Object: convert(obj)})
+		obj = convert(obj)
+		// Server-side apply asks about objects whose metadata it has pruned away, and then refuses an answer without any.
+		if obj.Object["metadata"] == nil {
+			obj.Object["metadata"] = map[string]any{}
+		}
+		converted = append(converted, runtime.RawExtension{Object: obj})
 	}
 	return converted, nil
 }

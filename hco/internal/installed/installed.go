@@ -89,11 +89,19 @@ func choose(c component.Component, all []*unstructured.Unstructured, hc *hcov1.H
 			found.Ours = obj
 		}
 	}
-	isOffered := func(obj *unstructured.Unstructured) bool { return c.IsOffered(obj, hc) && !kube.Deleting(obj) }
-	if i := slices.IndexFunc(found.Foreign, isOffered); i >= 0 && found.Ours == nil && !c.IsOff(hc) {
-		found.Offered = found.Foreign[i]
+	if found.Ours == nil && !c.IsOff(hc) {
+		found.Offered = chooseOffered(c, found.Foreign, hc)
 	}
 	return found
+}
+
+func chooseOffered(c component.Component, foreign []*unstructured.Unstructured, hc *hcov1.HyperConverged) (offered *unstructured.Unstructured) {
+	for _, obj := range foreign {
+		if c.IsOffered(obj, hc) && !kube.Deleting(obj) && (offered == nil || client.ObjectKeyFromObject(obj) == c.Key(hc.Namespace)) {
+			offered = obj
+		}
+	}
+	return offered
 }
 
 // isCopy reports whether a resource of another name has our label although we never wrote to it, nor were asked to.

@@ -43,6 +43,6 @@ func TestOurNameComesFirst(t *testing.T) {
 		return obj
 	}
 	all := []*unstructured.Unstructured{offered("a"), offered(ssp.Name), offered("z")}
-	assert.Same(t, all[1], choose(ssp, all, hc, "home").Ours)
-	assert.Same(t, all[0], choose(ssp, all[:1], hc, "home").Ours, "one that is offered is adopted under its own name")
+	assert.Same(t, all[1], choose(ssp, all, hc, "home").Offered)
+	assert.Same(t, all[0], choose(ssp, all[:1], hc, "home").Offered, "one that is offered is adopted under its own name")
 }
