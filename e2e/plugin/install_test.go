@@ -280,7 +280,11 @@ func (s site) takingTurns(t *testing.T) {
 	file := func(version, spec string) string {
 		return strings.Replace(hyperConverged(harness.OperatorNamespace, spec), "v1beta1", version, 1)
 	}
-	plugin := func(text string) { expect(t, s.Cluster, 0, text, s.args("--kubevirt-version=v1.7.4", "-f", "-")...) }
+	plugin := func(text string) {
+		run := start(t, s.Cluster, s.args("--kubevirt-version=v1.7.4", "-f", write(t, text))...)
+		run.await(t, "Waiting until the stack is healthy") // KubeVirt reports on its new specs only at the end.
+		run.interrupt(t)
+	}
 	kubectl := func(flags string) func(string) {
 		return func(text string) { shell(t, s.Cluster, "kubectl apply "+flags+" -f "+write(t, text)) }
 	}
@@ -301,6 +305,8 @@ func (s site) takingTurns(t *testing.T) {
 		assert.NotContains(t, jsonOf(t, hc.Object["spec"]), "RemoveWorkloads", turn.name)
 		assert.Contains(t, jsonOf(t, hc.Object["spec"]), `"scratchSpaceStorageClass":"fast"`, "what a patch has set stays: "+turn.name)
 	}
+	s.Settle()
+	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.7.4")
 }
 
 func (s site) afterAbandoning(t *testing.T) {
