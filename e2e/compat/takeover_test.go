@@ -355,6 +355,17 @@ func TestTakeoverKeepsThePeersOfACSV(t *testing.T) {
 	assert.Equal(t, csv.GetName(), subscription.Object["spec"].(map[string]any)["startingCSV"])
 }
 
+// ownedByTheHyperConverged returns such extras, as upstream made them.
+func (u *upstream) ownedByTheHyperConverged() (extras []*unstructured.Unstructured) {
+	for _, obj := range u.objects {
+		if owners := obj.GetOwnerReferences(); len(owners) > 0 && owners[0].Kind == "HyperConverged" && obj.GetKind() != "KubeVirt" {
+			extras = append(extras, obj.DeepCopy())
+		}
+	}
+	require.NotEmpty(u.t, extras)
+	return extras
+}
+
 func TestATakeoverLosesNothingByASlip(t *testing.T) {
 	u := newUpstream(t, "1.18.1", true, nil)
 	backup := &corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")}
@@ -403,6 +414,11 @@ func TestATakeoverLosesNothingByASlip(t *testing.T) {
 	t.Log("the backup and the extras outlive the CDI resource")
 	replaceCDI()
 
+	for _, was := range u.ownedByTheHyperConverged() {
+		u.Get(was)
+		assert.Empty(t, was.GetOwnerReferences(), "an uninstall that is called off would collect %s", was.GetName())
+	}
+
 	t.Log("so do those that release 0.2.0 gave to it, once the takeover has run again")
 	cdi := the.CDI()
 	u.Get(cdi)
@@ -445,6 +461,11 @@ func TestARevertRestoresACSVThatHadNoSubscription(t *testing.T) {
 	u.BreakUnrelatedAPIs()
 	u.mustTakeOver("--revert")
 	u.WaitExists(append(operators, csv)...)
+	for _, was := range u.ownedByTheHyperConverged() {
+		owners := was.GetOwnerReferences()
+		u.Get(was)
+		assert.Equal(t, owners, was.GetOwnerReferences(), was.GetName())
+	}
 	u.assertManifestsAreBack()
 	u.WaitGone(&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "keelson-takeover"}})
 }

@@ -28,7 +28,8 @@ type backup struct {
 	Components      objects                    `json:"components"`
 	// Objects are those that are deleted or replaced.
 	Objects objects `json:"objects"`
-	// Extras are the identities of those that stay. They are the inventory by which an uninstall deletes them.
+	// Extras are the identities of those that stay, with any reference to the HyperConverged.
+	// They are the inventory by which an uninstall deletes them.
 	Extras objects `json:"extras"`
 	// Before and After are the HyperConverged around the takeover's edit, in v1beta1. They are nil if there was none.
 	Before *unstructured.Unstructured `json:"before,omitempty"`

@@ -105,7 +105,7 @@ func (c Cluster) observeLeftovers(ctx context.Context, s *state) error {
 	return err
 }
 
-// observeExtras finds what no owner would take along in an uninstall, and is not kept for one yet.
+// observeExtras finds what is to go in an uninstall and at no other time, and is not kept so yet.
 func (c Cluster) observeExtras(ctx context.Context, s *state) error {
 	if s.hc == nil {
 		return nil
@@ -124,8 +124,9 @@ func (c Cluster) observeExtras(ctx context.Context, s *state) error {
 		return obj.GetLabels()[ownership.ManagedByLabel] == component.Owner.Operator && known.find(obj) == nil
 	})
 	s.extras = slices.Concat(known, made).where(func(obj *unstructured.Unstructured) bool {
-		// Once upstream is gone and its extras are marked, any other object of such a name is a user's.
-		return (s.hasUpstream() || !s.backup.Installed) && !takenover.IsKept(obj) && !isKeelsons(obj) && !hasLastingOwner(obj) && s.leftovers.find(obj) == nil
+		// Once upstream is gone and its extras are marked, an object of such a name that has no owner is a user's.
+		isUpstreams := s.hasUpstream() || !s.backup.Installed || len(stackOwners(obj)) > 0
+		return isUpstreams && !takenover.IsKept(obj) && !isKeelsons(obj) && !hasLastingOwner(obj) && s.leftovers.find(obj) == nil
 	})
 	if err != nil || !takenover.IsOwnedByCDI(s.backup.secret) {
 		return err
@@ -142,10 +143,10 @@ func mayBeExtra(obj *unstructured.Unstructured) bool {
 		!slices.ContainsFunc(component.All, func(c component.Component) bool { return c.Kind == kind })
 }
 
-// hasLastingOwner reports whether an object belongs to something that the takeover leaves in place.
+// hasLastingOwner reports whether an object belongs to something that the takeover leaves in place, and that outlasts a slip.
 func hasLastingOwner(obj *unstructured.Unstructured) bool {
 	for _, owner := range obj.GetOwnerReferences() {
-		if owner.Kind != csvKind.Kind && owner.Kind != certificateKind.Kind {
+		if !slices.Contains(passingOwners, owner.Kind) {
 			return true
 		}
 	}

@@ -64,8 +64,26 @@ func (r reversal) removeKeelson(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return slices.Concat(s.Components, r.Extras).each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
+	err = slices.Concat(s.Components, r.Extras).each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
 		return r.edit(ctx, like, unmark)
+	})
+	if err != nil || s.HyperConverged == nil {
+		return err
+	}
+	return r.returnExtras(ctx, s.HyperConverged)
+}
+
+// returnExtras gives the HyperConverged back what it owned. It may have been made anew since.
+func (r reversal) returnExtras(ctx context.Context, hc *unstructured.Unstructured) error {
+	return r.Extras.each(ctx, func(ctx context.Context, entry *unstructured.Unstructured) error {
+		return r.edit(ctx, entry, func(obj *unstructured.Unstructured) error {
+			for _, owner := range entry.GetOwnerReferences() {
+				owner.UID = hc.GetUID()
+				dropOwners(obj, owner.Kind)
+				obj.SetOwnerReferences(append(obj.GetOwnerReferences(), owner))
+			}
+			return nil
+		})
 	})
 }
 

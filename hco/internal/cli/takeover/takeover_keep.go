@@ -18,12 +18,21 @@ import (
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/cli/privatefile"
 	"keelson.dev/hco/internal/cli/steps"
+	"keelson.dev/hco/internal/stored"
 	"keelson.dev/hco/internal/takenover"
 	"keelson.dev/shared/kube"
 )
 
 // cdiKind is that of the owner which release 0.2.0 gave to the backup and the extras.
 const cdiKind = "CDI"
+
+// passingOwners are the kinds that may go while an extra is still of use. An uninstall that is called off removes the HyperConverged.
+var passingOwners = []string{csvKind.Kind, certificateKind.Kind, stored.Kind.Kind}
+
+// stackOwners returns an object's references to the HyperConverged.
+func stackOwners(obj *unstructured.Unstructured) []metav1.OwnerReference {
+	return slices.DeleteFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return owner.Kind != stored.Kind.Kind })
+}
 
 // keepExtras readies all that the backup lists for an uninstall to delete, and for nothing else to.
 func (t *takeover) keepExtras(ctx context.Context) error {
@@ -33,7 +42,8 @@ func (t *takeover) keepExtras(ctx context.Context) error {
 	err := t.extras.each(ctx, func(ctx context.Context, like *unstructured.Unstructured) error {
 		return t.edit(ctx, like, func(obj *unstructured.Unstructured) error {
 			obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{takenover.KeptAnnotation: "true"}))
-			dropOwners(obj, cdiKind, csvKind.Kind, certificateKind.Kind)
+			dropOwners(obj, passingOwners...)
+			dropOwners(obj, cdiKind)
 			return nil
 		})
 	})

@@ -32,7 +32,9 @@ func (t *takeover) backUp(ctx context.Context) error {
 	include(&b.Objects, slices.Concat(t.inTheirPlace, t.leftovers, t.operators, t.webhooks, t.olm.subscriptions, t.olm.csvs).
 		where(func(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) && !isStubs(obj) }))
 	for _, extra := range t.extras {
-		include(&b.Extras, objects{identity(extra)})
+		entry := identity(extra)
+		entry.SetOwnerReferences(stackOwners(extra))
+		include(&b.Extras, objects{entry})
 	}
 	return t.save(ctx, b)
 }
