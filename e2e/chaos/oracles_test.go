@@ -170,6 +170,9 @@ func withoutHistory(obj *unstructured.Unstructured) (counts bool) {
 		unstructured.RemoveNestedField(obj.Object, "metadata", "labels", sspv1.LabelArchitecture)
 		unstructured.RemoveNestedField(obj.Object, "metadata", "labels", "cdi.kubevirt.io/storage.import.datasource-name")
 	}
+	if obj.GetName() == "centos-stream10" { // CDI makes this DataSource, unless SSP has made it as an alias before.
+		unstructured.RemoveNestedField(obj.Object, "metadata", "labels", ownership.OwnerLabel)
+	}
 	switch kind := obj.GetKind(); {
 	case kind == "PersistentVolumeClaim", kind == "DataVolume", kind == "DataSource" && isOfOurImages(obj.GetName()):
 		return false // The ledger has the images.
