@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,6 +84,7 @@ func TestHistory(t *testing.T) {
 		run  func(*testing.T, *harness.Cluster)
 	}{
 		{"edits and a rollback", testRollback},
+		{"an edit by hand during a pause", testEditDuringAPause},
 		{"a mistaken delete", testMistakenDelete},
 		{"damage", testDamagedHistory},
 		{"brief and large specs", testBriefSpecs},
@@ -125,6 +127,16 @@ func testRollback(t *testing.T, c *harness.Cluster) {
 	c.Get(hc)
 	assert.Equal(t, patch, hc.Annotations[hcov1.AnnotationCDIPatch])
 	assert.Contains(t, hc.Annotations, "note")
+}
+
+func testEditDuringAPause(t *testing.T, c *harness.Cluster) {
+	expect(t, c, 0, "", "pause", "cdi")
+	c.Patch(the.CDI(), `{spec: {config: {scratchSpaceStorageClass: by-hand}}}`)
+	expect(t, c, 0, "", "resume", "--yes")
+	awaitScratchClass(c, "tank")
+	all := revisionsOf(t, c)
+	assert.Contains(t, jsonOf(t, all[len(all)-1]), "by-hand")
+	assert.Contains(t, expect(t, c, 1, "", "rollback", fmt.Sprint(all[len(all)-1].Revision)), "is the spec of a CDI")
 }
 
 func testMistakenDelete(t *testing.T, c *harness.Cluster) {
@@ -182,6 +194,7 @@ func testBriefSpecs(t *testing.T, c *harness.Cluster) {
 	c.Patch(the.HyperConverged(), `{spec: {defaultCPUModel: null}}`)
 	c.Eventually(func(collect *assert.CollectT) {
 		all := revisionsOf(collect, c)
+		all = slices.DeleteFunc(all, func(r revision) bool { return r.Object != nil && r.Object.GetKind() == "CDI" })
 		assert.Len(collect, all, 20)
 		assert.True(collect, all[len(all)-1].Current)
 		text := jsonOf(t, all)

@@ -275,10 +275,11 @@ func (s site) again(t *testing.T) {
 	s.Patch(harness.Deployment(harness.SSP), `{spec: {replicas: 1}}`)
 }
 
-// takingTurns has each way of applying a file remove what each other way has set, in either API version.
+// takingTurns has each way of applying a file remove what each other way has set.
 func (s site) takingTurns(t *testing.T) {
-	file := func(version, spec string) string {
-		return strings.Replace(hyperConverged(harness.OperatorNamespace, spec), "v1beta1", version, 1)
+	s.rollOut()
+	file := func(spec string) string {
+		return strings.Replace(hyperConverged(harness.OperatorNamespace, spec), "v1beta1", "v1", 1)
 	}
 	plugin := func(text string) {
 		run := start(t, s.Cluster, s.args("--kubevirt-version=v1.7.4", "-f", write(t, text))...)
@@ -298,8 +299,8 @@ func (s site) takingTurns(t *testing.T) {
 		{"the plugin after kubectl on the server", kubectl("--server-side --force-conflicts"), plugin},
 		{"kubectl on the server after the plugin", plugin, kubectl("--server-side")},
 	} {
-		turn.set(file("v1", destructive))
-		turn.remove(file("v1", "{}"))
+		turn.set(file(destructive))
+		turn.remove(file("{}"))
 		hc := hyperConvergedInV1()
 		s.Get(hc)
 		assert.NotContains(t, jsonOf(t, hc.Object["spec"]), "RemoveWorkloads", turn.name)

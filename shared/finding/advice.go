@@ -21,7 +21,7 @@ var refusals = []struct {
 	words *regexp.Regexp
 	next  string
 }{
-	{regexp.MustCompile(`failed calling webhook "([^"]+)"`), "mend the server or certificate of webhook $1, or delete its configuration; it is then tried again"},
+	{regexp.MustCompile(`failed calling webhook "([^"]+)"`), "mend the server or certificate of webhook $1, or delete its configuration if its product is uninstalled; it is then tried again"},
 	{regexp.MustCompile(`admission webhook "([^"]+)" denied`), "change what webhook $1 objects to, or exempt Keelson from it"},
 	{regexp.MustCompile(`ValidatingAdmissionPolicy '([^']+)'`), "take back the edit that policy $1 objects to, or lift the policy"},
 	{regexp.MustCompile(`forbidden: User "([^"]+)" cannot`), "give $1 its permissions back, by applying Keelson's manifests again"},

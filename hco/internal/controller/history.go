@@ -129,14 +129,14 @@ func (s *run) saveHistory(ctx context.Context, p *pass.Pass) {
 	s.holdsEdits, s.whyUnsaved = s.archive.inForce != digest, health.Unsaved(p.Findings())
 }
 
-// mayApply reports whether an existing component may be written. One that this HyperConverged has not listed yet
-// has its spec from elsewhere, such as from a HyperConverged that is gone.
+// mayApply reports whether an existing component may be written. The history of the HyperConverged does not explain the spec
+// of one that it has not listed yet, or of one that was paused to be edited by hand, so that spec is saved too.
 func (s *run) mayApply(ctx context.Context, p *pass.Pass, c *child, intent apply.Intent) bool {
-	isListed := c.IsListed(c.Object, s.hc.HyperConverged)
-	if isListed && !s.holdsEdits || !touchesSpec(p.Differences(intent, c.Object)) {
+	isExplained := c.IsListed(c.Object, s.hc.HyperConverged) && health.StoredLine(s.hc.Status, c.Kind).PausedUntil == nil
+	if isExplained && !s.holdsEdits || !touchesSpec(p.Differences(intent, c.Object)) {
 		return true
 	}
-	return s.mayReplaceSpec(p, c) && (isListed || s.saveComponent(ctx, p, c.Object))
+	return s.mayReplaceSpec(p, c) && (isExplained || s.saveComponent(ctx, p, c.Object))
 }
 
 // mayReplaceSpec reports whether the settings are saved that would change or delete a component, and says so if not.

@@ -14,7 +14,7 @@ import (
 // Misplaced is about a HyperConverged outside the namespace that the operator serves.
 func Misplaced(namespace, served string) finding.Finding {
 	return finding.New(reasonInvalidRequest, "a HyperConverged in %s is ignored: the operator serves only the namespace %s", namespace, served).
-		WithNext("change its namespace to %s, or, if no stack runs yet, take the operators out and install them in %s", served, namespace)
+		WithNext("change its namespace to %s, or move the operators, if they have no stack yet, and install them in %s", served, namespace)
 }
 
 // MisplacedWarning is Misplaced in one line.

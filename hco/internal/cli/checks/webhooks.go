@@ -2,7 +2,6 @@ package checks
 
 import (
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -94,7 +93,7 @@ func unbacked(hook webhook, mayBeCured bool) Result {
 	if hook.effect == blocksConversion {
 		return r.withFix("start hco-operator")
 	}
-	return r.withFix("start its server; or, if that was uninstalled: kubectl delete %s", strings.ToLower(hook.owner))
+	return r.withFix("start its server; only if that was uninstalled, delete the %s", hook.owner)
 }
 
 // effectOf calls a webhook blocksTheStack only if it is sure to be asked. The labels are those of the operators' namespace.

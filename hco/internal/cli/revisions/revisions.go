@@ -110,7 +110,7 @@ func (e Entry) summary() string {
 	case e.Object == nil:
 		return "(damaged)"
 	case e.Object.GetKind() != history.HyperConverged:
-		return "(" + kube.Name(e.Object.GetKind(), e.Object) + ", before HCO wrote it)"
+		return "(" + kube.Name(e.Object.GetKind(), e.Object) + ", before HCO changed it)"
 	}
 	return cmp.Or(conditions.Summarize(e.Changes), "-")
 }
