@@ -182,6 +182,13 @@ func testDamagedHistory(t *testing.T, c *harness.Cluster) {
 	assert.Contains(t, listing, "someone has deleted 1 of the revisions")
 	assert.Contains(t, expect(t, c, 1, "", "rollback", fmt.Sprint(latest), "--yes"), "damaged")
 	c.Eventually(func(t *assert.CollectT) { assert.Contains(t, c.Plugin("", "events").Stdout, "HistoryDamaged") })
+
+	t.Log("A revision that loses its label keeps its place.")
+	unlabelled := savedRevision(latest + 1)
+	c.Patch(unlabelled, `{metadata: {labels: null}}`)
+	setScratchClass(c, "after-damage")
+	assert.Len(t, awaitSaved(c), len(all)+1)
+	c.Discard(unlabelled)
 }
 
 func testBriefSpecs(t *testing.T, c *harness.Cluster) {

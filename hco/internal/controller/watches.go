@@ -57,7 +57,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 	w.cache(upstream.Scopes(r.env.Namespace)...)
 	w.cache(peeroperator.KubeVirtScopes...)
 	w.cache(cached.Scope{Kind: kube.Namespace, Name: r.env.Namespace})
-	w.builder.WatchesRawSource(r.cached.Source(cached.Scope{Kind: history.Kind, Namespace: r.env.Namespace}, w.onOthersWrite))
+	w.builder.WatchesRawSource(r.cached.Source(history.Scope(r.env.Namespace), w.onOthersWrite))
 	errs := []error{w.inherited(), w.addOnDemand()}
 	for _, kind := range networkaddons.CertificateIssuers {
 		_, err := w.follow(kind)

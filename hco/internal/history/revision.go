@@ -2,7 +2,7 @@
 //
 // Each revision is a ControllerRevision in the operators' namespace. It has no owner and no mark of HCO's, so it outlives
 // the HyperConverged and an uninstall. Its data cannot be edited, and may be as large as the resource that it came from.
-// It is known by its name alone, which no loss of a label can change.
+// Its name has its kind and its number, so one that loses its label keeps its place.
 package history
 
 import (
@@ -22,7 +22,7 @@ import (
 
 const (
 	namePrefix = "keelson-history-"
-	// Label lets a user select the whole history.
+	// Label is on each revision, with its kind as the value.
 	Label = "keelson.dev/history"
 
 	digestAnnotation    = "keelson.dev/digest"

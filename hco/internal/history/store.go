@@ -12,11 +12,13 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/gitops"
+	"keelson.dev/shared/cached"
 	"keelson.dev/shared/kube"
 )
 
@@ -42,14 +44,28 @@ func (e entry) isOf(kind string) bool { return strings.EqualFold(e.kind, kind) }
 
 func (e entry) digest() string { return e.Annotations[digestAnnotation] }
 
-// entries returns the oldest first.
-func (s Store) entries(ctx context.Context) (all []entry, _ error) {
-	for obj, err := range kube.Each(ctx, s.Reader, Kind, client.InNamespace(s.Namespace)) {
-		if err != nil {
-			return nil, err
-		}
-		if kind, number, ok := parseName(obj.Name); ok {
-			all = append(all, entry{obj, kind, number})
+// The operator keeps only those with the label in memory.
+const (
+	labelled   = Label
+	unlabelled = "!" + Label
+)
+
+// Scope holds all that is read while there is nothing to save.
+func Scope(namespace string) cached.Scope {
+	return cached.Scope{Kind: Kind, Namespace: namespace, Labels: labelled}
+}
+
+// entries returns those that match any of the selectors, the oldest first.
+func (s Store) entries(ctx context.Context, selectors ...string) (all []entry, _ error) {
+	for _, text := range selectors {
+		selector, _ := labels.Parse(text) // It is one of the constants.
+		for obj, err := range kube.Each(ctx, s.Reader, Kind, client.InNamespace(s.Namespace), client.MatchingLabelsSelector{Selector: selector}) {
+			if err != nil {
+				return nil, err
+			}
+			if kind, number, ok := parseName(obj.Name); ok {
+				all = append(all, entry{obj, kind, number})
+			}
 		}
 	}
 	slices.SortFunc(all, func(a, b entry) int { return cmp.Compare(a.number, b.number) })
@@ -65,7 +81,7 @@ func (s Store) read(ctx context.Context, e entry) (Revision, error) {
 
 // List returns all revisions, the oldest first.
 func (s Store) List(ctx context.Context) (List, error) {
-	entries, err := s.entries(ctx)
+	entries, err := s.entries(ctx, labelled, unlabelled)
 	if err != nil {
 		return nil, err
 	}
@@ -78,9 +94,15 @@ func (s Store) List(ctx context.Context) (List, error) {
 	return list, nil
 }
 
+// Exists reports whether Keelson has ever saved a revision in the namespace.
+func (s Store) Exists(ctx context.Context) (bool, error) {
+	entries, err := s.entries(ctx, labelled)
+	return len(entries) > 0, err
+}
+
 // Has reports whether any revision has the settings of the resource.
 func (s Store) Has(ctx context.Context, resource *unstructured.Unstructured) (bool, error) {
-	entries, err := s.entries(ctx)
+	entries, err := s.entries(ctx, labelled)
 	digest := Digest(resource)
 	return slices.ContainsFunc(entries, func(e entry) bool { return e.isOf(resource.GetKind()) && e.digest() == digest }), err
 }
@@ -97,7 +119,15 @@ type Addition struct {
 
 // Add returns what saves the settings of a resource. Two writers that add at once choose the same name, so one of them fails.
 func (s Store) Add(ctx context.Context, resource *unstructured.Unstructured, now time.Time) (Addition, error) {
-	entries, err := s.entries(ctx)
+	addition, err := s.add(ctx, resource, now, labelled)
+	if addition.Object == nil {
+		return addition, err
+	}
+	return s.add(ctx, resource, now, labelled, unlabelled) // One that has lost its label still has its number.
+}
+
+func (s Store) add(ctx context.Context, resource *unstructured.Unstructured, now time.Time, selectors ...string) (Addition, error) {
+	entries, err := s.entries(ctx, selectors...)
 	if err != nil {
 		return Addition{}, err
 	}
@@ -147,7 +177,7 @@ func IsSkipped(hc metav1.Object) bool {
 
 // Surplus returns the revisions that are beyond the limit.
 func (s Store) Surplus(ctx context.Context) (surplus []client.Object, _ error) {
-	entries, err := s.entries(ctx)
+	entries, err := s.entries(ctx, labelled)
 	byKind := map[string][]entry{}
 	for _, e := range entries {
 		if kube.Deleting(e) {

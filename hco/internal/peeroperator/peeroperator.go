@@ -13,9 +13,9 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/cached"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
@@ -31,20 +31,20 @@ type Operator struct {
 	// Binding names the ClusterRoleBinding that its manifest has. OLM makes one of another name.
 	Binding  string
 	selector client.ListOption
-	// serves, if set, is a kind that it serves only in its own namespace.
-	serves kube.Kind
+	// kind is that of the component which it serves.
+	kind string
 }
+
+// stubRole is the ClusterRole of the CDI stub. That of the real CDI has another name.
+const stubRole = "cdi-operator"
 
 var virtOperatorLabel = client.MatchingLabels{"kubevirt.io": "virt-operator"}
 
 // The operators.
 var (
-	KubeVirt = Operator{
-		Name: "virt-operator", Binding: "kubevirt-operator", selector: virtOperatorLabel,
-		serves: kube.NewKind(schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}, "KubeVirt"),
-	}
+	KubeVirt = Operator{Name: "virt-operator", Binding: "kubevirt-operator", selector: virtOperatorLabel, kind: component.KubeVirtKind}
 	// CDI is the real one. Its Deployment and its binding have the same names as the stub's.
-	CDI = Operator{Name: "cdi-operator", Binding: "cdi-operator", selector: client.MatchingFields{"metadata.name": "cdi-operator"}}
+	CDI = Operator{Name: "cdi-operator", Binding: "cdi-operator", selector: client.MatchingFields{"metadata.name": "cdi-operator"}, kind: "CDI"}
 )
 
 // KubeVirtScopes hold all that the search for virt-operator reads, but for the KubeVirt resources.
@@ -94,22 +94,25 @@ func (o Operator) homes(ctx context.Context, reader client.Reader) (homes []stri
 	if _, err := kube.Get(ctx, reader, kube.ClusterRoleBinding, client.ObjectKey{Name: o.Binding}, &binding); err != nil && !apierrors.IsForbidden(err) {
 		return nil, err
 	}
-	for _, subject := range binding.Subjects {
-		if subject.Kind == rbacv1.ServiceAccountKind {
-			homes = append(homes, subject.Namespace)
-		}
-	}
-	if o.serves.Kind == "" {
-		return homes, nil
-	}
-	resources := o.serves.EmptyList()
+	served := component.Named(o.kind)
+	resources := served.APIKind().EmptyList()
 	if err := reader.List(ctx, resources); err != nil && !apierrors.IsForbidden(err) && !kube.IsAbsent(err) {
 		return nil, err
 	}
 	for _, resource := range resources.Items {
-		// One in another namespace may get a condition that says it is ignored, but never this one.
-		if conditions.Find(conditions.Of(&resource), conditions.Available).Type != "" {
+		// A KubeVirt in another namespace may get a condition that says it is ignored, but never Available.
+		report := served.Report(&resource)
+		switch {
+		case report.IsKeelsons() || conditions.Find(report.Conditions, conditions.Available).Type == "":
+		case served.Namespaced:
 			homes = append(homes, resource.GetNamespace())
+		case binding.RoleRef.Name == stubRole: // The real CDI is at work, so the stub's binding is a leftover, and says nothing of it.
+			return nil, nil
+		}
+	}
+	for _, subject := range binding.Subjects {
+		if subject.Kind == rbacv1.ServiceAccountKind {
+			homes = append(homes, subject.Namespace)
 		}
 	}
 	return homes, nil

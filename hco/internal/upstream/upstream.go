@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/history"
 	"keelson.dev/shared/cached"
 	"keelson.dev/shared/kube"
 )
@@ -59,7 +60,10 @@ func InCharge(ctx context.Context, live client.Reader, namespace string, hc *hco
 	if err := live.List(ctx, &deployments, client.InNamespace(namespace)); err != nil {
 		return "", err
 	}
-	isKeelsons := hc != nil && len(hc.Status.Components) > 0
+	isKeelsons, err := wasTakenOn(ctx, live, namespace, hc)
+	if err != nil {
+		return "", err
+	}
 	for _, d := range deployments.Items {
 		isUpstreams := d.Name == Operator || d.Spec.Selector.MatchLabels["name"] == Operator
 		if isUpstreams && (!isKeelsons || ptr.Deref(d.Spec.Replicas, 1) > 0) {
@@ -67,6 +71,14 @@ func InCharge(ctx context.Context, live client.Reader, namespace string, hc *hco
 		}
 	}
 	return "", nil
+}
+
+// wasTakenOn goes by what only Keelson writes.
+func wasTakenOn(ctx context.Context, live client.Reader, namespace string, hc *hcov1.HyperConverged) (bool, error) {
+	if hc != nil {
+		return len(hc.Status.Components) > 0, nil
+	}
+	return history.Store{Reader: live, Namespace: namespace}.Exists(ctx)
 }
 
 // Find looks for upstream in a namespace.

@@ -79,9 +79,7 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 		n.Problems = append(n.Problems, Problem{"HCO has not reported on the current spec", "wait a moment, if hco-operator is running"})
 	}
 	n.Problems = append(n.Problems, ownProblems(hc)...)
-	if hc.DeletionTimestamp != nil && len(n.Children[0].Problems) > 0 {
-		n.Notes = append(n.Notes, "if the deletion is meant, 'kubectl hco uninstall' can finish it without hco-operator")
-	}
+	n.noteHowToUninstall(hc)
 	n.describePause(hc)
 	for _, notice := range []string{
 		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
@@ -90,6 +88,17 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 		if c := meta.FindStatusCondition(hc.Status.Conditions, notice); c != nil {
 			n.Notes = append(n.Notes, fmt.Sprintf("%s=%s: %s", c.Type, c.Status, c.Message))
 		}
+	}
+}
+
+// noteHowToUninstall keeps out of the next steps what must not be followed blindly.
+func (n *Node) noteHowToUninstall(hc *hcov1.HyperConverged) {
+	switch progress := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionProgressing); {
+	case hc.DeletionTimestamp == nil:
+	case progress != nil && progress.Reason == hcov1.ReasonUninstallBlocked:
+		n.Notes = append(n.Notes, "if the deletion is meant, clear what blocks it. Only if its workloads may be destroyed: kubectl hco uninstall --remove-workloads")
+	case len(n.Children[0].Problems) > 0:
+		n.Notes = append(n.Notes, "if the deletion is meant, this finishes it without hco-operator: kubectl hco uninstall")
 	}
 }
 
