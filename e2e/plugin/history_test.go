@@ -172,7 +172,8 @@ func testDamagedHistory(t *testing.T, c *harness.Cluster) {
 	latest := all[len(all)-1].Revision
 	c.Stop(harness.HCO)
 	c.Discard(savedRevision(1), savedRevision(latest))
-	c.CreateYAML(fmt.Sprintf(`{apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: %s, namespace: %s}, revision: 1, data: {spec: 7}}`,
+	c.CreateYAML(fmt.Sprintf(`{apiVersion: apps/v1, kind: ControllerRevision, revision: 1, data: {spec: 7},
+  metadata: {name: %s, namespace: %s, labels: {keelson.dev/history: HyperConverged}}}`,
 		savedRevision(latest).Name, harness.OperatorNamespace))
 	c.Start(harness.HCO)
 
