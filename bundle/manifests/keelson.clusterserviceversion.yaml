@@ -202,6 +202,14 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - aaq.kubevirt.io
+          resources:
+          - applicationawareclusterresourcequotas
+          - applicationawareresourcequotas
+          verbs:
+          - list
+          - watch
+        - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
           - mutate-hco.kubevirt.io
@@ -330,6 +338,16 @@ spec:
           verbs:
           - patch
         - apiGroups:
+          - instancetype.kubevirt.io
+          resources:
+          - virtualmachineclusterinstancetypes
+          - virtualmachineclusterpreferences
+          - virtualmachineinstancetypes
+          - virtualmachinepreferences
+          verbs:
+          - list
+          - watch
+        - apiGroups:
           - kubevirt.io
           resources:
           - kubevirts
@@ -387,6 +405,13 @@ spec:
           - list
           - watch
         - apiGroups:
+          - pool.kubevirt.io
+          resources:
+          - virtualmachinepools
+          verbs:
+          - list
+          - watch
+        - apiGroups:
           - rbac.authorization.k8s.io
           resourceNames:
           - cdi-operator
@@ -419,6 +444,13 @@ spec:
           - get
           - list
           - patch
+          - watch
+        - apiGroups:
+          - snapshot.kubevirt.io
+          resources:
+          - virtualmachinesnapshots
+          verbs:
+          - list
           - watch
         - apiGroups:
           - snapshot.storage.k8s.io
@@ -1484,6 +1516,14 @@ spec:
       - DELETE
       resources:
       - cdis
+    - apiGroups:
+      - aaq.kubevirt.io
+      apiVersions:
+      - v1alpha1
+      operations:
+      - DELETE
+      resources:
+      - aaqs
     sideEffects: None
     targetPort: 9443
     timeoutSeconds: 5

@@ -7,13 +7,17 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -183,4 +187,36 @@ func TestAHandWrittenKubeVirtIsGuardedToo(t *testing.T) {
 	s.Patch(theirs, removeWorkloads)
 	s.Delete(theirs)
 	s.Withdraw(harness.VirtualMachine)
+}
+
+func TestWhatGoesWithAPeersCRDsIsGuarded(t *testing.T) {
+	kind := func(apiVersion, name string, scope apiextensionsv1.ResourceScope) harness.StandIn {
+		return harness.StandIn{GroupVersionKind: schema.FromAPIVersionAndKind(apiVersion, name), Scope: scope}
+	}
+	// This KubeVirt serves its pools in a version that Keelson has not heard of.
+	pools := kind("pool.kubevirt.io/v7", "VirtualMachinePool", apiextensionsv1.NamespaceScoped)
+	snapshots := kind("snapshot.kubevirt.io/v1beta1", "VirtualMachineSnapshot", apiextensionsv1.NamespaceScoped)
+	types := kind("instancetype.kubevirt.io/v1beta1", "VirtualMachineClusterInstancetype", apiextensionsv1.ClusterScoped)
+	quotas := kind("aaq.kubevirt.io/v1alpha1", "ApplicationAwareResourceQuota", apiextensionsv1.NamespaceScoped)
+	s, kubeVirt := besideKubeVirt(t)
+	s.Serve(pools, snapshots, types, quotas, harness.AAQ)
+	stock := types.Object("", "stock")
+	stock.SetLabels(map[string]string{managedBy: "virt-operator"})
+	s.Create(stock)
+	s.assertUnguarded(the.HyperConverged(), kubeVirt)
+
+	for _, obj := range []*unstructured.Unstructured{pools.Object("default", "mine"), snapshots.Object("default", "mine"), types.Object("", "mine")} {
+		s.Create(obj)
+		s.waitGuarded(kube.Name(obj.GetKind(), obj), the.HyperConverged(), kubeVirt, snapshots.CRD())
+		s.assertUnguarded(the.GoldenNamespace())
+		s.Delete(obj)
+	}
+
+	t.Log("a quota guards AAQ, also when that is turned off")
+	aaq := harness.AAQ.Object("", "aaq-"+hcov1.Name)
+	s.Patch(the.HyperConverged(), `{spec: {enableApplicationAwareQuota: true}}`)
+	s.WaitExists(aaq)
+	quota := quotas.Object("default", "mine")
+	s.Create(quota)
+	s.waitGuarded("ApplicationAwareResourceQuota default/mine", the.HyperConverged(), aaq, quotas.CRD(), harness.AAQ.CRD())
 }

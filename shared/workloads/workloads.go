@@ -3,12 +3,15 @@ package workloads
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -21,6 +24,9 @@ const (
 	// named is how many workloads a message names. The search stops just past it, however many there are.
 	named    = 5
 	pageSize = 100
+
+	instancetypeGroup = "instancetype.kubevirt.io"
+	quotaGroup        = "aaq.kubevirt.io"
 )
 
 var (
@@ -43,11 +49,22 @@ var imageOwner = ownership.Owner{
 type Kind struct {
 	schema.GroupVersionKind
 	CRD string
+	// ComponentGroup is the API group of the component that takes the kind along.
+	ComponentGroup string
+	// versionVaries means that the peer's releases serve it in different versions, of which Version is the likeliest.
+	versionVaries bool
 }
 
 func newKind(version schema.GroupVersion, name string) Kind {
 	kind := kube.NewKind(version, name)
-	return Kind{kind.GroupVersionKind, kind.CRDName()}
+	return Kind{GroupVersionKind: kind.GroupVersionKind, CRD: kind.CRDName(), ComponentGroup: version.Group}
+}
+
+// peersKind returns a kind whose API is not stable yet.
+func peersKind(componentGroup, apiVersion, name string) Kind {
+	kind := newKind(schema.FromAPIVersionAndKind(apiVersion, name).GroupVersion(), name)
+	kind.ComponentGroup, kind.versionVaries = componentGroup, true
+	return kind
 }
 
 // DataVolumes are workloads, except for those that are disposable. See [IsDisposable].
@@ -58,12 +75,20 @@ func All() []Kind {
 	return []Kind{
 		newKind(kubevirt, "VirtualMachine"), newKind(kubevirt, "VirtualMachineInstance"),
 		volumes, newKind(kubevirt, "VirtualMachineInstanceReplicaSet"), crons, sources,
+		peersKind(kubevirt.Group, "snapshot.kubevirt.io/v1beta1", "VirtualMachineSnapshot"),
+		peersKind(kubevirt.Group, "pool.kubevirt.io/v1alpha1", "VirtualMachinePool"),
+		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachineInstancetype"),
+		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachineClusterInstancetype"),
+		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachinePreference"),
+		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachineClusterPreference"),
+		peersKind(quotaGroup, quotaGroup+"/v1alpha1", "ApplicationAwareResourceQuota"),
+		peersKind(quotaGroup, quotaGroup+"/v1alpha1", "ApplicationAwareClusterResourceQuota"),
 	}
 }
 
-// InGroup returns the kinds of one API group, which go with the component that has the same.
+// InGroup returns the kinds that go with the component of an API group.
 func InGroup(group string) []Kind {
-	return slices.DeleteFunc(All(), func(kind Kind) bool { return kind.Group != group })
+	return slices.DeleteFunc(All(), func(kind Kind) bool { return kind.ComponentGroup != group })
 }
 
 // Disks returns the kinds that hold data and outlive an uninstall, but not their namespace.
@@ -103,11 +128,12 @@ func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error)
 func (s Search) Find(ctx context.Context, live client.Reader) (Found, error) {
 	var found Found
 	for _, kind := range s.Kinds {
-		for obj, err := range kube.Each(ctx, live, kube.KindOf(kind.GroupVersionKind), client.InNamespace(s.Namespace), client.Limit(pageSize)) {
+		for obj, err := range s.each(ctx, live, kind) {
 			if err != nil {
 				return nil, err
 			}
-			if s.IsUsers(obj) {
+			// The client ignores the namespace for a kind that has none.
+			if s.IsUsers(obj) && (s.Namespace == "" || obj.Namespace != "") {
 				found = append(found, kube.Name(kind.Kind, obj))
 			}
 			if len(found) > named {
@@ -116,6 +142,37 @@ func (s Search) Find(ctx context.Context, live client.Reader) (Found, error) {
 		}
 	}
 	return found, nil
+}
+
+// each asks again in the version that is stored, if a kind whose version varies does not answer.
+func (s Search) each(ctx context.Context, live client.Reader, kind Kind) iter.Seq2[*metav1.PartialObjectMetadata, error] {
+	list := func(version string) iter.Seq2[*metav1.PartialObjectMetadata, error] {
+		return kube.Each(ctx, live, kube.KindOf(kind.GroupKind().WithVersion(version)), client.InNamespace(s.Namespace), client.Limit(pageSize))
+	}
+	return func(yield func(*metav1.PartialObjectMetadata, error) bool) {
+		for obj, err := range list(kind.Version) {
+			if kind.versionVaries && errors.As(err, &kube.UnservedError{}) {
+				list(storedVersion(ctx, live, kind))(yield)
+				return
+			}
+			if !yield(obj, err) {
+				return
+			}
+		}
+	}
+}
+
+// storedVersion falls back on the usual one, whose list then reports the trouble.
+func storedVersion(ctx context.Context, live client.Reader, kind Kind) string {
+	crd := kube.CRD.Empty()
+	if err := live.Get(ctx, client.ObjectKey{Name: kind.CRD}, crd); err != nil {
+		return kind.Version
+	}
+	versions, _, _ := unstructured.NestedStringSlice(crd.Object, "status", "storedVersions")
+	if len(versions) == 0 {
+		return kind.Version
+	}
+	return versions[len(versions)-1]
 }
 
 // IsUsers reports whether an object of a workload's or a disk's kind is a user's, and not one that the stack can make again.
@@ -128,8 +185,10 @@ func (s Search) IsUsers(obj client.Object) bool {
 	case volumes.GroupKind(), claims.GroupKind(), snapshots.GroupKind():
 		isRetained := s.Retained.Has(client.ObjectKey{Namespace: obj.GetNamespace(), Name: DataSourceOf(obj)})
 		return !isTemporary(obj) && (isRetained || !IsDisposable(obj))
+	default:
+		isStock := kind.Group == instancetypeGroup && obj.GetLabels()[ownership.ManagedByLabel] == "virt-operator"
+		return !isStock
 	}
-	return true
 }
 
 // isSSPs accepts a proof in any namespace. Whoever forges one only takes the guard off their own object.

@@ -30,6 +30,14 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - aaq.kubevirt.io
+  resources:
+  - applicationawareclusterresourcequotas
+  - applicationawareresourcequotas
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - mutate-hco.kubevirt.io
@@ -158,6 +166,16 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - instancetype.kubevirt.io
+  resources:
+  - virtualmachineclusterinstancetypes
+  - virtualmachineclusterpreferences
+  - virtualmachineinstancetypes
+  - virtualmachinepreferences
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - kubevirt.io
   resources:
   - kubevirts
@@ -215,6 +233,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - pool.kubevirt.io
+  resources:
+  - virtualmachinepools
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:
   - cdi-operator
@@ -247,6 +272,13 @@ rules:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - snapshot.kubevirt.io
+  resources:
+  - virtualmachinesnapshots
+  verbs:
+  - list
   - watch
 - apiGroups:
   - snapshot.storage.k8s.io

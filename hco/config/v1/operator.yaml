@@ -207,6 +207,14 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - aaq.kubevirt.io
+  resources:
+  - applicationawareclusterresourcequotas
+  - applicationawareresourcequotas
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - mutate-hco.kubevirt.io
@@ -335,6 +343,16 @@ rules:
   verbs:
   - patch
 - apiGroups:
+  - instancetype.kubevirt.io
+  resources:
+  - virtualmachineclusterinstancetypes
+  - virtualmachineclusterpreferences
+  - virtualmachineinstancetypes
+  - virtualmachinepreferences
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - kubevirt.io
   resources:
   - kubevirts
@@ -392,6 +410,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - pool.kubevirt.io
+  resources:
+  - virtualmachinepools
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:
   - cdi-operator
@@ -424,6 +449,13 @@ rules:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - snapshot.kubevirt.io
+  resources:
+  - virtualmachinesnapshots
+  verbs:
+  - list
   - watch
 - apiGroups:
   - snapshot.storage.k8s.io
@@ -919,5 +951,13 @@ webhooks:
     - DELETE
     resources:
     - cdis
+  - apiGroups:
+    - aaq.kubevirt.io
+    apiVersions:
+    - v1alpha1
+    operations:
+    - DELETE
+    resources:
+    - aaqs
   sideEffects: None
   timeoutSeconds: 5

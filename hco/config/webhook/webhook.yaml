@@ -85,6 +85,10 @@ webhooks:
         apiVersions: [v1beta1]
         resources: [cdis]
         operations: [DELETE]
+      - apiGroups: [aaq.kubevirt.io]
+        apiVersions: [v1alpha1]
+        resources: [aaqs]
+        operations: [DELETE]
     matchConditions:
       - name: not-being-deleted
         expression: "!has(oldObject.metadata.deletionTimestamp)"

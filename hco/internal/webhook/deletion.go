@@ -25,6 +25,10 @@ import (
 )
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=dataimportcrons;datasources,verbs=list;watch
+// +kubebuilder:rbac:groups=snapshot.kubevirt.io,resources=virtualmachinesnapshots,verbs=list;watch
+// +kubebuilder:rbac:groups=pool.kubevirt.io,resources=virtualmachinepools,verbs=list;watch
+// +kubebuilder:rbac:groups=instancetype.kubevirt.io,resources=virtualmachineinstancetypes;virtualmachineclusterinstancetypes;virtualmachinepreferences;virtualmachineclusterpreferences,verbs=list;watch
+// +kubebuilder:rbac:groups=aaq.kubevirt.io,resources=applicationawareresourcequotas;applicationawareclusterresourcequotas,verbs=list;watch
 // +kubebuilder:rbac:groups="",resources=persistentvolumeclaims,verbs=list
 // +kubebuilder:rbac:groups=snapshot.storage.k8s.io,resources=volumesnapshots,verbs=list
 
@@ -38,6 +42,7 @@ var guardedCRDs = map[string][]string{
 		"virtualmachineinstancetypes.instancetype.kubevirt.io", "virtualmachineclusterinstancetypes.instancetype.kubevirt.io",
 		"virtualmachinepreferences.instancetype.kubevirt.io", "virtualmachineclusterpreferences.instancetype.kubevirt.io",
 	},
+	"AAQ": {"aaqs.aaq.kubevirt.io", "applicationawareresourcequotas.aaq.kubevirt.io", "applicationawareclusterresourcequotas.aaq.kubevirt.io"},
 	"CDI": {
 		cdiv1.CDICRDName, cdiv1.DataVolumeCRDName, cdiv1.DataSourceCRDName, cdiv1.DataImportCronCRDName,
 		cdiv1.CDIConfigCRDName, cdiv1.StorageProfileCRDName,
@@ -131,7 +136,7 @@ func (g guard) mayDeleteComponent(ctx context.Context, resource *unstructured.Un
 // mayDeleteUsers guards a hand-written resource that is in HCO's way. With no strategy set, its operator would remove every workload.
 // One without a finalizer is served by no operator.
 func (g guard) mayDeleteUsers(ctx context.Context, c component.Component, resource *unstructured.Unstructured) error {
-	if !g.hasHyperConverged() || len(resource.GetFinalizers()) == 0 || removesWorkloads(resource) || keepsEverything(c, resource) {
+	if !g.hasHyperConverged() || len(resource.GetFinalizers()) == 0 || removesWorkloads(c, resource) || keepsEverything(c, resource) {
 		return nil
 	}
 	return g.refuseIfAny(ctx, g.workloadsOf(c), "this would remove "+c.Kind, "destroy them by setting its spec.uninstallStrategy to RemoveWorkloads")
@@ -149,7 +154,7 @@ func (g guard) mayDeleteOurs(ctx context.Context, c component.Component, resourc
 		}
 	}
 	// Without a HyperConverged nobody makes the component again, so this deletion is its uninstall.
-	if keepsEverything(c, resource) || !g.hasHyperConverged() && removesWorkloads(resource) {
+	if keepsEverything(c, resource) || !g.hasHyperConverged() && removesWorkloads(c, resource) {
 		return nil
 	}
 	return g.refuseIfAny(ctx, g.workloadsOf(c), "this would remove "+c.Kind, g.uninstallAdvice())
@@ -175,7 +180,7 @@ func (g guard) protects(ctx context.Context, c component.Component) (bool, error
 		return false, err
 	}
 	isBeingRemoved := func(resource *unstructured.Unstructured) bool {
-		return kube.Deleting(resource) && removesWorkloads(resource)
+		return kube.Deleting(resource) && removesWorkloads(c, resource)
 	}
 	if g.hasHyperConverged() {
 		return !slices.ContainsFunc(found.Foreign, isBeingRemoved), nil
@@ -183,9 +188,10 @@ func (g guard) protects(ctx context.Context, c component.Component) (bool, error
 	return found.Ours != nil && !isBeingRemoved(found.Ours), nil
 }
 
-func removesWorkloads(resource *unstructured.Unstructured) bool {
+// removesWorkloads is true of a component that has no strategy, since nothing on its resource could lift a guard.
+func removesWorkloads(c component.Component, resource *unstructured.Unstructured) bool {
 	strategy, _, _ := unstructured.NestedString(resource.Object, "spec", "uninstallStrategy")
-	return strategy == string(api.RemoveWorkloads)
+	return !c.GuardsWorkloads || strategy == string(api.RemoveWorkloads)
 }
 
 func (g guard) workloadsOf(c component.Component) workloads.Search {

@@ -94,7 +94,9 @@ func (c Cluster) FindCasualties(ctx context.Context, s State, steps []Step, opts
 // kindsThatGo puts those of the workloads first.
 func (c Cluster) kindsThatGo(s State, crdsGoing sets.Set[string], opts Options) (kinds []kube.Kind) {
 	for _, kind := range workloads.All() {
-		servesIt := func(resource *unstructured.Unstructured) bool { return resource.GroupVersionKind().Group == kind.Group }
+		servesIt := func(resource *unstructured.Unstructured) bool {
+			return resource.GroupVersionKind().Group == kind.ComponentGroup
+		}
 		if crdsGoing.Has(kind.CRD) || opts.RemoveWorkloads && slices.ContainsFunc(s.Components, servesIt) {
 			kinds = append(kinds, kube.KindOf(kind.GroupVersionKind))
 		}

@@ -7,7 +7,6 @@ import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cli/operators"
 	"keelson.dev/hco/internal/health"
 	"keelson.dev/hco/internal/stored"
@@ -50,9 +49,9 @@ func (c Cluster) RunByUpstream(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var hc *hcov1.HyperConverged
-	if raw != nil {
-		hc = stored.Decode(raw).HyperConverged
+	if raw == nil { // One that is scaled to nothing then has no stack.
+		traces, err := upstream.Find(ctx, c.Client, c.Namespace)
+		return traces.Running, err
 	}
-	return upstream.InCharge(ctx, c.Client, c.Namespace, hc)
+	return upstream.InCharge(ctx, c.Client, c.Namespace, stored.Decode(raw).HyperConverged)
 }
