@@ -219,4 +219,11 @@ func TestWhatGoesWithAPeersCRDsIsGuarded(t *testing.T) {
 	quota := quotas.Object("default", "mine")
 	s.Create(quota)
 	s.waitGuarded("ApplicationAwareResourceQuota default/mine", the.HyperConverged(), aaq, quotas.CRD(), harness.AAQ.CRD())
+	s.Restart(harness.HCO, harness.Args("--webhook-port=0"))
+	s.Patch(the.HyperConverged(), `{spec: {enableApplicationAwareQuota: false}}`)
+	s.Poll("the quota to be named", func() bool { return strings.Contains(s.statusText(the.HyperConverged()), "default/mine") })
+	s.waitUntil(is(available, yes), is(degraded, no))
+	s.AssertKept(aaq)
+	s.Delete(quota)
+	s.WaitGone(aaq)
 }

@@ -44,6 +44,9 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 
 // remove deletes a component that is turned off. Someone else's resource of its kind is then in nobody's way.
 func (s *run) remove(ctx context.Context, p *pass.Pass, c *child) {
+	if c.isStanding() && s.isInUse(ctx, p, c) {
+		return
+	}
 	if standing := c.Object; c.isStanding() && s.mayReplaceSpec(p, c) && s.confirm(ctx, p, c.APIKind(), standing) {
 		if s.requestDeletion(ctx, p, c) {
 			p.Event(s.regarding, standing, corev1.EventTypeNormal, "Deleted", "Deleted "+kube.Name(c.Kind, standing)+", which is turned off")

@@ -36,6 +36,11 @@ func (p Pass) judgeTurnedOff(o Observation) verdict {
 	if v.failed.Found() {
 		return v
 	}
+	if waiting := o.Findings.With(finding.Waiting).Join(); waiting.Found() {
+		v.progressing = o.finding(ReasonDeleting, "Progressing", "is turned off, and stays for now: %s", waiting.Message).
+			WithNext("turn it on again in the HyperConverged, which keeps them")
+		return v
+	}
 	v.progressing = o.finding(ReasonDeleting, "Progressing", "is turned off, and %s; to go on without it, annotate the HyperConverged %s=%s",
 		deletionProgress(o), hcov1.AnnotationOnDeletionTimeout, hcov1.OnDeletionTimeoutOrphan).WithNext("start whatever serves %s", holders(o))
 	if p.isOverdue(o) {
