@@ -60,7 +60,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
 	s.Create(the.HyperConverged())
 
 	t.Log("It goes on once the HyperConverged has the settings, or the user gives them up.")
-	s.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: slow}, metadata: {annotations: {` + hcov1.AnnotationKubeVirtPatch + `: '[
+	s.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: slow}, metadata: {annotations: {`+hcov1.AnnotationKubeVirtPatch+`: '[
   {"op": "add", "path": "/spec/monitorAccount", "value": "collector"},
   {"op": "add", "path": "/spec/configuration/developerConfiguration/featureGates/-", "value": "VSOCK"}]'}}}`)
 	s.annotate(cdi, hcov1.AnnotationDropSettings, "true")
