@@ -29,7 +29,7 @@ func TestWorkloadsBlockAnUninstall(t *testing.T) {
 		assert.Equal(t, []string{hcov1.Finalizer}, hc.Finalizers, "the garbage collector has had its turn")
 	})
 	s.waitUntil(blocked, is(available, yes))
-	s.waitDiagnosed("/precious", "--remove-workloads")
+	s.waitDiagnosed("/precious", "RemoveWorkloads", hcov1.AnnotationAbandonUninstall)
 	s.Patch(the.CDI(), `{spec: {priorityClass: by-hand}}`)
 	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
 	s.assertQuiet()
@@ -108,6 +108,8 @@ func TestSomeoneElsesCDIIsLeftAlone(t *testing.T) {
 
 	s.Create(the.HyperConverged())
 	s.annotate(theirs, "keelson.dev/adopt", "true")
+	s.waitUntil(is(available, no, "would drop or change priorityClass"))
+	s.annotate(theirs, hcov1.AnnotationDropSettings, "true")
 	s.waitHealthy()
 	var all cdiv1.CDIList
 	s.List(&all)
