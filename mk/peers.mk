@@ -1,29 +1,30 @@
 ##@ Test beside the real KubeVirt and CDI
 
-# The release that the tests upgrade from.
-RELEASED_COMMIT  := c37dad0
-RELEASED_VERSION := 0.1.0
+# The releases that the tests upgrade from.
+RELEASES     := 0.1.0 0.2.0
+COMMIT_0.1.0 := c37dad0
+COMMIT_0.2.0 := 94ccd9b
 
 DISK_REGISTRY_IMAGE = $(IMAGE_REGISTRY)/disk-registry:$(VERSION)
 
-# The sandbox's upgrade test runs these programs, under the manifests beside them.
+# The sandbox's upgrade tests run these programs, under the manifests beside them.
 .PHONY: released
-released: bin/released/.$(RELEASED_COMMIT) ## Build the last release from the git history into bin/released
+released: $(RELEASES:%=bin/released/%/.built) ## Build the earlier releases from the git history into bin/released
 
-bin/released/.$(RELEASED_COMMIT):
-	@git cat-file -e '$(RELEASED_COMMIT)^{commit}' || { echo "The last release is not in this clone: run 'git fetch --unshallow'." >&2; exit 1; }
+bin/released/%/.built:
+	@git cat-file -e '$(COMMIT_$*)^{commit}' || { echo "Release $* is not in this clone: run 'git fetch --unshallow'." >&2; exit 1; }
 	rm -rf $(@D)
 	mkdir -p $(@D)
-	git archive $(RELEASED_COMMIT) | tar -x -C $(@D)
-	$(MAKE) -C $(@D) build VERSION=$(RELEASED_VERSION)
+	git archive $(COMMIT_$*) | tar -x -C $(@D)
+	$(MAKE) -C $(@D) build VERSION=$*
 	touch $@
 
 .PHONY: e2e-peers-build
-e2e-peers-build: e2e-build ## Also build the last release and a small registry, which e2e-peers needs
+e2e-peers-build: e2e-build ## Also build release 0.1.0 and a small registry, which e2e-peers needs
 	rm -rf $(E2E_DIR)/released $(E2E_DIR)/registry
 	mkdir -p $(E2E_DIR)/released/source
-	git archive $(RELEASED_COMMIT) | tar -x -C $(E2E_DIR)/released/source
-	$(MAKE) -C $(E2E_DIR)/released/source dist images VERSION=$(RELEASED_VERSION) PLATFORMS=$(E2E_PLATFORM) RELEASE_FLAGS= DIST_DIR=dist IMAGE_DIR=../images
+	git archive $(COMMIT_0.1.0) | tar -x -C $(E2E_DIR)/released/source
+	$(MAKE) -C $(E2E_DIR)/released/source dist images VERSION=0.1.0 PLATFORMS=$(E2E_PLATFORM) RELEASE_FLAGS= DIST_DIR=dist IMAGE_DIR=../images
 	cp $(E2E_DIR)/released/source/dist/*.yaml $(E2E_DIR)/released/
 	rm -rf $(E2E_DIR)/released/source
 	GOOS=linux go build -ldflags '-s -w' -o $(E2E_DIR)/registry/ ./e2e/cmd/disk-registry

@@ -34,7 +34,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          fetch-depth: 0 # The upgrade test builds the last release.
+          fetch-depth: 0 # The upgrade tests build the earlier releases.
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.work
@@ -64,7 +64,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          fetch-depth: 0 # The tests build the last release.
+          fetch-depth: 0 # The tests build an earlier release.
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.work

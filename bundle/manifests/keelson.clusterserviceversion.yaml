@@ -41,10 +41,10 @@ metadata:
     capabilities: Seamless Upgrades
     categories: OpenShift Optional
     console.openshift.io/disable-operand-delete: "true"
-    containerImage: localhost/keelson/hco-operator:0.2.0
+    containerImage: localhost/keelson/hco-operator:0.3.0
     description: Installs, upgrades, repairs and removes a KubeVirt virtualization
       stack.
-    olm.skipRange: '>=0.0.0 <0.2.0'
+    olm.skipRange: '>=0.0.0 <0.3.0'
     operatorframework.io/cluster-monitoring: "true"
     operatorframework.io/initialization-resource: '{"apiVersion":"hco.kubevirt.io/v1beta1","kind":"HyperConverged","metadata":{"name":"kubevirt-hyperconverged","namespace":"kubevirt-hyperconverged"},"spec":{}}'
     operatorframework.io/suggested-namespace: kubevirt-hyperconverged
@@ -53,7 +53,7 @@ metadata:
     operatorframework.io/arch.amd64: supported
     operatorframework.io/arch.arm64: supported
     operatorframework.io/os.linux: supported
-  name: keelson.v0.2.0
+  name: keelson.v0.3.0
 spec:
   apiservicedefinitions: {}
   cleanup:
@@ -903,10 +903,10 @@ spec:
                     fieldRef:
                       fieldPath: metadata.namespace
                 - name: SSP_VERSION
-                  value: 0.2.0
+                  value: 0.3.0
                 - name: CDI_VERSION
-                  value: 0.2.0
-                image: localhost/keelson/hco-operator:0.2.0
+                  value: 0.3.0
+                image: localhost/keelson/hco-operator:0.3.0
                 imagePullPolicy: IfNotPresent
                 livenessProbe:
                   failureThreshold: 6
@@ -974,7 +974,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.name
-                image: localhost/keelson/ssp-operator:0.2.0
+                image: localhost/keelson/ssp-operator:0.3.0
                 imagePullPolicy: IfNotPresent
                 livenessProbe:
                   failureThreshold: 6
@@ -1038,7 +1038,7 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
-                image: localhost/keelson/cdi-operator:0.2.0
+                image: localhost/keelson/cdi-operator:0.3.0
                 imagePullPolicy: IfNotPresent
                 livenessProbe:
                   failureThreshold: 6
@@ -1422,13 +1422,13 @@ spec:
   provider:
     name: Keelson
   relatedImages:
-  - image: localhost/keelson/hco-operator:0.2.0
+  - image: localhost/keelson/hco-operator:0.3.0
     name: hco-operator
-  - image: localhost/keelson/ssp-operator:0.2.0
+  - image: localhost/keelson/ssp-operator:0.3.0
     name: ssp-operator
-  - image: localhost/keelson/cdi-operator:0.2.0
+  - image: localhost/keelson/cdi-operator:0.3.0
     name: cdi-operator
-  version: 0.2.0
+  version: 0.3.0
   webhookdefinitions:
   - admissionReviewVersions:
     - v1

@@ -48,7 +48,7 @@ type build struct {
 
 var (
 	current = build{name: "this checkout"}
-	builds  = []build{current, {"the last release", []harness.Option{harness.Released()}}}
+	builds  = []build{current, {harness.FirstRelease, []harness.Option{harness.Released(harness.FirstRelease)}}}
 )
 
 // meter is a cluster to take figures from. They are reported and never asserted, as they depend on the machine.

@@ -34,8 +34,8 @@ type setup struct {
 	standby bool
 	// v1 serves both API versions, with the conversion webhook.
 	v1 bool
-	// released starts from the last release.
-	released bool
+	// released, if set, is the release to start from.
+	released string
 	// shortGrace lets retired images go within a sequence.
 	shortGrace bool
 }
@@ -122,8 +122,8 @@ func (s setup) options(dir string) []harness.Option {
 	if s.v1 {
 		options = append(options, harness.Converting())
 	}
-	if s.released {
-		options = append(options, harness.Released())
+	if s.released != "" {
+		options = append(options, harness.Released(s.released))
 	}
 	return options
 }

@@ -32,7 +32,13 @@ const sequencesPerCluster = 10
 var setups = []struct {
 	name string
 	setup
-}{{"plain", setup{shortGrace: true}}, {"standby", setup{standby: true, shortGrace: true}}, {"v1", setup{v1: true}}, {"upgraded", setup{released: true}}}
+}{
+	{"plain", setup{shortGrace: true}},
+	{"standby", setup{standby: true, shortGrace: true}},
+	{"v1", setup{v1: true}},
+	{"upgraded", setup{released: harness.LastRelease}},
+	{"upgraded-from-the-first", setup{released: harness.FirstRelease}},
+}
 
 // step is one thing that happens to a cluster. Few wait for the operators.
 type step struct {
@@ -84,7 +90,7 @@ func TestRandomSequences(t *testing.T) {
 		with := setups[cluster%len(setups)]
 		t.Run(fmt.Sprintf("%d-%s", cluster, with.name), func(t *testing.T) {
 			s := newSearch(newLab(t, with.setup), cluster, first.wanted)
-			if with.released {
+			if with.released != "" {
 				s.upgradeFromTheRelease()
 			}
 			s.run(min(sequencesPerCluster, *sequences-cluster*sequencesPerCluster))

@@ -130,7 +130,7 @@ func TestFromAnEmptyClusterToAVM(t *testing.T) {
 	})
 }
 
-func TestAnUpgradeFromTheLastRelease(t *testing.T) {
+func TestAnUpgradeFromTheFirstRelease(t *testing.T) {
 	s := besideRealCDI(t)
 	s.install(kindenv.Released)
 	namespace, cron := s.Namespace(), "tiny-cron"

@@ -42,7 +42,7 @@ func TestInstall(t *testing.T) {
 	s.Case("manifests from files", s.fromFiles)
 	s.Case("images", s.images)
 	s.Case("what others have installed", s.besideOthers)
-	s.Case("over the last release", s.overTheLastRelease)
+	s.Case("over the first release", s.overTheFirstRelease)
 	s.Case("in another namespace", s.inAnotherNamespace)
 	s.Case("from an empty cluster to Available", s.firstInstall)
 	if t.Failed() {
@@ -183,8 +183,8 @@ func (s site) besideOthers(t *testing.T) {
 	assert.Contains(t, expect(t, s.Cluster, 1, "", s.args()...), "kubectl hco takeover")
 }
 
-func (s site) overTheLastRelease(t *testing.T) {
-	shell(t, s.Cluster, "test -d bin/released || make released; for base in hco ssp cdi; do kubectl apply -k bin/released/$base/config; done")
+func (s site) overTheFirstRelease(t *testing.T) {
+	shell(t, s.Cluster, "make released; for base in hco ssp cdi; do kubectl apply -k bin/released/0.1.0/$base/config; done")
 	run := start(t, s.Cluster, s.args()...)
 	run.await(t, "Wait for the operators")
 	assert.Contains(t, run.output(), "Move Keelson from 0.1.0 to")

@@ -20,10 +20,10 @@ import (
 	"keelson.dev/tools/sandbox"
 )
 
-func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
-	const why = "it runs the programs of the last release"
+func TestAnUpgradeFromTheFirstReleaseKeepsEverything(t *testing.T) {
+	const why = "it runs the programs of 0.1.0"
 	harness.NeedsSandbox(t, why)
-	s := newStack(t, harness.Released())
+	s := newStack(t, harness.Released(harness.FirstRelease))
 	s.Serve(harness.Template)
 	s.DefaultStorageClass("standard")
 	home, tenant := s.Namespace(), s.Namespace()
@@ -60,14 +60,14 @@ spec: {commonTemplatesNamespace: %s, dataImportCronTemplates: [%s, %s]}`,
 	volume, disk := copyImage("all", "my-disk")
 	s.Populate(disk)
 
-	// The last release deletes the other copies, or their data, at once. So they are made while it is down.
+	// That release deletes the other copies, or their data, at once. So they are made while it is down.
 	s.Stop(harness.SSP)
 	s.Stop(harness.CDI)
 	first := func(kind string) client.Object {
 		i := slices.IndexFunc(ours, func(obj client.Object) bool {
 			return obj.GetObjectKind().GroupVersionKind().Kind == kind && obj.GetNamespace() != harness.OperatorNamespace
 		})
-		require.GreaterOrEqual(t, i, 0, "the last release has made no %s", kind)
+		require.GreaterOrEqual(t, i, 0, "that release has made no %s", kind)
 		return ours[i]
 	}
 	lateVolume, lateDisk := copyImage("none", "late-disk")
@@ -112,16 +112,18 @@ spec: {commonTemplatesNamespace: %s, dataImportCronTemplates: [%s, %s]}`,
 	s.AssertKept(images["all"])
 	s.deleteDisk(images["all"])
 
-	t.Log("Each copied DataVolume blocks an uninstall.")
+	t.Log("Each copied DataVolume blocks an uninstall, and so does the DataSource.")
 	tryUninstall := func() error { return s.Client.Delete(t.Context(), the.HyperConverged(), client.DryRunAll) }
 	s.AssertKept(volume, disk, lateVolume, lateDisk)
 	for _, blocker := range []*corev1.PersistentVolumeClaim{disk, lateDisk} {
 		s.Eventually(func(t *assert.CollectT) { assert.ErrorContains(t, tryUninstall(), tenant+"/"+blocker.Name) })
 		s.deleteDisk(blocker)
 	}
+	s.waitRefused(tryUninstall, tenant+"/"+source.GetName())
+	s.Delete(source)
 	s.Eventually(func(t *assert.CollectT) { assert.NoError(t, tryUninstall()) })
 
-	t.Log("What the last release made is recognised, so the uninstall removes it. The copied DataSource goes with its CRD.")
+	t.Log("What that release made is recognised, so the uninstall removes it.")
 	s.Delete(the.HyperConverged())
 	s.WaitGone(the.HyperConverged(), the.SSP(), the.CDI())
 	s.Eventually(func(collect *assert.CollectT) {
@@ -133,6 +135,46 @@ spec: {commonTemplatesNamespace: %s, dataImportCronTemplates: [%s, %s]}`,
 	})
 	s.WaitGone(slices.DeleteFunc(ours, func(obj client.Object) bool { return obj.GetName() == the.GoldenNamespace().Name })...)
 	s.AssertUntouched(copies...)
+}
+
+func TestAnUpgradeFromTheLastReleaseKeepsEverything(t *testing.T) {
+	const why = "it runs the programs of 0.2.0"
+	harness.NeedsSandbox(t, why)
+	s := newStack(t, harness.Released(harness.LastRelease))
+	s.DefaultStorageClass("standard")
+	s.install()
+	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
+	s.edit(withTemplates(retaining("none", cdiv1.RetainNone), retaining("all", cdiv1.RetainAll), retaining("fedora", cdiv1.RetainAll)))
+	images := map[string]*corev1.PersistentVolumeClaim{}
+	for _, name := range []string{"none", "all", "fedora"} {
+		images[name] = s.Import(the.Cron(name), harness.Digest(1))
+	}
+	s.edit(`{spec: {scratchSpaceStorageClass: fast, dataImportCronTemplates: [` +
+		retaining("none", cdiv1.RetainNone) + `, ` + retaining("all", cdiv1.RetainAll) + `]}}`)
+	s.WaitGone(the.Cron("fedora"))
+	s.Settle()
+	ours, released := s.marked(), s.waitHealthy().Status.Versions
+
+	t.Log("The upgrade keeps every object, and saves the settings that it finds.")
+	s.Sandbox(why).Upgrade()
+	harness.WaitFor(s.Cluster, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
+		assert.NotEqual(t, released, hc.Status.Versions)
+	})
+	s.waitHealthy()
+	s.AssertQuiet(the.HyperConverged(), the.SSP(), the.CDI())
+	s.AssertKept(ours...)
+
+	t.Log("Each import has the retention that 0.2.0 gave it, also one whose template had gone by then.")
+	s.edit(`{spec: {scratchSpaceStorageClass: null, enableCommonBootImageImport: null, dataImportCronTemplates: null}}`)
+	s.WaitRetired(images["none"])
+	s.Import(the.Cron(fedoraCron), harness.Digest(1))
+	s.Import(the.Cron(fedoraCron), harness.Digest(2))
+	assert.NotRegexp(t, "all-|fedora-", s.plugin(0, "", "prune", "--dry-run"))
+
+	s.plugin(0, "", "rollback", "--yes", "1")
+	s.waitScratchClass("fast")
+	s.waitBackInUse(images["none"], "none")
+	s.AssertKept(images["all"], images["fedora"])
 }
 
 func retaining(name string, policy cdiv1.RetentionPolicy) string {

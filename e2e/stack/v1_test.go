@@ -78,7 +78,7 @@ func (s stack) waitKubeVirtGates(want map[string]bool) {
 
 func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 	harness.NeedsSandbox(t, whyV1)
-	s := newStack(t, harness.Converting(), harness.Released())
+	s := newStack(t, harness.Converting(), harness.Released(harness.FirstRelease))
 	box := s.Sandbox(whyV1)
 	s.Serve(harness.KubeVirt)
 	s.PeerOperator(harness.OperatorNamespace, "virt-operator", "v1.8.4", map[string]string{"kubevirt.io": "virt-operator"})

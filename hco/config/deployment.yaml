@@ -28,7 +28,7 @@ spec:
           type: RuntimeDefault
       containers:
       - name: hco-operator
-        image: localhost/keelson/hco-operator:0.2.0
+        image: localhost/keelson/hco-operator:0.3.0
         imagePullPolicy: IfNotPresent
         args:
         - --leader-elect

@@ -24,7 +24,7 @@ spec:
           type: RuntimeDefault
       containers:
       - name: ssp-operator
-        image: localhost/keelson/ssp-operator:0.2.0
+        image: localhost/keelson/ssp-operator:0.3.0
         imagePullPolicy: IfNotPresent
         args:
         - --leader-elect

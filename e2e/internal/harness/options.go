@@ -50,7 +50,7 @@ type config struct {
 	stopped     []Operator
 	noWebhooks  bool
 	fullSpeed   bool
-	released    bool
+	released    string
 	converting  bool
 	deployments map[Operator]*deployment
 }

@@ -12,19 +12,25 @@ import (
 	"keelson.dev/tools/sandbox"
 )
 
-// Released starts from the last release: its CRDs, RBAC, webhooks and programs. It needs a sandbox. See [Sandbox.Upgrade].
-func Released() Option {
-	return func(c *config) { c.released = true }
+// The releases that a test can start from.
+const (
+	FirstRelease = "0.1.0"
+	LastRelease  = "0.2.0"
+)
+
+// Released starts from an earlier release: its CRDs, RBAC, webhooks and programs. It needs a sandbox. See [Sandbox.Upgrade].
+func Released(version string) Option {
+	return func(c *config) { c.released = version }
 }
 
-// releasedRoot returns a checkout of the last release, with its programs built.
-var releasedRoot = sync.OnceValues(func() (string, error) {
+// releasesDir returns the folder that has a checkout of each, with its programs built.
+var releasesDir = sync.OnceValues(func() (string, error) {
 	root, err := sandbox.FindRoot()
 	if err != nil {
 		return "", err
 	}
 	if output, err := exec.Command("make", "-C", root, "released").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build the last release: %w\n%s", err, output)
+		return "", fmt.Errorf("build the earlier releases: %w\n%s", err, output)
 	}
 	return filepath.Join(root, "bin", "released"), nil
 })
@@ -32,7 +38,7 @@ var releasedRoot = sync.OnceValues(func() (string, error) {
 // Upgrade moves a cluster that began as [Released] to the manifests and the programs of this checkout.
 func (s Sandbox) Upgrade() {
 	s.c.t.Helper()
-	require.NotEqual(s.c.t, s.c.root, s.backend.installedRoot, "the cluster does not run the last release")
+	require.NotEqual(s.c.t, s.c.root, s.backend.installedRoot, "the cluster does not run an earlier release")
 	var running []Operator
 	for _, op := range Operators {
 		if s.backend.isRunning(op) {

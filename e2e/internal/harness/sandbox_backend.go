@@ -41,9 +41,10 @@ func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 	binaries, err := sandboxBinaries()
 	require.NoError(c.t, err)
 	root := c.root
-	if cfg.released {
-		root, err = releasedRoot()
+	if cfg.released != "" {
+		releases, err := releasesDir()
 		require.NoError(c.t, err)
+		root = filepath.Join(releases, cfg.released)
 	}
 	box, err := sandbox.Start(c.ctx, sandbox.Options{
 		Root: root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks, Thrifty: !cfg.fullSpeed,

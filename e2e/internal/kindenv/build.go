@@ -14,7 +14,7 @@ const (
 	Current Release = "current"
 	// Next is the one that tests upgrade to.
 	Next Release = "next"
-	// Released is the last one that was published. 'make e2e-peers-build' makes it.
+	// Released is 0.1.0. 'make e2e-peers-build' makes it.
 	Released Release = "released"
 )
 

@@ -781,7 +781,7 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
-        image: localhost/keelson/hco-operator:0.2.0
+        image: localhost/keelson/hco-operator:0.3.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
           failureThreshold: 6
