@@ -52,12 +52,17 @@ func testUnderUpstream(t *testing.T, c *harness.Cluster) {
 	}
 }
 
+// dryInstall returns a command that downloads from a stand-in, should it come that far.
+func dryInstall(t *testing.T) string {
+	return "install --dry-run --releases-url=" + serveReleases(t).URL
+}
+
 func testContext(t *testing.T, c *harness.Cluster) {
 	kubeconfig, err := clientcmd.LoadFromFile(c.Kubeconfig())
 	require.NoError(t, err)
 	name := kubeconfig.CurrentContext
 	banner := fmt.Sprintf("Context %s, server %s\n", name, kubeconfig.Clusters[kubeconfig.Contexts[name].Cluster].Server)
-	for _, command := range []string{"install --cdi-stub --dry-run", "takeover --dry-run", "uninstall", "prune", "rollback", "test --timeout=1s", "resume"} {
+	for _, command := range []string{dryInstall(t), "takeover --dry-run", "uninstall", "prune", "rollback", "test --timeout=1s", "resume"} {
 		out := c.Plugin("n\n", strings.Fields(command)...)
 		assert.True(t, strings.HasPrefix(out.Stderr, banner), "%s: %s", command, out.Stderr)
 	}
@@ -89,7 +94,7 @@ func testOverwrittenCRD(t *testing.T, c *harness.Cluster) {
   {"kind": "ServiceAccount", "name": "cdi-operator", "namespace": "`+namespace+`"}}]'`)
 	defer shell(t, c, `kubectl patch clusterrolebinding cdi-operator --type=json -p '[{"op": "remove", "path": "/subjects/1"}]'`)
 	c.Patch(the.CRD(hcov1.CRDName), `{metadata: {labels: {app.kubernetes.io/name: hco-operator}}}`) // A sandbox applies it without its labels.
-	for _, command := range []string{"status", "check", "install --dry-run", "install --dry-run --cdi-stub"} {
+	for _, command := range []string{"status", "check", dryInstall(t), dryInstall(t) + " --cdi-stub"} {
 		out := c.Plugin("", strings.Fields(command)...)
 		assert.Equal(t, 1, out.Status, command)
 		assert.Contains(t, out.Stdout+out.Stderr, "stub has overwritten its CRD cdis.cdi.kubevirt.io", command)

@@ -183,12 +183,12 @@ func (s Store) Surplus(ctx context.Context) (surplus []client.Object, _ error) {
 		if kube.Deleting(e) {
 			continue
 		}
-		kept := append(byKind[e.kind], e)
-		if len(kept) > Limit {
+		byKind[e.kind] = append(byKind[e.kind], e)
+		if kept := byKind[e.kind]; len(kept) > Limit {
 			i := leastMissed(kept)
-			surplus, kept = append(surplus, kept[i].PartialObjectMetadata), slices.Delete(kept, i, i+1)
+			surplus = append(surplus, kept[i].PartialObjectMetadata)
+			byKind[e.kind] = slices.Delete(kept, i, i+1)
 		}
-		byKind[e.kind] = kept
 	}
 	return surplus, err
 }

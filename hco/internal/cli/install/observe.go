@@ -105,11 +105,12 @@ func (p *Peer) observe(ctx context.Context, c client.Reader, hc *hcov1.HyperConv
 	if err != nil && !errors.As(err, &kube.UnservedError{}) {
 		return s, err
 	}
-	if resources.Ours != nil {
+	switch {
+	case resources.Ours != nil:
 		s.resource, s.running = resources.Ours, served.Report(resources.Ours).Version
-	} else if resources.Offered != nil {
+	case resources.Offered != nil:
 		s.running = served.Report(resources.Offered).Version
-	} else if len(resources.Foreign) > 0 {
+	case len(resources.Foreign) > 0:
 		s.inTheWay = resources.Foreign[0]
 	}
 	if !isMarked(s.crd) {
