@@ -42,7 +42,7 @@ func ListImports(in operand.Input) (listings []operand.Listing) {
 // Imports are those of all images.
 type Imports struct {
 	byName map[types.NamespacedName]Import
-	// withKept holds the crons whose name is on a kept import.
+	// withKept holds the crons whose name is on a kept import, and the DataSources that one was made for.
 	withKept sets.Set[operand.Ref]
 }
 
@@ -59,7 +59,7 @@ func ImportsIn(observed operand.Observed) Imports {
 		if found, exists := ImportNamed(ref.Key(), observed); exists {
 			all.byName[ref.Key()] = found
 			if found.isKept() {
-				all.withKept.Insert(found.Cron())
+				all.withKept.Insert(found.Cron(), found.DataSource())
 			}
 		}
 	}
@@ -95,10 +95,13 @@ func (s Imports) behind(dataSource operand.Ref, observed operand.Observed) (_ Im
 }
 
 // mayCollectKept reports whether CDI could take a kept import for an outdated one of the image. That includes one that
-// has left the cron but still serves, since CDI takes it up again if the registry has the same version.
+// has left the cron, until another serves: CDI takes it up again if the registry has the same version.
 func (s Imports) mayCollectKept(img *image, observed operand.Observed) bool {
-	serving, _ := s.behind(img.holder(observed), observed)
-	return serving.isKept() || s.withKept.Has(operand.DataImportCron.RefTo(img.cron)) || s.withKept.HasAny(img.crons()...)
+	if s.withKept.Has(operand.DataImportCron.RefTo(img.cron)) || s.withKept.HasAny(img.crons()...) {
+		return true
+	}
+	serving, found := s.behind(img.holder(observed), observed)
+	return serving.isKept() || !found && s.withKept.Has(img.dataSource)
 }
 
 // volumeOf is zero for a source that is neither a claim nor a snapshot.

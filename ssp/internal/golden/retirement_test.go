@@ -163,6 +163,7 @@ func TestCDICollectsNothingWhileItCouldReachAKeptImport(t *testing.T) {
 		dataSource := ours(fedoraSource(fedoraCron.Name))
 		dataSource.Spec.Source.PVC = &cdiv1.Reference{Namespace: fedora.Namespace, Name: name}
 		observed := operand.Observed{fedora: dataSource}
+		observed.Add(operand.PVC, part(operand.PVC, currentImport))
 		observed.Add(operand.PVC, part(operand.PVC, olderImport, edit))
 		return observed
 	}
@@ -171,10 +172,11 @@ func TestCDICollectsNothingWhileItCouldReachAKeptImport(t *testing.T) {
 		observed operand.Observed
 		never    bool
 	}{
-		"it bears the cron's name":      {disposable, serving(currentImport, kept), true},
-		"it has left, but still serves": {disposable, serving(olderImport, hasLeft), true},
-		"it has left":                   {disposable, serving(currentImport, hasLeft), false},
-		"its template retains too":      {fedoraTemplate(), serving(olderImport, kept), false},
+		"it bears the cron's name":        {disposable, serving(currentImport, kept), true},
+		"it has left, but still serves":   {disposable, serving(olderImport, hasLeft), true},
+		"it has left, and nothing serves": {disposable, serving("fedora", hasLeft), true},
+		"it has left":                     {disposable, serving(currentImport, hasLeft), false},
+		"its template retains too":        {fedoraTemplate(), serving(olderImport, kept), false},
 	} {
 		want, found := wantFor(Images.Plan(input(tc.template), tc.observed), fedoraCron)
 		require.True(t, found, name)
