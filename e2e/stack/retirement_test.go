@@ -170,6 +170,14 @@ func TestABadTemplateHoldsBackNoOtherAndLeaksNothing(t *testing.T) {
 	s.assertQuiet()
 	s.AssertKept(cron, claim)
 
+	t.Log("Its size cannot be read")
+	s.Patch(the.HyperConverged(), withTemplates(imageTemplate("corp", "1e102", ""), imageTemplate("another", "1Gi", "")))
+	s.waitUntil(is(degraded, yes, "spec.dataImportCronTemplates[0].spec.template", "1e102"), is(available, yes), is(complete, yes))
+	s.WaitExists(the.Cron("another-cron"))
+	s.assertQuiet()
+	s.AssertKept(cron, claim)
+	assert.Contains(t, s.plugin(3, hyperConvergedIn("v1beta1", `{dataImportCronTemplates: [`+imageTemplate("corp", "1e102", "")+`]}`), "render", "-f", "-"), "1e102")
+
 	t.Log("Its URL gets a password")
 	const password = "hunter2"
 	for _, url := range []string{"https://admin:" + password + "/x@registry.example/corp", "admin:" + password + "@registry.example/corp", "docker://admin:" + password + "@registry.example/corp"} {

@@ -15,6 +15,9 @@ type DataImportCronTemplate struct {
 
 	// Spec is that of the cron. An entry that only turns an image off needs none.
 	Spec *cdiv1.DataImportCronSpec `json:"spec,omitempty"`
+
+	// Unreadable is never stored. It says why the volume's template in Spec could not be decoded, and is empty.
+	Unreadable string `json:"-"`
 }
 
 // ImageMirror is a registry that holds copies of the built-in golden images.

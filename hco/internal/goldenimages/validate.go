@@ -90,6 +90,9 @@ func checkTemplate(path *field.Path, template hcov1.DataImportCronTemplate, mult
 	if cron == nil {
 		return append(problems, field.Required(spec, "a template that is enabled needs a spec"))
 	}
+	if template.Unreadable != "" {
+		return append(problems, field.Invalid(spec.Child("template"), field.OmitValueType{}, template.Unreadable))
+	}
 	return slices.Concat(problems,
 		schedule.Problems(spec.Child("schedule"), cron.Schedule),
 		unless(cron.ManagedDataSource != "", field.Required(spec.Child("managedDataSource"), "")),

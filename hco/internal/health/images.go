@@ -80,7 +80,7 @@ func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
 		stored[image.Name] = image.Status.Conditions
 	}
 	for i, image := range images {
-		images[i].Spec = withoutCredentials(image.Spec)
+		images[i].Spec, images[i].Unreadable = withoutCredentials(image.Spec), "" // A stored status has neither.
 		images[i].Status.Conditions = conditions.SettleMeta(stored[image.Name], p.imageConditions(image, failed), p.Generation, p.Now)
 	}
 	return images

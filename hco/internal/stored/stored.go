@@ -104,8 +104,10 @@ func ConversionFailed(err error) bool {
 
 // Decode cannot fail. What is wrong with the spec goes into Undecodable, and what cannot be read of the status is empty.
 func Decode(raw *unstructured.Unstructured) HyperConverged {
-	hc, primary := pass.Decode[v1beta1.HyperConverged](kube.KindOf(raw.GroupVersionKind()), convert.ToV1beta1(raw))
+	converted := convert.ToV1beta1(raw)
+	hc, primary := pass.Decode[v1beta1.HyperConverged](kube.KindOf(raw.GroupVersionKind()), converted)
 	primary.Stored = raw
+	primary.Undecodable = salvageTemplates(hc, converted, primary.Undecodable)
 	convert.FillInGates(hc)
 	return HyperConverged{hc, primary}
 }
