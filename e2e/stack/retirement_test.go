@@ -14,6 +14,8 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/workloads"
 	"keelson.dev/ssp/api/retention"
 )
 
@@ -109,6 +111,37 @@ func TestRetiredImagesAreListedAndPruned(t *testing.T) {
 	s.WaitGone(stream9)
 	s.AssertKept(copied)
 	assert.NotContains(t, s.plugin(0, "", "status"), "retired")
+}
+
+// On some storage, the real CDI turns an import into a VolumeSnapshot with the same name and labels.
+func TestAnImportThatIsASnapshotIsRetiredToo(t *testing.T) {
+	s := newStack(t)
+	kind := harness.StandIn{GroupVersionKind: kube.VolumeSnapshot.GroupVersionKind, Scope: harness.KubeVirt.Scope}
+	definition := kind.CRD()
+	definition.Annotations = map[string]string{"api-approved.kubernetes.io": "unapproved, a stand-in"}
+	s.Create(definition)
+	s.install()
+	var snapshots []client.Object
+	for _, image := range []string{"fedora", "centos-stream9"} {
+		cron, snapshot := the.Cron(image+"-image-cron"), kind.Object(the.GoldenNamespace().Name, image+"-010101010101")
+		s.WaitExists(cron)
+		snapshot.SetLabels(map[string]string{
+			cdiv1.LabelDataImportCron: cron.Name, workloads.ImageLabel: cron.Labels[workloads.ImageLabel], workloads.RetentionLabel: "None",
+		})
+		s.Create(snapshot)
+		s.PatchStatus(snapshot, `{status: {restoreSize: 7Gi}}`)
+		snapshots = append(snapshots, snapshot)
+	}
+
+	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
+	s.Eventually(func(t *assert.CollectT) { assert.Regexp(t, `fedora-010101010101 +7Gi`, s.Plugin("", "status").Stdout) })
+	s.AssertQuiet(the.SSP())
+	s.AssertKept(snapshots...)
+	s.plugin(0, "", "prune", "--yes", "fedora")
+	s.WaitGone(snapshots[0])
+	s.AssertKept(snapshots[1])
+	s.uninstall()
+	s.WaitGone(snapshots[1])
 }
 
 func TestAKeptImportOutlivesABuiltInOfItsName(t *testing.T) {

@@ -21,4 +21,5 @@ var (
 	RoleBinding        = NewKind(rbac, "RoleBinding")
 	ClusterRoleBinding = NewKind(rbac, "ClusterRoleBinding")
 	Deployment         = NewKind(schema.GroupVersion{Group: "apps", Version: "v1"}, "Deployment")
+	VolumeSnapshot     = NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
 )

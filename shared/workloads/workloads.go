@@ -37,7 +37,7 @@ var (
 	crons     = newKind(cdi, "DataImportCron")
 	sources   = newKind(cdi, "DataSource")
 	claims    = newKind(corev1.SchemeGroupVersion, kube.Claim.Kind)
-	snapshots = newKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
+	snapshots = newKind(kube.VolumeSnapshot.GroupVersion(), kube.VolumeSnapshot.Kind)
 )
 
 // imageOwner is SSP, whose API this module may not import.

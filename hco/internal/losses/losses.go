@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -100,7 +99,7 @@ func holdHomeless(ctx context.Context, live client.Reader, templates []sspv1.Dat
 	for i, template := range templates {
 		if _, known := exists[template.Namespace]; !known {
 			var found metav1.PartialObjectMetadataList
-			found.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("NamespaceList"))
+			found.SetGroupVersionKind(kube.Namespace.ListGVK())
 			if err := live.List(ctx, &found, client.MatchingFields{"metadata.name": template.Namespace}); err != nil {
 				return fmt.Errorf("look for the namespace %s: %w", template.Namespace, err)
 			}

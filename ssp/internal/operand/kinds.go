@@ -61,7 +61,7 @@ var (
 		Plural:           "templates", MayBeAggregated: true,
 	}}
 	VirtualMachine = customKind(schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}, "VirtualMachine")
-	VolumeSnapshot = customKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
+	VolumeSnapshot = &Kind{Kind: kube.VolumeSnapshot, Custom: true}
 
 	CDI            = customKind(cdiv1.GroupVersion, "CDI")
 	CDIConfig      = customKind(cdiv1.GroupVersion, "CDIConfig")

@@ -19,7 +19,7 @@ import (
 
 // The kinds that only a reference names.
 var (
-	Snapshot      = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
+	Snapshot      = kube.VolumeSnapshot
 	StorageClass  = kube.NewKind(storagev1.SchemeGroupVersion, "StorageClass")
 	RuntimeClass  = kube.NewKind(nodev1.SchemeGroupVersion, "RuntimeClass")
 	PriorityClass = kube.NewKind(schedulingv1.SchemeGroupVersion, "PriorityClass")

@@ -29,7 +29,6 @@ import (
 
 var (
 	webhooksKind = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
-	snapshotKind = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
 )
 
 // Cluster is where to remove from.
@@ -126,7 +125,7 @@ func (c Cluster) observeImports(ctx context.Context, s *State) error {
 	if s.removesStub() {
 		return nil
 	}
-	for _, kind := range []kube.Kind{kube.KindOf(workloads.DataVolumes().GroupVersionKind), kube.Claim, snapshotKind} {
+	for _, kind := range []kube.Kind{kube.KindOf(workloads.DataVolumes().GroupVersionKind), kube.Claim, kube.VolumeSnapshot} {
 		found, err := c.list(ctx, kind, client.MatchingLabels{workloads.RetentionLabel: string(cdiv1.RetainNone)})
 		if err != nil {
 			return err

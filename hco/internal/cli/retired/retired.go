@@ -10,19 +10,14 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/component"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 	"keelson.dev/ssp/api/retention"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
-)
-
-var (
-	sspKind      = kube.NewKind(sspv1.GroupVersion, "SSP")
-	snapshotKind = kube.NewKind(schema.GroupVersion{Group: "snapshot.storage.k8s.io", Version: "v1"}, "VolumeSnapshot")
 )
 
 // Import is one version of a retired image. It is also the schema of -o json.
@@ -40,7 +35,7 @@ type Import struct {
 
 // Find returns them, in order. It looks only where SSP does, since a tenant can annotate a claim too.
 func Find(ctx context.Context, live client.Reader, operatorNamespace string) ([]Import, error) {
-	resources, err := kube.Collect(kube.EachWhole(ctx, live, sspKind, client.InNamespace(operatorNamespace)))
+	resources, err := kube.Collect(kube.EachWhole(ctx, live, component.Named("SSP").APIKind(), client.InNamespace(operatorNamespace)))
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +48,7 @@ func Find(ctx context.Context, live client.Reader, operatorNamespace string) ([]
 
 	found := []Import{}
 	for _, namespace := range slices.Compact(namespaces) {
-		for _, kind := range []kube.Kind{kube.Claim, snapshotKind} {
+		for _, kind := range []kube.Kind{kube.Claim, kube.VolumeSnapshot} {
 			for volume, err := range kube.EachWhole(ctx, live, kind, client.InNamespace(namespace), client.HasLabels{workloads.ImageLabel}) {
 				if err != nil {
 					return nil, err
