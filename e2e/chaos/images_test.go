@@ -28,21 +28,17 @@ type filled struct {
 	kept bool
 	// unwanted is the first moment since the last judgement at which nothing asked for it. It is zero if there was none.
 	unwanted time.Time
-	// outdated means that its template has asked for another version since then, which CDI may replace it with.
-	outdated bool
 }
 
 // images holds those that must not be lost, by name.
 type images map[string]*filled
 
-// follow notes what a spec that serves these imports means for the others.
+// follow notes that a spec which serves these imports has no use for the others.
 func (all images) follow(served []string) {
-	for name, image := range all {
-		isSameImage := func(other string) bool { return imageOf(other) == imageOf(name) }
-		if !slices.ContainsFunc(served, isSameImage) {
+	for name := range all {
+		if !slices.Contains(served, name) {
 			all.unwant(name)
 		}
-		image.outdated = image.outdated || name == firstBuild && slices.Contains(served, secondBuild)
 	}
 }
 
@@ -95,8 +91,6 @@ func (s *search) whyTooEarly(image *filled) string {
 	switch {
 	case image.kept:
 		return "it was to be kept"
-	case image.outdated && s.images[secondBuild] != nil, image.outdated && s.serves(secondBuild) == nil:
-		return ""
 	case image.unwanted.IsZero():
 		return "it has been wanted all along"
 	case len(deletions) == 0:
@@ -111,7 +105,7 @@ func (s *search) whyTooEarly(image *filled) string {
 func (s *search) settleImages() {
 	for name, image := range s.images {
 		if slices.Contains(specs[s.spec].serves, name) {
-			image.unwanted, image.outdated = time.Time{}, false
+			image.unwanted = time.Time{}
 			image.kept = image.kept || s.spec == retainingSpec
 		}
 	}

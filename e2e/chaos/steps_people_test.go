@@ -10,9 +10,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -114,7 +116,9 @@ func (s *search) deleteGuarded(obj client.Object, group string) bool {
 	if !s.try(func() error { return s.Client.Delete(s.t.Context(), obj) }) {
 		return false
 	}
-	if !s.guardMayBeDown && !slices.Contains(s.givenUp, group) {
+	// With the operators dead and no Deployment for them, the plugin's uninstall removes their webhooks too.
+	isRegistered := s.gone(&admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: harness.HCO.Name()}}) != nil
+	if isRegistered && !s.guardMayBeDown && !slices.Contains(s.givenUp, group) {
 		require.Empty(s.t, atStake, "the deletion of %s was granted", obj.GetName())
 	}
 	s.givenUp = append(s.givenUp, group)

@@ -106,9 +106,16 @@ func TestObjectsOfOthersAreLeftAloneUntilAdopted(t *testing.T) {
 	c.AssertKept(upstreamRole)
 	assert.NotEmpty(t, upstreamRole.Rules, "what the upstream operator made needs no annotation")
 
-	t.Log("The annotation hands them over.")
+	t.Log("The annotation hands them over, once the user agrees to lose their specs.")
 	for _, obj := range []client.Object{theirSource, theirCron} {
 		c.Patch(obj, `metadata: {annotations: {keelson.dev/adopt: "true"}}`)
+	}
+	waitReason(c, ssp, conditions.Degraded, "InTheWay", "fedora is not taken over", "custom-cron is not taken over", "keelson.dev/drop-settings")
+	c.AssertQuiet(ssp)
+	c.AssertKept(theirSource, theirCron)
+	assert.Equal(t, "mine", theirSource.Spec.Source.PVC.Name)
+	for _, obj := range []client.Object{theirSource, theirCron} {
+		c.Patch(obj, `metadata: {annotations: {keelson.dev/drop-settings: "true"}}`)
 	}
 	waitHandedOver(c, theirSource, "fedora-cron")
 	waitReplaced(c, theirCron)

@@ -64,6 +64,80 @@ func TestAnImageGoesAfterItsGracePeriod(t *testing.T) {
 	assert.NotContains(t, early[0].GetAnnotations(), retention.AnnotationDeleteAfter)
 }
 
+func TestAnEditOfACronsTermsLetsCDICollectNothing(t *testing.T) {
+	c := newCluster(t)
+	disposable, retained := newTemplate("disposable"), newTemplate("retained")
+	retained.Spec.RetentionPolicy = cdiv1.RetainAll
+	ssp := deploy(c, disposable, retained)
+	imports := func(cron string, digests ...byte) (claims []client.Object) {
+		for _, n := range digests {
+			claims = append(claims, c.Import(the.Cron(cron), harness.Digest(n)))
+		}
+		return claims
+	}
+	own, kept := imports(disposable.Name, 1, 2), imports(retained.Name, 1, 2)
+	settle := func(templates ...template) {
+		setTemplates(t, c, ssp, templates...)
+		waitHealthy(c, ssp)
+		c.AssertQuiet(ssp)
+		c.AssertKept(slices.Concat(own, kept)...)
+	}
+
+	t.Log("Templates of the same names keep one version.")
+	slips := []template{*disposable.DeepCopy(), *retained.DeepCopy()}
+	for i := range slips {
+		slips[i].Spec.ImportsToKeep = new(int32(1))
+	}
+	settle(slips...)
+	c.WaitRetired(own[0])
+
+	t.Log("They import another source, and collect only their own imports.")
+	for i := range slips {
+		slips[i].Spec.Template.Spec.Source.Registry.URL += "-other"
+	}
+	settle(slips...)
+	outdated := slices.Concat(imports(disposable.Name, 3), imports(retained.Name, 3))
+	c.WaitRetired(own[1])
+	settle(slips...)
+	latest := imports(disposable.Name, 4)[0]
+	imports(retained.Name, 4)
+	c.WaitGone(outdated...)
+
+	t.Log("The slip is undone.")
+	settle(disposable, retained)
+	imports(disposable.Name, 2)
+	c.WaitRetired(latest)
+	settle(disposable, retained)
+	for _, claim := range own {
+		assert.NotContains(t, claim.GetAnnotations(), retention.AnnotationDeleteAfter)
+		assert.Equal(t, disposable.Name, claim.GetLabels()[cronLabel])
+	}
+
+	t.Log("A user's DataSource holds a retired import back.")
+	theirs := &cdiv1.DataSource{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace(), Name: "mine"}}
+	theirs.Spec.Source.PVC = &cdiv1.Reference{Namespace: golden, Name: latest.GetName()}
+	c.Create(theirs)
+	c.Patch(latest, `metadata: {annotations: {keelson.dev/delete-now: "true"}}`)
+	harness.WaitFor(c, latest, func(t *assert.CollectT, claim client.Object) {
+		assert.NotContains(t, claim.GetAnnotations(), retention.AnnotationDeleteNow)
+	})
+	c.Delete(theirs)
+	prune(c, []client.Object{latest})
+}
+
+func TestACronThatRetainsNoneIsReplacedByOneForAnotherDataSource(t *testing.T) {
+	c := newCluster(t)
+	cron := the.Cron("fedora-cron")
+	cron.Labels, cron.Spec = map[string]string{ownerLabel: "ssp-operator"}, newTemplate("custom").Spec
+	c.Create(the.GoldenNamespace(), cron)
+	image := c.Import(cron, digest)
+
+	ssp := deploy(c, newTemplate("fedora"))
+	waitReplaced(c, cron)
+	c.AssertQuiet(ssp)
+	c.AssertKept(image)
+}
+
 // Upstream and release 0.1.0 left the policy in the cron's spec, so CDI would delete the image with the cron.
 func TestAnUnwantedCronThatRetainsNoneLeavesItsImage(t *testing.T) {
 	c := newCluster(t)

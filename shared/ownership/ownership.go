@@ -21,6 +21,9 @@ const (
 	// AdoptAnnotation, set to "true" by a user, lets an operator take over an object that is in its way.
 	AdoptAnnotation = "keelson.dev/adopt"
 
+	// DropSettingsAnnotation, set to "true" beside it, agrees that the operator drops the settings that it would not write itself.
+	DropSettingsAnnotation = "keelson.dev/drop-settings"
+
 	parentAnnotation     = "operator-sdk/primary-resource"
 	parentKindAnnotation = "operator-sdk/primary-resource-type"
 )

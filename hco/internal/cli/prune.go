@@ -28,7 +28,8 @@ func pruneCommand(p *plugin) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prune [IMAGE...]",
 		Short: "Delete retired golden images now, without waiting for their grace period",
-		Long: `Delete retired golden images now, without waiting for their grace period. An image that is in use, or kept, is never deleted.
+		Long: `Delete retired golden images now, without waiting for their grace period.
+One that a template asks for, that is kept, or that a DataSource of yours leads to is not deleted.
 Exits 0 once they are deleted, 1 if you decline or they stay, and 2 if the cluster cannot be asked.`,
 		Example: `  # List the retired images
   kubectl hco prune --dry-run

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/cached"
 	"keelson.dev/shared/crdwatch"
@@ -61,6 +62,8 @@ type run struct {
 	presences operand.Presences
 	// footprint names what a first install would create.
 	footprint func() []operand.Ref
+	// allDataSources asks the API server once, however many imports are due.
+	allDataSources func() ([]*cdiv1.DataSource, error)
 	// confirmGrounds must pass before anything is deleted. It asks the API server once.
 	confirmGrounds func() error
 	// pollersLinger is set once a wait for CDI has timed out, so that many replacements do not each wait.
@@ -104,6 +107,7 @@ func (r *reconciler) newRun(ctx context.Context, ssp *sspv1.SSP, primary *pass.P
 		reconciler: r, ssp: ssp, primary: primary, input: input, presences: operand.Presences{},
 		footprint: sync.OnceValue(func() []operand.Ref { return catalog.Footprint(input) }),
 	}
+	s.allDataSources = sync.OnceValues(func() ([]*cdiv1.DataSource, error) { return s.listDataSources(ctx) })
 	s.confirmGrounds = sync.OnceValue(func() error { return errors.Join(primary.Confirm(ctx, r.live), s.confirmPresences(ctx)) })
 	return s
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/golden"
@@ -45,7 +46,38 @@ func (s *run) tendImport(ctx context.Context, p *pass.Pass, reader client.Reader
 		s.announce(p, imported, "RetiringImage", "is no longer wanted, and is deleted after "+fate.Deadline.UTC().Format(time.RFC3339))
 	}
 	p.After(fate.Deadline.Sub(s.input.Now))
-	s.deleteImport(ctx, p, imported, func(i golden.Import) bool { return i.IsDue(s.input, observed) })
+	isDue := func(i golden.Import) bool { return i.IsDue(s.input, observed) }
+	if !isDue(imported) {
+		return
+	}
+	user, err := s.findUser(imported)
+	switch {
+	case !p.Check(err):
+	case user == "":
+		s.deleteImport(ctx, p, imported, isDue)
+	case editAll(ctx, p, imported.Postpone(s.input)):
+		s.announce(p, imported, "ImageInUse", "stays for another grace period, since "+user+" leads to it")
+	}
+}
+
+// findUser names a user's DataSource that leads to the import, or returns "".
+func (s *run) findUser(imported golden.Import) (string, error) {
+	dataSources, err := s.allDataSources()
+	if i := slices.IndexFunc(dataSources, imported.ServesAUser); i >= 0 {
+		return operand.DataSource.RefTo(dataSources[i]).String(), nil
+	}
+	return "", err
+}
+
+func (s *run) listDataSources(ctx context.Context) (all []*cdiv1.DataSource, _ error) {
+	for stored, err := range kube.EachWhole(ctx, s.live, operand.DataSource.Kind) {
+		if err != nil {
+			return nil, err
+		}
+		dataSource, _ := decode.Resource[cdiv1.DataSource](stored)
+		all = append(all, dataSource)
+	}
+	return all, nil
 }
 
 // deleteDisposableImports is the last step of an uninstall, and reports whether it is done.

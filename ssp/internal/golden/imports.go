@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/kube"
@@ -20,6 +19,10 @@ import (
 // VolumeKinds are those that an import consists of, in the order in which they are changed and deleted.
 // The DataVolume is first: it would make its claim again, and CDI collects one whose claim has left the cron.
 var VolumeKinds = []*operand.Kind{operand.DataVolume, operand.PVC, operand.VolumeSnapshot}
+
+// noCron takes the place of a cron's name on an import that is set aside. CDI then does not collect it, and it is still
+// proven to be an import. No cron can have this name.
+const noCron = "Retired"
 
 // Import is one version of an image.
 type Import struct {
@@ -42,13 +45,13 @@ func ListImports(in operand.Input) (listings []operand.Listing) {
 // Imports are those of all images.
 type Imports struct {
 	byName map[types.NamespacedName]Import
-	// withKept holds the crons whose name is on a kept import, and the DataSources that one was made for.
-	withKept sets.Set[operand.Ref]
+	// related holds, for each cron and each DataSource, those that bear its name.
+	related map[operand.Ref][]Import
 }
 
 // ImportsIn finds them among the observed volumes. A user's copy of one is not among them.
 func ImportsIn(observed operand.Observed) Imports {
-	all := Imports{byName: map[types.NamespacedName]Import{}, withKept: sets.New[operand.Ref]()}
+	all := Imports{byName: map[types.NamespacedName]Import{}, related: map[operand.Ref][]Import{}}
 	for ref, obj := range observed {
 		if _, known := all.byName[ref.Key()]; known || !slices.Contains(VolumeKinds, ref.Kind) {
 			continue
@@ -58,8 +61,8 @@ func ImportsIn(observed operand.Observed) Imports {
 		}
 		if found, exists := ImportNamed(ref.Key(), observed); exists {
 			all.byName[ref.Key()] = found
-			if found.isKept() {
-				all.withKept.Insert(found.Cron(), found.DataSource())
+			for _, owner := range []operand.Ref{found.Cron(), found.DataSource()} {
+				all.related[owner] = append(all.related[owner], found)
 			}
 		}
 	}
@@ -94,14 +97,20 @@ func (s Imports) behind(dataSource operand.Ref, observed operand.Observed) (_ Im
 	return last, found
 }
 
-// mayCollectKept reports whether CDI could take a kept import for an outdated one of the image. That includes one that
-// has left the cron, until another serves: CDI takes it up again if the registry has the same version.
-func (s Imports) mayCollectKept(img *image, observed operand.Observed) bool {
-	if s.withKept.Has(operand.DataImportCron.RefTo(img.cron)) || s.withKept.HasAny(img.crons()...) {
-		return true
+// mayLoseOne reports whether CDI could collect an import of the image that its wanted cron has no say over.
+func (s Imports) mayLoseOne(img *image, observed operand.Observed) bool {
+	related := slices.Concat(s.related[img.dataSource], s.related[operand.DataImportCron.RefTo(img.cron)])
+	for _, cron := range img.crons() {
+		related = append(related, s.related[cron]...)
 	}
-	serving, found := s.behind(img.holder(observed), observed)
-	return serving.isKept() || !found && s.withKept.Has(img.dataSource)
+	if len(related) == 0 {
+		return false
+	}
+	wanted := termsOf(img.cron)
+	isProtected := func(i Import) bool { return i.isKept() && retainsNone(img.cron) || wanted.supersede(i.terms(observed)) }
+	// Until the cron has an import of its own, it may take up one that has left it, since the registry may have that version.
+	hasItsOwn := slices.ContainsFunc(related, func(i Import) bool { return !i.hasLeftCron() && i.hasServed() && !isProtected(i) })
+	return slices.ContainsFunc(related, func(i Import) bool { return isProtected(i) && (!i.hasLeftCron() || !hasItsOwn) })
 }
 
 // volumeOf is zero for a source that is neither a claim nor a snapshot.
@@ -112,13 +121,39 @@ func volumeOf(source cdiv1.DataSourceSource) types.NamespacedName {
 	return types.NamespacedName{}
 }
 
-// Cron names the one that the import is labelled for, which need not exist. The name is "" once it has left its cron.
+// Cron names the one that the import is labelled for, which need not exist. The name is "" or noCron once it has left its cron.
+// CDI labels only the claim when it takes an import up again.
 func (i Import) Cron() operand.Ref {
 	var name string
 	for _, volume := range i.Volumes {
-		name = cmp.Or(volume.Labels[cdiv1.LabelDataImportCron], name)
+		if label := volume.Labels[cdiv1.LabelDataImportCron]; name == "" || label != "" && label != noCron {
+			name = label
+		}
 	}
 	return operand.DataImportCron.Ref(i.Namespace, name)
+}
+
+// hasServed reports whether the import is complete. The cron's status would say so too, but does not outlast a replacement.
+func (i Import) hasServed() bool {
+	return slices.ContainsFunc(i.Volumes, func(volume Part) bool {
+		return volume.Kind == operand.VolumeSnapshot.Name() || slices.ContainsFunc(volume.OwnerReferences, isNamespace)
+	})
+}
+
+func (i Import) hasLeftCron() bool { return i.Cron().Name == "" || i.isSetAside() }
+
+// isSetAside reports whether the import was retired because its cron's terms have changed.
+func (i Import) isSetAside() bool { return i.Cron().Name == noCron }
+
+// terms returns those that it was made under. One that SSP has not seen yet has those of its cron.
+func (i Import) terms(observed operand.Observed) (recorded terms) {
+	for _, volume := range i.Volumes {
+		recorded = cmp.Or(recorded, termsOn(volume))
+	}
+	if recorded == (terms{}) {
+		return termsOf(cronIn(observed, i.Cron()))
+	}
+	return recorded
 }
 
 // DataSource names the one that it was imported for.

@@ -43,11 +43,15 @@ func Relabel(parts []Part, from, to *cdiv1.DataImportCron) []apply.Edit {
 
 func relabel(part Part, from, to *cdiv1.DataImportCron) {
 	switch {
+	case isDataSource(part) && isPlaceholder(to) && part.Name != to.Spec.ManagedDataSource: // It may be the successor's already.
 	case isDataSource(part): // CDI keeps its other labels.
 		part.Labels[cdiv1.LabelDataImportCron] = to.Name
 	case isImportOf(part, from) || isImportOf(part, to):
 		if wasMadeToStay(part, from) || retention.PolicyOf(to) == cdiv1.RetainAll {
 			metav1.SetMetaDataAnnotation(&part.ObjectMeta, workloads.KeepAnnotation, "true")
+		}
+		if from != to && termsOn(part) == (terms{}) {
+			termsOf(from).recordOn(part)
 		}
 		part.Labels[cdiv1.LabelDataImportCron] = to.Name
 		part.Labels[workloads.RetentionLabel] = string(retention.PolicyOf(to))
@@ -96,7 +100,7 @@ func PartsByCron(parts []Part, crons []*cdiv1.DataImportCron, observed operand.O
 	byCron := map[string][]Part{}
 	for _, part := range parts {
 		name := part.Labels[cdiv1.LabelDataImportCron]
-		isOrphan := !names.Has(name) && !observed.Exists(operand.DataImportCron.Ref(part.Namespace, name))
+		isOrphan := name != noCron && !names.Has(name) && !observed.Exists(operand.DataImportCron.Ref(part.Namespace, name))
 		if isOrphan && workloads.BelongsToImage(part, imageName(part)) {
 			name = byDataSource[imageName(part)]
 		}

@@ -113,6 +113,10 @@ func (p *imagePlan) addDataSource(img *image, in operand.Input, observed operand
 		p.addInTheWay(img, img.dataSource)
 		p.Spared = append(p.Spared, img.crons()...)
 
+	case wouldDropSource(img, observed):
+		p.awaitConsent(img, img.dataSource)
+		p.Spared = append(p.Spared, img.crons()...)
+
 	case img.lingers:
 		p.Wants = append(p.Wants, wantHandedOver(img, observed))
 
@@ -135,6 +139,8 @@ func (p *imagePlan) addAlias(img *image, in operand.Input, observed operand.Obse
 	switch target := img.target.dataSource; {
 	case observed.IsForeign(img.dataSource) && !madeForOurCron(img, observed):
 		p.addInTheWay(img, img.dataSource)
+	case wouldDropSource(img, observed):
+		p.awaitConsent(img, img.dataSource)
 	case isAwaited(img, observed):
 		p.Spared = append(p.Spared, img.running...)
 	default:
@@ -160,9 +166,12 @@ func (p *imagePlan) addCron(img *image, observed operand.Observed) {
 	case observed.IsForeign(operand.DataImportCron.RefTo(img.cron)):
 		p.addInTheWay(img, operand.DataImportCron.RefTo(img.cron))
 		p.Spared = append(p.Spared, img.crons()...)
+	case wouldDropCron(img, observed):
+		p.awaitConsent(img, operand.DataImportCron.RefTo(img.cron))
+		p.Spared = append(p.Spared, img.crons()...)
 	default:
-		if retainsNone(img.cron) && p.imports.mayCollectKept(img, observed) {
-			img.cron.Spec.GarbageCollect = cdiv1.GarbageCollectNever
+		if p.imports.mayLoseOne(img, observed) {
+			holdCollection(img.cron)
 		}
 		p.addWhenServed(wantCron(img.cron, img.crons(), observed, p.cdi), p.cdi.whyNotYet(img.cron), observed)
 	}

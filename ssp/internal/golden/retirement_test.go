@@ -28,6 +28,8 @@ var (
 	disposable = fedoraTemplate(retaining(cdiv1.RetainNone))
 )
 
+func pinned(p Part) { p.OwnerReferences = []metav1.OwnerReference{{Kind: "Namespace", UID: "1"}} }
+
 func inputNow(templates ...template) operand.Input {
 	in := input(templates...)
 	in.Now, in.ImageGracePeriod = now, 24*time.Hour
@@ -140,10 +142,11 @@ func fates(policy cdiv1.RetentionPolicy, observed operand.Observed) (edits []app
 }
 
 func TestOnlyTheCurrentClaimIsPinned(t *testing.T) {
-	pinned := func(p Part) { p.OwnerReferences = []metav1.OwnerReference{{Kind: "Namespace", UID: "1"}} }
 	observed := withImport(withImport(running(), currentImport), olderImport, pinned)
 	for _, imported := range ImportsIn(observed).Sorted() {
-		assert.Empty(t, imported.Fate(input(), observed, true).Edits, "a cron that has not reported yet changes nothing")
+		for _, e := range imported.Fate(input(), observed, true).Edits {
+			assert.Equal(t, e.Before.GetOwnerReferences(), e.After.GetOwnerReferences(), "a cron that has not reported yet changes no owner")
+		}
 	}
 	edits := fates(cdiv1.RetainNone, observed)
 	assert.Equal(t, []string{currentImport}, edited(edits, func(obj client.Object) bool { return len(obj.GetOwnerReferences()) == 1 }))
@@ -159,27 +162,65 @@ func TestAKeptImportLeavesACronThatRetainsNone(t *testing.T) {
 
 func TestCDICollectsNothingWhileItCouldReachAKeptImport(t *testing.T) {
 	hasLeft := func(p Part) { kept(p); unlabelled(cdiv1.LabelDataImportCron)(p) }
-	serving := func(name string, edit func(Part)) operand.Observed {
-		dataSource := ours(fedoraSource(fedoraCron.Name))
-		dataSource.Spec.Source.PVC = &cdiv1.Reference{Namespace: fedora.Namespace, Name: name}
-		observed := operand.Observed{fedora: dataSource}
-		observed.Add(operand.PVC, part(operand.PVC, currentImport))
-		observed.Add(operand.PVC, part(operand.PVC, olderImport, edit))
+	beside := func(current, older func(Part)) operand.Observed {
+		observed := operand.Observed{}
+		observed.Add(operand.PVC, part(operand.PVC, currentImport, current))
+		observed.Add(operand.PVC, part(operand.PVC, olderImport, older))
 		return observed
 	}
+	unfinished := func(Part) {}
 	for name, tc := range map[string]struct {
 		template template
 		observed operand.Observed
 		never    bool
 	}{
-		"it bears the cron's name":        {disposable, serving(currentImport, kept), true},
-		"it has left, but still serves":   {disposable, serving(olderImport, hasLeft), true},
-		"it has left, and nothing serves": {disposable, serving("fedora", hasLeft), true},
-		"it has left":                     {disposable, serving(currentImport, hasLeft), false},
-		"its template retains too":        {fedoraTemplate(), serving(olderImport, kept), false},
+		"it bears the cron's name":             {disposable, beside(pinned, kept), true},
+		"it has left, and nothing else serves": {disposable, beside(unfinished, hasLeft), true},
+		"it has left":                          {disposable, beside(pinned, hasLeft), false},
+		"its template retains too":             {fedoraTemplate(), beside(pinned, kept), false},
 	} {
 		want, found := wantFor(Images.Plan(input(tc.template), tc.observed), fedoraCron)
 		require.True(t, found, name)
 		assert.Equal(t, tc.never, want.Object.(*cdiv1.DataImportCron).Spec.GarbageCollect == cdiv1.GarbageCollectNever, name)
+	}
+}
+
+func TestAnImportIsCollectedOnlyUnderItsOwnTerms(t *testing.T) {
+	madeUnder := func(edit func(*template)) func(Part) {
+		return func(p Part) { termsOf(cronFrom(fedoraTemplate(edit))).recordOn(p) }
+	}
+	same := madeUnder(func(t *template) { t.Spec.Template.Spec.Source.Registry.SecretRef = "login" })
+	otherSource := madeUnder(func(t *template) { t.Spec.Template.Spec.Source.Registry.URL += ":41" })
+	moreRoom := madeUnder(func(t *template) { t.Spec.GarbageCollect = cdiv1.GarbageCollectNever })
+	lessRoom := madeUnder(func(t *template) { t.Spec.ImportsToKeep = new(int32(1)) })
+	aside := func(p Part) { setAside(p, wantedCron()) }
+	for name, tc := range map[string]struct {
+		policy cdiv1.RetentionPolicy
+		edits  []func(Part)
+		cron   string
+		holds  bool
+	}{
+		"the same terms":                {cdiv1.RetainNone, []func(Part){same}, fedoraCron.Name, false},
+		"more versions are kept now":    {cdiv1.RetainNone, []func(Part){lessRoom}, fedoraCron.Name, false},
+		"fewer are":                     {cdiv1.RetainNone, []func(Part){moreRoom}, noCron, true},
+		"another source":                {cdiv1.RetainNone, []func(Part){otherSource}, noCron, true},
+		"another source, both retained": {cdiv1.RetainAll, []func(Part){otherSource, kept}, "", true},
+		"set aside":                     {cdiv1.RetainNone, []func(Part){otherSource, aside}, noCron, false},
+		"its terms are back":            {cdiv1.RetainNone, []func(Part){same, aside, notYetDue}, fedoraCron.Name, false},
+	} {
+		observed := withImport(running(), currentImport, pinned)
+		var older client.Object = part(operand.PVC, olderImport, tc.edits...)
+		observed.Add(operand.PVC, older)
+		for _, e := range fates(tc.policy, observed) {
+			if e.After.GetName() == olderImport {
+				older = e.After
+			}
+		}
+		assert.Equal(t, tc.cron, older.GetLabels()[cdiv1.LabelDataImportCron], name)
+		_, isRetired := retention.Deadline(older)
+		assert.Equal(t, tc.cron == noCron, isRetired, name)
+
+		want, _ := wantFor(Images.Plan(input(fedoraTemplate(retaining(tc.policy))), observed), fedoraCron)
+		assert.Equal(t, tc.holds, want.Object.(*cdiv1.DataImportCron).Spec.GarbageCollect == cdiv1.GarbageCollectNever, name)
 	}
 }

@@ -35,7 +35,7 @@ func (i Import) setOrder(ctx context.Context, c client.Client, value *string) er
 // ErrNotDeleted is what Deleted returns while SSP has not acted.
 var ErrNotDeleted = errors.New("ssp-operator has not deleted it")
 
-// Deleted returns nil once the import's deletion has begun, and a refusal if it has come back into use.
+// Deleted returns nil once the import's deletion has begun, and a refusal if it is still of use.
 func (i Import) Deleted(ctx context.Context, live client.Reader) error {
 	volume, err := kube.GetMetadata(ctx, live, kube.KindOf(i.volume.GroupVersionKind()), client.ObjectKeyFromObject(i.volume))
 	if volume == nil || volume.UID != i.volume.GetUID() || kube.Deleting(volume) {
@@ -43,6 +43,9 @@ func (i Import) Deleted(ctx context.Context, live client.Reader) error {
 	}
 	if _, isRetired := retention.Deadline(volume); !isRetired {
 		return steps.Refuse("%s is wanted again, and stays", i.Key())
+	}
+	if volume.Annotations[retention.AnnotationDeleteNow] == "" {
+		return steps.Refuse("%s stays, since a DataSource of a user's leads to it; SSP's event names that: kubectl hco events", i.Key())
 	}
 	return fmt.Errorf("%s: %w", i.Key(), ErrNotDeleted)
 }
