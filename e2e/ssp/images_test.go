@@ -55,7 +55,7 @@ func TestHandOverAndPruning(t *testing.T) {
 	setTemplates(t, c, ssp)
 	c.Patch(ssp, `spec: {cluster: {controlPlaneArchitectures: [arm64]}}`)
 	c.WaitGone(fedoraCron, the.Cron("custom-cron"), the.DataSource("custom"), the.DataSource("win11"))
-	prune(c, image)
+	c.Prune(image[0])
 	waitTakenBack(c, fedora)
 	waitHealthy(c, ssp)
 	c.AssertQuiet(ssp, fedora)

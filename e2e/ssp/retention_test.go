@@ -69,7 +69,7 @@ func TestCronsThatRetainNoneCrossOver(t *testing.T) {
 
 	t.Log("The policy that was asked for still applies.")
 	setTemplates(t, c, ssp, templates[0])
-	prune(c, images[3:])
+	c.Prune(images[3])
 	c.WaitGone(images[3:]...)
 	c.AssertKept(images[:3]...)
 }
@@ -122,7 +122,7 @@ func TestRetentionBelongsToTheImport(t *testing.T) {
 	assertOnlyTheKeptBlock()
 
 	setTemplates(t, c, ssp)
-	prune(c, []client.Object{later})
+	c.Prune(later)
 	c.Settle()
 	c.AssertKept(slices.Concat(raised, lowered[:2])...)
 

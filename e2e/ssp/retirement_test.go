@@ -49,7 +49,7 @@ func TestAnImageGoesAfterItsGracePeriod(t *testing.T) {
 		assert.NotContains(t, volume.GetAnnotations(), retention.AnnotationDeleteAfter)
 	})
 	c.Patch(repointed[2], `spec: {source: {pvc: {name: mine}}}`)
-	prune(c, repointed)
+	c.Prune(repointed[0])
 
 	t.Log("A template of another name takes a retired image back into use.")
 	renamed := newTemplate("early")
@@ -122,7 +122,7 @@ func TestAnEditOfACronsTermsLetsCDICollectNothing(t *testing.T) {
 		assert.NotContains(t, claim.GetAnnotations(), retention.AnnotationDeleteNow)
 	})
 	c.Delete(theirs)
-	prune(c, []client.Object{latest})
+	c.Prune(latest)
 }
 
 func TestACronThatRetainsNoneIsReplacedByOneForAnotherDataSource(t *testing.T) {
@@ -183,16 +183,9 @@ func TestSeveralArchitecturesStartNoFightOverLabels(t *testing.T) {
 		harness.WaitFor(c, the.DataSource(name), func(t *assert.CollectT, alias *cdiv1.DataSource) {
 			assert.Equal(t, &cdiv1.Reference{Namespace: golden, Name: images[i].Name}, alias.Status.Source.PVC)
 		})
-		prune(c, []client.Object{images[i]})
+		c.Prune(images[i])
 	}
 	c.WaitGone(sources[2:]...)
 	waitTakenBack(c, the.DataSource("fedora-amd64"))
 	c.AssertQuiet(ssp)
-}
-
-// prune has a retired image deleted now. Its claim is the first of the parts.
-func prune(c *harness.Cluster, image []client.Object) {
-	c.WaitRetired(image[0])
-	c.Patch(image[0], `metadata: {annotations: {keelson.dev/delete-now: "true"}}`)
-	c.WaitGone(image[0])
 }

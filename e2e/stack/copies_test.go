@@ -88,7 +88,7 @@ func TestFilledImagesAndTheirCopiesSurvive(t *testing.T) {
 		image := s.filledImage("removed")
 		volumes, claims := s.filledCopies(image, "second-disk")
 		s.edit(withTemplates())
-		s.WaitGone(image, the.Cron("removed-cron"))
+		s.Prune(image)
 		s.Settle()
 		s.AssertSurvive(append(volumes, claims...)...)
 	})

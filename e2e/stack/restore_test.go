@@ -3,6 +3,7 @@ package stack
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,7 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/ssp/api/retention"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -66,18 +68,20 @@ func TestARestoredImageWaitsForItsCron(t *testing.T) {
 	restored := s.backUp(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), client.InNamespace(image.Namespace))[0]
 	restored.SetOwnerReferences(nil)
 	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
-	s.WaitGone(image)
+	s.Prune(image)
 
 	s.Create(restored)
+	assert.WithinDuration(t, time.Now().Add(7*24*time.Hour), s.WaitRetired(restored), 5*time.Minute)
 	s.Settle()
 	s.AssertKept(restored)
 
-	t.Log("once it has met its cron, it goes with it again")
+	t.Log("once it has met its cron, it is retired with it again")
 	s.edit(`{spec: {enableCommonBootImageImport: true}}`)
 	s.Settle()
 	s.AssertKept(restored)
+	assert.NotContains(t, restored.GetAnnotations(), retention.AnnotationDeleteAfter)
 	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
-	s.WaitGone(image)
+	s.Prune(restored)
 }
 
 func (s stack) backUp(gvk schema.GroupVersionKind, opts ...client.ListOption) []*unstructured.Unstructured {

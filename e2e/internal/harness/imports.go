@@ -91,3 +91,11 @@ func (c *Cluster) WaitRetired(claim client.Object) (deadline time.Time) {
 		})
 	return deadline
 }
+
+// Prune waits until the claim is retired, and then has SSP delete its import at once.
+func (c *Cluster) Prune(claim client.Object) {
+	c.t.Helper()
+	c.WaitRetired(claim)
+	c.Patch(claim, fmt.Sprintf(`{metadata: {annotations: {%s: "true"}}}`, retention.AnnotationDeleteNow))
+	c.WaitGone(claim)
+}
