@@ -28,11 +28,18 @@ func TestURL(t *testing.T) {
 
 func TestText(t *testing.T) {
 	for text, want := range map[string]string{
-		`Invalid value: "docker://u:p/w@registry/os": no`:   `Invalid value: "docker://xxxxx@registry/os": no`,
-		`{"cause":"bad \"u:pw@registry/os\"","by":"a@b.c"}`: `{"cause":"bad \"xxxxx@registry/os\"","by":"a@b.c"}`,
-		`{"url":"docker://u:p\u0026w@registry/os"}`:         `{"url":"docker://xxxxx@registry/os"}`,
-		`pull docker://registry/os@sha256:0a1b: denied`:     `pull docker://registry/os@sha256:0a1b: denied`,
-		`User "oidc:ada@example.com" cannot get`:            `User "oidc:ada@example.com" cannot get`,
+		`Invalid value: "docker://u:p/w@registry/os": no`:          `Invalid value: "docker://xxxxx@registry/os": no`,
+		`{"cause":"bad \"u:pw@registry/os\"","by":"a@b.c"}`:        `{"cause":"bad \"xxxxx@registry/os\"","by":"a@b.c"}`,
+		`{"url":"docker://u:p\u0026w@registry/os"}`:                `{"url":"docker://xxxxx@registry/os"}`,
+		`pull docker://registry/os@sha256:0a1b: denied`:            `pull docker://registry/os@sha256:0a1b: denied`,
+		`Get "https://h.example/x?token=S3cr3t": EOF`:              `Get "https://h.example/x?xxxxx": EOF`,
+		`{"url":"https://h.example?a=1\u0026b=S3cr3t"}`:            `{"url":"https://h.example?xxxxx"}`,
+		`bad registry.example/os?pwd=S3cr3t, twice`:                `bad registry.example/os?xxxxx, twice`,
+		`proxy admin:S3cr3t@proxy.example:3128 refused`:            `proxy xxxxx@proxy.example:3128 refused`,
+		`proxy admin:S3@cr3t@10.0.0.1 refused`:                     `proxy xxxxx@10.0.0.1 refused`,
+		`pull registry/os:1@sha256:01ab: denied`:                   `pull registry/os:1@sha256:01ab: denied`,
+		`is https://h.example/x down? Ask oidc:ada@example.com: 1`: `is https://h.example/x down? Ask oidc:ada@example.com: 1`,
+		`User "oidc:ada@example.com" cannot get`:                   `User "oidc:ada@example.com" cannot get`,
 	} {
 		var written strings.Builder
 		n, err := redact.Lines(&written).Write([]byte(text))

@@ -26,7 +26,9 @@ func wantedImport(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeC
 	}
 	match := digestPattern.FindStringSubmatch(digest)
 	if match == nil {
-		return cdiv1.ImportStatus{}, finding.New("BadDigest", "%q is no digest: expected sha256: and at least 12 hex digits", digest)
+		// What stands in the place of a URL's digest may be a credential, so it is not quoted.
+		return cdiv1.ImportStatus{}, finding.New("BadDigest", "The digest in the annotation %s, or else in the URL, is not sha256: and at least 12 hex digits",
+			cdiv1.AnnotationSourceDesiredDigest)
 	}
 	return cdiv1.ImportStatus{DataVolumeName: cron.Spec.ManagedDataSource + "-" + match[1], Digest: digest}, finding.Finding{}
 }
@@ -45,7 +47,7 @@ func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeC
 		}
 		return "uid:" + string(original.UID), finding.Finding{}
 	}
-	if _, digest, pinned := strings.Cut(source.Registry.URL, "@"); pinned {
+	if _, digest, pinned := cutDigest(source.Registry.URL); pinned {
 		return digest, finding.Finding{}
 	}
 	return "", finding.New("NoDigest", "The CDI stub polls no registry: pin the URL to a digest, or set the annotation %s",
@@ -54,9 +56,18 @@ func wantedDigest(cron *cdiv1.DataImportCron, original *corev1.PersistentVolumeC
 
 // pin returns the image's URL with a digest in place of its tag or digest.
 func pin(url, digest string) string {
-	repository, _, _ := strings.Cut(url, "@")
+	repository, _, _ := cutDigest(url)
 	if tag := strings.LastIndex(repository, ":"); tag > strings.LastIndex(repository, "/") {
 		repository = repository[:tag]
 	}
 	return repository + "@" + digest
+}
+
+// cutDigest splits a URL at an at sign in the last part of its path. Any earlier one belongs to a login.
+func cutDigest(url string) (repository, digest string, pinned bool) {
+	at := strings.LastIndex(url, "@")
+	if at <= strings.LastIndex(url, "/") {
+		return url, "", false
+	}
+	return url[:at], url[at+1:], true
 }

@@ -31,6 +31,9 @@ func TestWantedImport(t *testing.T) {
 		{source: pinned, digest: "sha256:aaaaaaaaaaaa", want: "os-aaaaaaaaaaaa"},
 		{source: pinned, schedule: "61 * * * *", want: "BadSchedule"},
 		{source: pinned, schedule: "TZ=UTC", want: "BadSchedule"},
+		{source: registry("docker://host/os@sha256:zz?pwd=hunter2"), want: "BadDigest"},
+		{source: registry("docker://me:p@hunter2@host/os"), want: "NoDigest"},
+		{source: registry("docker://me:hunter2@host/os@sha256:0123456789abcdef"), want: "os-0123456789ab"},
 		{source: clone, want: "NoDigest"},
 		{source: clone, original: original, want: "os-01234567-89a"},
 	} {
@@ -42,12 +45,14 @@ func TestWantedImport(t *testing.T) {
 			got = string(blocker.Reason)
 		}
 		assert.Equal(t, tt.want, got, "%+v", tt)
+		assert.NotContains(t, blocker.Message, "hunter2")
 	}
 }
 
 func TestPin(t *testing.T) {
 	for url, repository := range map[string]string{
 		"docker://host/os":              "docker://host/os",
+		"docker://me:pw@host/os:1":      "docker://me:pw@host/os",
 		"docker://host:5000/os":         "docker://host:5000/os",
 		"docker://host:5000/os:1":       "docker://host:5000/os",
 		"docker://host/os:1@sha256:old": "docker://host/os",
