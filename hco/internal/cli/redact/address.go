@@ -5,12 +5,12 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"keelson.dev/shared/redact"
 )
 
 var (
-	schemePattern = regexp.MustCompile(`^[a-z][a-z0-9+-]*://`)
-	digestPattern = regexp.MustCompile(`@sha\d+:[0-9a-f]+$`)
-	hostPattern   = regexp.MustCompile(`^([\w.*-]*|\[[0-9a-f:]+\]|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*)(:\d{1,5})?$`)
+	hostPattern = regexp.MustCompile(`^([\w.*-]*|\[[0-9a-f:]+\]|[0-9a-f]*:[0-9a-f]*:[0-9a-f:]*)(:\d{1,5})?$`)
 	// imagePattern matches a repository with its tag. It has no room for a credential, unlike the path of a download.
 	imagePattern = regexp.MustCompile(`^[a-z0-9._/-]*(:[\w.-]+)?$`)
 	// versionedImage matches an image with no registry. Any other tag could be the password of "user:password".
@@ -21,38 +21,36 @@ var (
 )
 
 // reduceAddress keeps the scheme, the host, and an image or the name of a disk's file. It also returns what it has dropped.
-// It does not parse, since a password that is not escaped makes a parser fail, or take it for the host or the path.
-func reduceAddress(value string) (kept string, dropped []string) {
+func reduceAddress(c class, value string) (kept string, dropped []string) {
 	if strings.Contains(value, ",") && !strings.ContainsAny(value, "@?#") && !strings.Contains(value, "://") {
-		return reduceList(value)
+		return reduceList(c, value)
 	}
-	scheme, digest := schemePattern.FindString(value), digestPattern.FindString(value)
-	rest := strings.TrimSuffix(strings.TrimPrefix(value, scheme), digest)
-	at, query := strings.LastIndex(rest, "@"), strings.IndexAny(rest, "?#")
-	if query >= 0 && at > query { // Either may be part of the credential.
-		return scheme + Mark, append(credentialsIn(rest[:at]), valuesIn(rest[query+1:])...)
+	parts := redact.Cut(value)
+	if parts.Login != "" {
+		dropped = credentialsIn(strings.TrimSuffix(parts.Login, "@"))
 	}
-	var login, parameters string
-	if query >= 0 {
-		rest, parameters, dropped = rest[:query], "?"+Mark, valuesIn(rest[query+1:])
+	if parts.Query != "" {
+		dropped = append(dropped, valuesIn(parts.Query[1:])...)
 	}
-	if at >= 0 {
-		rest, login, dropped = rest[at+1:], Mark+"@", append(dropped, credentialsIn(rest[:at])...)
-	}
-	place, more := reducePlace(rest, !isImageScheme(scheme))
-	return scheme + login + place + digest + parameters, append(dropped, more...)
+	var more []string
+	parts.Place, more = reducePlace(parts.Place, !isImage(c, parts))
+	return parts.Masked(Mark), append(dropped, more...)
 }
 
-func isImageScheme(scheme string) bool {
-	return scheme == "" || strings.HasPrefix(scheme, "docker") || strings.HasPrefix(scheme, "oci")
+// isImage needs a sign of one, since the path of any other address may be its credential.
+func isImage(c class, parts redact.Parts) bool {
+	if parts.Scheme == "" {
+		return c == image || parts.Digest != ""
+	}
+	return strings.HasPrefix(parts.Scheme, "docker") || strings.HasPrefix(parts.Scheme, "oci")
 }
 
 // reduceList is for hosts with commas between them, such as those that need no proxy.
-func reduceList(value string) (kept string, dropped []string) {
+func reduceList(c class, value string) (kept string, dropped []string) {
 	items := strings.Split(value, ",")
 	for i, item := range items {
 		var more []string
-		items[i], more = reduceAddress(strings.TrimSpace(item))
+		items[i], more = reduceAddress(c, strings.TrimSpace(item))
 		dropped = append(dropped, more...)
 	}
 	return strings.Join(items, ","), dropped

@@ -16,8 +16,10 @@ const (
 	unlisted class = iota
 	// A name stays whole. So do versions, enumerations and their like.
 	name
-	// An address is a URL, a proxy or an image, of which the place stays.
+	// An address is a URL or a proxy, of which the host stays.
 	address
+	// Of an image, the repository and the tag stay too.
+	image
 	// In prose, the plain words stay.
 	prose
 )
@@ -26,15 +28,24 @@ const (
 var (
 	nameKeys = sets.New(strings.Fields(`
 		name namespace hostname kind version uid group resource subresource plural singular categories scope finalizer manager operation op verb
-		ref map class account identity controller component app instance role tier node pod container service operator provisioner driver
+		ref map class controller component app instance role tier node pod container service operator provisioner driver
 		type mode policy policies strategy method action effect phase state status reason profile gate feature cipher model vendor bus
 		architecture arch os platform flavor workload size protocol scheme port ip cidr subnet families affinity domain zone region selector
 		path dir file format medium level verbosity v schedule time timestamp ts timeout deadline period grace interval lifetime duration before
-		generation revision digest proof hash count replica limit request threshold percentage overhead unavailable available surge
+		generation revision count replica limit request threshold percentage overhead unavailable available surge
 		cpu memory storage capacity add drop tail logger caller pos
-		crd source collect machine interface root scc termination`)...)
-	addressKeys = sets.New(strings.Fields(`url uri image endpoint proxy host server address addresses registry registries repository`)...)
+		crd source collect machine interface scc termination`)...)
+	addressKeys = sets.New(strings.Fields(`url uri endpoint proxy host server address addresses`)...)
+	imageKeys   = sets.New("image", "registry", "registries", "repository")
 	proseKeys   = sets.New(strings.Fields(`message msg error err next note warning expression stacktrace object field by cause from to lock addr reflector`)...)
+
+	// numberKeys hold numbers of any size, as nameKeys do.
+	numberKeys = sets.New(strings.Fields(`second byte user code priority weight qps burst rate mtu`)...)
+	// wholeNameKeys end in a word that a credential's key may end in too.
+	wholeNameKeys = sets.New(strings.Fields(`
+		cloneStrategyOverride serviceAccount monitorAccount holderIdentity Digest digest pod-template-hash controller-revision-hash
+		kubernetes.io/config.hash cdi.kubevirt.io/storage.import.sourceDesiredDigest ssp.kubevirt.io/image-proof
+		keelson.dev/digest keelson.dev/proof keelson.dev/import-proof keelson.dev/cluster-monitoring-proof`)...)
 
 	// selectorKeys hold labels by which the stack's pods are placed or found, and amountKeys hold quantities.
 	selectorKeys = sets.New("nodeSelector", "matchLabels", "selector")
@@ -58,16 +69,21 @@ var (
 	safeVariable = regexp.MustCompile(`(?i)(^|_)(IMAGE|VERSION|NAMESPACE|VERBOSITY|PULL_POLICY|PROXY|ENDPOINT)$`)
 )
 
+func endsInOneOf(words sets.Set[string], key string) bool {
+	word := strings.ToLower(lastWordPattern.FindString(key))
+	return words.HasAny(word, strings.TrimSuffix(word, "s"))
+}
+
 // classOfKey goes by the key alone.
 func classOfKey(key string) class {
-	word := strings.ToLower(lastWordPattern.FindString(key))
-	has := func(keys sets.Set[string]) bool { return keys.HasAny(word, strings.TrimSuffix(word, "s")) }
 	switch {
-	case has(nameKeys), key == "cloneStrategyOverride":
+	case endsInOneOf(nameKeys, key), wholeNameKeys.Has(key):
 		return name
-	case has(addressKeys), key == "imageID", key == "uploadProxyURLOverride":
+	case endsInOneOf(imageKeys, key), key == "imageID":
+		return image
+	case endsInOneOf(addressKeys, key), key == "uploadProxyURLOverride":
 		return address
-	case has(proseKeys):
+	case endsInOneOf(proseKeys, key):
 		return prose
 	}
 	return unlisted
@@ -92,6 +108,12 @@ func (f field) classOf(value string) class {
 	default:
 		return c
 	}
+}
+
+// keepsNumber reports whether a number is too short for a credential, or in a place that calls for one.
+func (f field) keepsNumber(digits string) bool {
+	isPriority := f.key == "value" && f.has("preemptionPolicy")
+	return f.classOf(digits) == name || endsInOneOf(numberKeys, f.key) || isPriority
 }
 
 func (f field) class() class {

@@ -40,8 +40,8 @@ func (v *Vocabulary) Learn(content map[string]any) {
 		switch c {
 		case name:
 			v.safe.Insert(value)
-		case address:
-			kept, dropped := reduceAddress(value)
+		case address, image:
+			kept, dropped := reduceAddress(c, value)
 			v.safe.Insert(kept)
 			v.unknown.Insert(dropped...)
 		case unlisted:
@@ -89,8 +89,8 @@ func (r *Redactor) Object(content map[string]any) {
 		switch {
 		case c == name:
 			return value
-		case c == address:
-			kept, _ := reduceAddress(value)
+		case c == address, c == image:
+			kept, _ := reduceAddress(c, value)
 			return kept
 		case c == prose:
 			return r.Text(value)
@@ -108,7 +108,7 @@ func partsOf(value string) []string {
 		parts = append(parts, match[1])
 	}
 	for _, found := range addressInText.FindAllString(value, -1) {
-		_, dropped := reduceAddress(found)
+		_, dropped := reduceAddress(address, found)
 		parts = append(parts, dropped...)
 	}
 	return parts

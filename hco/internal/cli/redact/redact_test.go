@@ -84,3 +84,25 @@ status:
 	assert.Contains(t, string(text), "kept1 has failed with REDACTED")
 	assert.Equal(t, 2, strings.Count(string(text), "disk: kept3"), "a label that is selected by is no secret")
 }
+
+func TestALikelyKeyIsNotEnough(t *testing.T) {
+	for text, want := range map[string]string{
+		`{patch: '[{"op":"add","path":"/spec/passwordHash","value":"planted"}]'}`: `{patch: '[{"op":"add","path":"/spec/passwordHash","value":"REDACTED"}]'}`,
+		`{passwordDigest: planted, identity: planted, holderIdentity: pod}`:       `{passwordDigest: REDACTED, identity: REDACTED, holderIdentity: pod}`,
+		`{basic-auth-account: "admin:planted", serviceAccount: sa}`:               `{basic-auth-account: REDACTED, serviceAccount: sa}`,
+		`{annotations: {backup.kubevirt.io/root: planted}}`:                       `{annotations: {backup.kubevirt.io/root: REDACTED}}`,
+		`{labels: {pod-template-hash: 7d9f8b6c5d}}`:                               `{labels: {pod-template-hash: 7d9f8b6c5d}}`,
+		`{password: 84629175, pins: [4711], message: tried 84629175}`:             `{password: REDACTED, pins: [REDACTED], message: tried REDACTED}`,
+		`{port: 8443, runAsUser: 1001, expirationSeconds: 3607, any: 150}`:        `{port: 8443, runAsUser: 1001, expirationSeconds: 3607, any: 150}`,
+		`{env: [{name: SLACK_ENDPOINT, value: hooks.example/t0/planted}]}`:        `{env: [{name: SLACK_ENDPOINT, value: hooks.example/REDACTED}]}`,
+		`{env: [{name: API_IMAGE, value: "quay.example/virt/api:v1"}]}`:           `{env: [{name: API_IMAGE, value: "quay.example/virt/api:v1"}]}`,
+	} {
+		var content, wanted map[string]any
+		require.NoError(t, yaml.Unmarshal([]byte(text), &content))
+		require.NoError(t, yaml.Unmarshal([]byte(want), &wanted))
+		var vocabulary Vocabulary
+		vocabulary.Learn(content)
+		vocabulary.Redactor().Object(content)
+		assert.Equal(t, wanted, content)
+	}
+}

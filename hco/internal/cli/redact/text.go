@@ -46,7 +46,7 @@ func (r *Redactor) Text(text string) string {
 			out.WriteString(head)
 			text = rest
 		case place != nil:
-			kept, _ := reduceAddress(text[place[0]:place[1]])
+			kept, _ := reduceAddress(address, text[place[0]:place[1]])
 			out.WriteString(r.plainWords(text[:place[0]]) + kept)
 			text = text[place[1]:]
 		default:

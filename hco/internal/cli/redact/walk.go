@@ -3,6 +3,7 @@ package redact
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
@@ -49,8 +50,19 @@ func (w walker) value(at field, value any) any {
 		}
 	case string:
 		return w.text(at, value)
+	case int64:
+		return w.number(at, value, strconv.FormatInt(value, 10))
+	case float64:
+		return w.number(at, value, strconv.FormatFloat(value, 'f', -1, 64))
 	}
 	return value
+}
+
+func (w walker) number(at field, value any, digits string) any {
+	if at.keepsNumber(digits) || w.visit(unlisted, digits) == digits {
+		return value
+	}
+	return Mark
 }
 
 func (w walker) text(at field, value string) string {
