@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -14,7 +15,7 @@ import (
 	"keelson.dev/hco/internal/component"
 )
 
-// dropped names what a spec says and the wanted one lacks, or says otherwise. What the wanted one only adds is no loss.
+// dropped names what a spec says and the wanted one lacks, or says otherwise. A field or an item that the wanted one adds is no loss.
 // The schema, which may be nil, tells the API server's defaults, and those are nobody's settings.
 func dropped(path string, have, want any, schema *spec.Schema) (lost []string) {
 	if want == nil && schema != nil && schema.Default != nil {
@@ -34,8 +35,12 @@ func dropped(path string, have, want any, schema *spec.Schema) (lost []string) {
 		}
 	case []any:
 		wanted, _ := want.([]any)
+		// An empty list says "none". That of the gates is only a placeholder in KubeVirt's own sample.
+		if len(have) == 0 && len(wanted) > 0 && !strings.HasSuffix(path, "featureGates") {
+			lost = []string{path}
+		}
 		for i, item := range have {
-			holdsItem := func(other any) bool { return len(dropped("", item, other, itemOf(schema))) == 0 }
+			holdsItem := func(other any) bool { return holds(other, item, itemOf(schema)) }
 			if !slices.ContainsFunc(wanted, holdsItem) {
 				lost = append(lost, fmt.Sprintf("%s[%v]", path, nameOfItem(i, item)))
 			}
@@ -46,6 +51,28 @@ func dropped(path string, have, want any, schema *spec.Schema) (lost []string) {
 		}
 	}
 	return lost
+}
+
+// holds reports whether an item of the wanted list stands for one of the user's. A field that is added to a toleration
+// or a selector narrows it, so only an item with metadata, such as a template, stays the same one when it gains a field.
+func holds(wanted, item any, schema *spec.Schema) bool {
+	wanted, item = withoutImplied(wanted), withoutImplied(item)
+	if len(dropped("", item, wanted, schema)) > 0 {
+		return false
+	}
+	fields, _ := item.(map[string]any)
+	return fields["metadata"] != nil || len(dropped("", wanted, item, schema)) == 0
+}
+
+// withoutImplied leaves out the fields of an item that mean the same when absent, though no schema says so.
+func withoutImplied(item any) any {
+	fields, isObject := item.(map[string]any)
+	if !isObject {
+		return item
+	}
+	fields = maps.Clone(fields)
+	maps.DeleteFunc(fields, func(key string, value any) bool { return value == "" || key == "operator" && value == "Equal" })
+	return fields
 }
 
 // isBlank reports whether a field is only what an operator's Go type leaves behind when it writes the resource back.
