@@ -306,6 +306,14 @@ func (s site) takingTurns(t *testing.T) {
 		assert.NotContains(t, jsonOf(t, hc.Object["spec"]), "RemoveWorkloads", turn.name)
 		assert.Contains(t, jsonOf(t, hc.Object["spec"]), `"scratchSpaceStorageClass":"fast"`, "what a patch has set stays: "+turn.name)
 	}
+
+	t.Log("A file that does not fit kubectl's annotation is applied without it.")
+	plugin(strings.Replace(file("{}"), "metadata: {", "metadata: {annotations: {note: "+strings.Repeat("x", 150<<10)+"}, ", 1))
+	large := hyperConvergedInV1()
+	s.Get(large)
+	assert.Len(t, large.GetAnnotations()["note"], 150<<10)
+	assert.NotContains(t, large.GetAnnotations(), "kubectl.kubernetes.io/last-applied-configuration")
+	plugin(file("{}"))
 	s.Settle()
 	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.7.4")
 }

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,6 +27,9 @@ import (
 
 const emulationPath = "/spec/configuration/developerConfiguration/useEmulation"
 
+// maxRecordedBytes leaves room for annotations that come later, such as a pause.
+const maxRecordedBytes = validation.TotalAnnotationSizeLimitB - 32<<10
+
 // addHyperConverged applies the user's file. Without one, it leaves a HyperConverged that exists as it is, but for emulation.
 func (p *planner) addHyperConverged(v1 bool) error {
 	if p.File == nil && p.hc != nil {
@@ -39,7 +43,11 @@ func (p *planner) addHyperConverged(v1 bool) error {
 		return steps.Refuse("the file is in %s, which is off in this cluster: 'kubectl hco convert' rewrites it", written.GetAPIVersion())
 	}
 	wanted := p.declared(written)
-	if err := cmp.Or(recordAsApplied(wanted), p.emulate(wanted)); err != nil {
+	var live map[string]string
+	if p.hc != nil {
+		live = p.hc.GetAnnotations()
+	}
+	if err := cmp.Or(recordAsApplied(wanted, live), p.emulate(wanted)); err != nil {
 		return err
 	}
 	if p.hc != nil && emulates(p.hc) && !emulates(wanted) {
@@ -141,9 +149,17 @@ func (p *planner) declared(written *unstructured.Unstructured) *unstructured.Uns
 }
 
 // recordAsApplied lets a later 'kubectl apply' remove what the user takes out of the file. kubectl goes by this annotation alone.
-func recordAsApplied(hc *unstructured.Unstructured) error {
+// A file that does not fit beside the live annotations goes without it.
+func recordAsApplied(hc *unstructured.Unstructured, live map[string]string) error {
 	text, err := hc.MarshalJSON()
-	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{corev1.LastAppliedConfigAnnotation: string(text)}))
+	recorded := labels.Merge(hc.GetAnnotations(), labels.Set{corev1.LastAppliedConfigAnnotation: string(text)})
+	size := 0
+	for key, value := range labels.Merge(live, recorded) {
+		size += len(key) + len(value)
+	}
+	if size <= maxRecordedBytes {
+		hc.SetAnnotations(recorded)
+	}
 	return err
 }
 
