@@ -2,6 +2,7 @@
 package workloads
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -152,7 +153,8 @@ func (s Search) each(ctx context.Context, live client.Reader, kind Kind) iter.Se
 	return func(yield func(*metav1.PartialObjectMetadata, error) bool) {
 		for obj, err := range list(kind.Version) {
 			if kind.versionVaries && errors.As(err, &kube.UnservedError{}) {
-				list(storedVersion(ctx, live, kind))(yield)
+				other, _ := kind.OtherVersion(ctx, live) // Without one, the list reports the trouble.
+				list(cmp.Or(other, kind.Version))(yield)
 				return
 			}
 			if !yield(obj, err) {
@@ -162,17 +164,21 @@ func (s Search) each(ctx context.Context, live client.Reader, kind Kind) iter.Se
 	}
 }
 
-// storedVersion falls back on the usual one, whose list then reports the trouble.
-func storedVersion(ctx context.Context, live client.Reader, kind Kind) string {
+// OtherVersion returns the version in which the cluster stores a kind whose version varies. It is "" if that is
+// the usual one, or if there is no such kind.
+func (k Kind) OtherVersion(ctx context.Context, live client.Reader) (string, error) {
+	if !k.versionVaries {
+		return "", nil
+	}
 	crd := kube.CRD.Empty()
-	if err := live.Get(ctx, client.ObjectKey{Name: kind.CRD}, crd); err != nil {
-		return kind.Version
+	if err := live.Get(ctx, client.ObjectKey{Name: k.CRD}, crd); err != nil {
+		return "", client.IgnoreNotFound(err)
 	}
 	versions, _, _ := unstructured.NestedStringSlice(crd.Object, "status", "storedVersions")
-	if len(versions) == 0 {
-		return kind.Version
+	if len(versions) == 0 || versions[len(versions)-1] == k.Version {
+		return "", nil
 	}
-	return versions[len(versions)-1]
+	return versions[len(versions)-1], nil
 }
 
 // IsUsers reports whether an object of a workload's or a disk's kind is a user's, and not one that the stack can make again.

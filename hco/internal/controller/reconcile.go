@@ -115,7 +115,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	}
 	raw, err := r.loader.Load(ctx, req.NamespacedName)
 	if isOurs && err == nil {
-		p.Check(r.watchWhatMatters(raw))
+		p.Check(r.watchWhatMatters(ctx, raw))
 	}
 	if !p.Check(err) {
 		return p.Result()

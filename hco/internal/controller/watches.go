@@ -183,19 +183,13 @@ type onDemand struct {
 }
 
 func (w watches) addOnDemand() error {
-	sources := map[kube.Kind]source.Source{}
-	for _, kind := range workloadKinds() {
-		objects, err := watch.New(w.mgr, kind.Resource(), "")
-		if err != nil {
+	for _, kind := range workloads.All() {
+		if _, err := w.follow(kube.KindOf(kind.GroupVersionKind)); err != nil {
 			return err
 		}
-		if _, err := w.follow(kind); err != nil {
-			return err
-		}
-		sources[kind] = objects.Source(w.onNotice)
 	}
 	w.onDemand = onDemand{
-		workloads: watch.NewOnDemand(func(kind kube.Kind) source.Source { return sources[kind] }),
+		workloads: watch.NewOnDemand(w.workloadSource),
 		version: watch.NewOnDemand(func(kind kube.Kind) source.Source {
 			return w.cached.Source(cached.Scope{Kind: kind, Namespace: w.env.Namespace, Name: hcov1.Name}, w.onOthersWrite)
 		}),
@@ -213,16 +207,38 @@ func (w watches) onOthersWrite(_ context.Context, change cached.Change) []ctrl.R
 }
 
 // watchWhatMatters fits the watches to the HyperConverged that has just been loaded, which may be nil.
-func (r *reconciler) watchWhatMatters(hc *unstructured.Unstructured) error {
-	mayBlock := slices.DeleteFunc(workloadKinds(), func(kind kube.Kind) bool {
-		return hc == nil || !kube.Deleting(hc) || r.kinds[kind].State() == crdwatch.Absent
-	})
-	return errors.Join(r.onDemand.version.Keep(r.loader.Kind()), r.onDemand.workloads.Keep(mayBlock...))
+func (r *reconciler) watchWhatMatters(ctx context.Context, hc *unstructured.Unstructured) error {
+	var mayBlock []kube.Kind
+	var err error
+	if hc != nil && kube.Deleting(hc) {
+		mayBlock, err = r.servedWorkloadKinds(ctx)
+	}
+	return errors.Join(err, r.onDemand.version.Keep(r.loader.Kind()), r.onDemand.workloads.Keep(mayBlock...))
 }
 
-func workloadKinds() (kinds []kube.Kind) {
+// servedWorkloadKinds returns each in the version in which a search for workloads finds it.
+func (r *reconciler) servedWorkloadKinds(ctx context.Context) (served []kube.Kind, _ error) {
+	var errs []error
 	for _, kind := range workloads.All() {
-		kinds = append(kinds, kube.KindOf(kind.GroupVersionKind))
+		if usual := kube.KindOf(kind.GroupVersionKind); r.kinds[usual].State() != crdwatch.Absent {
+			served = append(served, usual)
+			continue
+		}
+		version, err := kind.OtherVersion(ctx, r.live)
+		if version != "" {
+			served = append(served, kube.KindOf(kind.GroupKind().WithVersion(version)))
+		}
+		errs = append(errs, err)
 	}
-	return kinds
+	return served, errors.Join(errs...)
+}
+
+func (w watches) workloadSource(kind kube.Kind) source.Source {
+	return source.Func(func(ctx context.Context, queue requestQueue) error {
+		objects, err := watch.New(w.mgr, kind.Resource(), "")
+		if err != nil {
+			return err
+		}
+		return objects.Source(w.onNotice).Start(ctx, queue)
+	})
 }
