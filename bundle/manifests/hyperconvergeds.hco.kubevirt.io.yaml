@@ -3176,7 +3176,7 @@ spec:
                 default: BlockUninstallIfWorkloadsExist
                 description: |-
                   UninstallStrategy says whether virtual machines and DataVolumes hold up an uninstall, or are
-                  deleted by it. KubeVirt and CDI get it too, under the same name.
+                  deleted by it. KubeVirt and CDI get it, under the same name, only during an uninstall.
                 enum:
                 - RemoveWorkloads
                 - BlockUninstallIfWorkloadsExist

@@ -66,8 +66,8 @@ spec:
       name: hyperconvergeds.hco.kubevirt.io
       specDescriptors:
       - description: UninstallStrategy says whether virtual machines and DataVolumes
-          hold up an uninstall, or are deleted by it. KubeVirt and CDI get it too,
-          under the same name.
+          hold up an uninstall, or are deleted by it. KubeVirt and CDI get it, under
+          the same name, only during an uninstall.
         displayName: Uninstall strategy
         path: uninstallStrategy
       - description: EnableCommonBootImageImport adds the built-in golden images to

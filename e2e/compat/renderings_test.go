@@ -82,6 +82,9 @@ func checkRenderings(t *testing.T, c *harness.Cluster, after func()) {
 	for _, path := range upstreamFiles(t, "renderings/*.yaml") {
 		want := read[rendering](t, path)
 		require.Len(t, want.Specs, 4, path)
+		for _, kind := range []string{"KubeVirt", "CDI"} { // A deliberate difference: only an uninstall passes RemoveWorkloads on.
+			require.NoError(t, unstructured.SetNestedField(want.Specs, "BlockUninstallIfWorkloadsExist", kind, "uninstallStrategy"))
+		}
 		configure(t, c, want.Input)
 		for kind, obj := range components() {
 			harness.WaitFor(c, obj, func(t *assert.CollectT, obj *unstructured.Unstructured) {

@@ -47,13 +47,6 @@ func (s stack) assertUnguarded(objects ...client.Object) {
 	}
 }
 
-func (s stack) waitCDIRemovesWorkloads() {
-	s.t.Helper()
-	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
-		assert.EqualValues(t, "RemoveWorkloads", cdi.Spec.UninstallStrategy)
-	})
-}
-
 func TestUsersDataBlocksWhatWouldTakeItAlong(t *testing.T) {
 	s := newStack(t)
 	s.DefaultStorageClass("standard")
@@ -135,7 +128,7 @@ func TestUsersDataBlocksWhatWouldTakeItAlong(t *testing.T) {
 		volume, claim := s.usersVolume()
 		source := s.usersDataSource(volume.GetNamespace(), "mine")
 		s.edit(removeWorkloads)
-		s.waitCDIRemovesWorkloads()
+		s.waitHealthy()
 		s.waitGuarded("kubectl hco uninstall", append(ofCDI(), namespaceNamed(harness.OperatorNamespace))...)
 		s.uninstall()
 		s.WaitGone(volume, claim, source)
@@ -226,4 +219,53 @@ func TestWhatGoesWithAPeersCRDsIsGuarded(t *testing.T) {
 	s.AssertKept(aaq)
 	s.Delete(quota)
 	s.WaitGone(aaq)
+}
+
+func TestOnlyAnUninstallLiftsTheComponentsGuards(t *testing.T) {
+	s, kubeVirt := besideKubeVirt(t)
+	waitStrategy := func(want string) {
+		t.Helper()
+		s.Settle()
+		harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.EqualValues(t, want, cdi.Spec.UninstallStrategy) })
+		harness.WaitFor(s.Cluster, kubeVirt, func(t *assert.CollectT, kubeVirt *unstructured.Unstructured) {
+			assert.Subset(t, kubeVirt.Object["spec"], map[string]any{"uninstallStrategy": want})
+		})
+	}
+	s.Patch(the.HyperConverged(), removeWorkloads)
+	waitStrategy("BlockUninstallIfWorkloadsExist")
+
+	t.Log("an uninstall that a policy blocks does not fight over the strategy")
+	s.CreateYAML(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: keep}, spec: {
+  matchConstraints: {resourceRules: [{apiGroups: [ssp.kubevirt.io], apiVersions: ["*"], operations: [DELETE], resources: [ssps]}]},
+  validations: [{expression: "false", message: not today}]}}`)
+	s.CreateYAML(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: keep},
+  spec: {policyName: keep, validationActions: [Deny]}}`)
+	s.waitGuarded("not today", the.SSP())
+	s.Delete(the.HyperConverged())
+	s.waitUntil(is(complete, no, "not today"))
+	s.Get(kubeVirt)
+	generation := kubeVirt.GetGeneration()
+	assert.Subset(t, kubeVirt.Object["spec"], map[string]any{"uninstallStrategy": "RemoveWorkloads"})
+	s.Patch(the.CDI(), `{spec: {priorityClass: by-hand}}`)
+	harness.WaitFor(s.Cluster, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) { assert.Empty(t, cdi.Spec.PriorityClass) })
+	s.Get(kubeVirt)
+	assert.Equal(t, generation, kubeVirt.GetGeneration())
+
+	t.Log("one that is abandoned puts the guards back")
+	s.annotate(the.HyperConverged(), hcov1.AnnotationAbandonUninstall, "true")
+	s.WaitGone(the.HyperConverged())
+	waitStrategy("BlockUninstallIfWorkloadsExist")
+}
+
+func TestAnUninstallGoesOnWhenAWorkloadOfAnotherVersionGoes(t *testing.T) {
+	pools := harness.StandIn{GroupVersionKind: schema.FromAPIVersionAndKind("pool.kubevirt.io/v7", "VirtualMachinePool"), Scope: apiextensionsv1.NamespaceScoped}
+	s := installed(t, harness.NoWebhooks())
+	s.Serve(pools)
+	pool := pools.Object("default", "mine")
+	s.Create(pool)
+	s.Delete(the.HyperConverged())
+	s.waitUntil(is(complete, no, "VirtualMachinePool default/mine"))
+	s.assertQuiet()
+	s.Delete(pool)
+	s.WaitGone(the.HyperConverged())
 }

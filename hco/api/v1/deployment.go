@@ -28,7 +28,7 @@ type Deployment struct {
 	NodePlacements *NodePlacements `json:"nodePlacements,omitempty"`
 
 	// UninstallStrategy says whether virtual machines and DataVolumes hold up an uninstall, or are
-	// deleted by it. KubeVirt and CDI get it too, under the same name.
+	// deleted by it. KubeVirt and CDI get it, under the same name, only during an uninstall.
 	// +kubebuilder:default=BlockUninstallIfWorkloadsExist
 	UninstallStrategy api.UninstallStrategy `json:"uninstallStrategy,omitempty"`
 

@@ -141,7 +141,7 @@ func (c Component) Render(in settings.Input) (*unstructured.Unstructured, error)
 		c.AfterPatch(spec, in)
 	}
 	if c.GuardsWorkloads && in.DeletionTimestamp != nil {
-		spec["uninstallStrategy"] = string(settings.UninstallStrategy(in.Spec)) // No patch overrides the strategy of an uninstall.
+		spec["uninstallStrategy"] = string(settings.ComponentStrategy(in)) // No patch overrides the strategy of an uninstall.
 	}
 	obj := c.Empty()
 	obj.Object["spec"] = spec

@@ -44,7 +44,8 @@ func TestRenderSpec(t *testing.T) {
 	}{
 		{"an unset strategy blocks", cdi, `{}`, "uninstallStrategy", `BlockUninstallIfWorkloadsExist`},
 		{"an unknown strategy blocks", cdi, `uninstallStrategy: removeworkloads`, "uninstallStrategy", `BlockUninstallIfWorkloadsExist`},
-		{"RemoveWorkloads is passed on", cdi, `uninstallStrategy: RemoveWorkloads`, "uninstallStrategy", `RemoveWorkloads`},
+		{"CDI blocks at rest", cdi, `uninstallStrategy: RemoveWorkloads`, "uninstallStrategy", `BlockUninstallIfWorkloadsExist`},
+		{"so does KubeVirt", Named(KubeVirtKind), `uninstallStrategy: RemoveWorkloads`, "uninstallStrategy", `BlockUninstallIfWorkloadsExist`},
 		{"CDI's default config", cdi, `{}`, "config", `{` + gates + `, ` + intermediate + `}`},
 		{"storage settings land in CDI's config", cdi, `
 scratchSpaceStorageClass: fast

@@ -61,12 +61,28 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 
 // abandon is for a user who wants to keep everything, so the only copy of the settings must not go.
 func (s *run) abandon(ctx context.Context, p *pass.Pass) {
+	s.restoreGuards(ctx, p)
 	if !s.unsaved {
 		s.release(ctx, p, "UninstallAbandoned", "The components stay. 'kubectl hco rollback' makes the HyperConverged again, with its settings")
 		return
 	}
 	s.blocker, s.deleting = s.whyUnsaved, health.UninstallHasBegun(s.healthInput(nil))
 	s.postpone()
+}
+
+// restoreGuards takes RemoveWorkloads back from the components that stay. A refusal does not hold the user's way out up.
+func (s *run) restoreGuards(ctx context.Context, p *pass.Pass) {
+	for _, c := range s.children {
+		if !c.GuardsWorkloads || !c.isStanding() {
+			continue
+		}
+		if strategy, _, _ := unstructured.NestedString(c.Object.Object, "spec", "uninstallStrategy"); strategy != string(api.RemoveWorkloads) {
+			continue
+		}
+		if restored := s.edit(ctx, p, c, string(api.BlockUninstallIfWorkloadsExist), "spec", "uninstallStrategy"); !restored {
+			p.Event(s.regarding, nil, corev1.EventTypeWarning, "GuardNotRestored", c.Kind+" keeps the uninstallStrategy RemoveWorkloads, since it cannot be edited")
+		}
+	}
 }
 
 // measureGracePeriod looks only once, and the status keeps the result: the slowest virtual machine

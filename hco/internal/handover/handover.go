@@ -40,6 +40,10 @@ func Check(ctx context.Context, live client.Reader, c component.Component, offer
 		return finding.Finding{}, fmt.Errorf("read the defaults of %s: %w", c.Kind, err)
 	}
 	have, _ := offered.Object["spec"].(map[string]any)
+	if c.GuardsWorkloads && have["uninstallStrategy"] == string(settings.UninstallStrategy(in.Spec)) {
+		have = maps.Clone(have)
+		delete(have, "uninstallStrategy") // The HyperConverged has it, and passes it on in an uninstall.
+	}
 	lost := dropped("", have, wanted.Object["spec"], specpatch.SpecSchema(crd, c.Version))
 	if len(lost) == 0 {
 		return finding.Finding{}, nil

@@ -17,6 +17,15 @@ var (
 	AnnotationsPath = field.NewPath("metadata", "annotations")
 )
 
+// ComponentStrategy returns the strategy for KubeVirt and CDI. Outside an uninstall it blocks, so that their own
+// operators refuse a deletion by mistake even while hco-operator is down.
+func ComponentStrategy(in Input) api.UninstallStrategy {
+	if in.DeletionTimestamp == nil {
+		return api.BlockUninstallIfWorkloadsExist
+	}
+	return UninstallStrategy(in.Spec)
+}
+
 // UninstallStrategy returns the strategy in force. Anything but an explicit RemoveWorkloads blocks.
 func UninstallStrategy(spec hcov1.HyperConvergedSpec) api.UninstallStrategy {
 	if spec.UninstallStrategy == api.RemoveWorkloads {

@@ -1192,7 +1192,7 @@ spec:
                     default: BlockUninstallIfWorkloadsExist
                     description: |-
                       UninstallStrategy says whether virtual machines and DataVolumes hold up an uninstall, or are
-                      deleted by it. KubeVirt and CDI get it too, under the same name.
+                      deleted by it. KubeVirt and CDI get it, under the same name, only during an uninstall.
                     enum:
                     - RemoveWorkloads
                     - BlockUninstallIfWorkloadsExist
@@ -6236,7 +6236,7 @@ spec:
                 default: BlockUninstallIfWorkloadsExist
                 description: |-
                   UninstallStrategy says whether virtual machines and DataVolumes hold up an uninstall, or are
-                  deleted by it. KubeVirt and CDI get it too, under the same name.
+                  deleted by it. KubeVirt and CDI get it, under the same name, only during an uninstall.
                 enum:
                 - RemoveWorkloads
                 - BlockUninstallIfWorkloadsExist

@@ -16,7 +16,7 @@ import (
 func Spec(in settings.Input) (any, field.ErrorList) {
 	certs, problems := settings.CertConfig(in.Spec)
 	return &cdiv1.CDISpec{
-		UninstallStrategy: settings.UninstallStrategy(in.Spec),
+		UninstallStrategy: settings.ComponentStrategy(in),
 		Infra:             cdiv1.ComponentConfig{NodePlacement: deref.OrZero(in.Spec.Infra.NodePlacement)},
 		Workload:          deref.OrZero(in.Spec.Workloads.NodePlacement),
 		CertConfig: &cdiv1.CDICertConfig{

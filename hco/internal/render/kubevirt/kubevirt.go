@@ -33,7 +33,7 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 		ProductComponent:        Role,
 		ProductVersion:          settings.FixedVersion,
 		ServiceMonitorNamespace: in.Namespace,
-		UninstallStrategy:       settings.UninstallStrategy(in.Spec),
+		UninstallStrategy:       settings.ComponentStrategy(in),
 		WorkloadUpdateStrategy:  updates,
 		Certificates:            foreign.CertificateRotation{SelfSigned: certs},
 		Infra:                   infraGroup(in),
