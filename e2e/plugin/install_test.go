@@ -282,9 +282,7 @@ func (s site) takingTurns(t *testing.T) {
 		return strings.Replace(hyperConverged(harness.OperatorNamespace, spec), "v1beta1", "v1", 1)
 	}
 	plugin := func(text string) {
-		run := start(t, s.Cluster, s.args("--kubevirt-version=v1.7.4", "-f", write(t, text))...)
-		run.await(t, "Waiting until the stack is healthy") // KubeVirt reports on its new specs only at the end.
-		run.interrupt(t)
+		expect(t, s.Cluster, 0, "", s.args("--kubevirt-version=v1.7.4", "-f", write(t, text))...)
 	}
 	kubectl := func(flags string) func(string) {
 		return func(text string) { shell(t, s.Cluster, "kubectl apply "+flags+" -f "+write(t, text)) }
@@ -314,8 +312,6 @@ func (s site) takingTurns(t *testing.T) {
 	assert.Len(t, large.GetAnnotations()["note"], 150<<10)
 	assert.NotContains(t, large.GetAnnotations(), "kubectl.kubernetes.io/last-applied-configuration")
 	plugin(file("{}"))
-	s.Settle()
-	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.7.4")
 }
 
 func (s site) afterAbandoning(t *testing.T) {

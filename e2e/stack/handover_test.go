@@ -28,7 +28,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
   properties: {spec: {type: object, x-kubernetes-preserve-unknown-fields: true, properties: {serverSide: {type: string, default: filled-in}}}}}}}]}}`)
 	own := s.CreateYAML(`
 {apiVersion: kubevirt.io/v1, kind: KubeVirt, metadata: {name: ours, namespace: ` + namespace + `}, spec: {
-  monitorAccount: collector, customizeComponents: {},
+  monitorAccount: collector, customizeComponents: {}, uninstallStrategy: RemoveWorkloads,
   configuration: {vmStateStorageClass: slow, developerConfiguration: {featureGates: [HostDevices, VSOCK]}}}}
 ---
 {apiVersion: cdi.kubevirt.io/v1beta1, kind: CDI, metadata: {name: ours}, spec: {config: {uploadProxyURLOverride: "https://disks.example"}}}`)
@@ -43,7 +43,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
 	for _, obj := range own {
 		s.annotate(obj, ownership.AdoptAnnotation, "true")
 	}
-	const dropped = "drop or change configuration.developerConfiguration.featureGates[VSOCK], configuration.vmStateStorageClass, monitorAccount; "
+	const dropped = "drop or change configuration.developerConfiguration.featureGates[VSOCK], configuration.vmStateStorageClass, monitorAccount, uninstallStrategy; "
 	s.waitDiagnosed(dropped, "drop or change config.uploadProxyURLOverride; ")
 	assert.Contains(t, s.Plugin("", "check").Stdout, dropped)
 	s.AssertQuiet(the.HyperConverged())
@@ -60,7 +60,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
 	s.Create(the.HyperConverged())
 
 	t.Log("It goes on once the HyperConverged has the settings, or the user gives them up.")
-	s.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: slow}, metadata: {annotations: {`+hcov1.AnnotationKubeVirtPatch+`: '[
+	s.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: slow, uninstallStrategy: RemoveWorkloads}, metadata: {annotations: {`+hcov1.AnnotationKubeVirtPatch+`: '[
   {"op": "add", "path": "/spec/monitorAccount", "value": "collector"},
   {"op": "add", "path": "/spec/configuration/developerConfiguration/featureGates/-", "value": "VSOCK"}]'}}}`)
 	s.annotate(cdi, hcov1.AnnotationDropSettings, "true")
@@ -69,7 +69,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
 			assert.Contains(t, obj.GetLabels(), ownership.OwnerLabel)
 		})
 	}
-	assert.Subset(t, kubeVirt.Object["spec"], map[string]any{"monitorAccount": "collector"})
+	assert.Subset(t, kubeVirt.Object["spec"], map[string]any{"monitorAccount": "collector", "uninstallStrategy": "BlockUninstallIfWorkloadsExist"})
 	s.Replay(kubeVirt, harness.KubeVirtReady, "v1.8.4")
 	s.waitHealthy()
 
