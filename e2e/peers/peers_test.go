@@ -159,6 +159,7 @@ func TestAnUpgradeFromTheFirstRelease(t *testing.T) {
 
 	t.Log("The policy that the template asked for still applies.")
 	s.Patch(hc, `{spec: {dataImportCronTemplates: null}}`)
+	s.Prune(image[0])
 	s.WaitGone(image...)
 	s.Delete(namespaceNamed(namespace))
 	s.uninstall()

@@ -77,6 +77,9 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ re
 	defer func() { countPass(p, err) }()
 	ssp, primary := pass.Load[sspv1.SSP](ctx, p, sspKind)
 	if primary == nil {
+		if len(r.allSSPs(ctx)) == 0 {
+			p.Check(r.stopWatchingTheSpec())
+		}
 		return p.Result()
 	}
 	served, err := election.Served(ctx, r.ssps, r.cached, r.scope, ssp)
@@ -178,6 +181,7 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		}
 		return f
 	})
+	p.Check(s.stopWatchingTheSpec())
 	finished := p.Check(s.observePresences(ctx, (*crdwatch.Kind).Presence)) && s.tearDown(ctx, p, s.live, catalog.All)
 	if finished && s.input.IsUninstall() {
 		finished = s.deleteDisposableImports(ctx, p)

@@ -135,6 +135,9 @@ func (s *run) watchWhatTheSpecNames() error {
 	return s.onDemand.Keep(scopes...)
 }
 
+// stopWatchingTheSpec is for when no pass will fit those watches again. One whose kind goes would keep trying.
+func (r *reconciler) stopWatchingTheSpec() error { return r.onDemand.Keep() }
+
 // isServed is also true while the kind's CRD is being deleted.
 func (r *reconciler) isServed(kind *operand.Kind) bool {
 	return !kind.Custom || r.optional[kind].State() != crdwatch.Absent
