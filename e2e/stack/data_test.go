@@ -11,6 +11,7 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/ownership"
 )
 
 var foreground = client.PropagationPolicy(metav1.DeletePropagationForeground)
@@ -109,7 +110,7 @@ func TestSomeoneElsesCDIIsLeftAlone(t *testing.T) {
 	s.Create(the.HyperConverged())
 	s.annotate(theirs, "keelson.dev/adopt", "true")
 	s.waitUntil(is(available, no, "would drop or change priorityClass"))
-	s.annotate(theirs, hcov1.AnnotationDropSettings, "true")
+	s.annotate(theirs, ownership.DropSettingsAnnotation, "true")
 	s.waitHealthy()
 	var all cdiv1.CDIList
 	s.List(&all)

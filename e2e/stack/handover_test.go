@@ -63,7 +63,7 @@ func TestAHandOverLosesNoSetting(t *testing.T) {
 	s.Patch(the.HyperConverged(), `{spec: {vmStateStorageClass: slow, uninstallStrategy: RemoveWorkloads}, metadata: {annotations: {`+hcov1.AnnotationKubeVirtPatch+`: '[
   {"op": "add", "path": "/spec/monitorAccount", "value": "collector"},
   {"op": "add", "path": "/spec/configuration/developerConfiguration/featureGates/-", "value": "VSOCK"}]'}}}`)
-	s.annotate(cdi, hcov1.AnnotationDropSettings, "true")
+	s.annotate(cdi, ownership.DropSettingsAnnotation, "true")
 	for _, obj := range own {
 		harness.WaitFor(s.Cluster, obj, func(t *assert.CollectT, obj *unstructured.Unstructured) {
 			assert.Contains(t, obj.GetLabels(), ownership.OwnerLabel)

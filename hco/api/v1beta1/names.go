@@ -46,9 +46,6 @@ const (
 	OnDeletionTimeoutOrphan = "Orphan"
 )
 
-// AnnotationDropSettings, when "true" on a component that is being handed over, lets HCO drop the settings that the HyperConverged lacks.
-const AnnotationDropSettings = "keelson.dev/drop-settings"
-
 // AnnotationPausePrefix, followed by "all" or by a component's kind in lower case, is the key of an annotation on a HyperConverged
 // that stops HCO from writing those components. Its value is when the pause ends, in RFC 3339, and then any reason.
 const AnnotationPausePrefix = "pause.hco.kubevirt.io/"

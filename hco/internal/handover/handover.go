@@ -10,12 +10,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/component"
 	"keelson.dev/hco/internal/settings"
 	"keelson.dev/hco/internal/specpatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 )
 
 // Waits is the reason of a hand-over that would drop settings.
@@ -26,7 +26,7 @@ const maxListBytes = 560
 
 // Check returns why the hand-over of a resource must wait. That is empty if it loses no setting, or if its user has accepted the loss.
 func Check(ctx context.Context, live client.Reader, c component.Component, offered *unstructured.Unstructured, in settings.Input) (finding.Finding, error) {
-	if offered.GetAnnotations()[hcov1.AnnotationDropSettings] == "true" {
+	if offered.GetAnnotations()[ownership.DropSettingsAnnotation] == "true" {
 		return finding.Finding{}, nil
 	}
 	in.Existing = maps.Clone(in.Existing)
@@ -53,7 +53,7 @@ func Check(ctx context.Context, live client.Reader, c component.Component, offer
 		where += " or in its annotation " + c.PatchAnnotation
 	}
 	return finding.New(Waits, "%s is left alone, since its hand-over would drop or change %s; to accept that, annotate it %s=true",
-		kube.Name(c.Kind, offered), list(lost), hcov1.AnnotationDropSettings).
+		kube.Name(c.Kind, offered), list(lost), ownership.DropSettingsAnnotation).
 		WithNext("put those settings into the HyperConverged, %s; hco-operator saves the old spec, see: kubectl hco history", where), nil
 }
 

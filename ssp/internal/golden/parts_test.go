@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,7 +61,7 @@ func annotated(key, value string) func(Part) {
 
 func TestOnlyAnEmptyDataSourceGoesWithACron(t *testing.T) {
 	empty := []Part{part(operand.PVC, usersCopy), part(operand.DataSource, "fedora"), part(operand.DataSource, "alias")}
-	filled := append(empty, part(operand.PVC, currentImport, labelled(cdiv1.LabelDataImportCronCleanup, "true")))
+	filled := append(slices.Clip(empty), part(operand.PVC, currentImport, labelled(cdiv1.LabelDataImportCronCleanup, "true")))
 	for name, tc := range map[string]struct {
 		policy cdiv1.RetentionPolicy
 		parts  []Part

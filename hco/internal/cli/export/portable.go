@@ -19,7 +19,7 @@ var localAnnotations = []string{
 	corev1.LastAppliedConfigAnnotation,
 	// These orders were given for one occasion. Restored, each would lift a guard that nobody has looked at.
 	hcov1.AnnotationAbandonUninstall, hcov1.AnnotationPausePrefix, hcov1.AnnotationAllowUpgrade, hcov1.AnnotationForgetComponents,
-	hcov1.AnnotationOnDeletionTimeout, hcov1.AnnotationSkipHistory, hcov1.AnnotationDropSettings,
+	hcov1.AnnotationOnDeletionTimeout, hcov1.AnnotationSkipHistory, ownership.DropSettingsAnnotation,
 	ownership.AdoptAnnotation, ownership.UninstallAnnotation,
 	// CDI keeps the state of a cron's polling in these.
 	"cdi.kubevirt.io/storage.import.lastCronTime", "cdi.kubevirt.io/storage.import.nextCronTime",
