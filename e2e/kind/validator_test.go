@@ -54,7 +54,7 @@ spec: {template: {spec: {domain: {memory: {guest: ` + memory + `}}}}}`)[0]
 	k.AssertQuiet(the.SSP())
 
 	t.Log("a template in use does not block SSP's own clean-up")
-	k.Patch(hc, `{spec: {commonTemplatesNamespace: missing}}`)
+	k.Patch(hc, `{spec: {commonTemplatesNamespace: `+k.Namespace()+`}}`)
 	k.WaitGone(template)
 	k.Delete(good)
 	uninstall(k)
