@@ -64,7 +64,7 @@ generate-hco: $(TOOLS)/controller-gen
 	$(call generate-operator,hco)
 	go run ./tools/cmd/release switch-v1
 	go run ./tools/cmd/release reference -dir docs
-	cd hco && $< crd:maxDescLen=0 paths=./api/... output:crd:dir=internal/schemas
+	cd hco && $< crd:maxDescLen=0 paths=./api/... output:crd:dir=internal/model/schemas
 
 # An installer applies only the cdis CRD. The stub embeds the others, and installs them itself.
 generate-cdi: $(TOOLS)/controller-gen
@@ -111,7 +111,7 @@ ifdef COMPAT_DIR
 endif
 
 # Go fuzzes one target of one package at a time.
-FUZZED := shared/decode ssp/internal/rules hco/internal/specpatch hco/internal/convert hco/internal/cli/manifest
+FUZZED := shared/decode ssp/internal/rules hco/internal/model/specpatch hco/internal/model/convert hco/internal/plugin/manifest
 
 .PHONY: fuzz
 fuzz: $(FUZZED:%=fuzz/%) ## Fuzz each parser for FUZZ_TIME
@@ -125,7 +125,7 @@ bench: build released ## Measure memory, writes and times on the sandbox; RUN=re
 
 .PHONY: test-alerts
 test-alerts: build ## Test the alerts and the dashboard with promtool and prometheus, which must be on the PATH
-	promtool test rules hco/internal/monitoring/rules_test.yaml
+	promtool test rules hco/internal/operator/monitoring/rules_test.yaml
 	$(GO_TEST) -count=1 -run '^TestPrometheus$$' ./e2e/stack -prometheus=prometheus
 
 .PHONY: compat

@@ -11,11 +11,11 @@ BUNDLE_IMAGE   ?= $(IMAGE_REGISTRY)/bundle:$(VERSION)
 # Only ssp-operator has this variable: it deploys its own image as the template validator.
 LDFLAGS += -X main.image=$(IMAGE_REGISTRY)/ssp-operator:$(VERSION)
 # The plugin installs the operators from there.
-LDFLAGS += -X keelson.dev/hco/internal/cli/install.defaultRegistry=$(IMAGE_REGISTRY)
+LDFLAGS += -X keelson.dev/hco/internal/plugin/install.defaultRegistry=$(IMAGE_REGISTRY)
 
 # The alerts link to this page. Set it to where you publish docs/alerts.md.
 ifdef RUNBOOK_URL
-LDFLAGS += -X keelson.dev/hco/internal/monitoring.runbookURL=$(RUNBOOK_URL)
+LDFLAGS += -X keelson.dev/hco/internal/operator/monitoring.runbookURL=$(RUNBOOK_URL)
 endif
 
 RELEASE_ARGS = -version '$(VERSION)' -registry '$(IMAGE_REGISTRY)'

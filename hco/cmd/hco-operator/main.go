@@ -18,13 +18,13 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/component"
-	"keelson.dev/hco/internal/controller"
-	"keelson.dev/hco/internal/helmhook"
-	"keelson.dev/hco/internal/nodes"
-	"keelson.dev/hco/internal/olm"
-	"keelson.dev/hco/internal/storageversion"
-	"keelson.dev/hco/internal/stored"
+	"keelson.dev/hco/internal/cluster/nodes"
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/operator/controller"
+	"keelson.dev/hco/internal/operator/helmhook"
+	"keelson.dev/hco/internal/operator/olm"
+	"keelson.dev/hco/internal/operator/storageversion"
 	"keelson.dev/shared/manager"
 )
 

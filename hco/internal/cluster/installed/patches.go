@@ -1,0 +1,30 @@
+package installed
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/kube"
+)
+
+// schemaTimeout leaves a webhook time to answer with what its other checks have found.
+const schemaTimeout = 2 * time.Second
+
+// CheckPatches holds each patched component against its CRD, which knows more fields than our types do.
+// A CRD that cannot be read in time refuses nothing.
+func CheckPatches(ctx context.Context, live client.Reader, in settings.Input) (problems field.ErrorList) {
+	ctx, cancel := context.WithTimeout(ctx, schemaTimeout)
+	defer cancel()
+	for _, c := range component.All {
+		crd := kube.CRD.Empty()
+		if c.PatchOperations(in.HyperConverged) > 0 && live.Get(ctx, client.ObjectKey{Name: c.CRD}, crd) == nil {
+			problems = append(problems, c.CheckPatch(in, crd)...)
+		}
+	}
+	return problems
+}

@@ -1,0 +1,119 @@
+// Package peeroperator finds the Deployments of other projects' operators, which run wherever their own manifests put them.
+//
+// A tenant can give a Deployment any name, label and readiness. So the search keeps to the namespaces that are vouched for
+// by something which only an administrator or the operator itself can write, if there are any.
+package peeroperator
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/shared/cached"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
+)
+
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list;watch
+// +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=clusterrolebindings,resourceNames=kubevirt-operator;cdi-operator,verbs=get;list;watch
+
+// Operator says how one is known.
+type Operator struct {
+	Name string
+	// Binding names the ClusterRoleBinding that its manifest has. OLM makes one of another name.
+	Binding  string
+	selector client.ListOption
+	// kind is that of the component which it serves.
+	kind string
+}
+
+// stubRole is the ClusterRole of the CDI stub. That of the real CDI has another name.
+const stubRole = "cdi-operator"
+
+var virtOperatorLabel = client.MatchingLabels{"kubevirt.io": "virt-operator"}
+
+// The operators.
+var (
+	KubeVirt = Operator{Name: "virt-operator", Binding: "kubevirt-operator", selector: virtOperatorLabel, kind: component.KubeVirtKind}
+	// CDI is the real one. Its Deployment and its binding have the same names as the stub's.
+	CDI = Operator{Name: "cdi-operator", Binding: "cdi-operator", selector: client.MatchingFields{"metadata.name": "cdi-operator"}, kind: "CDI"}
+)
+
+// KubeVirtScopes hold all that the search for virt-operator reads, but for the KubeVirt resources.
+var KubeVirtScopes = []cached.Scope{
+	{Kind: kube.Deployment, Labels: labels.FormatLabels(virtOperatorLabel), Whole: true},
+	{Kind: kube.ClusterRoleBinding, Name: KubeVirt.Binding, Whole: true},
+}
+
+// Found is the result of a search.
+type Found struct {
+	Deployments []appsv1.Deployment
+	// Proven is false if nothing vouches for any namespace, so that they may be anyone's.
+	Proven bool
+}
+
+// Find looks in the given namespace, which it believes, or in all if that is "".
+func (o Operator) Find(ctx context.Context, reader client.Reader, namespace string) (Found, error) {
+	var list appsv1.DeploymentList
+	if err := reader.List(ctx, &list, o.selector, client.InNamespace(namespace)); err != nil {
+		return Found{}, fmt.Errorf("look for %s: %w", o.Name, err)
+	}
+	isStub := func(d appsv1.Deployment) bool { return d.Spec.Template.Labels[ownership.NameLabel] == CDI.Name }
+	candidates := slices.DeleteFunc(list.Items, func(d appsv1.Deployment) bool { return isStub(d) || kube.Deleting(&d) })
+	if namespace != "" || len(candidates) == 0 {
+		return Found{Deployments: candidates, Proven: namespace != ""}, nil
+	}
+	homes, err := o.homes(ctx, reader)
+	if err != nil {
+		return Found{}, fmt.Errorf("look for %s: %w", o.Name, err)
+	}
+	if len(homes) > 0 {
+		candidates = slices.DeleteFunc(candidates, func(d appsv1.Deployment) bool { return !slices.Contains(homes, d.Namespace) })
+	}
+	return Found{Deployments: candidates, Proven: len(homes) > 0}, nil
+}
+
+// RunsIn reports whether the operator is proven to have a Deployment in the namespace.
+func (o Operator) RunsIn(ctx context.Context, reader client.Reader, namespace string) (bool, error) {
+	found, err := o.Find(ctx, reader, "")
+	return found.Proven && slices.ContainsFunc(found.Deployments, func(d appsv1.Deployment) bool { return d.Namespace == namespace }), err
+}
+
+// homes returns the namespaces that have the operator's rights, or a resource on which it has reported.
+// What the reader may not read vouches for none.
+func (o Operator) homes(ctx context.Context, reader client.Reader) (homes []string, _ error) {
+	var binding rbacv1.ClusterRoleBinding
+	if _, err := kube.Get(ctx, reader, kube.ClusterRoleBinding, client.ObjectKey{Name: o.Binding}, &binding); err != nil && !apierrors.IsForbidden(err) {
+		return nil, err
+	}
+	served := component.Named(o.kind)
+	resources := served.APIKind().EmptyList()
+	if err := reader.List(ctx, resources); err != nil && !apierrors.IsForbidden(err) && !kube.IsAbsent(err) {
+		return nil, err
+	}
+	for _, resource := range resources.Items {
+		// A KubeVirt in another namespace may get a condition that says it is ignored, but never Available.
+		report := served.Report(&resource)
+		switch {
+		case report.IsKeelsons() || conditions.Find(report.Conditions, conditions.Available).Type == "":
+		case served.Namespaced:
+			homes = append(homes, resource.GetNamespace())
+		case binding.RoleRef.Name == stubRole: // The real CDI is at work, so the stub's binding is a leftover, and says nothing of it.
+			return nil, nil
+		}
+	}
+	for _, subject := range binding.Subjects {
+		if subject.Kind == rbacv1.ServiceAccountKind {
+			homes = append(homes, subject.Namespace)
+		}
+	}
+	return homes, nil
+}

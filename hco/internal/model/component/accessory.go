@@ -1,0 +1,53 @@
+package component
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/kube"
+)
+
+// Accessory is an optional component with no operator and no status of its own, such as a PriorityClass.
+// It is applied while it is enabled, and deleted when it is turned off.
+type Accessory struct {
+	Kind kube.Kind
+	Name string
+	// Namespaced puts it in the namespace of the HyperConverged.
+	Namespaced bool
+	// Part is the component that needs it. It is deleted after that component, whose health its trouble affects.
+	// Any other name is that of a notice.
+	Part string
+	// EnabledBy is the kind that must be served for it to be wanted.
+	EnabledBy kube.Kind
+	// MayBeForeign means that someone else's object of that name serves as well.
+	MayBeForeign bool
+	// Intent returns the wanted object, without its name and our marks.
+	Intent func(settings.Input) apply.Intent
+	// Observe takes the place of Intent if the wanted object depends on what the cluster holds. It also returns
+	// how soon its answer changes with no event, or zero.
+	Observe func(context.Context, client.Reader, settings.Input) (apply.Intent, time.Duration, error)
+}
+
+// Key returns the accessory's place, for a HyperConverged in the given namespace.
+func (a Accessory) Key(namespace string) types.NamespacedName {
+	return Component{Name: a.Name, Namespaced: a.Namespaced}.Key(namespace)
+}
+
+// Render returns the accessory as the input calls for it, and how soon to ask again, or zero.
+func (a Accessory) Render(ctx context.Context, live client.Reader, in settings.Input) (intent apply.Intent, recheck time.Duration, err error) {
+	if a.Observe == nil {
+		intent = a.Intent(in)
+	} else if intent, recheck, err = a.Observe(ctx, live, in); err != nil {
+		return apply.Intent{}, 0, err
+	}
+	key := a.Key(in.Namespace)
+	intent.Object.SetNamespace(key.Namespace)
+	intent.Object.SetName(key.Name)
+	Owner.Mark(intent.Object, in)
+	return intent, recheck, nil
+}

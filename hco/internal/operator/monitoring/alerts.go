@@ -1,0 +1,81 @@
+package monitoring
+
+import (
+	"cmp"
+	_ "embed" // for the rules
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/apply"
+)
+
+// runbookURL is the page with a section for each alert. The linker sets it for a release whose docs are published.
+var runbookURL = "docs/alerts.md"
+
+//go:embed rules.yaml
+var rulesFile []byte
+
+type ruleGroup struct {
+	Name  string  `json:"name"`
+	Rules []alert `json:"rules"`
+}
+
+type alert struct {
+	Name   string `json:"alert"`
+	Expr   string `json:"expr"`
+	For    string `json:"for"`
+	Labels struct {
+		Severity severity `json:"severity"`
+	} `json:"labels"`
+	Annotations struct {
+		Summary     string `json:"summary"`
+		Description string `json:"description"`
+	} `json:"annotations"`
+}
+
+var builtIn = mustParseRules()
+
+func mustParseRules() ruleGroup {
+	var file struct {
+		Groups []ruleGroup `json:"groups"`
+	}
+	if err := yaml.UnmarshalStrict(rulesFile, &file); err != nil || len(file.Groups) != 1 {
+		panic(fmt.Sprintf("the built-in alerts are not one group of rules: %v", err))
+	}
+	return file.Groups[0]
+}
+
+// prometheusRule passes over an override that is mistaken, so that a typo silences no alert.
+func prometheusRule(in settings.Input) apply.Intent {
+	chosen, _ := readOverrides(in) // The controller reports the mistakes.
+	rules := []any{}
+	for _, a := range builtIn.Rules {
+		if level := cmp.Or(chosen.severities[a.Name], a.Labels.Severity); level != off {
+			rules = append(rules, a.render(level, in.Namespace, cmp.Or(chosen.runbookURL, runbookURL)))
+		}
+	}
+	rule := ruleKind.Empty()
+	rule.Object["spec"] = map[string]any{"groups": []any{map[string]any{"name": builtIn.Name, "rules": rules}}}
+	return apply.Intent{Object: rule}
+}
+
+func (a alert) render(level severity, namespace, runbooks string) map[string]any {
+	rule := map[string]any{
+		"alert": a.Name,
+		"expr":  a.Expr,
+		// Alertmanager routes and groups by the namespace, which the expressions aggregate away.
+		"labels": map[string]any{"severity": string(level), "namespace": namespace},
+		"annotations": map[string]any{
+			"summary":     a.Annotations.Summary,
+			"description": a.Annotations.Description,
+			"runbook_url": runbooks + "#" + strings.ToLower(a.Name),
+		},
+	}
+	if a.For != "" {
+		rule["for"] = a.For
+	}
+	return rule
+}

@@ -1,0 +1,88 @@
+package olm
+
+import (
+	"context"
+
+	operatorsv2 "github.com/operator-framework/api/pkg/operators/v2"
+	"github.com/operator-framework/operator-lib/conditions"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/shared/apply"
+	"keelson.dev/shared/pass"
+	"keelson.dev/shared/watch"
+)
+
+// +kubebuilder:rbac:groups=operators.coreos.com,resources=operatorconditions,verbs=list;watch
+// +kubebuilder:rbac:groups=operators.coreos.com,resources=operatorconditions,verbs=get;patch,namespace=kubevirt-hyperconverged
+
+// AddToScheme registers OLM's OperatorCondition.
+var AddToScheme = operatorsv2.AddToScheme
+
+// SetupCondition keeps Upgradeable in the named OperatorCondition equal to the HyperConverged's.
+// The name is empty if OLM did not install the operator, and then there is nothing to do.
+func SetupCondition(mgr ctrl.Manager, cache *stored.Cache, namespace, name string) error {
+	if name == "" {
+		return nil
+	}
+	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner})
+	if err != nil {
+		return err
+	}
+	condition, err := watch.New(mgr, operatorsv2.GroupVersion.WithResource("operatorconditions"), "metadata.name="+name)
+	if err != nil {
+		return err
+	}
+
+	served := []ctrl.Request{{NamespacedName: stored.Key(namespace)}}
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("operatorcondition").
+		WithOptions(pass.ControllerOptions()).
+		WatchesRawSource(cache.Source(handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served }))).
+		WatchesRawSource(condition.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
+		Complete(reconciler{cache: cache, writer: writer, key: client.ObjectKey{Namespace: namespace, Name: name}})
+}
+
+type reconciler struct {
+	cache  client.Reader
+	writer *pass.Writer
+	key    client.ObjectKey
+}
+
+func (r reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	p := r.writer.Begin(req)
+	hc, err := stored.Get(ctx, r.cache, req.NamespacedName)
+	if !p.Check(client.IgnoreNotFound(err)) {
+		return p.Result()
+	}
+	c := budgeted{r.writer.Live, p}
+	set := outsidePod{client: c, key: r.key}.Set
+	if inPod, err := (conditions.InClusterFactory{Client: c}).NewCondition(operatorsv2.ConditionType(operatorsv2.Upgradeable)); err == nil {
+		set = inPod.Set
+	}
+	wanted := health.Upgradeable(hc.HyperConverged)
+	p.Check(set(ctx, wanted.Status, conditions.WithReason(wanted.Reason), conditions.WithMessage(wanted.Message)))
+	return p.Result()
+}
+
+// budgeted turns operator-lib's update, which it always sends, into an edit of the pass, which is sent only if need be.
+type budgeted struct {
+	client.Client
+	pass *pass.Pass
+}
+
+func (c budgeted) Update(ctx context.Context, after client.Object, _ ...client.UpdateOption) error {
+	before := &operatorsv2.OperatorCondition{}
+	if err := c.Get(ctx, client.ObjectKeyFromObject(after), before); err != nil {
+		return err
+	}
+	if before.ResourceVersion == after.GetResourceVersion() { // Otherwise the watch has announced the change.
+		c.pass.Edit(ctx, apply.Edit{Before: before, After: after})
+	}
+	return nil
+}

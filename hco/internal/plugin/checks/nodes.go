@@ -1,0 +1,141 @@
+package checks
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/deref"
+	"keelson.dev/hco/internal/model/render/kubevirt"
+	"keelson.dev/hco/internal/model/topology"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/conditions"
+)
+
+// heartbeatLabel is on each Node on which virt-handler has run.
+const heartbeatLabel = "kubevirt.io/schedulable"
+
+// criticalAddons is the toleration that KubeVirt gives all its own pods.
+var criticalAddons = corev1.Toleration{Key: "CriticalAddonsOnly", Operator: corev1.TolerationOpExists}
+
+// lacksNodesOrSpecs returns the result of a check that cannot hold the specs against the Nodes, or nil if it can.
+func (seen Observation) lacksNodesOrSpecs() []Result {
+	switch {
+	case seen.nodes.err != nil:
+		return []Result{unread("the Nodes", seen.nodes.err)}
+	case seen.rendered.err != nil:
+		return unrendered
+	case len(seen.nodes.value) == 0:
+		return []Result{result(Unknown, "the cluster has no Nodes yet")}
+	}
+	return nil
+}
+
+// checkPlacement fails if a group of pods has no Node. KubeVirt is not Available without a virt-handler, which runs with the workloads.
+func checkPlacement(seen Observation) (results []Result) {
+	if lacking := seen.lacksNodesOrSpecs(); lacking != nil {
+		return lacking
+	}
+	spec, verdict := seen.rendered.value.kubeVirt, Failed
+	if !seen.expectsKubeVirt() {
+		verdict = Warning
+	}
+	if spec.Infra.NodePlacement != nil { // Without one, KubeVirt goes to the control plane, whose taint it tolerates.
+		results = checkHosts(seen, verdict, "spec.infra.nodePlacement", *spec.Infra.NodePlacement)
+	}
+	results = append(results, checkHosts(seen, verdict, "spec.workloads.nodePlacement", deref.OrZero(spec.Workloads.NodePlacement))...)
+
+	picks := func(field string, selector labels.Selector) {
+		if !slices.ContainsFunc(seen.nodes.value, func(node corev1.Node) bool { return selector.Matches(labels.Set(node.Labels)) }) {
+			results = append(results, result(Warning, "%s: %q matches no node", seen.wording.Text(field), selector).withFix("label a node, or correct the selector"))
+		}
+	}
+	for _, devices := range deref.OrZero(spec.Configuration.MediatedDevices).ByNode {
+		picks("spec.mediatedDevicesConfiguration.nodeMediatedDeviceTypes", labels.SelectorFromSet(devices.NodeSelector))
+	}
+	if wanted := deref.OrZero(spec.Configuration.KSM).NodeLabelSelector; wanted != nil {
+		if selector, err := metav1.LabelSelectorAsSelector(wanted); err != nil {
+			results = append(results, result(Warning, "%s: %v", seen.wording.Text("spec.ksmConfiguration.nodeLabelSelector"), err))
+		} else {
+			picks("spec.ksmConfiguration.nodeLabelSelector", selector)
+		}
+	}
+	return orPassed(results, "every group of pods has a node")
+}
+
+func checkHosts(seen Observation, verdict Verdict, field string, placement api.NodePlacement) []Result {
+	field = seen.wording.Text(field)
+	placement.Tolerations = append(slices.Clip(placement.Tolerations), criticalAddons)
+	switch selected := topology.Selected(seen.nodes.value, placement); {
+	case len(selected) == 0:
+		return []Result{result(verdict, "%s matches no node", field).withFix("label a node, or correct the selector and affinity there")}
+	case len(topology.Hosts(selected, placement)) == 0:
+		return []Result{result(verdict, "%s tolerates the taints of no node that it matches", field).
+			withFix("add a toleration there, or remove a taint: kubectl describe node %s", selected[0].Name)}
+	}
+	return nil
+}
+
+// checkKVM goes by the device that virt-handler offers on each Node. Nothing else in the API tells of KVM.
+func checkKVM(seen Observation) []Result {
+	if lacking := seen.lacksNodesOrSpecs(); lacking != nil {
+		return lacking
+	}
+	spec := seen.rendered.value.kubeVirt
+	if deref.OrZero(spec.Configuration.Developer.UseEmulation) {
+		return []Result{result(Warning, "software emulation is on, so a virtual machine on a node without KVM runs, but slowly")}
+	}
+	device := "kvm"
+	if slices.Contains(spec.Configuration.Hypervisors, hcov1.Hypervisor{Name: "hyperv-direct"}) {
+		device = "mshv"
+	}
+
+	var with, without []string
+	for _, node := range topology.Hosts(seen.nodes.value, deref.OrZero(spec.Workloads.NodePlacement)) {
+		if offered := node.Status.Allocatable[corev1.ResourceName("devices.kubevirt.io/"+device)]; !offered.IsZero() {
+			with = append(with, node.Name)
+		} else if metav1.HasLabel(node.ObjectMeta, heartbeatLabel) {
+			without = append(without, node.Name)
+		}
+	}
+	// An uninstall leaves the label and an empty resource on each Node, and those say nothing of KVM.
+	runs := seen.components[component.KubeVirtKind].value.Ours != nil
+	const enable = "turn on virtualization in the firmware, or nested virtualization if the node is a virtual machine"
+	switch {
+	case len(with) == 0 && (len(without) == 0 || !runs):
+		return []Result{result(Unknown, "no node tells of /dev/%[1]s until KubeVirt runs there; on a node, 'ls /dev/%[1]s' does", device)}
+	case len(with) == 0:
+		return []Result{result(seen.stopsWorkloads(), "no node has /dev/%s, so no virtual machine can start", device).
+			withFix("%s; or use software emulation, which is slow: see docs/troubleshooting.md", enable)}
+	case len(without) > 0:
+		return []Result{result(Warning, "/dev/%s is missing on %s", device, conditions.Summarize(without)).withFix(enable)}
+	}
+	return []Result{result(Passed, "/dev/%s is on %s", device, conditions.Summarize(with))}
+}
+
+var drains = map[string]string{
+	"None":                  "a drain stops virtual machines",
+	"LiveMigrate":           "a drain migrates virtual machines, and waits for one that cannot move",
+	"LiveMigrateIfPossible": "a drain migrates the virtual machines that can move, and stops the others",
+	"External":              "a drain waits for another controller to move virtual machines",
+}
+
+func checkDrain(seen Observation) (results []Result) {
+	if lacking := seen.lacksNodesOrSpecs(); lacking != nil {
+		return lacking
+	}
+	for _, warning := range kubevirt.DrainWarnings(seen.input) {
+		results = append(results, result(Warning, "%s", seen.wording.Text(warning)))
+	}
+	strategy := cmp.Or(seen.rendered.value.kubeVirt.Configuration.EvictionStrategy, "None")
+	if len(results) == 0 && strategy == "LiveMigrate" && !seen.input.Cluster.HighlyAvailable() {
+		return []Result{result(Warning, "a drain never ends while a virtual machine runs: the evictionStrategy is LiveMigrate, and there is no second worker node").
+			withFix("add a worker node, or set %s to None", seen.wording.Text("spec.evictionStrategy"))}
+	}
+	return orPassed(results, "%s (evictionStrategy %s)", cmp.Or(drains[strategy], "KubeVirt decides what a drain does"), strategy)
+}

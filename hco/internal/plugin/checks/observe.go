@@ -1,0 +1,153 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/cluster/upstream"
+	"keelson.dev/hco/internal/cluster/virtoperator"
+	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/plugin/home"
+	"keelson.dev/hco/internal/plugin/operators"
+	"keelson.dev/hco/internal/plugin/preview"
+	"keelson.dev/hco/internal/plugin/versions"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+)
+
+// usualKubeVirtNamespace is the one that KubeVirt's release manifest makes.
+const usualKubeVirtNamespace = "kubevirt"
+
+// Options say what is checked.
+type Options struct {
+	// Namespace is that of Keelson's operators.
+	Namespace string
+	// Version is the plugin's.
+	Version string
+	// Pre checks for an install or an upgrade. What that would add is not missed, and only what would stop it fails.
+	Pre bool
+	// HyperConverged, if set, is checked in place of the one in the cluster.
+	HyperConverged *hcov1.HyperConverged
+	// Wording, if set, is that of its author.
+	Wording *stored.Wording
+}
+
+// fact is something that was read, or why it was not. One that is missing spoils only the checks that need it.
+type fact[T any] struct {
+	value T
+	err   error
+}
+
+// Observation is all that the checks rest on.
+type Observation struct {
+	pre        bool
+	namespace  string
+	kubernetes string
+	skew       versions.Skew
+
+	// applied is the HyperConverged in the cluster, or nil.
+	applied   fact[*unstructured.Unstructured]
+	operators fact[map[string]operators.Operator]
+	upstream  fact[upstream.Traces]
+	// elsewhere is the operators' namespace, if that is another.
+	elsewhere fact[string]
+
+	virtOperator fact[settings.VirtOperator]
+	realCDI      fact[*operators.Peer]
+	cdi          fact[operators.CDIInstall]
+	// kubeVirtNamespace is nil if it does not exist.
+	kubeVirtNamespace fact[*metav1.PartialObjectMetadata]
+	// components and handOvers are by kind.
+	handOvers  map[string]fact[finding.Finding]
+	components map[string]fact[componentState]
+
+	nodes          fact[[]corev1.Node]
+	storageClasses fact[[]storagev1.StorageClass]
+	webhooks       fact[[]webhook]
+
+	// assumed means that an empty HyperConverged is checked, for want of another.
+	assumed bool
+	// input is what HCO would render from, and rendered is what it would make of that.
+	input    settings.Input
+	wording  stored.Wording
+	rendered fact[specs]
+	named    []named
+	upgrade  fact[preview.Report]
+}
+
+// observer reads facts, and remembers if the connection failed: that is no answer, whereas a refusal is one.
+type observer struct {
+	client.Client
+	disconnected error
+}
+
+func learn[T any](o *observer, read func() (T, error)) fact[T] {
+	if o.disconnected != nil {
+		return fact[T]{err: o.disconnected}
+	}
+	value, err := read()
+	if _, failed := errors.AsType[*url.Error](err); failed {
+		o.disconnected = err
+	}
+	return fact[T]{value, err}
+}
+
+// Observe returns an error only if the cluster cannot be asked at all.
+func Observe(ctx context.Context, c client.Client, server discovery.ServerVersionInterface, opts Options) (seen Observation, _ error) {
+	kubernetes, err := versions.Kubernetes(ctx, server)
+	if err != nil {
+		return seen, err
+	}
+	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: versions.Skew{Plugin: opts.Version}}
+	o := &observer{Client: c}
+	seen.observeInstall(ctx, o)
+	seen.observeCluster(ctx, o)
+	if err := seen.observeStack(ctx, o, opts); err != nil {
+		return seen, err
+	}
+	seen.observeNamed(ctx, o)
+	return seen, cmp.Or(ctx.Err(), o.disconnected)
+}
+
+func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
+	seen.applied = learn(o, func() (*unstructured.Unstructured, error) { return stored.Find(ctx, o, stored.Key(seen.namespace)) })
+	seen.operators = learn(o, func() (map[string]operators.Operator, error) { return operators.Observe(ctx, o, seen.namespace) })
+	seen.elsewhere = learn(o, func() (string, error) { return home.Elsewhere(ctx, o, seen.namespace) })
+	seen.upstream = learn(o, func() (upstream.Traces, error) { return upstream.Find(ctx, o, seen.namespace) })
+	seen.virtOperator = learn(o, func() (settings.VirtOperator, error) { return virtoperator.Find(ctx, o, "") })
+	seen.realCDI = learn(o, func() (*operators.Peer, error) { return operators.FindRealCDI(ctx, o) })
+	seen.cdi = learn(o, func() (operators.CDIInstall, error) { return operators.ObserveCDI(ctx, o) })
+	seen.kubeVirtNamespace = learn(o, func() (*metav1.PartialObjectMetadata, error) {
+		return kube.GetMetadata(ctx, o, kube.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()})
+	})
+}
+
+func (seen *Observation) observeCluster(ctx context.Context, o *observer) {
+	seen.nodes = learn(o, func() ([]corev1.Node, error) {
+		var list corev1.NodeList
+		err := o.List(ctx, &list)
+		return list.Items, err
+	})
+	seen.storageClasses = learn(o, func() ([]storagev1.StorageClass, error) {
+		var list storagev1.StorageClassList
+		err := o.List(ctx, &list)
+		return list.Items, err
+	})
+	seen.webhooks = learn(o, func() ([]webhook, error) { return observeWebhooks(ctx, o, seen.namespace) })
+}
+
+// kubeVirtHome returns the namespace in which KubeVirt's pods run, or would after an install.
+func (seen Observation) kubeVirtHome() string {
+	return cmp.Or(seen.virtOperator.value.Namespace, usualKubeVirtNamespace)
+}

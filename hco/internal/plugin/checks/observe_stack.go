@@ -1,0 +1,151 @@
+package checks
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	hcoconfig "keelson.dev/hco/config"
+	"keelson.dev/hco/internal/cluster/installed"
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/foreign"
+	"keelson.dev/hco/internal/model/handover"
+	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/model/topology"
+	"keelson.dev/hco/internal/plugin/manifest"
+	"keelson.dev/hco/internal/plugin/preview"
+	"keelson.dev/hco/internal/plugin/versions"
+	"keelson.dev/shared/decode"
+	"keelson.dev/shared/finding"
+	"keelson.dev/shared/kube"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+	sspconfig "keelson.dev/ssp/config"
+)
+
+// componentState is what there is of one component.
+type componentState struct {
+	installed.Found
+	installed bool
+	// definition is its CRD, if it is installed.
+	definition metav1.Object
+	// schema is the CRD that the component's patch must fit. It is nil without a patch, or if none is at hand.
+	schema *unstructured.Unstructured
+}
+
+// specs are those of the components, with the user's patches applied.
+type specs struct {
+	kubeVirt foreign.KubeVirtSpec
+	cdi      cdiv1.CDISpec
+	ssp      sspv1.SSPSpec
+}
+
+// observeStack works out what HCO would render, and needs the facts about the install and the cluster for that.
+func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Options) error {
+	in, err := seen.chooseHyperConverged(opts)
+	if err != nil {
+		return err
+	}
+	seen.components = map[string]fact[componentState]{}
+	for _, c := range component.All {
+		seen.components[c.Kind] = learn(o, func() (componentState, error) { return seen.observeComponent(ctx, o, c, in.HyperConverged) })
+	}
+
+	cluster := learn(o, func() (preview.Cluster, error) { return preview.Observe(ctx, o, in.HyperConverged, opts.Version) })
+	if seen.input = cluster.value.Input; cluster.err != nil {
+		// Most checks need only the spec and the Nodes, so they go on for a user who may not read the components.
+		in.Cluster = topology.Describe(seen.nodes.value, in.Spec.Workloads.NodePlacement)
+		seen.input = component.WithPreviousValues(in, nil)
+	}
+	seen.input.Undecodable = in.Undecodable
+	seen.rendered.value, seen.rendered.err = render(seen.input)
+	seen.handOvers = map[string]fact[finding.Finding]{}
+	for _, c := range component.All {
+		if offered := seen.components[c.Kind].value.Offered; offered != nil {
+			seen.handOvers[c.Kind] = learn(o, func() (finding.Finding, error) { return handover.Check(ctx, o, c, offered, seen.input) })
+		}
+	}
+	if seen.skew.PluginIsNewer() {
+		if seen.upgrade.err = cluster.err; cluster.err == nil {
+			seen.upgrade.value, seen.upgrade.err = cluster.value.Report(ctx, o)
+		}
+	}
+	return nil
+}
+
+// chooseHyperConverged takes the one that was given, or else the one in the cluster, or else an empty one.
+func (seen *Observation) chooseHyperConverged(opts Options) (in settings.Input, _ error) {
+	sample, err := hcoconfig.Files.ReadFile("sample.yaml")
+	if err != nil {
+		return in, err
+	}
+	empty, err := manifest.Read(bytes.NewReader(sample))
+	if err != nil {
+		return in, err
+	}
+	in = settings.Input{HyperConverged: empty.HyperConverged, OperatorVersion: opts.Version}
+	if seen.applied.value != nil {
+		applied := stored.Decode(seen.applied.value)
+		in.HyperConverged, in.Undecodable = applied.HyperConverged, applied.Undecodable
+		seen.wording, seen.skew.Installed = applied.Wording(), versions.Installed(applied.HyperConverged)
+	}
+	if opts.HyperConverged != nil {
+		status := in.Status // It lists the components that are ours.
+		in.HyperConverged, in.Undecodable = opts.HyperConverged.DeepCopy(), nil
+		in.Status = status
+	}
+	seen.assumed = seen.applied.value == nil && opts.HyperConverged == nil
+	seen.wording, in.Namespace = *cmp.Or(opts.Wording, &seen.wording), seen.namespace
+	return in, nil
+}
+
+func (seen *Observation) observeComponent(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged) (s componentState, _ error) {
+	definition, err := kube.Definition(ctx, live, c.APIKind())
+	if err != nil {
+		return s, err
+	}
+	if s.installed = definition != nil; s.installed {
+		s.definition = definition
+		if s.Found, err = installed.Find(ctx, live, c, hc, ""); err != nil {
+			return s, err
+		}
+	}
+	switch {
+	case c.PatchOperations(hc) == 0:
+	case c.CRD == sspv1.CRDName && (seen.pre || seen.skew.PluginIsNewer()):
+		s.schema, err = shippedSSPSchema()
+	case s.installed:
+		s.schema = kube.CRD.Empty()
+		err = live.Get(ctx, client.ObjectKey{Name: c.CRD}, s.schema)
+	}
+	return s, err
+}
+
+// shippedSSPSchema returns the CRD that an install or upgrade with this plugin would apply.
+func shippedSSPSchema() (*unstructured.Unstructured, error) {
+	text, err := sspconfig.Files.ReadFile("crd/ssp.kubevirt.io_ssps.yaml")
+	crd := &unstructured.Unstructured{}
+	return crd, errors.Join(err, yaml.Unmarshal(text, crd))
+}
+
+func render(in settings.Input) (s specs, _ error) {
+	into := func(kind string, typed any) error {
+		obj, err := component.Named(kind).Render(in)
+		if err != nil {
+			return fmt.Errorf("%s cannot be rendered: %w", kind, err)
+		}
+		spec, _ := obj.Object["spec"].(map[string]any)
+		return decode.Into(spec, typed)
+	}
+	err := cmp.Or(into(component.KubeVirtKind, &s.kubeVirt), into("CDI", &s.cdi), into("SSP", &s.ssp))
+	return s, err
+}

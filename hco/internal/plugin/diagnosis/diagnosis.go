@@ -1,0 +1,262 @@
+package diagnosis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/plugin/operators"
+	"keelson.dev/hco/internal/plugin/terminal"
+	"keelson.dev/shared/admission"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finding"
+)
+
+// Node is one line of the tree, and is also the schema of -o json. All its text is safe to print.
+type Node struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+	// Healthy means that neither it nor anything below it has a problem.
+	Healthy  bool      `json:"healthy"`
+	Version  string    `json:"version,omitempty"`
+	Problems []Problem `json:"problems,omitempty"`
+	// Notes are worth knowing, and have no bearing on health.
+	Notes    []string `json:"notes,omitempty"`
+	Children []Node   `json:"children,omitempty"`
+}
+
+// Problem is one fact, and the next step.
+type Problem struct {
+	Cause string `json:"cause"`
+	Next  string `json:"next"`
+}
+
+// Diagnose returns the tree of a stack.
+func Diagnose(seen Observation) Node {
+	root := Node{Name: "HyperConverged " + seen.Namespace + "/" + hcov1.Name, State: "Missing"}
+	switch hc := seen.HyperConverged; {
+	case seen.CRDMissing:
+		root.Problems = []Problem{{"the CRD " + hcov1.CRDName + " is missing", "install Keelson: kubectl hco install"}}
+	case seen.Elsewhere != "":
+		root.describeElsewhere(seen)
+	case seen.Upstream != "" && (hc == nil || seen.Operators[operators.HCO].State != operators.Running): // One that runs says so itself.
+		why := health.RunByUpstream(seen.Upstream)
+		root.State, root.Problems = "Upstream", []Problem{{why.Message, why.Next}}
+	case hc == nil:
+		root.describeMissing(seen)
+	default:
+		root.describe(hc, seen)
+		root.noteStrays(seen)
+	}
+	if overwritten := seen.CDI.Overwritten(); overwritten.Found() {
+		root.Problems = slices.Insert(root.Problems, 0, Problem{overwritten.Message, overwritten.Next})
+	}
+	return root.finished()
+}
+
+func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
+	n.State, n.Children = stateOf(hc), []Node{seen.operator(operators.HCO)}
+	if len(n.Children[0].Problems) > 0 {
+		n.State = "Unknown" // Whatever its status says, nobody keeps that true.
+	}
+	for _, version := range hc.Status.Versions {
+		n.Version = version.Version
+	}
+	for _, c := range hc.Status.Components {
+		n.Children = append(n.Children, seen.component(c))
+	}
+	n.Children = append(n.Children, goldenImages(hc)...)
+	n.Children = append(n.Children, seen.Retired.nodes()...)
+
+	if hc.Status.ObservedGeneration != hc.Generation {
+		n.Problems = append(n.Problems, Problem{"HCO has not reported on the current spec", "wait a moment, if hco-operator is running"})
+	}
+	n.Problems = append(n.Problems, ownProblems(hc)...)
+	n.noteHowToUninstall(hc)
+	n.describePause(hc)
+	for _, notice := range []string{
+		conditions.SpecWarnings, hcov1.ConditionClusterWarnings, hcov1.ConditionTaintedConfiguration, admission.ConditionType, hcov1.ConditionMonitoringReady,
+		hcov1.ConditionConversionReady, hcov1.ConditionHistoryReady,
+	} {
+		if c := meta.FindStatusCondition(hc.Status.Conditions, notice); c != nil {
+			n.Notes = append(n.Notes, fmt.Sprintf("%s=%s: %s", c.Type, c.Status, c.Message))
+		}
+	}
+}
+
+// noteHowToUninstall keeps out of the next steps what must not be followed blindly.
+func (n *Node) noteHowToUninstall(hc *hcov1.HyperConverged) {
+	switch progress := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionProgressing); {
+	case hc.DeletionTimestamp == nil:
+	case progress != nil && progress.Reason == hcov1.ReasonUninstallBlocked:
+		n.Notes = append(n.Notes, "if the deletion is meant, clear what blocks it. Only if its workloads may be destroyed: kubectl hco uninstall --remove-workloads")
+	case len(n.Children[0].Problems) > 0:
+		n.Notes = append(n.Notes, "if the deletion is meant, this finishes it without hco-operator: kubectl hco uninstall")
+	}
+}
+
+func stateOf(hc *hcov1.HyperConverged) string {
+	holds := func(conditionType string) bool {
+		return meta.IsStatusConditionTrue(hc.Status.Conditions, conditionType)
+	}
+	switch {
+	case hc.DeletionTimestamp != nil:
+		return "Deleting"
+	case holds(hcov1.ConditionStandingBack):
+		return "StandingBack"
+	case holds(hcov1.ConditionDegraded):
+		return "Degraded"
+	case holds(hcov1.ConditionProgressing):
+		return "Progressing"
+	case holds(hcov1.ConditionAvailable) && holds(hcov1.ConditionPaused):
+		return "Paused"
+	case holds(hcov1.ConditionAvailable):
+		return "Available"
+	}
+	return "Unavailable"
+}
+
+// ownProblems returns what the conditions say beyond the lines of the components.
+func ownProblems(hc *hcov1.HyperConverged) (problems []Problem) {
+	if hc.DeletionTimestamp != nil && !slices.Contains(hc.Finalizers, hcov1.Finalizer) {
+		held := strings.Join(hc.Finalizers, ", ")
+		return []Problem{{"it is being deleted, held by the finalizers " + held, "start whatever serves " + held}}
+	}
+	told := slices.ContainsFunc(hc.Status.Components, func(c hcov1.ComponentStatus) bool { return c.Message != "" })
+	for _, fault := range []struct {
+		conditionType string
+		status        metav1.ConditionStatus
+	}{
+		{hcov1.ConditionStandingBack, metav1.ConditionTrue},
+		{hcov1.ConditionReconcileComplete, metav1.ConditionFalse},
+		{hcov1.ConditionDegraded, metav1.ConditionTrue},
+		{hcov1.ConditionAvailable, metav1.ConditionFalse},
+		{hcov1.ConditionProgressing, metav1.ConditionTrue},
+	} {
+		c := meta.FindStatusCondition(hc.Status.Conditions, fault.conditionType)
+		if c != nil && c.Status == fault.status && (!told || health.IsAboutTheStack(*c)) {
+			problems = append(problems, Problem{c.Message, health.NextStep(hc, *c)})
+			break
+		}
+	}
+	if c := meta.FindStatusCondition(hc.Status.Conditions, conditions.OwnershipContested); c != nil && c.Status == metav1.ConditionTrue {
+		problems = append(problems, Problem{c.Message, health.NextStep(hc, *c)})
+	}
+	return problems
+}
+
+func (seen Observation) component(c hcov1.ComponentStatus) Node {
+	n := Node{Name: c.Name, State: string(c.State), Version: c.Version}
+	if off := seen.OperandsOff[c.Name]; off != "" {
+		for operand := range strings.SplitSeq(off, "; ") {
+			n.Notes = append(n.Notes, "off: "+operand)
+		}
+	}
+	if c.Message != "" {
+		n.Problems = []Problem{{c.Message, finding.Finding{Message: c.Message, Next: c.Next}.Advice()}} // An older HCO gives no next step.
+	} else if name := seen.Vanished[c.Name]; name != "" {
+		n.State, n.Problems = "Unknown", []Problem{{name + " is gone or being deleted, and HCO has not reported that", "wait a moment; if it lasts, see hco-operator's log"}}
+	}
+
+	if c.Name == component.KubeVirtKind {
+		n.describeKubeVirt(c, seen)
+	}
+
+	name := operatorOf(c.Name)
+	switch peer := seen.Peers[c.Name]; {
+	case peer != nil:
+		n.Children = []Node{operatorNode(peer.Deployment, peer.Operator)}
+		n.Children[0].Notes = []string{"in the namespace " + peer.Deployment.Namespace}
+	case name != "" && (c.Message != "" || seen.Operators[name].State != operators.NotFound):
+		n.Children = []Node{seen.operator(name)}
+	default: // It has an operator that we cannot find, or needs none.
+		return n
+	}
+	if operator := n.Children[0]; operator.State != string(operators.Running) && len(operator.Problems) > 0 && c.Message != "" && c.Reason != string(health.ReasonOperatorNotRunning) {
+		n.Problems[0].Next = "first start " + operator.Name
+	}
+	return n
+}
+
+// operatorOf names Keelson's operator for a component, or is "". A newer HCO may list one that we do not know.
+func operatorOf(kind string) string {
+	for _, c := range component.All {
+		if c.Kind == kind {
+			return c.Operator
+		}
+	}
+	return ""
+}
+
+func (seen Observation) operator(name string) Node {
+	return operatorNode(client.ObjectKey{Namespace: seen.Namespace, Name: name}, seen.Operators[name])
+}
+
+func operatorNode(deployment client.ObjectKey, op operators.Operator) Node {
+	name := deployment.Name
+	n, cause := Node{Name: name, State: string(op.State)}, name+" is not running: "+op.Why
+	switch {
+	case op.Trouble != "":
+		trouble := health.OperatorFailing(deployment, op.Trouble)
+		n.Problems = []Problem{{trouble.Message, trouble.Advice()}}
+	case op.State == operators.Running:
+	case op.State == operators.Unknown:
+		n.Notes = []string{op.Why}
+	case op.Deployed:
+		n.Problems = []Problem{{cause, fmt.Sprintf("see why with: kubectl -n %s describe deployment/%s", deployment.Namespace, name)}}
+	default:
+		n.Problems = []Problem{{cause, "install or start " + name}}
+	}
+	return n
+}
+
+// goldenImages groups the images by their state, so that hundreds take a few lines.
+func goldenImages(hc *hcov1.HyperConverged) []Node {
+	images := hc.Status.DataImportCronTemplates
+	if len(images) == 0 || hc.DeletionTimestamp != nil {
+		return nil
+	}
+	var current int
+	var lagging []metav1.Condition // One for each reason.
+	names := map[string][]string{}
+	for _, image := range images {
+		switch c := meta.FindStatusCondition(image.Status.Conditions, hcov1.ConditionUpToDate); {
+		case c == nil:
+		case c.Status == metav1.ConditionTrue:
+			current++
+		default:
+			names[c.Reason] = append(names[c.Reason], image.Name)
+			if len(names[c.Reason]) == 1 {
+				lagging = append(lagging, *c)
+			}
+		}
+	}
+	n := Node{Name: "golden images", State: fmt.Sprintf("%d of %d up to date", current, len(images))}
+	for _, c := range lagging {
+		n.Children = append(n.Children, Node{Name: conditions.Summarize(names[c.Reason]), State: c.Reason, Notes: []string{c.Message}})
+	}
+	return []Node{n}
+}
+
+// finished sums up health, and makes the cluster's text safe.
+func (n Node) finished() Node {
+	n.Name, n.State, n.Version, n.Healthy = terminal.Text(n.Name), terminal.Text(n.State), terminal.Text(n.Version), len(n.Problems) == 0
+	for i, p := range n.Problems {
+		n.Problems[i] = Problem{terminal.Text(p.Cause), terminal.Text(p.Next)}
+	}
+	for i, note := range n.Notes {
+		n.Notes[i] = terminal.Text(note)
+	}
+	for i, child := range n.Children {
+		n.Children[i] = child.finished()
+		n.Healthy = n.Healthy && n.Children[i].Healthy
+	}
+	return n
+}

@@ -1,0 +1,136 @@
+// Package diagnosis says what is wrong with a stack, and what to do about it.
+package diagnosis
+
+import (
+	"context"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster/history"
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/cluster/upstream"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/plugin/home"
+	"keelson.dev/hco/internal/plugin/operators"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// Observation is all that a diagnosis rests on.
+type Observation struct {
+	Namespace  string
+	CRDMissing bool
+	// Upstream names upstream's operator, if the stack is that one's.
+	Upstream string
+	CDI      operators.CDIInstall
+	// Elsewhere is the operators' namespace, if that is not Namespace.
+	Elsewhere string
+	// Strays are other namespaces with a HyperConverged that is ignored.
+	Strays []string
+	// HyperConverged is nil if there is none.
+	HyperConverged *hcov1.HyperConverged
+	// Saved is the revision that would bring it back then, if there is one.
+	Saved     *history.Revision
+	Wording   stored.Wording
+	Operators map[string]operators.Operator
+	// Peers are the other projects' operators that were found, by the kinds that they serve.
+	Peers map[string]*operators.Peer
+	// KubeVirtMissing means that the cluster does not serve that kind.
+	KubeVirtMissing bool
+	KubeVirtPods    []operators.PodTrouble
+	// OperandsOff is what each component says that it has not deployed, by kind.
+	OperandsOff map[string]string
+	// Vanished names, by kind, the resources that the status lists although they are gone or going.
+	Vanished map[string]string
+	Retired  RetiredImages
+}
+
+// Observe reads the stack in a namespace.
+func Observe(ctx context.Context, c client.Reader, namespace string) (seen Observation, err error) {
+	seen = Observation{Namespace: namespace, OperandsOff: map[string]string{}, Vanished: map[string]string{}}
+	hc, err := stored.Get(ctx, c, stored.Key(namespace))
+	if err != nil && !kube.IsAbsent(err) {
+		return seen, err
+	}
+	seen.HyperConverged, seen.CRDMissing = hc.HyperConverged, meta.IsNoMatchError(err)
+	if seen.Operators, err = operators.Observe(ctx, c, namespace); err != nil || seen.CRDMissing {
+		return seen, err
+	}
+	if seen.Upstream, err = upstream.InCharge(ctx, c, namespace, seen.HyperConverged); err != nil && !apierrors.IsForbidden(err) {
+		return seen, err
+	}
+	if seen.CDI, err = operators.ObserveCDI(ctx, c); err != nil {
+		return seen, err
+	}
+	if hc.HyperConverged == nil || !health.IsServed(hc.HyperConverged) {
+		if seen.Elsewhere, err = home.Elsewhere(ctx, c, namespace); err != nil || seen.Elsewhere != "" {
+			return seen, err
+		}
+	}
+	if err := seen.observeStrays(ctx, c); err != nil {
+		return seen, err
+	}
+	if seen.HyperConverged == nil {
+		return seen, seen.observeHistory(ctx, c)
+	}
+	seen.Wording = hc.Wording()
+	seen.Retired = observeRetired(ctx, c, namespace)
+
+	for _, each := range component.All {
+		ref, listed := each.LastSeen(hc.HyperConverged)
+		if !listed {
+			continue
+		}
+		obj, key := each.Empty(), client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
+		switch err := c.Get(ctx, key, obj); {
+		case kube.IsAbsent(err), err == nil && kube.Deleting(obj):
+			seen.Vanished[each.Kind] = kube.Name(each.Kind, &metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name})
+		case err == nil:
+			seen.OperandsOff[each.Kind] = conditions.Find(conditions.Of(obj), sspv1.ConditionOperandsOff).Message
+		case !apierrors.IsForbidden(err):
+			return seen, err
+		}
+	}
+	return seen, seen.observePeers(ctx, c)
+}
+
+func (seen *Observation) observeHistory(ctx context.Context, c client.Reader) error {
+	revisions, err := history.Store{Reader: c, Namespace: seen.Namespace}.List(ctx)
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	seen.Saved = revisions.Undo(nil)
+	return err
+}
+
+func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err error) {
+	seen.Peers = map[string]*operators.Peer{}
+	if seen.Operators[operators.CDI].State != operators.Running {
+		if seen.Peers["CDI"], err = operators.FindRealCDI(ctx, c); err != nil {
+			return err
+		}
+	}
+
+	resources := component.Named(component.KubeVirtKind).APIKind().EmptyList()
+	err = c.List(ctx, resources)
+	if seen.KubeVirtMissing = kube.IsAbsent(err); seen.KubeVirtMissing || apierrors.IsForbidden(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, resource := range resources.Items {
+		troubles, err := operators.KubeVirtTrouble(ctx, c, resource.GetNamespace())
+		if err != nil {
+			return err
+		}
+		seen.KubeVirtPods = append(seen.KubeVirtPods, troubles...)
+	}
+	seen.Peers[component.KubeVirtKind], err = operators.FindVirtOperator(ctx, c)
+	return err
+}

@@ -1,0 +1,118 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/resource"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
+
+	"keelson.dev/hco/internal/plugin/dump"
+	"keelson.dev/hco/internal/plugin/privatefile"
+	"keelson.dev/hco/internal/plugin/versions"
+	"keelson.dev/shared/manager"
+)
+
+// namedOmissions keeps the report short for a user with few rights. The archive lists them all.
+const namedOmissions = 10
+
+// dumpReport is the schema of -o json.
+type dumpReport struct {
+	File string `json:"file"`
+	dump.Summary
+}
+
+func dumpCommand(p *plugin) *cobra.Command {
+	var out output
+	var path string
+	var timeout time.Duration
+	maxSize := resource.QuantityValue{Quantity: resource.MustParse("64Mi")}
+	cmd := &cobra.Command{
+		Use:   "dump",
+		Short: "Gather resources, events, logs and versions into one archive for a bug report",
+		Long: `Gather the stack's status, resources, events, logs, leases, webhooks, nodes and versions into one archive.
+It needs no running operator, and holds no Secret or ConfigMap. Of the rest, it keeps what is known to be safe, and redacts all else.
+What it may not read, or has no time or room for, is listed in the archive's left-out.txt.
+Exits 0 once the archive is written, and 2 if the cluster cannot be asked.`,
+		Example: `  # Write keelson-dump-<time>.tar.gz
+  kubectl hco dump
+
+  # For a large cluster
+  kubectl hco dump --file big.tar.gz --timeout 10m --max-size 512Mi`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if timeout <= 0 || maxSize.Sign() <= 0 {
+				return errors.New("--timeout and --max-size must be above zero")
+			}
+			folder := "keelson-dump-" + time.Now().UTC().Format("20060102-150405")
+			report, err := p.dump(cmd.Context(), cmp.Or(path, folder+".tar.gz"), timeout, dump.Options{
+				Folder: folder, Version: manager.Version(), MaxBytes: int(maxSize.Value()),
+				Progress: func(part string) { p.note("reading " + part) },
+			})
+			if err == nil {
+				fmt.Fprint(p.Out, out.format(report, report.text))
+			}
+			return err
+		},
+	}
+	outputFlag(cmd, &out)
+	cmd.Flags().StringVar(&path, "file", "", "The archive to write, which must not exist (default keelson-dump-<time>.tar.gz)")
+	cmd.Flags().DurationVar(&timeout, "timeout", 2*time.Minute, "When to stop reading, and write what there is")
+	cmd.Flags().Var(&maxSize, "max-size", "The most that the archive may unpack to")
+	return cmd
+}
+
+func (p *plugin) dump(ctx context.Context, path string, timeout time.Duration, opts dump.Options) (dumpReport, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errors.New("time ran out: raise --timeout"))
+	defer cancel()
+	// The client's own discovery takes no context, and would go on asking a silent server after the time is up.
+	p.flags.WrapConfigFn = func(config *rest.Config) *rest.Config {
+		config.Wrap(transport.ContextCanceller(ctx, context.Canceled))
+		return config
+	}
+	c, server, err := p.connectWithDiscovery()
+	if err != nil {
+		return dumpReport{}, err
+	}
+	config, err := p.config()
+	if err != nil {
+		return dumpReport{}, err
+	}
+	logs, err := corev1client.NewForConfig(config)
+	if err == nil {
+		_, err = versions.Kubernetes(ctx, server)
+	}
+	if err != nil {
+		return dumpReport{}, unreachable(err)
+	}
+
+	file, err := privatefile.Create(path)
+	if err != nil {
+		return dumpReport{}, err
+	}
+	summary, err := dump.Cluster{Client: c, Discovery: server, Logs: logs, Namespace: p.namespace()}.Write(ctx, file, opts)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return dumpReport{}, exit{status: exitNo, cause: errors.Join(err, os.Remove(path))}
+	}
+	return dumpReport{path, summary}, nil
+}
+
+func (r dumpReport) text() string {
+	var out strings.Builder
+	for _, omission := range r.LeftOut[:min(len(r.LeftOut), namedOmissions)] {
+		fmt.Fprintln(&out, "left out:", omission)
+	}
+	if more := len(r.LeftOut) - namedOmissions; more > 0 {
+		fmt.Fprintf(&out, "left out: %d more, which the archive's left-out.txt lists\n", more)
+	}
+	fmt.Fprintf(&out, "Wrote %s, with %d files. Look through it before you share it.\n", r.File, r.Files)
+	return out.String()
+}

@@ -1,0 +1,36 @@
+package dump
+
+import (
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"keelson.dev/hco/internal/plugin/redact"
+	"keelson.dev/hco/internal/plugin/terminal"
+)
+
+// draft is a file's content before its redaction. That comes last, since a log may quote any object.
+type draft struct {
+	// objects are in JSON, which takes less memory than their maps.
+	objects [][]byte
+	lines   []string
+	bytes   int
+}
+
+// render is the only way by which anything of the cluster's gets into the archive, so nothing escapes redaction.
+func (d draft) render(r *redact.Redactor) (content []byte, _ error) {
+	for _, encoded := range d.objects {
+		var obj map[string]any
+		if err := json.Unmarshal(encoded, &obj); err != nil {
+			return content, err
+		}
+		r.Object(obj)
+		text, err := terminal.YAML(obj)
+		if err != nil {
+			return content, err
+		}
+		content = append(append(content, "---\n"...), text...)
+	}
+	for _, line := range d.lines {
+		content = append(append(content, terminal.Text(r.Text(line))...), '\n')
+	}
+	return content, nil
+}

@@ -1,0 +1,60 @@
+package dump
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"keelson.dev/hco/internal/plugin/checks"
+	"keelson.dev/hco/internal/plugin/diagnosis"
+	"keelson.dev/hco/internal/plugin/events"
+	"keelson.dev/hco/internal/plugin/terminal"
+	"keelson.dev/hco/internal/plugin/versions"
+)
+
+// reports are what the plugin's other commands print.
+func (d *dumper) reports() []file {
+	return []file{d.report("status.txt", d.status), d.report("check.txt", d.check), d.report("version.txt", d.versions), d.report("events.txt", d.events)}
+}
+
+func (d *dumper) report(name string, text func(context.Context) (string, error)) file {
+	return file{name, func(ctx context.Context) (draft, error) {
+		all, err := text(ctx)
+		kept := tail{maxBytes: d.maxFileBytes()}
+		for line := range strings.Lines(all) {
+			kept.add(strings.TrimSuffix(line, "\n"))
+		}
+		content, cut := kept.content()
+		return content, errors.Join(err, cut)
+	}}
+}
+
+func (d *dumper) status(ctx context.Context) (string, error) {
+	seen, err := diagnosis.Observe(ctx, d.Client, d.Namespace)
+	if err != nil {
+		return "", err
+	}
+	return diagnosis.Diagnose(seen).Tree(terminal.Plain), nil
+}
+
+func (d *dumper) check(ctx context.Context) (string, error) {
+	seen, err := checks.Observe(ctx, d.Client, d.Discovery, checks.Options{Namespace: d.Namespace, Version: d.Version})
+	if err != nil {
+		return "", err
+	}
+	return checks.Run(seen).Text(terminal.Plain), nil
+}
+
+func (d *dumper) versions(ctx context.Context) (string, error) {
+	report, err := versions.Observe(ctx, d.Client, d.Discovery, d.Namespace, d.Version)
+	text := report.Text()
+	for _, warning := range report.Warnings {
+		text += "warning: " + warning + "\n"
+	}
+	return text, err
+}
+
+func (d *dumper) events(ctx context.Context) (string, error) {
+	all, gaps := events.List(ctx, d.Client, d.where.All())
+	return events.Text(all, terminal.Plain), errors.Join(gaps...)
+}

@@ -1,0 +1,124 @@
+package plugin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/specwarnings"
+	"keelson.dev/hco/internal/plugin/manifest"
+	"keelson.dev/hco/internal/plugin/terminal"
+)
+
+const downloadTimeout = time.Minute
+
+// fileCommand returns a command that works on the HyperConverged of the file that -f names.
+// Its namespace is "" if neither the file nor -n gives one.
+func (p *plugin) fileCommand(name, short string, run func(*cobra.Command, manifest.File) error) *cobra.Command {
+	var path string
+	cmd := &cobra.Command{
+		Use: name + " -f FILE", Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			file, err := p.readWithWarnings(cmd.Context(), path)
+			if err != nil {
+				return err
+			}
+			return run(cmd, file)
+		},
+	}
+	cmd.Flags().StringVarP(&path, "filename", "f", "", "A YAML or JSON file with a HyperConverged, a folder or URL with one, or - for standard input")
+	_ = cmd.MarkFlagRequired("filename")
+	return cmd
+}
+
+// readWithWarnings is read for a file that is meant to be applied. The flag -n overrides the file's namespace.
+func (p *plugin) readWithWarnings(ctx context.Context, path string) (manifest.File, error) {
+	file, err := p.read(ctx, path)
+	if err != nil {
+		return file, err
+	}
+	file.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace)
+	for _, warning := range slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged))) {
+		p.note("warning: " + warning)
+	}
+	return file, nil
+}
+
+// read takes what kubectl takes after -f.
+func (p *plugin) read(ctx context.Context, path string) (manifest.File, error) {
+	if path == "-" {
+		return manifest.Read(p.In)
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return p.readFolder(ctx, path)
+	}
+	return readFrom(ctx, path, manifest.Read)
+}
+
+// readFrom decodes a file or a download. An error names the source.
+func readFrom[T any](ctx context.Context, source string, decode func(io.Reader) (T, error)) (content T, err error) {
+	from, err := open(ctx, source)
+	if err != nil {
+		return content, err
+	}
+	defer from.Close()
+	content, err = decode(from)
+	return content, about(source, err)
+}
+
+// readFolder takes the last HyperConverged by the names of the files, as kubectl would leave it.
+func (p *plugin) readFolder(ctx context.Context, dir string) (manifest.File, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return manifest.File{}, err
+	}
+	for _, entry := range slices.Backward(entries) {
+		if entry.IsDir() || !slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(entry.Name())) {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if file, err := readFrom(ctx, path, manifest.Read); !errors.Is(err, manifest.ErrNone) {
+			p.note("note: reading " + path)
+			return file, err
+		}
+	}
+	return manifest.File{}, about(dir, manifest.ErrNone)
+}
+
+func open(ctx context.Context, source string) (io.ReadCloser, error) {
+	if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "http://") {
+		return os.Open(source)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := (&http.Client{Timeout: downloadTimeout}).Do(request)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode != http.StatusOK {
+		return nil, errors.Join(about(source, errors.New(response.Status)), response.Body.Close())
+	}
+	return response.Body, nil
+}
+
+func about(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+func (p *plugin) note(text string) { fmt.Fprintln(p.ErrOut, terminal.Text(text)) }

@@ -1,0 +1,47 @@
+package plugin
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"keelson.dev/hco/internal/plugin/terminal"
+)
+
+// output is the value of -o. The zero value is text for a person.
+type output string
+
+const (
+	outputJSON output = "json"
+	outputYAML output = "yaml"
+)
+
+// outputFlag gives a command the flag -o.
+func outputFlag(cmd *cobra.Command, o *output) {
+	cmd.Flags().VarP(o, "output", "o", "json or yaml, in place of text")
+	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{string(outputJSON), string(outputYAML)}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (o *output) String() string { return string(*o) }
+
+func (*output) Type() string { return "format" }
+
+func (o *output) Set(value string) error {
+	if *o = output(value); *o != "" && *o != outputJSON && *o != outputYAML {
+		return errors.New("--output must be json or yaml")
+	}
+	return nil
+}
+
+// format returns a report in the chosen form. It drops the encoders' errors: a report holds only plain values.
+func (o *output) format(report any, text func() string) string {
+	switch *o {
+	case outputJSON:
+		encoded, _ := terminal.JSON(report)
+		return string(encoded) + "\n"
+	case outputYAML:
+		encoded, _ := terminal.YAML(report)
+		return "---\n" + string(encoded)
+	}
+	return text()
+}

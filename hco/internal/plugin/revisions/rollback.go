@@ -1,0 +1,191 @@
+package revisions
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster/history"
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/hco/internal/model/gitops"
+	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/model/pause"
+	"keelson.dev/hco/internal/plugin/preview"
+	"keelson.dev/hco/internal/plugin/serverclock"
+	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plugin/terminal"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
+)
+
+// Rollback restores a revision. Its errors may be a [steps.Refusal].
+type Rollback struct {
+	History history.List
+	// HyperConverged is nil if there is none.
+	HyperConverged *unstructured.Unstructured
+
+	client    client.Client
+	namespace string
+	servesV1  bool
+}
+
+// Plan is what a rollback would do. It is also the schema of -o json.
+type Plan struct {
+	Revision int64 `json:"revision"`
+	// Diff is a unified diff of the HyperConverged's settings. It is "" if that has them already.
+	Diff string `json:"diff"`
+	preview.Report
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Observe reads what a rollback in a namespace starts from.
+func Observe(ctx context.Context, c client.Client, namespace string) (r Rollback, err error) {
+	r = Rollback{client: c, namespace: namespace}
+	switch crd, err := kube.Definition(ctx, c, stored.Kind); {
+	case err != nil:
+		return r, err
+	case crd == nil:
+		return r, steps.Refuse("the CRD %s is missing: run 'kubectl hco install' first", hcov1.CRDName)
+	}
+	_, err = c.RESTMapper().RESTMapping(stored.KindV1.GroupKind(), stored.KindV1.Version)
+	r.servesV1 = err == nil
+	if r.HyperConverged, err = r.load(ctx); err != nil {
+		return r, err
+	}
+	r.History, err = history.Store{Reader: c, Namespace: namespace}.List(ctx)
+	return r, err
+}
+
+// load reads the HyperConverged in the version that its users write, so that no field gets owners in both.
+func (r Rollback) load(ctx context.Context) (*unstructured.Unstructured, error) {
+	loader := stored.Loader{Reader: r.client, FieldManager: component.Owner.FieldManager}
+	hc, err := loader.Load(ctx, stored.Key(r.namespace))
+	if hc != nil && kube.Deleting(hc) {
+		return nil, steps.Refuse("the HyperConverged is being deleted; %s", health.CallOff(hc))
+	}
+	return hc, err
+}
+
+// Preview writes nothing.
+func (r Rollback) Preview(ctx context.Context, target history.Revision) (Plan, error) {
+	if !target.IsOf(history.HyperConverged) {
+		return Plan{}, steps.Refuse("revision %d is the spec of a %s, which HCO writes from the HyperConverged: "+
+			"see it with 'kubectl hco history %[1]d', and put its settings there", target.Number, target.Settings.GetKind())
+	}
+	plan := Plan{Revision: target.Number, Report: preview.Report{Changes: []preview.Outcome{}}}
+	if r.HyperConverged != nil && target.Holds(r.HyperConverged) {
+		return plan, nil
+	}
+	restored, err := r.write(ctx, target, true)
+	if err != nil {
+		return plan, err
+	}
+	var before *unstructured.Unstructured
+	if r.HyperConverged != nil {
+		before = history.SettingsOf(r.HyperConverged)
+	}
+	if plan.Diff, err = Diff(before, target.In(r.servesV1)); err != nil {
+		return plan, err
+	}
+
+	hc := stored.Decode(restored)
+	report, err := consequences(ctx, r.client, hc)
+	if err != nil { // A broken component must not keep anyone from the settings that worked.
+		report.Notes = append(report.Notes, "not every change can be shown: "+hc.Wording().Text(err.Error()))
+	}
+	plan.Changes, plan.Notes, plan.Warnings = append(plan.Changes, report.Changes...), report.Notes, r.warnings(ctx, target, hc)
+	return plan, nil
+}
+
+func consequences(ctx context.Context, c client.Client, hc stored.HyperConverged) (preview.Report, error) {
+	cluster, err := preview.ObserveStored(ctx, c, hc.HyperConverged, manager.Version())
+	if err != nil {
+		return preview.Report{}, err
+	}
+	cluster.Input.Undecodable = hc.Undecodable
+	return cluster.Report(ctx, c)
+}
+
+func (r Rollback) warnings(ctx context.Context, target history.Revision, restored stored.HyperConverged) (warnings []string) {
+	tool := target.ManagedBy
+	if r.HyperConverged != nil {
+		tool = gitops.Installer(r.HyperConverged)
+	}
+	if tool != "" {
+		warnings = append(warnings, fmt.Sprintf("%s applies the HyperConverged, and will undo this when it next does: "+
+			"make the same change in %s too", tool, gitops.SourceOf(tool)))
+	}
+	wasGuarded := r.HyperConverged == nil || component.WorkloadsBlockDeletion(stored.Decode(r.HyperConverged).HyperConverged)
+	if wasGuarded && !component.WorkloadsBlockDeletion(restored.HyperConverged) {
+		warnings = append(warnings, "its uninstallStrategy is RemoveWorkloads, so a deletion of the HyperConverged would destroy virtual machines and their disks")
+	}
+	for _, each := range pause.InForce(restored, serverclock.Now(ctx)) {
+		warnings = append(warnings, each.String()+", so changes to it wait")
+	}
+	return warnings
+}
+
+// Restore first saves the settings that it replaces, so that it can be taken back even if hco-operator is down.
+func (r Rollback) Restore(ctx context.Context, target history.Revision) error {
+	if r.HyperConverged != nil {
+		if err := history.Save(ctx, r.client, r.HyperConverged); err != nil {
+			return steps.Refuse("%w", err)
+		}
+	}
+	_, err := r.write(ctx, target, false)
+	return err
+}
+
+// write returns what the API server has made of the restored HyperConverged. It replaces no other settings than those that were observed.
+func (r Rollback) write(ctx context.Context, target history.Revision, dryRun bool) (restored *unstructured.Unstructured, err error) {
+	to := r.client
+	if dryRun {
+		to = client.NewDryRunClient(to)
+	}
+	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		switch hc, err := r.load(ctx); {
+		case err != nil:
+			return err
+		case hc == nil && r.HyperConverged == nil:
+			restored = target.In(r.servesV1).DeepCopy()
+			restored.SetNamespace(r.namespace)
+			return to.Create(ctx, restored)
+		case hc != nil && r.HyperConverged != nil && history.Digest(hc) == history.Digest(r.HyperConverged):
+			if convert.IsV1(target.In(r.servesV1)) { // A write in v1beta1 would add that version's defaults.
+				hc = convert.ToV1(hc)
+			}
+			restored = history.Restore(hc, target.Settings)
+			return to.Update(ctx, restored)
+		}
+		return steps.Refuse("someone has just changed the HyperConverged, so nothing was restored: run this again")
+	})
+	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) {
+		return nil, steps.Refuse("revision %d is refused: %w", target.Number, err)
+	}
+	return restored, err
+}
+
+// Text puts the warnings last, where they are seen. It is safe to print.
+func (p Plan) Text() string {
+	parts := []string{cmp.Or(terminal.Lines(p.Diff), fmt.Sprintf("The HyperConverged has the settings of revision %d already.\n", p.Revision))}
+	if components := p.Report.Text(); components != "" {
+		parts = append(parts, components)
+	}
+	text := strings.Join(parts, "\n")
+	for _, note := range p.Notes {
+		text += "note: " + terminal.Text(note) + "\n"
+	}
+	for _, warning := range p.Warnings {
+		text += "warning: " + terminal.Text(warning) + "\n"
+	}
+	return text
+}

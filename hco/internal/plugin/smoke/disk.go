@@ -1,0 +1,59 @@
+package smoke
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/cluster/installed"
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/plugin/bootimage"
+	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/shared/kube"
+	sspv1 "keelson.dev/ssp/api/v1beta3"
+)
+
+// Stack is what a test needs to know of the cluster.
+type Stack struct {
+	// HasStub means that the golden images hold no data.
+	HasStub bool
+	images  []bootimage.Image
+}
+
+// Observe refuses a cluster in which no virtual machine can run.
+func Observe(ctx context.Context, c client.Reader, namespace string) (Stack, error) {
+	hc, err := stored.Get(ctx, c, stored.Key(namespace))
+	if kube.IsAbsent(err) {
+		return Stack{}, steps.Refuse("there is no HyperConverged in the namespace %s: run 'kubectl hco install'", namespace)
+	} else if err != nil {
+		return Stack{}, err
+	}
+	if err := c.List(ctx, machineKind.EmptyList(), client.InNamespace(namespace), client.Limit(1)); kube.IsAbsent(err) {
+		return Stack{}, steps.Refuse("KubeVirt is not running: see 'kubectl hco status', or %s", health.InstallKubeVirt)
+	} else if err != nil {
+		return Stack{}, err
+	}
+	cdi := component.Named("CDI")
+	found, err := installed.Find(ctx, c, cdi, hc.HyperConverged, "")
+	return Stack{HasStub: found.Ours != nil && cdi.Report(found.Ours).IsKeelsons(), images: bootimage.Of(hc.HyperConverged)}, err
+}
+
+// ReadyImage returns the DataSource of a golden image that can be booted now. It is zero if there is none.
+func (s Stack) ReadyImage(ctx context.Context, c client.Reader) (client.ObjectKey, error) {
+	if s.HasStub {
+		return client.ObjectKey{}, nil
+	}
+	for _, image := range slices.Backward(s.images) { // Of the built-in images, the last by name is the smallest.
+		if image.DataSource.Namespace != sspv1.GoldenImagesNamespace { // Only there may a new namespace clone from.
+			continue
+		}
+		if err := image.Check(ctx, c); !errors.As(err, &bootimage.Pending{}) {
+			return image.DataSource, err
+		}
+	}
+	return client.ObjectKey{}, nil
+}

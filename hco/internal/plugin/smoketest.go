@@ -1,0 +1,100 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"keelson.dev/hco/internal/plugin/smoke"
+)
+
+type testRun struct {
+	*plugin
+	smoke.Test
+	image  string
+	output output
+}
+
+func testCommand(p *plugin) *cobra.Command {
+	t := &testRun{plugin: p}
+	cmd := &cobra.Command{
+		Use:   "test",
+		Short: "Start a virtual machine, wait until it runs, and remove it again",
+		Long: "Start a virtual machine in a new namespace, wait until it runs, and delete that namespace, also after a failure or Ctrl-C.\n" +
+			"It boots a clone of a golden image, or a small container disk if no image is ready.",
+		Example: `  # Does a virtual machine run?
+  kubectl hco test
+
+  # Wait for the golden image fedora, boot a clone of it, and migrate that
+  kubectl hco test --image fedora --migrate
+
+  # Leave storage out of it
+  kubectl hco test --container-disk quay.io/containerdisks/fedora:latest`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return t.run(cmd.Context()) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&t.image, "image", "", "The golden image to clone, once it is imported")
+	flags.StringVar(&t.Disk.StorageClass, "storage-class", "", "The storage class of the clone, if not the default one")
+	flags.StringVar(&t.Disk.ContainerDisk, "container-disk", "", "A container image with the disk to boot")
+	flags.BoolVar(&t.Migrate, "migrate", false, "Also move the running machine to another node")
+	flags.DurationVar(&t.Timeout, "timeout", 15*time.Minute, "How long the test may take, apart from cleaning up")
+	outputFlag(cmd, &t.output)
+	cmd.MarkFlagsMutuallyExclusive("container-disk", "image")
+	cmd.MarkFlagsMutuallyExclusive("container-disk", "storage-class")
+	return cmd
+}
+
+func (t *testRun) run(ctx context.Context) (err error) {
+	if t.Client, err = t.connect(); err != nil {
+		return err
+	}
+	deadline := time.Now().Add(t.Timeout)
+	if err := t.chooseDisk(ctx); err != nil {
+		return err
+	}
+	t.Timeout = time.Until(deadline)
+	result := t.Run(ctx, t.ErrOut)
+	fmt.Fprint(t.Out, t.output.format(result, func() string { return describeTest(result) }))
+	if !result.Passed {
+		return exit{status: exitNo}
+	}
+	return nil
+}
+
+func (t *testRun) chooseDisk(ctx context.Context) error {
+	stack, err := smoke.Observe(ctx, t.Client, t.namespace())
+	switch {
+	case err != nil || t.Disk.ContainerDisk != "":
+		return refusedOrUnreachable(err)
+	case t.image != "" && stack.HasStub:
+		return exit{status: exitNo, cause: errors.New("the CDI stub moves no data, so its golden images boot nothing: leave --image out")}
+	case t.image != "":
+		ctx, cancel := context.WithTimeout(ctx, t.Timeout)
+		defer cancel()
+		t.Disk.DataSource, err = t.awaitImage(ctx, t.Client, t.image, t.ErrOut)
+		return err
+	}
+	if t.Disk.DataSource, err = stack.ReadyImage(ctx, t.Client); err == nil && t.Disk.DataSource.Name == "" {
+		t.note("note: no golden image can be booted, so this tests no storage")
+	}
+	return refusedOrUnreachable(err)
+}
+
+func describeTest(r smoke.Result) (text string) {
+	switch {
+	case r.Failure != "":
+		text = "Failed: " + r.Failure + "\n"
+	case r.MigratedTo != "":
+		text = fmt.Sprintf("Passed in %d s: the machine ran on %s, and migrated to %s\n", r.Seconds, r.Node, r.MigratedTo)
+	default:
+		text = fmt.Sprintf("Passed in %d s: the machine ran on %s\n", r.Seconds, r.Node)
+	}
+	if r.LeftOver != "" {
+		text += fmt.Sprintf("Not cleaned up: see 'kubectl describe namespace %s'\n", r.LeftOver)
+	}
+	return text
+}

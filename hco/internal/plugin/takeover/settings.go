@@ -1,0 +1,104 @@
+package takeover
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/render/kubevirt"
+	"keelson.dev/hco/internal/model/settings"
+)
+
+// editedPaths are all that a takeover edits in a HyperConverged of v1beta1.
+var editedPaths = [][]string{commonImagesPath, templatesPath, {"metadata", "annotations", hcov1.AnnotationKubeVirtPatch}}
+
+// fromEnvironment are the fields of KubeVirt's spec that upstream fills from its own Deployment, and not from the HyperConverged.
+var fromEnvironment = [][]string{
+	{"configuration", "developerConfiguration", "useEmulation"},
+	{"configuration", "smbios"},
+	{"configuration", "architectureConfiguration", "amd64", "machineType"},
+	{"configuration", "architectureConfiguration", "arm64", "machineType"},
+	{"configuration", "architectureConfiguration", "s390x", "machineType"},
+}
+
+type operation struct {
+	Op    string `json:"op"`
+	Path  string `json:"path"`
+	Value any    `json:"value"`
+}
+
+// keepKubeVirt adds to the HyperConverged's patch what KubeVirt has from upstream, and would not get from Keelson.
+// It returns the reasons for what it has changed.
+func keepKubeVirt(hc *unstructured.Unstructured, theirs, ours map[string]any, in settings.Input) (reasons []string, err error) {
+	paths := slices.Clone(fromEnvironment)
+	bindings, _, _ := unstructured.NestedMap(theirs, "configuration", "network", "binding")
+	for _, name := range sets.List(sets.KeySet(bindings)) {
+		paths = append(paths, []string{"configuration", "network", "binding", name})
+	}
+
+	var patch []any
+	if text := strings.TrimSpace(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]); text != "" {
+		var own []json.RawMessage
+		if err := json.Unmarshal([]byte(text), &own); err != nil {
+			return nil, err
+		}
+		for _, each := range own {
+			patch = append(patch, each)
+		}
+	}
+	for _, path := range paths {
+		if value := valueAt(theirs, path); value != nil && !reflect.DeepEqual(value, valueAt(ours, path)) {
+			patch = append(patch, operation{"add", pointer(path), value})
+			reasons = append(reasons, "keep KubeVirt's "+strings.Join(path, "."))
+		}
+	}
+	for _, gate := range sets.List(kubevirt.EnabledGates(theirs, in).Difference(kubevirt.EnabledGates(ours, in))) {
+		patch = append(patch, operation{"add", "/spec/configuration/developerConfiguration/featureGates/-", gate})
+		reasons = append(reasons, fmt.Sprintf("keep KubeVirt's gate %s on", gate))
+	}
+	if len(reasons) == 0 {
+		return nil, nil
+	}
+	text, err := json.Marshal(patch)
+	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{hcov1.AnnotationKubeVirtPatch: string(text)}))
+	return reasons, err
+}
+
+func pointer(path []string) string {
+	escape, text := strings.NewReplacer("~", "~0", "/", "~1"), "/spec"
+	for _, key := range path {
+		text += "/" + escape.Replace(key)
+	}
+	return text
+}
+
+func valueAt(content map[string]any, path []string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(content, path...)
+	return value
+}
+
+// replay changes hc, which is in v1beta1, in the way that from differs from to. It leaves a field that
+// has neither value, since someone else has set that, and returns its name.
+func replay(hc, from, to *unstructured.Unstructured) (kept []string, err error) {
+	for _, path := range editedPaths {
+		switch now, old, wanted := valueAt(hc.Object, path), valueAt(from.Object, path), valueAt(to.Object, path); {
+		case reflect.DeepEqual(old, wanted), reflect.DeepEqual(now, wanted):
+		case !reflect.DeepEqual(now, old):
+			kept = append(kept, strings.Join(path, "."))
+		case wanted == nil:
+			unstructured.RemoveNestedField(hc.Object, path...)
+		default:
+			if err := unstructured.SetNestedField(hc.Object, wanted, path...); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return kept, nil
+}

@@ -1,0 +1,107 @@
+// Package target keeps a user's eyes, and the commands that they are told to run, on the cluster that they have named.
+package target
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"sigs.k8s.io/yaml"
+
+	"keelson.dev/hco/internal/plugin/terminal"
+)
+
+// Describe names the context and the server. It makes no request.
+func Describe(flags *genericclioptions.ConfigFlags) (string, error) {
+	config, err := flags.ToRESTConfig()
+	if err != nil {
+		return "", err
+	}
+	kubeconfig, err := flags.ToRawKubeConfigLoader().RawConfig()
+	if err != nil {
+		return "", err
+	}
+	server := config.Host
+	if address, err := url.Parse(server); err == nil && address.Host != "" {
+		address.User = nil
+		server = address.String()
+	}
+	return fmt.Sprintf("Context %s, server %s", cmp.Or(*flags.Context, kubeconfig.CurrentContext, "(none)"), server), nil
+}
+
+// Flags returns those that another command needs to use the context that was given, as a shell takes them. It is "" if none was.
+func Flags(flags *genericclioptions.ConfigFlags) string {
+	if *flags.Context == "" {
+		return ""
+	}
+	text := "--context=" + quote(*flags.Context)
+	if *flags.KubeConfig != "" { // The name means nothing in another file.
+		text += " --kubeconfig=" + quote(*flags.KubeConfig)
+	}
+	return terminal.Text(text)
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+func quote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// command matches one up to where flags can go. kubectl takes none before the name of a plugin.
+var command = regexp.MustCompile(`\bkubectl (?:hco [a-z]+|(?:-n \S+ )?(?:annotate|apply|create|delete|describe|edit|get|label|logs|patch|rollout|scale|taint|uncordon|wait))\b`)
+
+// Writer adds flags to each kubectl command that is written through it. A write must hold whole commands, or a whole document.
+type Writer struct {
+	io.Writer
+	Flags string
+	// Format is "json" or "yaml" if the writes are such documents.
+	Format string
+}
+
+func (w Writer) Write(text []byte) (int, error) {
+	if !command.Match(text) {
+		return w.Writer.Write(text)
+	}
+	rewritten, err := w.rewrite(text)
+	if err == nil {
+		_, err = w.Writer.Write(rewritten)
+	}
+	return len(text), err
+}
+
+func (w Writer) rewrite(text []byte) ([]byte, error) {
+	inJSON, _ := json.Marshal(w.Flags) // A string always encodes.
+	inJSON = inJSON[1 : len(inJSON)-1]
+	switch w.Format {
+	case "json":
+		return insert(text, string(inJSON)), nil
+	case "yaml": // How a string is quoted there depends on all of it.
+		document, err := yaml.YAMLToJSON(text)
+		if err != nil {
+			return nil, err
+		}
+		document, err = terminal.YAML(json.RawMessage(insert(document, string(inJSON))))
+		return append([]byte("---\n"), document...), err
+	}
+	return insert(text, w.Flags), nil
+}
+
+func insert(text []byte, flags string) []byte {
+	return command.ReplaceAllFunc(text, func(match []byte) []byte { return fmt.Appendf(nil, "%s %s", match, flags) })
+}
+
+// Below returns where a writer's text ends up, which may be a terminal.
+func Below(out io.Writer) io.Writer {
+	if w, ok := out.(Writer); ok {
+		return w.Writer
+	}
+	return out
+}

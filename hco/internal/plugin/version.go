@@ -1,0 +1,55 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"keelson.dev/hco/internal/plugin/versions"
+	"keelson.dev/shared/manager"
+)
+
+func versionCommand(p *plugin) *cobra.Command {
+	var out output
+	var clientOnly bool
+	cmd := &cobra.Command{
+		Use:   "version",
+		Short: "Print the versions of the plugin, Kubernetes, Keelson and the components, and warn of skew",
+		Long: `Print the versions of the plugin, Kubernetes, Keelson and the components.
+It warns if the plugin or an operator has another version than the stack, or if a peer has an untested one.
+A warning fails nothing. Exits 2 if the cluster cannot be asked.`,
+		Example: `  kubectl hco version
+
+  # Only the plugin's, with no cluster
+  kubectl hco version --client`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			report := versions.Report{Plugin: manager.Version()}
+			if !clientOnly {
+				report, err = p.versions(cmd.Context())
+			}
+			fmt.Fprint(p.Out, out.format(report, report.Text))
+			for _, warning := range report.Warnings {
+				p.note("warning: " + warning)
+			}
+			return err
+		},
+	}
+	outputFlag(cmd, &out)
+	cmd.Flags().BoolVar(&clientOnly, "client", false, "Do not ask the cluster")
+	return cmd
+}
+
+// versions returns at least the plugin's own, also with an error.
+func (p *plugin) versions(ctx context.Context) (versions.Report, error) {
+	c, server, err := p.connectWithDiscovery()
+	if err != nil {
+		return versions.Report{Plugin: manager.Version()}, err
+	}
+	report, err := versions.Observe(ctx, c, server, p.namespace(), manager.Version())
+	if err != nil {
+		return report, unreachable(err)
+	}
+	return report, nil
+}
