@@ -22,13 +22,10 @@ import (
 
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/timing"
 )
 
-const (
-	conflictRetry = 200 * time.Millisecond
-	// ForeignRetry is how often to look again at an object that is in the way and that no watch covers.
-	ForeignRetry = 10 * time.Second
-)
+const conflictRetry = 200 * time.Millisecond
 
 // Applier writes on behalf of one owner, under one budget. It is safe for concurrent use.
 type Applier struct {
@@ -40,11 +37,13 @@ type Applier struct {
 
 // New returns an Applier that reads each object through its client. That may lag behind other writers, since every
 // write is locked. But it must know its own writes, and ask the API server after one has failed.
-func New(live client.Client, owner ownership.Owner) *Applier { return NewCached(live, nil, owner) }
+func New(live client.Client, owner ownership.Owner) *Applier {
+	return NewCached(live, nil, owner, timing.Default())
+}
 
 // NewCached returns an Applier that makes no request for an object that the cache shows as wanted.
-func NewCached(live client.Client, cache client.Reader, owner ownership.Owner) *Applier {
-	return &Applier{live: live, cache: cache, owner: owner, budget: newBudget()}
+func NewCached(live client.Client, cache client.Reader, owner ownership.Owner, timings timing.Timings) *Applier {
+	return &Applier{live: live, cache: cache, owner: owner, budget: newBudget(timings)}
 }
 
 // Apply creates or repairs the intent's object.
@@ -108,11 +107,11 @@ func (a *Applier) converge(ctx context.Context, t target) (Result, error) {
 	case err != nil:
 		return Result{}, fmt.Errorf("read %s: %w", t.name, err)
 	case kube.Deleting(live):
-		return Result{Outcome: Terminating, Object: live, RetryAfter: ForeignRetry}, nil
+		return Result{Outcome: Terminating, Object: live, RetryAfter: a.budget.Recheck}, nil
 	case !t.decidedOn(live.GetResourceVersion()):
 		return Result{Outcome: Conflict, Object: live, RetryAfter: conflictRetry}, nil
 	case !a.mayWrite(t, live):
-		return Result{Outcome: Foreign, Object: live, RetryAfter: ForeignRetry}, nil
+		return Result{Outcome: Foreign, Object: live, RetryAfter: a.budget.Recheck}, nil
 	}
 	return a.update(ctx, t, live)
 }

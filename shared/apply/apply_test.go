@@ -18,6 +18,7 @@ import (
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/internal/apitest"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/timing"
 )
 
 func TestMain(m *testing.M) { apitest.Main(m) }
@@ -108,7 +109,7 @@ func TestTheCacheSavesReadsAndIsNotBelievedAboutAbsence(t *testing.T) {
 	require.NoError(t, err)
 	apitest.Run(t, owned)
 	config, traffic := apitest.Observe(t)
-	f.Applier, f.traffic = apply.NewCached(apitest.Client(t, config), owned, owner), traffic
+	f.Applier, f.traffic = apply.NewCached(apitest.Client(t, config), owned, owner, timing.Default()), traffic
 	intent := f.intent(`metadata: {labels: {keelson.dev/owner: op}}`)
 	key := client.ObjectKeyFromObject(intent.Object)
 	cached := func() bool { return owned.Get(t.Context(), key, f.object(`{}`)) == nil }
@@ -244,7 +245,7 @@ func TestAForeignObjectIsLeftAloneUntil(t *testing.T) {
 			f.user.Make(f.object(`spec: {size: 2}`))
 			f.expect(apply.Foreign, 0, f.intent(`spec: {size: 2}`)) // Looking right does not make it ours.
 			intent := f.intent(`spec: {size: 1}`)
-			assert.Equal(t, apply.ForeignRetry, f.expect(apply.Foreign, 0, intent).RetryAfter)
+			assert.Equal(t, timing.Default().Recheck, f.expect(apply.Foreign, 0, intent).RetryAfter)
 
 			handOver(f, &intent)
 			f.settle(apply.Updated, intent)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"keelson.dev/shared/timing"
 )
 
 const (
@@ -13,17 +15,8 @@ const (
 	freeRepairs = 3
 	// freeReplacements is the same for creating an object that we have deleted ourselves.
 	freeReplacements = 12
-	// repairMemory is how far apart two repairs can be and still count together.
-	repairMemory = time.Minute
-	// shortLife is how soon a creation or a deletion must be undone to count. Anything slower costs few writes.
-	shortLife = 5 * time.Second
-
-	firstHold = 2 * time.Second
-	maxHold   = 10 * time.Second
-
-	// A fight is settled when the rival has been quiet for minQuiet, and for quietFactor times as long as it
-	// has ever taken to revert a write. A slow rival therefore does not make the condition flap.
-	minQuiet    = 5 * time.Second
+	// A fight is settled when the rival has been quiet for quietFactor times as long as it has ever taken
+	// to revert a write. A slow rival therefore does not make the condition flap.
 	quietFactor = 3
 )
 
@@ -65,14 +58,16 @@ type write struct {
 // budget limits the writes to each object name, under every verb. It thins out those that are reverted, which is
 // a fight, and those that are refused. A restart loses it, which costs a few writes and changes no decision.
 type budget struct {
+	timing.Timings
+
 	mu        sync.Mutex
 	fights    map[subject]*fight
 	refusals  map[subject]*refusal
 	lastSweep time.Time
 }
 
-func newBudget() *budget {
-	return &budget{fights: map[subject]*fight{}, refusals: map[subject]*refusal{}}
+func newBudget(timings timing.Timings) *budget {
+	return &budget{Timings: timings, fights: map[subject]*fight{}, refusals: map[subject]*refusal{}}
 }
 
 type fight struct {
@@ -101,7 +96,7 @@ func (b *budget) delay(w write, now time.Time) (*Contest, time.Duration) {
 	if !f.reverted && slices.ContainsFunc(w.fields, func(field string) bool { return f.repairs[field] > 0 }) {
 		f.reverted, f.longestRevertDelay = true, max(f.longestRevertDelay, now.Sub(f.lastRepair))
 	}
-	if w.aspect.isLifecycle() && f.contest == nil && f.longestRevertDelay > shortLife {
+	if w.aspect.isLifecycle() && f.contest == nil && f.longestRevertDelay > b.ShortLife {
 		delete(b.fights, w.subject)
 		return nil, 0
 	}
@@ -110,10 +105,10 @@ func (b *budget) delay(w write, now time.Time) (*Contest, time.Duration) {
 		return f.contest, 0
 	}
 	if f.contest == nil {
-		f.contest, f.hold = &Contest{}, firstHold
+		f.contest, f.hold = &Contest{}, b.FirstHold
 	}
 	if w.aspect.isLifecycle() {
-		f.hold, f.lastRevert = maxHold, now // Each new object costs other controllers writes too.
+		f.hold, f.lastRevert = b.MaxHold, now // Each new object costs other controllers writes too.
 	}
 	// Names only accumulate, so that the condition's message settles.
 	f.contest = &Contest{Object: w.name, Fields: union(f.contest.Fields, contested), Rivals: union(f.contest.Rivals, w.rivals)}
@@ -140,7 +135,7 @@ func (b *budget) landed(w write, now time.Time) {
 			f.repairs[field]++
 		}
 	}
-	f.goal, f.lastRepair, f.reverted, f.replacing, f.hold = w.goal, now, false, false, min(2*f.hold, maxHold)
+	f.goal, f.lastRepair, f.reverted, f.replacing, f.hold = w.goal, now, false, false, min(2*f.hold, b.MaxHold)
 
 	switch w.aspect {
 	case existence:
@@ -162,7 +157,7 @@ func (b *budget) unneeded(s subject, now time.Time) (*Contest, time.Duration) {
 	if f == nil || f.contest == nil {
 		return nil, 0
 	}
-	if wait := f.settledAt().Sub(now); wait > 0 {
+	if wait := b.settledAt(f).Sub(now); wait > 0 {
 		return f.contest, wait
 	}
 	delete(b.fights, s)
@@ -193,7 +188,7 @@ func (b *budget) contestedFields(now time.Time) (count int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, f := range b.fights {
-		if f.contest != nil && !f.expired(now) {
+		if f.contest != nil && !b.isOver(f, now) {
 			count += len(f.contest.Fields)
 		}
 	}
@@ -203,7 +198,7 @@ func (b *budget) contestedFields(now time.Time) (count int) {
 // fightFor forgets a fight that is over, or was about something else. A rival's deletions count whatever the goal.
 func (b *budget) fightFor(w write, now time.Time) *fight {
 	f := b.fights[w.subject]
-	if f != nil && (f.expired(now) || f.goal != w.goal && (f.replacing || !w.aspect.isLifecycle())) {
+	if f != nil && (b.isOver(f, now) || f.goal != w.goal && (f.replacing || !w.aspect.isLifecycle())) {
 		delete(b.fights, w.subject)
 		return nil
 	}
@@ -211,10 +206,10 @@ func (b *budget) fightFor(w write, now time.Time) *fight {
 }
 
 func (b *budget) sweep(now time.Time) {
-	if now.Sub(b.lastSweep) > repairMemory {
+	if now.Sub(b.lastSweep) > b.RepairMemory {
 		b.lastSweep = now
-		maps.DeleteFunc(b.fights, func(_ subject, f *fight) bool { return f.expired(now) })
-		maps.DeleteFunc(b.refusals, func(_ subject, r *refusal) bool { return r.expired(now) })
+		maps.DeleteFunc(b.fights, func(_ subject, f *fight) bool { return b.isOver(f, now) })
+		maps.DeleteFunc(b.refusals, func(_ subject, r *refusal) bool { return b.isForgotten(r, now) })
 	}
 }
 
@@ -225,19 +220,19 @@ func (f *fight) isFree(field string) bool {
 	return f.repairs[field] < freeRepairs
 }
 
-func (f *fight) settledAt() time.Time {
+func (b *budget) settledAt(f *fight) time.Time {
 	if !f.lastRevert.IsZero() {
-		return f.lastRevert.Add(maxHold + minQuiet) // Another controller may make the object while we hold back.
+		return f.lastRevert.Add(b.MaxHold + b.MinQuiet) // Another controller may make the object while we hold back.
 	}
-	quiet := max(minQuiet, quietFactor*f.longestRevertDelay)
+	quiet := max(b.MinQuiet, quietFactor*f.longestRevertDelay)
 	if f.reverted {
-		quiet = max(quiet, f.hold+minQuiet) // While we hold back, the rival has nothing to revert.
+		quiet = max(quiet, f.hold+b.MinQuiet) // While we hold back, the rival has nothing to revert.
 	}
 	return f.lastRepair.Add(quiet)
 }
 
-func (f *fight) expired(now time.Time) bool {
-	return now.Sub(f.lastRepair) > repairMemory && (f.contest == nil || now.After(f.settledAt()))
+func (b *budget) isOver(f *fight, now time.Time) bool {
+	return now.Sub(f.lastRepair) > b.RepairMemory && (f.contest == nil || now.After(b.settledAt(f)))
 }
 
 func union(a, b []string) []string {

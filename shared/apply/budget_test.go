@@ -11,6 +11,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"keelson.dev/shared/timing"
 )
 
 // arena plays out a fight over one object, on a clock of its own.
@@ -21,7 +23,7 @@ type arena struct {
 }
 
 func emptyArena(about aspect) *arena {
-	return &arena{budget: newBudget(), write: write{subject: subject{"Widget", "Widget w", about}}, now: time.Unix(1e9, 0)}
+	return &arena{budget: newBudget(timing.Default()), write: write{subject: subject{"Widget", "Widget w", about}}, now: time.Unix(1e9, 0)}
 }
 
 // newArena returns a field whose free repairs are used up, by a rival that reverts each after the pause.
@@ -57,7 +59,7 @@ func TestWhatIsNoFight(t *testing.T) {
 	for name, change := range map[string]func(*arena){
 		"another object":              func(a *arena) { a.name = "Widget other" },
 		"a new goal":                  func(a *arena) { a.goal = digestOf(2) },
-		"an edit long after the last": func(a *arena) { a.now = a.now.Add(repairMemory + time.Second) },
+		"an edit long after the last": func(a *arena) { a.now = a.now.Add(time.Minute + time.Second) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := newArena(0)
@@ -114,18 +116,18 @@ func TestAFightLastsWhileARepairIsHeldBack(t *testing.T) {
 		a.revert(0, "rival", "size")
 	}
 	_, hold := a.delay(a.write, a.now)
-	assert.Equal(t, maxHold, hold)
+	assert.Equal(t, 10*time.Second, hold)
 
 	contest, _ := a.unneeded(a.subject, a.now.Add(hold))
 	assert.NotNil(t, contest)
-	contest, _ = a.unneeded(a.subject, a.now.Add(hold+minQuiet))
+	contest, _ = a.unneeded(a.subject, a.now.Add(hold+5*time.Second))
 	assert.Nil(t, contest, "someone else has made the repair")
 }
 
 func TestOldRecordsAreSwept(t *testing.T) {
 	a := newArena(0)
 	a.name = "Widget other"
-	a.revert(2*repairMemory, "rival", "size")
+	a.revert(2*time.Minute, "rival", "size")
 	assert.Len(t, a.fights, 1)
 }
 
@@ -144,7 +146,7 @@ func TestCreationsAreBudgeted(t *testing.T) {
 		firstHeld int
 	}{
 		"a rival deletes at once":        {0, false, freeRepairs},
-		"a user deletes now and then":    {shortLife + time.Second, false, -1},
+		"a user deletes now and then":    {6 * time.Second, false, -1},
 		"we replace the object for ever": {0, true, 1 + freeReplacements},
 	} {
 		a := emptyArena(existence)
@@ -162,7 +164,7 @@ func TestCreationsAreBudgeted(t *testing.T) {
 
 func TestRetriesThinOutWhenManyObjectsFail(t *testing.T) {
 	for objects, limit := range map[int]struct{ least, most int }{1: {6, 10}, 200: {150, 350}} {
-		b, start, attempts := newBudget(), time.Unix(1e9, 0), 0
+		b, start, attempts := newBudget(timing.Default()), time.Unix(1e9, 0), 0
 		for elapsed := time.Duration(0); elapsed < time.Minute; elapsed += 100 * time.Millisecond {
 			for i := range objects {
 				if w := (write{subject: subject{"Widget", strconv.Itoa(i), existence}}); b.heldBack(w, start.Add(elapsed)) == nil {
@@ -181,7 +183,7 @@ func TestAConflictThatLastsIsAFailure(t *testing.T) {
 	for range freeConflicts + 1 {
 		assert.True(t, apierrors.IsConflict(a.refused(a.write, conflict, a.now)))
 	}
-	err := a.refused(a.write, conflict, a.now.Add(lastingConflict))
+	err := a.refused(a.write, conflict, a.now.Add(5*time.Second))
 	assert.False(t, apierrors.IsConflict(err))
 	assert.ErrorContains(t, err, "every attempt ends in a conflict")
 }

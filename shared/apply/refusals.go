@@ -10,13 +10,9 @@ import (
 const (
 	// A refused write waits a little less than its controller's own back-off, so only a pass that an event starts is held.
 	firstRefusalHold = 80 * time.Millisecond
-	maxRefusalHold   = 4 * time.Second
-	// refusalInterval is added to that limit for each object of the kind that fails, so that retries thin out when many do.
-	refusalInterval = 140 * time.Millisecond
 
-	// A conflict is news, and no failure, until it has recurred this often and for this long.
-	freeConflicts   = 3
-	lastingConflict = 5 * time.Second
+	// A conflict is news, and no failure, until it has recurred this often and for Timings.LastingConflict.
+	freeConflicts = 3
 )
 
 // refusal is a run of failed writes with one goal.
@@ -50,19 +46,19 @@ func (b *budget) refused(w write, err error, now time.Time) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	r := b.refusals[w.subject]
-	if r == nil || r.goal != w.goal || r.expired(now) {
+	if r == nil || r.goal != w.goal || b.isForgotten(r, now) {
 		r = &refusal{goal: w.goal, since: now}
 		b.refusals[w.subject] = r
 	}
 	r.attempt, r.count = w.attempt, r.count+1
 	// The hold grows with the refusal's age too, since a controller that is busy with many failures counts slowly.
 	hold := max(firstRefusalHold<<min(r.count-1, 16), now.Sub(r.since))
-	r.err, r.retry = err, now.Add(min(hold, maxRefusalHold+b.failing(w.kind, now)*refusalInterval))
+	r.err, r.retry = err, now.Add(min(hold, b.MaxRefusalHold+b.failing(w.kind, now)*b.RefusalInterval))
 	switch {
 	case !apierrors.IsConflict(err):
 	case r.count <= freeConflicts:
 		r.retry = now
-	case now.Sub(r.since) >= lastingConflict:
+	case now.Sub(r.since) >= b.LastingConflict:
 		r.err = fmt.Errorf("every attempt ends in a conflict: %s", err.Error())
 	}
 	b.sweep(now)
@@ -71,11 +67,13 @@ func (b *budget) refused(w write, err error, now time.Time) error {
 
 func (b *budget) failing(kind string, now time.Time) (count time.Duration) {
 	for s, r := range b.refusals {
-		if s.kind == kind && !r.expired(now) {
+		if s.kind == kind && !b.isForgotten(r, now) {
 			count++
 		}
 	}
 	return count
 }
 
-func (r *refusal) expired(now time.Time) bool { return now.Sub(r.retry) > repairMemory }
+func (b *budget) isForgotten(r *refusal, now time.Time) bool {
+	return now.Sub(r.retry) > b.RepairMemory
+}

@@ -12,6 +12,7 @@ import (
 
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/metrics"
+	"keelson.dev/shared/timing"
 )
 
 // minCertLifetime keeps rotation from spinning: a certificate counts in whole seconds.
@@ -32,6 +33,7 @@ type flags struct {
 	probeAddress   string
 	metricsAddress string
 	webhooks       Webhooks
+	timings        timing.Timings
 	printVersion   bool
 
 	leaderElect                               bool
@@ -52,6 +54,8 @@ func (f *flags) bind(fs *flag.FlagSet) {
 		"A folder with tls.crt, tls.key and optionally ca.crt. While it has none, the operator issues its own.")
 	fs.DurationVar(&f.webhooks.CertLifetime, "webhook-cert-lifetime", 365*24*time.Hour,
 		"How long a self-issued certificate is valid. A new one takes over every third of that.")
+	f.timings = timing.Default()
+	fs.Var(&f.timings, "timings", "For tests: other waits than the usual, such as MaxRetry=1s,Recheck=2s. The names may change in any release.")
 	fs.BoolVar(&f.printVersion, "version", false, "Print the version and exit.")
 
 	fs.BoolVar(&f.leaderElect, "leader-elect", true, "Write only while holding a Lease, so that several replicas can run.")

@@ -1,7 +1,6 @@
 package manager
 
 import (
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -14,9 +13,6 @@ const DefaultNamespace = kube.DefaultNamespace
 
 // Requeue forwards to [pass.Requeue].
 type Requeue = pass.Requeue
-
-// ControllerOptions forwards to [pass.ControllerOptions].
-func ControllerOptions() controller.Options { return pass.ControllerOptions() }
 
 // EnqueueSelf forwards to [pass.EnqueueSelf].
 func EnqueueSelf() handler.EventHandler { return pass.EnqueueSelf() }

@@ -23,6 +23,7 @@ import (
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/redact"
+	"keelson.dev/shared/timing"
 	"keelson.dev/shared/tlsprofile"
 )
 
@@ -56,6 +57,7 @@ type Environment struct {
 	Namespace string
 	Version   string
 	Webhooks  Webhooks
+	Timings   timing.Timings
 	Readiness *Readiness
 	// Vitals is for the writer of the operator's own resource. Its Err belongs among the readiness checks.
 	Vitals *pass.Vitals
@@ -104,7 +106,7 @@ func run(ctx context.Context, op Operator, f flags) error {
 	}
 	config.UserAgent = op.Name + "/" + version
 
-	vitals := &pass.Vitals{Grace: pass.DefaultGrace}
+	vitals := &pass.Vitals{Grace: f.timings.StatusGrace}
 	config.Wrap(vitals.Watches.Wrap)
 	lock, err := leaseLock(config, op.Name, f, vitals)
 	if err != nil {
@@ -114,7 +116,7 @@ func run(ctx context.Context, op Operator, f flags) error {
 		go dropStaleLease(ctx, lock, f.retryPeriod)
 	}
 	env := Environment{
-		Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks,
+		Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks, Timings: f.timings,
 		Readiness: &Readiness{}, Vitals: vitals, TLS: &tlsprofile.InForce{},
 	}
 	options, err := managerOptions(op, f, config, lock)

@@ -27,7 +27,7 @@ func (unelected) NeedLeaderElection() bool { return false }
 // FollowTLSProfile keeps env.TLS at what read returns, in every replica. It reads whenever one of the sources
 // enqueues any request. While read fails, the profile stays as it is.
 func FollowTLSProfile(mgr ctrl.Manager, env Environment, read func(context.Context) (*api.TLSSecurityProfile, error), sources ...source.Source) error {
-	builder := ctrl.NewControllerManagedBy(EveryReplica(mgr)).Named("tls-profile").WithOptions(pass.ControllerOptions())
+	builder := ctrl.NewControllerManagedBy(EveryReplica(mgr)).Named("tls-profile").WithOptions(pass.ControllerOptions(env.Timings))
 	for _, s := range sources {
 		builder.WatchesRawSource(s)
 	}

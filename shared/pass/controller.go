@@ -17,22 +17,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"keelson.dev/shared/timing"
 )
 
-const (
-	firstRetry = 100 * time.Millisecond
-	// maxRetry replaces the default of 1000 s, after which a recovery looks like a wedge.
-	maxRetry    = 5 * time.Second
-	passTimeout = 2 * time.Minute
-)
+const firstRetry = 100 * time.Millisecond
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // ControllerOptions returns the retry policy of every controller.
-func ControllerOptions() controller.Options {
+func ControllerOptions(timings timing.Timings) controller.Options {
 	return controller.Options{
-		RateLimiter:           workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, maxRetry),
-		ReconciliationTimeout: passTimeout,
+		RateLimiter:           workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, timings.MaxRetry),
+		ReconciliationTimeout: timings.PassTimeout,
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"keelson.dev/shared/timing"
 )
 
 func TestRequeue(t *testing.T) {
@@ -51,7 +53,7 @@ func TestRequeue(t *testing.T) {
 }
 
 func TestBackOffIsCappedAtFiveSeconds(t *testing.T) {
-	limiter := ControllerOptions().RateLimiter
+	limiter := ControllerOptions(timing.Default()).RateLimiter
 	assert.Equal(t, 100*time.Millisecond, limiter.When(reconcile.Request{}))
 	for range 100 {
 		limiter.When(reconcile.Request{})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -19,9 +18,6 @@ import (
 	"keelson.dev/shared/kube"
 )
 
-// finishTimeout is the status's own deadline, since the pass may have used up its own.
-const finishTimeout = 30 * time.Second
-
 // Finish ends a pass, however it went: it stores the status that derive makes of the findings, and returns what
 // Reconcile should. If the API server refuses that status as too large or as invalid, derive is asked again with
 // a finding of reason StatusRefused, and must then leave out all but the essentials.
@@ -29,7 +25,7 @@ func Finish[S any](ctx context.Context, p *Pass, primary *Primary, derive func(f
 	if primary.Stored == nil || errors.Is(ctx.Err(), context.Canceled) { // A process that is stopping has nothing to report.
 		return p.Result()
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.Timings().FinishTimeout)
 	defer cancel()
 
 	if p.isVital() {

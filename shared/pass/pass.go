@@ -17,6 +17,7 @@
 package pass
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,7 @@ import (
 	"keelson.dev/shared/cached"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/timing"
 )
 
 // maxParallel bounds the goroutines of one call of Each.
@@ -54,6 +56,8 @@ type Options struct {
 	Events events.EventRecorder
 	// Vitals is set if the passes are over the operator's own resource, whose status is its health.
 	Vitals *Vitals
+	// Timings are the default ones if they are left out.
+	Timings timing.Timings
 }
 
 // Writer holds what outlasts a pass, above all the write budget.
@@ -65,11 +69,12 @@ type Writer struct {
 
 // NewWriter returns a writer, which any number of controllers may share.
 func NewWriter(options Options) (*Writer, error) {
+	options.Timings = cmp.Or(options.Timings, timing.Default())
 	w := &Writer{Options: options, client: options.Live}
 	if options.Cached != nil {
 		w.client = options.Cached
 	}
-	w.applier = apply.NewCached(w.client, options.Cache, options.Owner)
+	w.applier = apply.NewCached(w.client, options.Cache, options.Owner, options.Timings)
 	if options.Name == "" {
 		return w, nil
 	}
@@ -125,6 +130,9 @@ func (p *Pass) Ignore() { p.ignored = true }
 
 // IsIgnored reports whether Ignore has been called.
 func (p *Pass) IsIgnored() bool { return p.ignored }
+
+// Timings returns those of the pass's writer.
+func (p *Pass) Timings() timing.Timings { return p.writer.Timings }
 
 // Findings returns those recorded so far.
 func (p *Pass) Findings() finding.List { return p.findings }

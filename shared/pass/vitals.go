@@ -10,13 +10,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/watch"
 )
-
-// DefaultGrace is how long an operator may fail to store a status before that counts.
-const DefaultGrace = 15 * time.Second
 
 // Vitals is what an operator knows of its own ability to see and to report. The zero value has no grace.
 type Vitals struct {
@@ -62,7 +58,7 @@ func (v *Vitals) Changes(concerned func(context.Context) []reconcile.Request) so
 func (v *Vitals) reportWatches(p *Pass) {
 	for _, failure := range v.Watches.Failures(time.Now()) {
 		p.Report(finding.Finding{Reason: finding.WatchFailed, Object: failure.Resource, Message: failure.Message})
-		p.After(apply.ForeignRetry) // No event says that a watch has been given up.
+		p.After(p.Timings().Recheck) // No event says that a watch has been given up.
 	}
 }
 

@@ -67,7 +67,7 @@ func (p *Pass) AwaitDeletion(reason finding.Reason, name string, obj metav1.Obje
 		f.Message += ", and waits for finalizers " + strings.Join(finalizers, ", ")
 	}
 	p.Report(f)
-	p.After(apply.ForeignRetry) // If it has lost its labels, no watch will see it go.
+	p.After(p.Timings().Recheck) // If it has lost its labels, no watch will see it go.
 }
 
 // note is the one place that interprets the result of a write. It reports whether the write is done.

@@ -35,7 +35,7 @@ func main() {
 }
 
 func setup(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
-	c, err := cluster.New(mgr)
+	c, err := cluster.New(mgr, env.Timings)
 	if err != nil {
 		return err
 	}

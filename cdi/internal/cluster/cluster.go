@@ -15,6 +15,7 @@ import (
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
+	"keelson.dev/shared/timing"
 	"keelson.dev/shared/watch"
 )
 
@@ -51,7 +52,7 @@ type Cluster struct {
 }
 
 // New starts following the stub's kinds once the manager runs.
-func New(mgr ctrl.Manager) (*Cluster, error) {
+func New(mgr ctrl.Manager, timings timing.Timings) (*Cluster, error) {
 	c := &Cluster{Live: mgr.GetClient(), Cache: crdwatch.NewSet(mgr), Gate: &gate.Gate{}}
 	follow := func(kind kube.Kind, index client.IndexerFunc) (*crdwatch.Kind, error) {
 		return c.Cache.Add(crdwatch.Options{CRD: kind.CRDName(), Object: kind.Empty(), Indexes: map[string]client.IndexerFunc{dependencyIndex: index}})
@@ -67,7 +68,7 @@ func New(mgr ctrl.Manager) (*Cluster, error) {
 	c.Profiles, errs[6] = c.Cache.Add(crdwatch.Options{CRD: cdiv1.StorageProfileCRDName, Object: &cdiv1.StorageProfile{}})
 	c.Writer, errs[7] = pass.NewWriter(pass.Options{
 		Name: "cdi", Live: mgr.GetClient(), Cache: c.Cache, Events: mgr.GetEventRecorder(Controller),
-		Owner: ownership.Owner{Operator: Operator, FieldManager: Controller},
+		Owner: ownership.Owner{Operator: Operator, FieldManager: Controller}, Timings: timings,
 	})
 	return c, errors.Join(errs[:]...)
 }

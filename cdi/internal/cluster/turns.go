@@ -18,9 +18,9 @@ const workers = 8
 
 // CompleteByNamespace builds a controller that serves namespaces side by side, and the objects of each in turn.
 // So a tenant with slow webhooks or many objects ties up one worker, and no two of its passes meet on a volume.
-func CompleteByNamespace(b *builder.Builder, r reconcile.Reconciler) error {
+func (c *Cluster) CompleteByNamespace(b *builder.Builder, r reconcile.Reconciler) error {
 	t := &turns{reconciler: r, busy: map[string]bool{}, waiting: map[string][]reconcile.Request{}}
-	options := pass.ControllerOptions()
+	options := pass.ControllerOptions(c.Writer.Timings)
 	options.MaxConcurrentReconciles = workers
 	return b.WithOptions(options).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {

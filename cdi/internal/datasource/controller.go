@@ -39,7 +39,7 @@ func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
 		WatchesRawSource(c.DataSources.Objects(sources.OnEvent(cluster.DataSource))).
 		WatchesRawSource(c.DataVolumes.Objects(sources.OnEvent(cluster.Volume))).
 		WatchesRawSource(c.Claims.Source(sources.OnChange(cluster.Volume)))
-	return cluster.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName))
+	return c.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName))
 }
 
 func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, _ gate.Installation) (ctrl.Result, error) {

@@ -48,7 +48,7 @@ func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
 		WatchesRawSource(c.DataSources.Objects(volumes.OnEvent(cluster.DataSource))).
 		WatchesRawSource(c.Claims.Source(volumes.OnChange(cluster.Volume))).
 		WatchesRawSource(c.StorageClasses.Source(all))
-	return cluster.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName))
+	return c.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName))
 }
 
 func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation gate.Installation) (ctrl.Result, error) {

@@ -43,7 +43,7 @@ func SetupRetention(mgr ctrl.Manager, c *cluster.Cluster) error {
 		return s.sweepIfOrphaned(ctx, pvc)
 	}
 
-	return ctrl.NewControllerManagedBy(mgr).Named("retention").WithOptions(pass.ControllerOptions()).
+	return ctrl.NewControllerManagedBy(mgr).Named("retention").WithOptions(pass.ControllerOptions(c.Writer.Timings)).
 		WatchesRawSource(c.Gate.Changes(sweep)).
 		WatchesRawSource(c.Crons.Objects(onCron, onlyDeletions)).
 		WatchesRawSource(c.DataSources.Objects(handler.EnqueueRequestsFromMapFunc(s.sweepIfOrphaned))).

@@ -31,7 +31,7 @@ func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
 		WatchesRawSource(c.DataSources.Objects(crons.OnEvent(cluster.DataSource))).
 		WatchesRawSource(c.DataVolumes.Objects(handler.EnqueueRequestsFromMapFunc(crons.ofVolume))).
 		WatchesRawSource(c.Claims.Source(crons.ofClaim))
-	return cluster.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, neededCRDs...))
+	return c.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, neededCRDs...))
 }
 
 // watches finds the crons that an event concerns.

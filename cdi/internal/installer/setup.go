@@ -30,6 +30,7 @@ func Setup(mgr ctrl.Manager, env manager.Environment, c *cluster.Cluster, webhoo
 	}
 	writer, err := pass.NewWriter(pass.Options{
 		Name: "cdi-crds", Live: mgr.GetClient(), Owner: crdOwner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
+		Timings: env.Timings,
 	})
 	if err != nil {
 		return err
@@ -38,7 +39,7 @@ func Setup(mgr ctrl.Manager, env manager.Environment, c *cluster.Cluster, webhoo
 	r := &reconciler{Cluster: c, crdWriter: writer, webhooks: webhooks, crds: definitions, version: env.Version}
 
 	w := watches{cache: mgr.GetCache()}
-	builder := ctrl.NewControllerManagedBy(mgr).Named("installer").WithOptions(pass.ControllerOptions()).
+	builder := ctrl.NewControllerManagedBy(mgr).Named("installer").WithOptions(pass.ControllerOptions(env.Timings)).
 		Watches(kinds.CDI.Empty(), pass.EnqueueSelf()).
 		Watches(kinds.CDI.Empty(), handler.EnqueueRequestsFromMapFunc(w.others)).
 		WatchesRawSource(env.Vitals.Changes(w.all)).

@@ -26,6 +26,7 @@ import (
 	"keelson.dev/hco/internal/operator/olm"
 	"keelson.dev/hco/internal/operator/storageversion"
 	"keelson.dev/shared/manager"
+	"keelson.dev/shared/timing"
 )
 
 func main() {
@@ -44,7 +45,7 @@ func main() {
 		Unfiltered: []client.Object{&corev1.Node{}},
 		Trim:       nodes.NewTrim(),
 		Flags: func(fs *flag.FlagSet) {
-			fs.DurationVar(&limits.FailureGrace, "failure-grace", 15*time.Second,
+			fs.DurationVar(&limits.FailureGrace, "failure-grace", timing.Default().StatusGrace,
 				"How long reconciling may fail before /readyz does.")
 			fs.DurationVar(&limits.ComponentDeadline, "component-deadline", 5*time.Minute,
 				"How long a component may be silent, unavailable or behind its spec before the HyperConverged is Degraded.")
@@ -72,12 +73,12 @@ func main() {
 			}
 			err = errors.Join(
 				controller.Setup(ctx, mgr, env, cache, options, os.Getenv),
-				olm.SetupCondition(mgr, cache, env.Namespace, os.Getenv("OPERATOR_CONDITION_NAME")),
-				olm.SetupService(mgr, env.Namespace))
+				olm.SetupCondition(mgr, env, cache, os.Getenv("OPERATOR_CONDITION_NAME")),
+				olm.SetupService(mgr, env))
 			if err != nil || options.ConversionPort == 0 {
 				return err
 			}
-			return storageversion.Setup(mgr, env.Readiness, limits.FailureGrace)
+			return storageversion.Setup(mgr, env, limits.FailureGrace)
 		},
 	})
 }

@@ -114,7 +114,7 @@ func (s *run) carryOut(ctx context.Context, p *pass.Pass, reader client.Reader, 
 	p.After(plan.Recheck)
 	p.Report(plan.Findings...)
 	if finding.List(plan.Findings).Has(finding.InTheWay) {
-		p.After(apply.ForeignRetry) // No watch covers what is not ours.
+		p.After(p.Timings().Recheck) // No watch covers what is not ours.
 	}
 	mislabelled, closed := s.relabelImports(ctx, p, plan.Wants, observed), closedNamespaces(ctx, p, reader, plan.Wants)
 	for _, stage := range plan.Stages() {

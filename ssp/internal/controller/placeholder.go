@@ -9,18 +9,16 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/pass"
+	"keelson.dev/shared/timing"
 	"keelson.dev/ssp/internal/golden"
 	"keelson.dev/ssp/internal/operand"
 )
 
 const (
 	// Labels must stay for settledLooks in a row before we believe that CDI has stopped changing them.
-	// It puts one back within the time between two looks.
 	settledLooks = 4
-	lookInterval = 500 * time.Millisecond
 	// usualRounds is how often labels may have to be set. CDI often undoes the first round or two.
 	usualRounds = 6
 	// forgetAfter drops a handover that no pass has come back to.
@@ -35,7 +33,7 @@ func (s *run) moveToPlaceholder(ctx context.Context, p *pass.Pass, old *cdiv1.Da
 			return false
 		}
 		changed, done := s.relabelImage(ctx, p, old, placeholder)
-		progress = s.handovers.record(old.UID, changed || !done)
+		progress = s.handovers.record(old.UID, changed || !done, p.Timings())
 		if progress.cleanLooks >= settledLooks || progress.contested() && golden.MayStopWaiting(old) {
 			s.handovers.end(old.UID)
 			return true
@@ -84,15 +82,15 @@ func (h *handovers) get(cron types.UID) handover {
 
 // record counts a look, and sets the time of the next. The write budget holds the labels back in a fight,
 // so the looks slow down too.
-func (h *handovers) record(cron types.UID, wrong bool) handover {
+func (h *handovers) record(cron types.UID, wrong bool, timings timing.Timings) handover {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	progress, pause := h.byUID[cron], lookInterval
+	progress, pause := h.byUID[cron], timings.HandoverLook
 	if progress.cleanLooks++; wrong {
 		progress.rounds, progress.cleanLooks = progress.rounds+1, 0
 	}
 	if wrong && progress.contested() {
-		pause = apply.ForeignRetry
+		pause = timings.Recheck
 	}
 	progress.nextLook = time.Now().Add(pause)
 	h.byUID[cron] = progress

@@ -36,7 +36,7 @@ func (s *run) deleteForSuccessor(ctx context.Context, p *pass.Pass, old client.O
 		return p.Check(err)
 	case live.UID != old.GetUID():
 		p.Report(finding.New(finding.Conflict, "The cache has not seen the last replacement of %s yet", ref))
-		p.After(lookInterval)
+		p.After(p.Timings().HandoverLook)
 		return false
 	case kube.Deleting(live):
 	case !p.Check(s.confirmGrounds()):

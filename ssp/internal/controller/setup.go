@@ -38,6 +38,7 @@ func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings,
 	}
 	writer, err := pass.NewWriter(pass.Options{
 		Name: "ssp", Live: live, Cached: memory, Owner: operand.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
+		Timings: env.Timings,
 	})
 	if err != nil {
 		return err

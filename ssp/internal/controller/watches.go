@@ -37,7 +37,7 @@ var ours = client.MatchingLabelsSelector{Selector: ownership.Selector(operand.Ow
 func (r *reconciler) watch(mgr ctrl.Manager, env manager.Environment) error {
 	r.onDemand = watch.NewOnDemand(r.changesIn)
 	w := watches{reconciler: r, set: crdwatch.NewSet(mgr)}
-	w.builder = ctrl.NewControllerManagedBy(mgr).Named("ssp").WithOptions(pass.ControllerOptions()).
+	w.builder = ctrl.NewControllerManagedBy(mgr).Named("ssp").WithOptions(pass.ControllerOptions(env.Timings)).
 		WatchesMetadata(&sspv1.SSP{}, pass.EnqueueSelf()).
 		WatchesMetadata(&sspv1.SSP{}, handler.EnqueueRequestsFromMapFunc(r.otherSSPs)).
 		WatchesRawSource(r.cached.Source(cached.Scope{Kind: sspKind}, r.onSSP)).

@@ -22,20 +22,17 @@ import (
 	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/timing"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // +kubebuilder:rbac:groups=cdi.kubevirt.io,resources=dataimportcrons,verbs=list;watch
 
 const (
-	// wakeDelay lets crons that change together cost one write of the status. Tests wait a little longer for rest.
-	wakeDelay = 700 * time.Millisecond
-	// delayPerCron lengthens that for very many crons, since each pass renders them all.
+	// delayPerCron lengthens the delay of a report for very many crons, since each pass renders them all.
 	delayPerCron = 10 * time.Millisecond
 	// impatience is how long to wait for a cache that has failed to fill before.
 	impatience = 20 * time.Millisecond
-	// unreadableRetry is needed because a cache that fills with nothing sends no event.
-	unreadableRetry = 10 * time.Second
 )
 
 // Kind is that of the crons.
@@ -43,8 +40,9 @@ var Kind = kube.NewKind(cdiv1.GroupVersion, "DataImportCron")
 
 // Watch caches the crons that SSP owns.
 type Watch struct {
-	kind  *crdwatch.Kind
-	cache client.Reader
+	kind    *crdwatch.Kind
+	cache   client.Reader
+	timings timing.Timings
 
 	mu   sync.Mutex
 	last *health.Crons
@@ -53,11 +51,11 @@ type Watch struct {
 }
 
 // NewWatch adds the crons to an operator's optional kinds.
-func NewWatch(kinds *crdwatch.Set) (*Watch, error) {
+func NewWatch(kinds *crdwatch.Set, timings timing.Timings) (*Watch, error) {
 	kind, err := kinds.Add(crdwatch.Options{
 		CRD: cdiv1.DataImportCronCRDName, Object: Kind.Empty(), Selector: ownership.Selector(sspv1.Owner.Operator), Trim: trim,
 	})
-	return &Watch{kind: kind, cache: kinds}, err
+	return &Watch{kind: kind, cache: kinds, timings: timings}, err
 }
 
 // Sources enqueue the request when what Describe returns may have changed.
@@ -84,7 +82,7 @@ func (w *Watch) noteChange() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if time.Until(w.due) <= 0 {
-		delay := wakeDelay
+		delay := w.timings.ReportDelay
 		if w.last != nil {
 			delay = max(delay, time.Duration(len(w.last.States))*delayPerCron)
 		}
@@ -103,7 +101,7 @@ func (w *Watch) Describe(ctx context.Context) (crons *health.Crons, recheck time
 	}
 	w.last = w.read(ctx, w.last != nil && w.last.Unreadable)
 	if w.last.Unreadable {
-		return w.last, unreadableRetry
+		return w.last, w.timings.Recheck // A cache that fills with nothing sends no event.
 	}
 	return w.last, 0
 }

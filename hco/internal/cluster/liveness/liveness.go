@@ -23,14 +23,13 @@ import (
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=ssp-operator;cdi-operator,verbs=get;list;watch,namespace=kubevirt-hyperconverged
 
-// silence is how long a Lease may go without a renewal. It outlasts a restart and a change of leader.
-const silence = 15 * time.Second
-
 // Watch follows one operator's Lease. A renewal starts no pass, and costs no request.
 type Watch struct {
 	live, cached client.Reader
 	key          client.ObjectKey
 	renewals     watch.Uncached
+	// silence is how long the Lease may go without a renewal.
+	silence time.Duration
 
 	mu sync.Mutex
 	// renewing is set from a renewal until the silence, by our own clock, so that another node's cannot mislead.
@@ -44,15 +43,15 @@ type Watch struct {
 }
 
 // NewWatch returns a watch on the Lease of the named operator. Its Deployment is read from cached.
-func NewWatch(mgr ctrl.Manager, cached client.Reader, key client.ObjectKey) (*Watch, error) {
+func NewWatch(mgr ctrl.Manager, cached client.Reader, key client.ObjectKey, silence time.Duration) (*Watch, error) {
 	renewals, err := watch.New(mgr, kube.Lease.Resource(), "metadata.name="+key.Name)
-	return &Watch{live: mgr.GetClient(), cached: cached, key: key, renewals: renewals.In(key.Namespace)}, err
+	return &Watch{live: mgr.GetClient(), cached: cached, key: key, renewals: renewals.In(key.Namespace), silence: silence}, err
 }
 
 // Source enqueues the request when Check may have something new to say.
 func (w *Watch) Source(request reconcile.Request) source.Source {
 	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		timer := time.AfterFunc(silence, func() {
+		timer := time.AfterFunc(w.silence, func() {
 			w.mu.Lock()
 			defer w.mu.Unlock()
 			w.renewing, w.silent = false, true
@@ -65,7 +64,7 @@ func (w *Watch) Source(request reconcile.Request) source.Source {
 				w.noteDeletion(lease)
 				queue.Add(request)
 			default:
-				timer.Reset(silence)
+				timer.Reset(w.silence)
 				if w.noteRenewal(lease) {
 					queue.Add(request)
 				}
@@ -112,7 +111,7 @@ func (w *Watch) Check(ctx context.Context, served Served) (fault finding.Finding
 		return fault, 0, err
 	}
 	w.noteLease()
-	left := time.Until(kube.LeaseExpiry(lease, silence))
+	left := time.Until(kube.LeaseExpiry(lease, w.silence))
 	switch trouble := lease.Annotations[kube.TroubleAnnotation]; {
 	case left <= 0 && !w.renewing:
 		fault = health.OperatorNotRunning(w.key)

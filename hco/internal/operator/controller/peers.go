@@ -15,10 +15,6 @@ import (
 	"keelson.dev/shared/pass"
 )
 
-// deploymentWait is how long after KubeVirt's CRD its operator's Deployment may still be on its way.
-// The two come in one manifest, and a KubeVirt resource that was made in the wrong place is never moved.
-const deploymentWait = 10 * time.Second
-
 // observePeers adds to the input what only the peers' surroundings tell.
 func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 	var err error
@@ -67,7 +63,7 @@ func (s *run) awaitVirtOperator(ctx context.Context, p *pass.Pass, c *child) boo
 	if definition == nil {
 		return p.Check(err)
 	}
-	left := time.Until(definition.CreationTimestamp.Add(deploymentWait))
+	left := time.Until(definition.CreationTimestamp.Add(p.Timings().VirtOperatorWait))
 	if left > 0 {
 		c.Explanation = finding.New(finding.Waiting, "waiting for the Deployment of virt-operator, to learn its namespace")
 		p.After(left)

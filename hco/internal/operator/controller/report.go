@@ -21,17 +21,10 @@ import (
 	"keelson.dev/shared/pass"
 )
 
-const (
-	// conversionRetry is how often v1beta1 is tried while it fails, since no event says that it works again.
-	conversionRetry = 5 * time.Second
-	// progressDelay is the least time between two reports of mere progress. Tests wait a little longer for rest.
-	progressDelay = 700 * time.Millisecond
-)
-
 // finish stores the status, whether the stack is being managed or deleted.
 func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
 	if s.loader.IsFailing() {
-		p.After(conversionRetry)
+		p.After(p.Timings().ConversionRetry)
 	}
 	var crons *health.Crons
 	if !s.deleting {
@@ -58,7 +51,7 @@ func (s *run) paced(p *pass.Pass, next hcov1.HyperConvergedStatus) hcov1.HyperCo
 	if equality.Semantic.DeepEqual(s.hc.Status, next) {
 		return next
 	}
-	if wait := progressDelay - time.Since(s.lastReport); wait > 0 && health.IsMereProgress(s.hc.Status, next) {
+	if wait := p.Timings().ReportDelay - time.Since(s.lastReport); wait > 0 && health.IsMereProgress(s.hc.Status, next) {
 		p.After(wait)
 		return s.hc.Status
 	}

@@ -59,6 +59,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, stack
 	}
 	writer, err := pass.NewWriter(pass.Options{
 		Name: "hco", Live: mgr.GetClient(), Cached: memory, Owner: component.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
+		Timings: env.Timings,
 	})
 	if err != nil {
 		return err

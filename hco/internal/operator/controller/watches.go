@@ -39,7 +39,7 @@ import (
 // watch adds the controller, with all that starts a pass.
 func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err error) {
 	w := watches{reconciler: r, mgr: mgr, set: crdwatch.NewSet(mgr), served: []ctrl.Request{{NamespacedName: stored.Key(r.env.Namespace)}}}
-	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(pass.ControllerOptions()).
+	w.builder = ctrl.NewControllerManagedBy(mgr).Named("hyperconverged").WithOptions(pass.ControllerOptions(r.env.Timings)).
 		WatchesRawSource(r.stacks.Source(pass.EnqueueSelf())).
 		WatchesRawSource(r.stacks.Source(w.noteSettings())).
 		WatchesRawSource(r.stacks.Source(w.noteVanished())).
@@ -48,7 +48,7 @@ func (r *reconciler) watch(mgr ctrl.Manager, getenv func(string) string) (err er
 		WatchesRawSource(r.webhooks.Changes(w.onChange)).
 		WatchesRawSource(r.env.Vitals.Changes(w.onChange))
 
-	if r.crons, err = crons.NewWatch(w.set); err != nil {
+	if r.crons, err = crons.NewWatch(w.set, r.env.Timings); err != nil {
 		return err
 	}
 	for _, source := range r.crons.Sources(w.served[0]) {
@@ -137,7 +137,7 @@ func (w watches) component(c component.Component, expectedVersion string) error 
 	c.Required = c.Required || slices.Contains(w.options.Required, c.Kind)
 	watched := watchedComponent{Component: c, expectedVersion: expectedVersion}
 	if c.Operator != "" {
-		if watched.operator, err = liveness.NewWatch(w.mgr, w.cached, client.ObjectKey{Namespace: w.env.Namespace, Name: c.Operator}); err != nil {
+		if watched.operator, err = liveness.NewWatch(w.mgr, w.cached, client.ObjectKey{Namespace: w.env.Namespace, Name: c.Operator}, w.env.Timings.LeaseSilence); err != nil {
 			return err
 		}
 		w.builder.WatchesRawSource(watched.operator.Source(w.served[0]))

@@ -14,6 +14,7 @@ import (
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/watch"
 )
@@ -26,11 +27,11 @@ var AddToScheme = operatorsv2.AddToScheme
 
 // SetupCondition keeps Upgradeable in the named OperatorCondition equal to the HyperConverged's.
 // The name is empty if OLM did not install the operator, and then there is nothing to do.
-func SetupCondition(mgr ctrl.Manager, cache *stored.Cache, namespace, name string) error {
+func SetupCondition(mgr ctrl.Manager, env manager.Environment, cache *stored.Cache, name string) error {
 	if name == "" {
 		return nil
 	}
-	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner})
+	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner, Timings: env.Timings})
 	if err != nil {
 		return err
 	}
@@ -39,13 +40,13 @@ func SetupCondition(mgr ctrl.Manager, cache *stored.Cache, namespace, name strin
 		return err
 	}
 
-	served := []ctrl.Request{{NamespacedName: stored.Key(namespace)}}
+	served := []ctrl.Request{{NamespacedName: stored.Key(env.Namespace)}}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("operatorcondition").
-		WithOptions(pass.ControllerOptions()).
+		WithOptions(pass.ControllerOptions(env.Timings)).
 		WatchesRawSource(cache.Source(handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served }))).
 		WatchesRawSource(condition.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
-		Complete(reconciler{cache: cache, writer: writer, key: client.ObjectKey{Namespace: namespace, Name: name}})
+		Complete(reconciler{cache: cache, writer: writer, key: client.ObjectKey{Namespace: env.Namespace, Name: name}})
 }
 
 type reconciler struct {

@@ -11,6 +11,7 @@ import (
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/watch"
 )
@@ -22,8 +23,8 @@ const serviceName = "hco-operator-service"
 
 // SetupService makes OLM's Service keep an unready pod, so that the webhooks also guard a stack that is failing.
 // A bundle cannot ask for that. OLM applies only the ports and the selector, so it does not undo the change.
-func SetupService(mgr ctrl.Manager, namespace string) error {
-	writer, err := pass.NewWriter(pass.Options{Name: "olmservice", Live: mgr.GetClient(), Owner: component.Owner})
+func SetupService(mgr ctrl.Manager, env manager.Environment) error {
+	writer, err := pass.NewWriter(pass.Options{Name: "olmservice", Live: mgr.GetClient(), Owner: component.Owner, Timings: env.Timings})
 	if err != nil {
 		return err
 	}
@@ -31,11 +32,11 @@ func SetupService(mgr ctrl.Manager, namespace string) error {
 	if err != nil {
 		return err
 	}
-	service := []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: namespace, Name: serviceName}}}
+	service := []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: env.Namespace, Name: serviceName}}}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("olmservice").
-		WithOptions(pass.ControllerOptions()).
-		WatchesRawSource(services.In(namespace).Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return service })).
+		WithOptions(pass.ControllerOptions(env.Timings)).
+		WatchesRawSource(services.In(env.Namespace).Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return service })).
 		Complete(serviceReconciler{writer})
 }
 

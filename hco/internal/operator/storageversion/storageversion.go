@@ -33,15 +33,11 @@ import (
 
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions;customresourcedefinitions/status,resourceNames=hyperconvergeds.hco.kubevirt.io,verbs=patch
 
-// spreadTime is how long a change of the CRD may take to reach every API server. Kubernetes allows its own the same.
-// Until then, one of them may still store a write in the old version.
-const spreadTime = 5 * time.Second
-
 // Setup adds the controller, and a readiness check that fails once a migration has been failing for longer than
 // the grace. No status could say so: until it is done, every write of a HyperConverged fails in the same way.
 // The manager's scheme must know CRDs.
-func Setup(mgr ctrl.Manager, readiness *manager.Readiness, grace time.Duration) error {
-	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner})
+func Setup(mgr ctrl.Manager, env manager.Environment, grace time.Duration) error {
+	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner, Timings: env.Timings})
 	if err != nil {
 		return err
 	}
@@ -51,13 +47,13 @@ func Setup(mgr ctrl.Manager, readiness *manager.Readiness, grace time.Duration) 
 	}
 	// The loader never gives up on v1beta1, since nothing here is worth losing the fields' owners for.
 	r := &reconciler{writer: writer, loader: stored.Loader{Reader: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: math.MaxInt64}}
-	readiness.Add("storage-version", func(context.Context) error {
+	env.Readiness.Add("storage-version", func(context.Context) error {
 		if f := r.failing.Load(); f != nil && time.Since(f.since) > grace {
 			return fmt.Errorf("the HyperConverged cannot be moved to the version that its CRD stores: %s", f.message)
 		}
 		return nil
 	})
-	return ctrl.NewControllerManagedBy(mgr).Named("storageversion").WithOptions(pass.ControllerOptions()).
+	return ctrl.NewControllerManagedBy(mgr).Named("storageversion").WithOptions(pass.ControllerOptions(env.Timings)).
 		WatchesRawSource(crd.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request {
 			return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: v1beta1.CRDName}}}
 		})).
@@ -102,8 +98,9 @@ func (r *reconciler) migrate(ctx context.Context, p *pass.Pass, crd *apiextensio
 	if r.generation != crd.Generation {
 		r.generation, r.seen = crd.Generation, time.Now()
 	}
+	// Until the CRD has reached every API server, one of them may still store a write in the old version.
 	// The first rewrite does not wait, because until it is done the new version needs a live operator.
-	wait := time.Until(r.seen.Add(spreadTime))
+	wait := time.Until(r.seen.Add(p.Timings().CRDSpread))
 	if p.After(wait); r.rewriteAll(ctx, p, version) && wait <= 0 {
 		trimmed := *crd.Status.DeepCopy()
 		trimmed.StoredVersions = []string{version}
