@@ -2,6 +2,7 @@ package olm
 
 import (
 	"context"
+	_ "unsafe" // for go:linkname
 
 	operatorsv2 "github.com/operator-framework/api/pkg/operators/v2"
 	"github.com/operator-framework/operator-lib/conditions"
@@ -25,12 +26,19 @@ import (
 // AddToScheme registers OLM's OperatorCondition.
 var AddToScheme = operatorsv2.AddToScheme
 
+// readNamespace is how operator-lib finds the OperatorCondition's namespace. By default it reads a file that only a pod has,
+// and the library has no option for that. Setting it lets the same code run in a pod and as a plain process.
+//
+//go:linkname readNamespace github.com/operator-framework/operator-lib/conditions.readNamespace
+var readNamespace func() (string, error)
+
 // SetupCondition keeps Upgradeable in the named OperatorCondition equal to the HyperConverged's.
 // The name is empty if OLM did not install the operator, and then there is nothing to do.
 func SetupCondition(mgr ctrl.Manager, env manager.Environment, cache *stored.Cache, name string) error {
 	if name == "" {
 		return nil
 	}
+	readNamespace = func() (string, error) { return env.Namespace, nil }
 	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner, Timings: env.Timings})
 	if err != nil {
 		return err
@@ -46,13 +54,12 @@ func SetupCondition(mgr ctrl.Manager, env manager.Environment, cache *stored.Cac
 		WithOptions(pass.ControllerOptions(env.Timings)).
 		WatchesRawSource(cache.Source(handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served }))).
 		WatchesRawSource(condition.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
-		Complete(reconciler{cache: cache, writer: writer, key: client.ObjectKey{Namespace: env.Namespace, Name: name}})
+		Complete(reconciler{cache: cache, writer: writer})
 }
 
 type reconciler struct {
 	cache  client.Reader
 	writer *pass.Writer
-	key    client.ObjectKey
 }
 
 func (r reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
@@ -61,13 +68,13 @@ func (r reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	if !p.Check(client.IgnoreNotFound(err)) {
 		return p.Result()
 	}
-	c := budgeted{r.writer.Live, p}
-	set := outsidePod{client: c, key: r.key}.Set
-	if inPod, err := (conditions.InClusterFactory{Client: c}).NewCondition(operatorsv2.ConditionType(operatorsv2.Upgradeable)); err == nil {
-		set = inPod.Set
+	factory := conditions.InClusterFactory{Client: budgeted{r.writer.Live, p}}
+	upgradeable, err := factory.NewCondition(operatorsv2.ConditionType(operatorsv2.Upgradeable))
+	if !p.Check(err) {
+		return p.Result()
 	}
 	wanted := health.Upgradeable(hc.HyperConverged)
-	p.Check(set(ctx, wanted.Status, conditions.WithReason(wanted.Reason), conditions.WithMessage(wanted.Message)))
+	p.Check(upgradeable.Set(ctx, wanted.Status, conditions.WithReason(wanted.Reason), conditions.WithMessage(wanted.Message)))
 	return p.Result()
 }
 
