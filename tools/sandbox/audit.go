@@ -144,6 +144,13 @@ func (l *AuditLog) add(event *auditEvent) {
 	}
 }
 
+// moveTo reads on in a copy of the log.
+func (l *AuditLog) moveTo(path string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.path = path
+}
+
 func (l *AuditLog) nameReplica(credentialID, name string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

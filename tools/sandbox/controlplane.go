@@ -1,17 +1,17 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
-	"syscall"
+	"sync/atomic"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -19,37 +19,92 @@ import (
 //go:embed audit-policy.yaml
 var auditPolicy []byte
 
-// controllers are those of kube-controller-manager that make sense without nodes.
-var controllers = []string{
-	"garbage-collector-controller",
-	"namespace-controller",
-	"persistentvolumeclaim-protection-controller",
-	"serviceaccount-controller",
-	"validatingadmissionpolicy-status-controller",
+const (
+	auditLogFile = "audit.log"
+	etcdData     = "etcd"
+)
+
+// planeOptions are the options of a sandbox that cannot be changed while its control plane runs.
+type planeOptions struct {
+	binaries               string
+	externalNames, thrifty bool
 }
 
-func (s *Sandbox) component(name string, args ...string) command {
+// controlPlane is an etcd and its API server, which can serve one sandbox after another.
+type controlPlane struct {
+	group
+	opts      planeOptions
+	stateDir  string // credentials and etcd's data
+	store     store
+	config    *rest.Config
+	admin     *http.Client
+	client    client.Client // for the built-in kinds
+	etcd      *Process
+	apiServer atomic.Pointer[Process]
+	// disturbed is set once nobody can vouch for the API server's state.
+	disturbed atomic.Bool
+
+	// webhookAddresses outlast a sandbox, since its checkpoint holds them.
+	webhookAddresses map[Operator]string
+	// empty is from before the first install, and installs are from after each.
+	empty    checkpoint
+	installs map[string]checkpoint
+}
+
+// startControlPlane keeps the logs with its state, unless it is given a folder for them.
+func startControlPlane(ctx context.Context, opts planeOptions, logDir string) (*controlPlane, error) {
+	stateDir, err := os.MkdirTemp("", "keelson-sandbox-")
+	if err != nil {
+		return nil, err
+	}
+	c := &controlPlane{
+		group: group{logDir: cmp.Or(logDir, stateDir)}, opts: opts, stateDir: stateDir,
+		webhookAddresses: map[Operator]string{}, installs: map[string]checkpoint{},
+	}
+	err = c.startEtcd(ctx)
+	if err == nil {
+		err = c.startAPIServer(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.stop())
+	}
+	return c, nil
+}
+
+func (c *controlPlane) stop() error {
+	c.kill()
+	return os.RemoveAll(c.stateDir)
+}
+
+func (c *controlPlane) path(name string) string { return filepath.Join(c.stateDir, name) }
+
+func (c *controlPlane) newClient() (client.Client, error) {
+	return client.New(c.config, client.Options{HTTPClient: c.admin})
+}
+
+func (c *controlPlane) component(name string, args ...string) command {
 	// Collecting garbage less often trades some memory for a cheaper start. Beyond this, touching new pages costs more than it saves.
 	tuning := []string{"GOGC=300"}
-	if s.opts.Thrifty {
+	if c.opts.thrifty {
 		// A single thread does not spin in search of work.
 		tuning = append(tuning, "GOMAXPROCS=1")
 	}
-	return command{name: name, path: filepath.Join(s.opts.Binaries, name), args: args, env: cleanEnv(tuning...)}
+	return command{name: name, path: filepath.Join(c.opts.binaries, name), args: args, env: cleanEnv(tuning...)}
 }
 
-func (s *Sandbox) startEtcd(ctx context.Context) (url string, err error) {
-	clientAddr, err := s.ports.reserve()
+func (c *controlPlane) startEtcd(ctx context.Context) error {
+	clientAddr, err := c.ports.reserve()
 	if err != nil {
-		return "", err
+		return err
 	}
-	peerAddr, err := s.ports.reserve()
+	peerAddr, err := c.ports.reserve()
 	if err != nil {
-		return "", err
+		return err
 	}
-	url = "http://" + clientAddr
-	p, err := s.launch(s.component(etcd,
-		"--data-dir="+s.statePath("etcd"),
+	url := "http://" + clientAddr
+	c.store = store(url)
+	return c.launchEtcd(ctx, c.component(etcd,
+		"--data-dir="+c.path(etcdData),
 		"--listen-client-urls="+url,
 		"--advertise-client-urls="+url,
 		"--listen-peer-urls=http://"+peerAddr,
@@ -59,14 +114,17 @@ func (s *Sandbox) startEtcd(ctx context.Context) (url string, err error) {
 		"--election-timeout=100",
 		"--log-level=warn",
 	))
-	if err != nil {
-		return "", err
-	}
-	return url, p.waitUntil(ctx, answersOK(http.DefaultClient, url+"/health"))
 }
 
-func (s *Sandbox) startAPIServer(ctx context.Context, etcdURL string) error {
-	addr, err := s.ports.reserve()
+func (c *controlPlane) launchEtcd(ctx context.Context, cmd command) (err error) {
+	if c.etcd, err = c.launch(cmd); err != nil {
+		return err
+	}
+	return c.etcd.waitUntil(ctx, answersOK(http.DefaultClient, string(c.store)+"/health"))
+}
+
+func (c *controlPlane) startAPIServer(ctx context.Context) error {
+	addr, err := c.ports.reserve()
 	if err != nil {
 		return err
 	}
@@ -74,90 +132,55 @@ func (s *Sandbox) startAPIServer(ctx context.Context, etcdURL string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.writeCredentials(addr); err != nil {
+	if err := c.writeCredentials(addr); err != nil {
 		return err
 	}
-	if s.admin, err = rest.HTTPClientFor(s.Config); err != nil {
+	if c.admin, err = rest.HTTPClientFor(c.config); err != nil {
 		return err
 	}
-	if s.client, err = client.New(s.Config, client.Options{HTTPClient: s.admin}); err != nil {
+	if c.client, err = c.newClient(); err != nil {
 		return err
 	}
-	policyPath := s.statePath("audit-policy.yaml")
+	policyPath := c.path("audit-policy.yaml")
 	if err := os.WriteFile(policyPath, auditPolicy, 0o600); err != nil {
 		return err
 	}
-	s.Audit = newAuditLog(filepath.Join(s.opts.LogDir, "audit.log"), func(ctx context.Context, uri string) error {
-		return answersOK(s.admin, s.Config.Host+uri)(ctx)
-	})
+	// The API server appends to a log that exists, which clearLogs relies on.
+	if err := os.WriteFile(c.auditLogPath(), nil, 0o600); err != nil {
+		return err
+	}
 
-	return s.launchAPIServer(ctx, s.component(apiServer,
-		"--etcd-servers="+etcdURL,
+	return c.launchAPIServer(ctx, c.component(apiServer,
+		"--etcd-servers="+string(c.store),
 		"--bind-address="+host,
 		"--secure-port="+port,
 		"--advertise-address="+host,
 		"--endpoint-reconciler-type=none", // Endpoints may not hold a loopback address
 		"--service-cluster-ip-range=10.96.0.0/16",
-		"--tls-cert-file="+s.statePath(certFile),
-		"--tls-private-key-file="+s.statePath(keyFile),
-		"--token-auth-file="+s.statePath(tokenFile),
+		"--tls-cert-file="+c.path(certFile),
+		"--tls-private-key-file="+c.path(keyFile),
+		"--token-auth-file="+c.path(tokenFile),
 		"--service-account-issuer=https://kubernetes.default.svc",
-		"--service-account-key-file="+s.statePath(keyFile),
-		"--service-account-signing-key-file="+s.statePath(keyFile),
+		"--service-account-key-file="+c.path(keyFile),
+		"--service-account-signing-key-file="+c.path(keyFile),
 		"--authorization-mode=RBAC",
 		// OpenShift has this on, and it asks more of an operator's RBAC.
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		// A webhook whose Service has no pods then fails at once, without dialling a cluster IP.
-		fmt.Sprint("--enable-aggregator-routing=", !s.opts.ExternalNames),
+		fmt.Sprint("--enable-aggregator-routing=", !c.opts.externalNames),
 		"--enable-priority-and-fairness=false",
 		"--profiling=false",
 		"--audit-policy-file="+policyPath,
-		"--audit-log-path="+s.Audit.path,
+		"--audit-log-path="+c.auditLogPath(),
 		"--audit-log-maxsize=1000000", // megabytes: never rotate under the reader
 	))
 }
 
-func (s *Sandbox) launchAPIServer(ctx context.Context, cmd command) error {
-	p, err := s.launch(cmd)
+func (c *controlPlane) launchAPIServer(ctx context.Context, cmd command) error {
+	p, err := c.launch(cmd)
 	if err != nil {
 		return err
 	}
-	s.apiServer.Store(p)
-	return p.waitUntil(ctx, answersOK(s.admin, s.Config.Host+"/readyz"))
-}
-
-func (s *Sandbox) startControllerManager(ctx context.Context) error {
-	p, err := s.launch(s.component(controllerManager,
-		"--kubeconfig="+s.statePath(controllerManagerKubeconfig),
-		"--controllers="+strings.Join(controllers, ","),
-		"--leader-elect=false",
-		"--secure-port=0",
-		"--kube-api-qps=500",
-		"--kube-api-burst=500",
-	))
-	if err != nil {
-		return err
-	}
-	// It serves no probes, so wait for a piece of its work.
-	return p.waitUntil(ctx, func(ctx context.Context) error {
-		return s.client.Get(ctx, client.ObjectKey{Namespace: Namespace, Name: "default"}, &corev1.ServiceAccount{})
-	})
-}
-
-// PauseAPIServer freezes the API server. Connections stay open and requests hang.
-func (s *Sandbox) PauseAPIServer() error {
-	return s.apiServer.Load().cmd.Process.Signal(syscall.SIGSTOP)
-}
-
-// ResumeAPIServer undoes [Sandbox.PauseAPIServer]. It does nothing to a server that runs.
-func (s *Sandbox) ResumeAPIServer() error {
-	return s.apiServer.Load().cmd.Process.Signal(syscall.SIGCONT)
-}
-
-// RestartAPIServer kills the API server, which breaks every watch, and waits until a new one is
-// ready at the same address.
-func (s *Sandbox) RestartAPIServer(ctx context.Context) error {
-	old := s.apiServer.Load()
-	old.Kill()
-	return s.Audit.excuseDenials(func() error { return s.launchAPIServer(ctx, old.command) })
+	c.apiServer.Store(p)
+	return p.waitUntil(ctx, answersOK(c.admin, c.config.Host+"/readyz"))
 }

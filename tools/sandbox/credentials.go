@@ -24,8 +24,8 @@ const (
 )
 
 // writeCredentials makes all that the API server at addr and its built-in users need to trust
-// each other, and sets Config and Kubeconfig.
-func (s *Sandbox) writeCredentials(addr string) error {
+// each other, and sets config.
+func (c *controlPlane) writeCredentials(addr string) error {
 	const serverName = "localhost"
 
 	// One key serves TLS and signs ServiceAccount tokens. Unlike RSA, it takes no time to make.
@@ -50,31 +50,30 @@ func (s *Sandbox) writeCredentials(addr string) error {
 	tokens := fmt.Appendf(nil, "%s,admin,,system:masters\n%s,system:kube-controller-manager,,system:masters\n",
 		adminToken, controllerManagerToken)
 	for name, content := range map[string][]byte{keyFile: keyPEM, certFile: certPEM, tokenFile: tokens} {
-		if err := os.WriteFile(s.statePath(name), content, 0o600); err != nil {
+		if err := os.WriteFile(c.path(name), content, 0o600); err != nil {
 			return err
 		}
 	}
 
-	s.Config = &rest.Config{
+	c.config = &rest.Config{
 		Host:            "https://" + addr,
 		BearerToken:     adminToken,
 		TLSClientConfig: rest.TLSClientConfig{CAData: certPEM, ServerName: serverName},
 		QPS:             -1, // no client-side rate limit
 	}
-	s.Kubeconfig = s.statePath(adminKubeconfig)
-	if err := s.writeKubeconfig(s.Kubeconfig, adminToken); err != nil {
+	if err := c.writeKubeconfig(c.path(adminKubeconfig), adminToken); err != nil {
 		return err
 	}
-	return s.writeKubeconfig(s.statePath(controllerManagerKubeconfig), controllerManagerToken)
+	return c.writeKubeconfig(c.path(controllerManagerKubeconfig), controllerManagerToken)
 }
 
-func (s *Sandbox) writeKubeconfig(path, token string) error {
+func (c *controlPlane) writeKubeconfig(path, token string) error {
 	const name = "keelson-sandbox"
 	return clientcmd.WriteToFile(clientcmdapi.Config{
 		Clusters: map[string]*clientcmdapi.Cluster{name: {
-			Server:                   s.Config.Host,
-			TLSServerName:            s.Config.ServerName,
-			CertificateAuthorityData: s.Config.CAData,
+			Server:                   c.config.Host,
+			TLSServerName:            c.config.ServerName,
+			CertificateAuthorityData: c.config.CAData,
 		}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: token}},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name, Namespace: Namespace}},

@@ -63,12 +63,12 @@ func (s *Sandbox) applyConfig(ctx context.Context, folder string) ([]*unstructur
 		}
 		all = append(all, objects...)
 	}
-	return all, s.apply(ctx, all)
+	return all, apply(ctx, s.client, all)
 }
 
-func (s *Sandbox) apply(ctx context.Context, objects []*unstructured.Unstructured) error {
+func apply(ctx context.Context, c client.Client, objects []*unstructured.Unstructured) error {
 	for _, obj := range objects {
-		err := s.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("installer"))
+		err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("installer"))
 		if err != nil {
 			return fmt.Errorf("install %s %s: %w", obj.GetKind(), obj.GetName(), err)
 		}
@@ -82,7 +82,7 @@ func (s *Sandbox) waitServed(ctx context.Context, manifest *unstructured.Unstruc
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(manifest.Object, &crd); err != nil {
 		return err
 	}
-	return s.apiServer.Load().waitUntil(ctx, func(context.Context) error {
+	return s.plane.apiServer.Load().waitUntil(ctx, func(context.Context) error {
 		_, err := s.client.RESTMapper().RESTMapping(schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind})
 		return err
 	})

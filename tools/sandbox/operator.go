@@ -61,15 +61,15 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 	if err != nil {
 		return nil, fmt.Errorf("get a token for %s: %w", op.Name(), err)
 	}
-	probeAddr, err := s.ports.reserve()
+	probeAddr, err := s.group.ports.reserve()
 	if err != nil {
 		return nil, err
 	}
-	metricsAddr, err := s.ports.reserve()
+	metricsAddr, err := s.group.ports.reserve()
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.launch(command{
+	p, err := s.group.launch(command{
 		name: name,
 		path: binary,
 		args: append([]string{
@@ -79,7 +79,7 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 			"--metrics-bind-address=" + metricsAddr,
 			"--webhook-host=" + loopback,
 			"--webhook-port=" + s.freeWebhookPort(op),
-			"--webhook-cert-dir=" + s.statePath("no-certificates"),
+			"--webhook-cert-dir=" + s.plane.path("no-certificates"),
 		}, opts.Args...),
 		env: cleanEnv(opts.Env...),
 	})
@@ -119,8 +119,8 @@ func (s *Sandbox) signIn(ctx context.Context, op Operator, replica string) (kube
 	}
 	s.Audit.nameReplica(id, replica)
 
-	kubeconfig = s.statePath(replica + ".kubeconfig")
-	return kubeconfig, s.writeKubeconfig(kubeconfig, request.Status.Token)
+	kubeconfig = s.plane.path(replica + ".kubeconfig")
+	return kubeconfig, s.plane.writeKubeconfig(kubeconfig, request.Status.Token)
 }
 
 // Healthy returns nil if /healthz passes.

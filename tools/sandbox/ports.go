@@ -27,7 +27,7 @@ type portSet struct {
 }
 
 // ReserveAddress returns a loopback address for a server of the caller's, which no other sandbox will take.
-func (s *Sandbox) ReserveAddress() (string, error) { return s.ports.reserve() }
+func (s *Sandbox) ReserveAddress() (string, error) { return s.group.ports.reserve() }
 
 // reserve returns a free loopback address as host:port.
 func (s *portSet) reserve() (string, error) {

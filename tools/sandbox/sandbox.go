@@ -4,15 +4,12 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"os"
 	"path/filepath"
-	"slices"
 	"sync"
-	"sync/atomic"
 
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -40,6 +37,10 @@ type Options struct {
 	Thrifty bool
 }
 
+func (o Options) planeOptions() planeOptions {
+	return planeOptions{binaries: o.Binaries, externalNames: o.ExternalNames, thrifty: o.Thrifty}
+}
+
 // Sandbox is a running control plane and the operators that were started on it.
 type Sandbox struct {
 	// Config reaches the API server as its administrator.
@@ -49,89 +50,103 @@ type Sandbox struct {
 	// Audit tells who asked the API server for what.
 	Audit *AuditLog
 
-	opts      Options
-	stateDir  string // credentials and etcd's data
-	admin     *http.Client
-	client    client.Client
-	ports     portSet
-	apiServer atomic.Pointer[Process]
+	opts   Options
+	plane  *controlPlane
+	pool   *Pool // nil if the control plane is this sandbox's alone
+	client client.Client
+	// group is kube-controller-manager and the operators.
+	group             group
+	controllerManager *Process
+	stop              func() error
 
-	mu        sync.Mutex
-	stopped   bool
-	processes []*Process
-	started   map[Operator]int // numbers the replicas
-	webhooks  map[Operator]*webhookPort
+	mu       sync.Mutex
+	started  map[Operator]int // numbers the replicas
+	webhooks map[Operator]*webhookPort
 }
 
 // Start brings up a control plane and installs the manifests. The context bounds only the
 // start: the sandbox runs until [Sandbox.Stop]. After an error nothing is left running.
 func Start(ctx context.Context, opts Options) (*Sandbox, error) {
-	stateDir, err := os.MkdirTemp("", "keelson-sandbox-")
+	plane, err := startControlPlane(ctx, opts.planeOptions(), opts.LogDir)
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{opts: opts, stateDir: stateDir, started: map[Operator]int{}, webhooks: map[Operator]*webhookPort{}}
+	return startOn(ctx, plane, nil, opts)
+}
+
+func startOn(ctx context.Context, plane *controlPlane, pool *Pool, opts Options) (*Sandbox, error) {
+	s := &Sandbox{
+		Config: rest.CopyConfig(plane.config), Kubeconfig: plane.path(adminKubeconfig), Audit: plane.openAuditLog(),
+		opts: opts, plane: plane, pool: pool, group: group{logDir: opts.LogDir},
+		started: map[Operator]int{}, webhooks: map[Operator]*webhookPort{},
+	}
+	s.stop = sync.OnceValue(s.release)
 	if err := s.start(ctx); err != nil {
+		plane.disturbed.Store(true)
 		return nil, errors.Join(err, s.Stop())
 	}
 	return s, nil
 }
 
-func (s *Sandbox) start(ctx context.Context) error {
-	etcdURL, err := s.startEtcd(ctx)
+func (s *Sandbox) start(ctx context.Context) (err error) {
+	// A client remembers which kinds it has seen, so each sandbox has its own.
+	if s.client, err = s.plane.newClient(); err != nil {
+		return err
+	}
+	if err := s.reserveWebhookPorts(); err != nil {
+		return err
+	}
+	if s.pool == nil {
+		err = s.install(ctx)
+	} else {
+		err = s.reinstall(ctx)
+	}
 	if err != nil {
-		return err
-	}
-	if err := s.startAPIServer(ctx, etcdURL); err != nil {
-		return err
-	}
-	if err := s.install(ctx); err != nil {
 		return err
 	}
 	// Last, because the garbage collector looks for new kinds only every 30 seconds.
 	return s.startControllerManager(ctx)
 }
 
-// Stop ends every process and removes everything but the logs. It may be called again.
-func (s *Sandbox) Stop() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.stopped = true
-	// The state is thrown away, so a graceful end would only cost time.
-	for _, p := range slices.Backward(s.processes) {
-		p.Kill()
+// reinstall brings a pooled control plane to where it was just after its first install of the same manifests.
+func (s *Sandbox) reinstall(ctx context.Context) (err error) {
+	manifests := fmt.Sprint(s.opts.Root, s.opts.Install, s.opts.NoWebhooks)
+	if installed, known := s.plane.installs[manifests]; known {
+		return cmp.Or(s.plane.reset(ctx, installed), s.plane.clearLogs())
 	}
-	s.ports.release()
-	return os.RemoveAll(s.stateDir)
+	if len(s.plane.installs) == 0 {
+		s.plane.empty, err = s.plane.checkpoint(ctx)
+	} else {
+		err = s.plane.reset(ctx, s.plane.empty)
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.install(ctx); err != nil {
+		return err
+	}
+	s.plane.installs[manifests], err = s.plane.checkpoint(ctx)
+	return cmp.Or(err, s.plane.clearLogs())
+}
+
+// Stop ends every process and removes everything but the logs. It may be called again.
+// Whatever else writes to a sandbox from a [Pool] must have ended, since another sandbox will have its API server.
+func (s *Sandbox) Stop() error { return s.stop() }
+
+func (s *Sandbox) release() error {
+	s.group.kill()
+	if s.pool == nil {
+		return s.plane.stop()
+	}
+	reusable := s.plane.canBeReset()
+	err := s.plane.copyLogs(s.opts.LogDir)
+	s.Audit.moveTo(filepath.Join(s.opts.LogDir, auditLogFile))
+	if err != nil || !reusable {
+		return errors.Join(err, s.plane.stop())
+	}
+	s.pool.put(s.plane)
+	return nil
 }
 
 // Err reports every process that has exited without being asked to.
-func (s *Sandbox) Err() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var errs []error
-	for _, p := range s.processes {
-		errs = append(errs, p.Err())
-	}
-	return errors.Join(errs...)
-}
-
-// launch starts a process that Stop will end.
-func (s *Sandbox) launch(cmd command) (*Process, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.stopped {
-		return nil, fmt.Errorf("start %s: the sandbox has stopped", cmd.name)
-	}
-	cmd.logPath = filepath.Join(s.opts.LogDir, cmd.name+".log")
-	p, err := cmd.start()
-	if err != nil {
-		return nil, err
-	}
-	s.processes = append(s.processes, p)
-	return p, nil
-}
-
-func (s *Sandbox) statePath(name string) string {
-	return filepath.Join(s.stateDir, name)
-}
+func (s *Sandbox) Err() error { return errors.Join(s.plane.err(), s.group.err()) }

@@ -8,20 +8,26 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // testOptions describe a sandbox that installs the manifests in testdata.
 func testOptions(t *testing.T) Options {
 	t.Helper()
+	log.SetLogger(logr.Discard()) // Without a logger, controller-runtime prints a stack trace.
 	binaries := os.Getenv("KUBEBUILDER_ASSETS")
 	if binaries == "" {
 		t.Skip("needs a control plane in $KUBEBUILDER_ASSETS: run 'make test-unit'")
@@ -60,11 +66,7 @@ func TestSandbox(t *testing.T) {
 	})
 
 	t.Run("leftovers are found in any kind", func(t *testing.T) {
-		objects, err := readManifests("testdata/leftovers")
-		require.NoError(t, err)
-		for _, obj := range objects {
-			require.NoError(t, s.client.Create(t.Context(), obj))
-		}
+		create(t, s, "testdata/leftovers/objects.yaml")
 
 		leftovers, err := Leftovers(t.Context(), s.Config)
 
@@ -92,6 +94,31 @@ func TestSandbox(t *testing.T) {
 		assert.NoError(t, s.Err())
 	})
 
+	t.Run("a restore takes the data and the revision back", func(t *testing.T) {
+		newConfigMap := func(name string) *corev1.ConfigMap {
+			return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: name}}
+		}
+		backup, later := t.TempDir(), newConfigMap("later")
+		require.NoError(t, s.client.Create(t.Context(), newConfigMap("earlier")))
+		require.NoError(t, s.BackUpEtcd(backup))
+		require.NoError(t, s.client.Create(t.Context(), later))
+		for i := range 50 { // The restart makes a few revisions too.
+			later.Data = map[string]string{"edit": fmt.Sprint(i)}
+			require.NoError(t, s.client.Update(t.Context(), later))
+		}
+
+		require.NoError(t, s.RestoreEtcd(t.Context(), backup))
+
+		var restored corev1.ConfigMapList
+		require.NoError(t, s.client.List(t.Context(), &restored, client.InNamespace(Namespace)))
+		require.Len(t, restored.Items, 1)
+		assert.Equal(t, "earlier", restored.Items[0].Name)
+		order, err := resourceversion.CompareResourceVersion(restored.ResourceVersion, later.ResourceVersion)
+		require.NoError(t, err)
+		assert.Negative(t, order)
+		assert.NoError(t, s.Err())
+	})
+
 	t.Run("an operator that dies is reported, and saw none of our environment", func(t *testing.T) {
 		t.Setenv("KUBECONFIG", "leaked")
 		binary := filepath.Join(t.TempDir(), "operator")
@@ -105,11 +132,11 @@ func TestSandbox(t *testing.T) {
 
 	t.Run("Stop leaves only the logs", func(t *testing.T) {
 		require.NoError(t, s.Stop())
-		for _, p := range s.processes {
+		for _, p := range slices.Concat(s.plane.processes, s.group.processes) {
 			assert.ErrorIs(t, syscall.Kill(p.PID(), 0), syscall.ESRCH, p.Name())
 			assert.FileExists(t, p.LogPath())
 		}
-		assert.NoDirExists(t, s.stateDir)
+		assert.NoDirExists(t, s.plane.stateDir)
 	})
 }
 

@@ -17,6 +17,23 @@ type webhookPort struct {
 
 func (w *webhookPort) isFree() bool { return w != nil && (w.holder == nil || w.holder.Exited()) }
 
+func (s *Sandbox) reserveWebhookPorts() (err error) {
+	if s.opts.NoWebhooks {
+		return nil
+	}
+	addresses := s.plane.webhookAddresses
+	for _, op := range s.opts.Install {
+		if addresses[op] == "" {
+			if addresses[op], err = s.plane.ports.reserve(); err != nil {
+				return err
+			}
+		}
+		_, port, _ := net.SplitHostPort(addresses[op])
+		s.webhooks[op] = &webhookPort{port: port}
+	}
+	return nil
+}
+
 // registerWebhooks applies the shipped configurations, with a loopback address in place of each Service.
 func (s *Sandbox) registerWebhooks(ctx context.Context) error {
 	if s.opts.NoWebhooks {
@@ -27,18 +44,10 @@ func (s *Sandbox) registerWebhooks(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("install %s: %w", op, err)
 		}
-		if s.webhooks[op] == nil {
-			address, err := s.ports.reserve()
-			if err != nil {
-				return err
-			}
-			_, port, _ := net.SplitHostPort(address)
-			s.webhooks[op] = &webhookPort{port: port}
-		}
 		for _, obj := range objects {
-			redirect(obj, net.JoinHostPort(loopback, s.webhooks[op].port))
+			redirect(obj, s.plane.webhookAddresses[op])
 		}
-		if err := s.apply(ctx, objects); err != nil {
+		if err := apply(ctx, s.client, objects); err != nil {
 			return err
 		}
 	}

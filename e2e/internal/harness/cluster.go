@@ -54,17 +54,19 @@ type Cluster struct {
 	// Config is for other clients that do the same.
 	Config *rest.Config
 
-	t           *testing.T
-	ctx         context.Context // outlives t.Context, so that helpers also work in t.Cleanup
-	root        string          // of the repository
-	timeout     time.Duration   // of every wait
-	logDir      string
-	backend     backend
-	audit       *sandbox.AuditLog
-	deployments map[Operator]*deployment
-	recorders   map[string]*recorder // by kind
-	staged      sync.Map             // the revisions that PatchStatus made
-	mayBeDenied []Operator
+	t             *testing.T
+	ctx           context.Context // outlives t.Context, so that helpers also work in t.Cleanup
+	cancel        context.CancelFunc
+	root          string        // of the repository
+	timeout       time.Duration // of every wait
+	logDir        string
+	backend       backend
+	audit         *sandbox.AuditLog
+	deployments   map[Operator]*deployment
+	recorders     map[string]*recorder // by kind
+	staged        sync.Map             // the revisions that PatchStatus made
+	stopRecording context.CancelFunc
+	mayBeDenied   []Operator
 }
 
 func init() {
@@ -79,6 +81,7 @@ func init() {
 func New(t *testing.T, options ...Option) *Cluster {
 	t.Helper()
 	if !onKind() {
+		joinPool(t)
 		t.Parallel()
 	}
 
@@ -87,7 +90,7 @@ func New(t *testing.T, options ...Option) *Cluster {
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))
 	t.Cleanup(cancel)
-	c := &Cluster{t: t, ctx: ctx, root: root, timeout: Timeout, deployments: cfg.deployments}
+	c := &Cluster{t: t, ctx: ctx, cancel: cancel, root: root, timeout: Timeout, deployments: cfg.deployments}
 	c.logDir = c.makeLogDir()
 
 	if onKind() {

@@ -50,8 +50,21 @@ func (c *Cluster) watchHonesty(installed []Operator) {
 	if !slices.Contains(installed, HCO) {
 		return
 	}
-	ctx, cancel := context.WithCancel(c.ctx)
-	c.t.Cleanup(cancel)
+	c.startRecording()
+	c.t.Cleanup(func() {
+		if !c.t.Failed() { // A test that has failed may have stopped halfway through a fault.
+			c.assertHonestNow()
+		}
+		c.assertHonestHistory()
+	})
+}
+
+// startRecording begins a new history.
+func (c *Cluster) startRecording() {
+	c.t.Helper()
+	var ctx context.Context
+	ctx, c.stopRecording = context.WithCancel(c.ctx)
+	c.staged.Clear()
 	c.recorders = map[string]*recorder{hyperConvergedKind: c.newRecorder(hcov1.GroupVersion.WithKind(hyperConvergedKind))}
 	for _, kind := range components {
 		c.recorders[kind.Kind] = c.newRecorder(kind.GroupVersionKind)
@@ -59,12 +72,6 @@ func (c *Cluster) watchHonesty(installed []Operator) {
 	for _, r := range c.recorders {
 		go r.run(ctx)
 	}
-	c.t.Cleanup(func() {
-		if !c.t.Failed() { // A test that has failed may have stopped halfway through a fault.
-			c.assertHonestNow()
-		}
-		c.assertHonestHistory()
-	})
 }
 
 // AssertHonest judges HCO's claims so far, as the end of the test will.

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"context"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -80,4 +81,23 @@ func (s Sandbox) RestartAPIServer() {
 	_, err := s.c.history()
 	require.NoError(s.c.t, err)
 	s.c.must("restart the API server", s.backend.box.RestartAPIServer)
+}
+
+// BackUpEtcd saves etcd's data. It returns the function that restores it under the running operators, revision and all,
+// and waits until the API server is back. The operators' --leader-elect-renew-deadline has to cover that.
+func (s Sandbox) BackUpEtcd() (restore func()) {
+	c := s.c
+	c.t.Helper()
+	dir := c.t.TempDir()
+	require.NoError(c.t, s.backend.box.BackUpEtcd(dir))
+	return func() {
+		c.t.Helper()
+		if c.recorders != nil {
+			// Revisions order the history, so it is judged up to here, and begins again afterwards.
+			c.assertHonestHistory()
+			c.stopRecording()
+			defer c.startRecording()
+		}
+		c.must("restore etcd", func(ctx context.Context) error { return s.backend.box.RestoreEtcd(ctx, dir) })
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -19,7 +21,7 @@ import (
 // operatorsEnvVar names a folder with other builds of the operators than those in bin/. 'make test-race' sets it.
 const operatorsEnvVar = "KEELSON_E2E_OPERATORS"
 
-// sandboxBackend gives a test a control plane of its own, and runs the operators as local processes.
+// sandboxBackend lends a test a control plane from the pool, and runs the operators as local processes.
 type sandboxBackend struct {
 	c        *Cluster
 	box      *sandbox.Sandbox
@@ -36,6 +38,22 @@ var sandboxBinaries = sync.OnceValues(func() (string, error) {
 	return sandbox.Binaries(context.Background(), root, os.Stderr)
 })
 
+var (
+	pool sandbox.Pool
+	// borrowers counts the tests that have a control plane, or wait for their turn.
+	borrowers atomic.Int64
+)
+
+// joinPool keeps the idle control planes running until the test has ended. The last test stops them.
+func joinPool(t *testing.T) {
+	borrowers.Add(1)
+	t.Cleanup(func() {
+		if borrowers.Add(-1) == 0 {
+			assert.NoError(t, pool.Drain())
+		}
+	})
+}
+
 func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 	c.t.Helper()
 	binaries, err := sandboxBinaries()
@@ -46,7 +64,7 @@ func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 		require.NoError(c.t, err)
 		root = filepath.Join(releases, cfg.released)
 	}
-	box, err := sandbox.Start(c.ctx, sandbox.Options{
+	box, err := pool.Start(c.ctx, sandbox.Options{
 		Root: root, Binaries: binaries, LogDir: c.logDir, Install: cfg.installed, NoWebhooks: cfg.noWebhooks, Thrifty: !cfg.fullSpeed,
 		ExternalNames: cfg.converting,
 	})
@@ -58,8 +76,9 @@ func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 }
 
 func (b *sandboxBackend) tearDown() {
-	assert.NoError(b.c.t, b.box.Stop())
+	b.c.cancel() // Stand-ins would otherwise write into the next test.
 	assert.NoError(b.c.t, b.box.Err())
+	assert.NoError(b.c.t, b.box.Stop())
 	var logs []string
 	for _, op := range sandbox.Operators() {
 		for _, replica := range b.replicas[op] {
