@@ -26,6 +26,7 @@ func waitSpec(c *harness.Cluster, obj *unstructured.Unstructured, want any) {
 
 // The API server refuses a write of ours that has a field or a value which upstream's CRD lacks.
 func TestMigControllerAAQAndOpenShiftOnUpstreamsCRDs(t *testing.T) {
+	needsUpstream(t)
 	c := harness.New(t, harness.Stopped(harness.HCO))
 	installUpstream(t, c, "migcontrollers", "aaqs", "networkaddonsconfigs")
 	c.Serve(harness.OpenShiftNetwork, harness.OpenShiftDNS, harness.OpenShiftClusterVersion)

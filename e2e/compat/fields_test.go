@@ -2,7 +2,6 @@ package compat
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -17,17 +16,18 @@ import (
 
 type crd = apiextensionsv1.CustomResourceDefinition
 
-func TestMain(m *testing.M) {
+// needsUpstream skips the test without the compatibility data.
+func needsUpstream(t *testing.T) {
+	t.Helper()
 	if os.Getenv("COMPAT_DIR") == "" {
-		fmt.Println("skipped: these tests need upstream's data; run 'make compat'")
-		return
+		t.Skip("needs upstream's data: run 'make compat'")
 	}
-	m.Run()
 }
 
 // upstreamFiles returns the files of the compatibility data that match a pattern.
 func upstreamFiles(t *testing.T, pattern string) []string {
 	t.Helper()
+	needsUpstream(t)
 	paths, err := filepath.Glob(filepath.Join(os.Getenv("COMPAT_DIR"), pattern))
 	require.NoError(t, err)
 	require.NotEmpty(t, paths, "no %s in $COMPAT_DIR", pattern)
@@ -62,6 +62,7 @@ func ourCRDs(t *testing.T) map[string]*crd {
 }
 
 func TestNamesAndSubresourcesAreUpstreams(t *testing.T) {
+	needsUpstream(t)
 	for kind, ours := range ourCRDs(t) {
 		// The folder need not hold the two kinds that only KubeVirt reads.
 		_, err := os.Stat(filepath.Join(os.Getenv("COMPAT_DIR"), "crds", ours.Name+".yaml"))

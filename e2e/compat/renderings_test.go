@@ -104,6 +104,7 @@ func create(c *harness.Cluster) {
 }
 
 func TestRenderingsWithOurCRDs(t *testing.T) {
+	needsUpstream(t)
 	c := harness.New(t, harness.Stopped(harness.HCO))
 	installUpstream(t, c, "kubevirts", "networkaddonsconfigs")
 	create(c)
@@ -113,6 +114,7 @@ func TestRenderingsWithOurCRDs(t *testing.T) {
 
 // The test plays CDI's operator, so that nothing of the stub is involved.
 func TestHCOAndSSPAreQuietOnUpstreamsCRDs(t *testing.T) {
+	needsUpstream(t)
 	c := harness.New(t, harness.Only(harness.HCO, harness.SSP), harness.AllStopped())
 	installUpstream(t, c, "hyperconvergeds", "ssps", "cdis", "datavolumes", "datasources", "dataimportcrons", "kubevirts", "networkaddonsconfigs")
 	create(c)

@@ -20,7 +20,7 @@ var (
 	takeovers = flag.Int("takeovers", 0, "How many takeovers to run under random faults.")
 )
 
-// TestTakeoversUnderFaults is the part of 'make chaos' that needs upstream's data.
+// TestTakeoversUnderFaults is a part of 'make chaos'.
 func TestTakeoversUnderFaults(t *testing.T) {
 	if *takeovers == 0 {
 		t.Skip("only in 'make chaos'")

@@ -72,8 +72,13 @@ func (u *upstream) proxy() (*faults.Proxy, string) {
 }
 
 // takeOverWithCrashes kills the command after each write that it has not made before, whose reply it never gets, and runs it again.
+// That takes minutes, so 'make test' leaves the crashes to 'make test-long'.
 func (u *upstream) takeOverWithCrashes(args ...string) {
 	u.t.Helper()
+	if testing.Short() {
+		u.mustTakeOver(args...)
+		return
+	}
 	proxy, kubeconfig := u.proxy()
 	made := map[string]bool{}
 	proxy.OnWrite(func(w faults.Write) faults.Fault {
@@ -132,24 +137,28 @@ func (u *upstream) assertPeersAreAsTheyWere() {
 // assertManifestsAreBack compares what upstream's own manifests had made with what there is now.
 func (u *upstream) assertManifestsAreBack() {
 	u.t.Helper()
-	for _, path := range upstreamFiles(u.t, "upstream-install/_from-manifests.yaml") {
-		text, err := os.ReadFile(path)
-		require.NoError(u.t, err)
-		for _, was := range u.objects {
-			if !slices.ContainsFunc(u.Decode(string(text)), func(obj *unstructured.Unstructured) bool {
-				return obj.GetKind() == was.GetKind() && obj.GetName() == was.GetName()
-			}) {
-				continue
-			}
-			now := object(was.GroupVersionKind(), was.GetNamespace(), was.GetName())
-			u.Get(now)
-			assert.Equal(u.t, was.GetLabels(), now.GetLabels(), was.GetName())
-			for _, part := range []string{"spec", "rules", "subjects", "webhooks"} {
-				assert.Equal(u.t, was.Object[part], now.Object[part], "%s of %s %s", part, was.GetKind(), was.GetName())
-			}
+	for _, was := range u.objects {
+		isIt := func(obj *unstructured.Unstructured) bool {
+			return obj.GetKind() == was.GetKind() && obj.GetName() == was.GetName()
+		}
+		if !slices.ContainsFunc(u.origin.installed, isIt) {
+			continue
+		}
+		now := object(was.GroupVersionKind(), was.GetNamespace(), was.GetName())
+		u.Get(now)
+		assert.Equal(u.t, was.GetLabels(), now.GetLabels(), was.GetName())
+		for _, part := range []string{"spec", "rules", "subjects", "webhooks"} {
+			assert.Equal(u.t, was.Object[part], now.Object[part], "%s of %s %s", part, was.GetKind(), was.GetName())
 		}
 	}
 	u.WaitGone(harness.Deployment(harness.HCO), &corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")})
+}
+
+func onlyInLongRuns(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a rare case of a takeover: run 'make test-long'")
+	}
 }
 
 func TestTakeoverFrom118OnOpenShift(t *testing.T) {
@@ -276,6 +285,7 @@ func inV1(t *testing.T, hc *unstructured.Unstructured) (converted map[string]any
 }
 
 func TestTakeoverTidiesUpAfterOurManifests(t *testing.T) {
+	onlyInLongRuns(t)
 	u := newUpstream(t, "1.17.3", true, nil)
 	before := u.hyperConvergedIn("v1beta1")
 	hco, _ := filepath.Abs(repository("hco", "config"))
@@ -367,6 +377,7 @@ func (u *upstream) ownedByTheHyperConverged() (extras []*unstructured.Unstructur
 }
 
 func TestATakeoverLosesNothingByASlip(t *testing.T) {
+	onlyInLongRuns(t)
 	u := newUpstream(t, "1.18.1", true, nil)
 	backup := &corev1.Secret{ObjectMeta: the.OperatorObject("keelson-takeover")}
 	kept := []client.Object{backup, u.recorded("ConfigMap", "virtio-win"), u.recorded("ConsoleCLIDownload", "virtctl-clidownloads-kubevirt-hyperconverged")}
@@ -446,6 +457,7 @@ func TestATakeoverLosesNothingByASlip(t *testing.T) {
 }
 
 func TestARevertRestoresACSVThatHadNoSubscription(t *testing.T) {
+	onlyInLongRuns(t)
 	u := newUpstream(t, "1.18.1", true, nil)
 	u.Serve(csvs, subscriptions)
 	csv := csvs.Object(harness.OperatorNamespace, "kubevirt-hyperconverged-operator.v1.18.1")

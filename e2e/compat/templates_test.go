@@ -22,6 +22,7 @@ import (
 )
 
 func TestTemplatesMatchUpstreamsAndMakeValidVMs(t *testing.T) {
+	needsUpstream(t)
 	c := harness.New(t, harness.Only(harness.SSP), harness.AllStopped())
 	installUpstream(t, c, "virtualmachines", "datasources", "dataimportcrons")
 	c.Serve(harness.Template)

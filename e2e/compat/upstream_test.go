@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,17 +47,19 @@ type upstream struct {
 	*harness.Cluster
 	t       *testing.T
 	version string
+	origin  origin
 	// objects are as they were created.
 	objects []*unstructured.Unstructured
 	// keelson holds the operators that the kubelet has started.
 	keelson []harness.Operator
 }
 
-// newUpstream builds the state that the recording has. On plain Kubernetes, upstream runs no SSP and makes nothing of OpenShift's.
+// newUpstream builds the state that its origin has. On plain Kubernetes, upstream runs no SSP and makes nothing of OpenShift's.
 // edit may change each object before it is created.
 func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstructured.Unstructured)) *upstream {
 	t.Helper()
 	u := &upstream{Cluster: harness.New(t, harness.Only(harness.CDI), harness.NoWebhooks(), harness.Converting()), t: t, version: version}
+	u.origin = originOf(t, u.Cluster, version)
 	u.Patch(u.ServeKubeVirt(harness.OperatorNamespace, "v1.8.4"), `{spec: {template: {spec: {priorityClassName: kubevirt-cluster-critical}}}}`)
 	u.Serve(harness.NetworkAddonsConfig, harness.MigController, harness.Certificate, harness.ServiceMonitor, harness.PrometheusRule, harness.VirtualMachine)
 	if openShift {
@@ -67,7 +68,7 @@ func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstru
 		dns.Object["spec"] = map[string]any{"baseDomain": "lab.invalid"}
 		u.Create(dns, harness.OpenShiftClusterVersion.Object("", "version"), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "openshift"}})
 	}
-	for i := range 3 {
+	for i := range u.origin.nodes {
 		u.CreateYAML(fmt.Sprintf(`{apiVersion: v1, kind: Node, status: {nodeInfo: {architecture: amd64}}, metadata: {name: node-%d, labels: {
 			kubernetes.io/os: linux, kubernetes.io/arch: amd64, node-role.kubernetes.io/control-plane: "", node-role.kubernetes.io/worker: ""}}}`, i))
 	}
@@ -76,9 +77,9 @@ func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstru
 		u.CreateYAML(fmt.Sprintf(`{apiVersion: v1, kind: Service, metadata: {name: %s, namespace: %s, labels: {app.kubernetes.io/name: %s}},
 			spec: {type: ExternalName, externalName: 127.0.0.1}}`, service, harness.OperatorNamespace, strings.TrimSuffix(service, "-webhook")))
 	}
-	u.Create(u.hyperConvergedCRD(port, bundle), upstreamCRD(t, "ssps"))
+	u.Create(u.hyperConvergedCRD(port, bundle), u.origin.ssp)
 
-	for _, obj := range u.recording() {
+	for _, obj := range u.inOrder() {
 		if !openShift && isOnlyOnOpenShift(obj) {
 			continue
 		}
@@ -91,14 +92,9 @@ func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstru
 	return u
 }
 
-// recording returns upstream's objects in an order in which they can be made.
-func (u *upstream) recording() (all []*unstructured.Unstructured) {
-	for _, path := range upstreamFiles(u.t, "upstream-install/*.yaml") {
-		text, err := os.ReadFile(path)
-		require.NoError(u.t, err)
-		all = append(all, u.Decode(strings.ReplaceAll(string(text), "1.18.1", u.version))...)
-	}
-	all = slices.DeleteFunc(all, func(obj *unstructured.Unstructured) bool {
+// inOrder returns upstream's objects in an order in which they can be made.
+func (u *upstream) inOrder() []*unstructured.Unstructured {
+	all := slices.DeleteFunc(u.origin.objects, func(obj *unstructured.Unstructured) bool {
 		return obj.GetKind() == "CustomResourceDefinition" || obj.GetKind() == "Namespace" && obj.GetName() == harness.OperatorNamespace
 	})
 	rank := func(obj *unstructured.Unstructured) int {
@@ -123,7 +119,7 @@ func isOnlyOnOpenShift(obj *unstructured.Unstructured) bool {
 	return bySSP || strings.Contains(name, "ssp") || strings.Contains(name, "download") || name == "virtio-win"
 }
 
-// complete puts in what the recording has left out, and leads each Service to loopback.
+// complete puts in what the origin has left out, and leads each Service to loopback.
 func complete(obj *unstructured.Unstructured, port int64, bundle []byte) {
 	spec, _ := obj.Object["spec"].(map[string]any)
 	switch obj.GetKind() {
@@ -169,11 +165,7 @@ func (u *upstream) create(obj *unstructured.Unstructured) {
 }
 
 func (u *upstream) hyperConvergedCRD(port int64, bundle []byte) *crd {
-	file := "v1/1.18.1/hyperconvergeds.*.yaml"
-	if strings.HasPrefix(u.version, "1.19") {
-		file = "v1/hyperconvergeds.*.yaml"
-	}
-	definition := read[*crd](u.t, upstreamFiles(u.t, file)[0])
+	definition := u.origin.hyperConverged
 	definition.Annotations = map[string]string{certs.InjectAnnotation: "true"}
 	definition.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter, Webhook: &apiextensionsv1.WebhookConversion{
 		ConversionReviewVersions: []string{"v1"},
@@ -232,7 +224,7 @@ func serveAsUpstream(t *testing.T) (port int64, bundle []byte) {
 func (u *upstream) recorded(kind, name string) *unstructured.Unstructured {
 	u.t.Helper()
 	i := slices.IndexFunc(u.objects, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == kind && obj.GetName() == name })
-	require.GreaterOrEqual(u.t, i, 0, "the recording has no %s %s", kind, name)
+	require.GreaterOrEqual(u.t, i, 0, "upstream has no %s %s", kind, name)
 	return u.objects[i].DeepCopy()
 }
 

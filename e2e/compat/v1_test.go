@@ -39,6 +39,7 @@ func TestEveryFieldOfV1IsKept(t *testing.T) {
 type pair struct{ From, To, Back *unstructured.Unstructured }
 
 func TestPairsConvertAsUpstreamsDo(t *testing.T) {
+	needsUpstream(t)
 	c := harness.New(t, harness.Converting(), harness.Only(harness.HCO), harness.AllStopped())
 	box := c.Sandbox("it calls the operator's port")
 	address := box.Conversion().NextPort()

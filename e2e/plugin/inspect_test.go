@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
+	"keelson.dev/e2e/internal/faults"
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
@@ -55,6 +56,15 @@ func TestStatusWaitRenderAndDiff(t *testing.T) {
 	assert.Regexp(t, ignored, noChange)
 	assert.NotContains(t, noChange, "@@")
 	c.Delete(c.Decode(stray)[0])
+
+	t.Log("an error names the request that has failed")
+	proxy, err := faults.Start(c.Config)
+	require.NoError(t, err)
+	defer proxy.Close()
+	proxy.FailReads("/apis/apps/v1/namespaces/" + harness.OperatorNamespace + "/deployments/ssp-operator")
+	failure := expect(t, c, 2, "", "uninstall", "--dry-run", "--server="+proxy.URL)
+	assert.Contains(t, failure, "get Deployment "+harness.OperatorNamespace+"/ssp-operator")
+	assert.NotContains(t, failure, "cannot ask the cluster")
 
 	var report struct{ Healthy bool }
 	require.NoError(t, json.Unmarshal([]byte(expect(t, c, 0, "", "status", "-o", "json")), &report))

@@ -237,6 +237,9 @@ func (s site) firstInstall(t *testing.T) {
 	assert.True(t, strings.HasSuffix(run.output(), "  Available\n"), run.output())
 	s.Get(hyperConvergedInV1())
 	s.releases.downloads()
+	for _, version := range []string{"v1beta1", "v1"} {
+		assert.NotContains(t, expect(t, s.Cluster, 0, fileIn(version, "{}"), "diff", "-f", "-"), "@@", version)
+	}
 }
 
 func (s site) again(t *testing.T) {
@@ -278,9 +281,7 @@ func (s site) again(t *testing.T) {
 // takingTurns has each way of applying a file remove what each other way has set.
 func (s site) takingTurns(t *testing.T) {
 	s.rollOut()
-	file := func(spec string) string {
-		return strings.Replace(hyperConverged(harness.OperatorNamespace, spec), "v1beta1", "v1", 1)
-	}
+	file := func(spec string) string { return fileIn("v1", spec) }
 	plugin := func(text string) {
 		expect(t, s.Cluster, 0, "", s.args("--kubevirt-version=v1.7.4", "-f", write(t, text))...)
 	}
@@ -370,6 +371,7 @@ func (s site) upgrade(t *testing.T) {
 	run.await(t, "KubeVirt Upgrading")
 	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.8.4")
 	require.Zero(t, run.status(), run.output())
+	assert.NotContains(t, s.Plugin(fileIn("v1", "{}"), "diff", "-f", "-").Stdout, "useEmulation", "no apply removes it")
 	hc := hyperConvergedInV1()
 	s.Get(hc)
 	assert.Contains(t, jsonOf(t, hc.Object["spec"]), `"scratchSpaceStorageClass":"fast"`)

@@ -87,8 +87,10 @@ func (s site) smokeTest(t *testing.T) {
 	assert.Equal(t, []any{true, "a", "b"}, []any{result.Passed, result.Node, result.MigratedTo})
 
 	s.WaitGone(abandoned)
-	var left corev1.NamespaceList
-	s.List(&left, client.HasLabels{"keelson.dev/test"})
-	require.Len(t, left.Items, 1)
+	s.Poll("the namespace of the interrupted run to go", func() bool {
+		var left corev1.NamespaceList
+		s.List(&left, client.HasLabels{"keelson.dev/test"})
+		return len(left.Items) == 1
+	})
 	s.AssertKept(copied)
 }

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -99,10 +101,11 @@ func TestUninstall(t *testing.T) {
 	}
 	c.Delete(namespace)
 	c.Delete(the.CRD(cdiv1.CDICRDName))
-	c.Eventually(func(collect *assert.CollectT) { // It may be cut short at any point.
-		output, _ := c.PluginCommand("uninstall", "--yes", "--remove-workloads", "--timeout=1s").CombinedOutput()
-		assert.Contains(collect, string(output), "Still to do:\n  wait for SSP kubevirt-hyperconverged/"+hcov1.SSPName+", held by the finalizers example.com/hold\n")
-	})
+	held := start(t, c, "uninstall", "--yes", "--remove-workloads")
+	held.await(t, "waiting: SSP kubevirt-hyperconverged/"+hcov1.SSPName+" is still there, held by the finalizers example.com/hold")
+	assertWaitsByWatching(t, c)
+	assert.Equal(t, 1, held.interrupt(t))
+	assert.Contains(t, held.output(), "Still to do:\n  wait for SSP kubevirt-hyperconverged/"+hcov1.SSPName+", held by the finalizers example.com/hold\n")
 	c.Get(ssp)
 	assert.Equal(t, []string{"example.com/hold"}, ssp.Finalizers)
 	c.Patch(ssp, `{metadata: {finalizers: null}}`)
@@ -182,4 +185,16 @@ func TestUninstallInAnUntidyCluster(t *testing.T) {
 	assert.True(t, slices.ContainsFunc(revisions.Items, func(r appsv1.ControllerRevision) bool {
 		return strings.Contains(string(r.Data.Raw), "unseen")
 	}), "an edit that no operator has seen is saved too")
+}
+
+// assertWaitsByWatching expects a command that waits to stop listing. Only a request tells whether a Lease has run out.
+func assertWaitsByWatching(t *testing.T, c *harness.Cluster) {
+	t.Helper()
+	c.Poll("two seconds in which the plugin lists nothing", func() bool {
+		mark := c.Mark()
+		c.Consistently(2*time.Second, func(require.TestingT) {})
+		return !slices.ContainsFunc(c.RequestsSince(mark), func(e harness.Entry) bool {
+			return e.Verb == "list" && e.Operator == ""
+		})
+	})
 }

@@ -72,7 +72,7 @@ func TestWhatAnEditLeadsTo(t *testing.T) {
 		var report struct {
 			Changes []struct{ DeletesImages []struct{ PVC string } }
 		}
-		require.NoError(t, json.Unmarshal([]byte(s.plugin(1, hyperConvergedIn("v1", "{}"), "diff", "-f", "-", "-o", "json")), &report))
+		require.NoError(t, json.Unmarshal([]byte(s.plugin(1, hyperConvergedIn("v1", "{workloadSources: {dataImportCronTemplates: []}}"), "diff", "-f", "-", "-o", "json")), &report))
 		require.Len(t, report.Changes, 1)
 		assert.Equal(t, []struct{ PVC string }{{claim.Name}}, report.Changes[0].DeletesImages)
 

@@ -61,7 +61,7 @@ func TestMigControllerAndQuota(t *testing.T) {
 	s.waitSpec(aaq(), "kubevirt-cluster-critical", "priorityClass")
 	s.AssertKept(theirMigController, theirQuota)
 	s.AssertQuiet(aaq(), migController())
-	assert.Contains(t, s.diff(`{}`).Stdout, "\n-kind: AAQ\n")
+	assert.Contains(t, s.diff(`{enableApplicationAwareQuota: false}`).Stdout, "\n-kind: AAQ\n")
 
 	t.Log("a deletion that hangs is shown, times out, and can be left behind")
 	release := s.hold(aaq())

@@ -131,7 +131,7 @@ func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
 	s.shell(kubectlHCO + `patch hco ` + hcov1.Name + ` --type=json -p '[{"op": "add", "path": "/spec/featureGates/-", "value": {"name": "template"}}]'`)
 	gates := map[string]bool{"Template": true, "AlignCPUs": true, "VideoConfig": false}
 	s.waitKubeVirtGates(gates)
-	diff := s.Plugin(hyperConvergedIn("v1beta1", `{}`), "diff", "-f", "-").Stdout
+	diff := s.Plugin(hyperConvergedIn("v1beta1", `{featureGates: {alignCPUs: false}}`), "diff", "-f", "-").Stdout
 	assert.Regexp(t, `(?m)^- +- AlignCPUs`, diff)
 	assert.NotRegexp(t, `(?m)^- +- Template`, diff)
 

@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/plugin/checks"
+	"keelson.dev/hco/internal/plugin/manifest"
 	"keelson.dev/shared/manager"
 )
 
@@ -34,18 +36,7 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
   kubectl hco check -o json | jq '.results[] | select(.verdict == "failed")'`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if path != "" {
-				file, err := p.read(cmd.Context(), path)
-				if err != nil {
-					return err
-				}
-				for _, warning := range file.Warnings {
-					p.note("warning: " + warning)
-				}
-				opts.HyperConverged, opts.Wording = file.HyperConverged, new(stored.WordingOf(file.Written))
-				opts.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace)
-			}
-			report, err := p.check(cmd.Context(), opts)
+			report, err := p.check(cmd.Context(), path, opts)
 			if err != nil {
 				return err
 			}
@@ -58,14 +49,14 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
 	}
 	outputFlag(cmd, &out)
 	cmd.Flags().BoolVar(&opts.Pre, "pre", false, "Check for an install or an upgrade: fail only for what would stop that")
-	cmd.Flags().StringVarP(&path, "filename", "f", "", "Check this HyperConverged in place of the cluster's: a file, folder or URL, or - for standard input")
+	cmd.Flags().StringVarP(&path, "filename", "f", "", "Check the HyperConverged as it would be once this is applied: a file, folder or URL, or - for standard input")
 	return cmd
 }
 
 // checkFirst runs the checks of 'check --pre' for the HyperConverged that is about to be applied, and prints them to
 // standard error. It returns an exit error if one has failed, or if the cluster cannot be asked.
-func (p *plugin) checkFirst(ctx context.Context, hc *hcov1.HyperConverged) error {
-	report, err := p.check(ctx, checks.Options{Pre: true, HyperConverged: hc, Namespace: hc.Namespace})
+func (p *plugin) checkFirst(ctx context.Context, c *cluster.Client, hc *hcov1.HyperConverged) error {
+	report, err := runChecks(ctx, c, checks.Options{Pre: true, HyperConverged: hc, Namespace: hc.Namespace})
 	if err != nil {
 		return err
 	}
@@ -76,17 +67,35 @@ func (p *plugin) checkFirst(ctx context.Context, hc *hcov1.HyperConverged) error
 	return nil
 }
 
-func (p *plugin) check(ctx context.Context, opts checks.Options) (checks.Report, error) {
-	c, server, err := p.connectWithDiscovery()
+func (p *plugin) check(ctx context.Context, path string, opts checks.Options) (_ checks.Report, err error) {
+	var file manifest.File
+	if path != "" {
+		if file, err = p.read(ctx, path); err != nil {
+			return checks.Report{}, err
+		}
+		p.notes("warning", file.Warnings)
+		*p.flags.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace)
+	}
+	c, err := p.connect(ctx)
 	if err != nil {
 		return checks.Report{}, err
 	}
-	if opts.Version = manager.Version(); opts.Namespace == "" {
-		opts.Namespace = p.namespace()
+	opts.Namespace = p.namespace(ctx, c)
+	if path != "" {
+		file.Namespace = opts.Namespace
+		opts.HyperConverged, opts.Wording = file.HyperConverged, new(stored.WordingOf(file.Written))
+		if applied, _, err := (applying{}).result(ctx, c, file); err == nil { // Otherwise the checks say what they cannot read.
+			opts.HyperConverged = applied.HyperConverged
+		}
 	}
-	seen, err := checks.Observe(ctx, c, server, opts)
+	return runChecks(ctx, c, opts)
+}
+
+func runChecks(ctx context.Context, c *cluster.Client, opts checks.Options) (checks.Report, error) {
+	opts.Version = manager.Version()
+	seen, err := checks.Observe(ctx, c, opts)
 	if err != nil {
-		return checks.Report{}, unreachable(err)
+		return checks.Report{}, failed(err)
 	}
 	return checks.Run(seen), nil
 }

@@ -38,9 +38,7 @@ func convertCommand(p *plugin) *cobra.Command {
 		if file.Others > 0 {
 			notes = append(notes, fmt.Sprintf("the file's other objects (%d) are left out", file.Others))
 		}
-		for _, note := range notes {
-			p.note("note: " + note)
-		}
+		p.notes("note", notes)
 		return nil
 	})
 	cmd.Example = "  kubectl hco convert -f hyperconverged.yaml > hyperconverged-v1.yaml"

@@ -6,18 +6,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/model/pause"
-	"keelson.dev/hco/internal/plugin/home"
 	"keelson.dev/hco/internal/plugin/manifest"
 	"keelson.dev/hco/internal/plugin/preview"
-	"keelson.dev/hco/internal/plugin/serverclock"
 )
 
 func diffCommand(p *plugin) *cobra.Command {
 	var out output
+	var how applying
 	cmd := p.fileCommand("diff", "Show what a HyperConverged would change in the cluster's components", func(cmd *cobra.Command, file manifest.File) error {
-		report, err := p.diff(cmd.Context(), file)
+		report, err := p.diff(cmd.Context(), file, how)
 		if err != nil {
 			return err
 		}
@@ -27,7 +26,7 @@ func diffCommand(p *plugin) *cobra.Command {
 		}
 		return nil
 	})
-	cmd.Long = `Show what a HyperConverged would change in the cluster's components, and whether that deletes
+	cmd.Long = `Show what 'kubectl apply' of a HyperConverged would change in the cluster's components, and whether that deletes
 a golden image or restarts a component's own pods. Nothing is written.
 Exits 0 if nothing would change, 1 if something would, 2 if the cluster cannot be asked, and 3 for a mistake in the file.`
 	cmd.Example = `  # See what an edit would do
@@ -36,40 +35,32 @@ Exits 0 if nothing would change, 1 if something would, 2 if the cluster cannot b
   # In a pipeline, list the images that it would delete
   kubectl hco diff -f hyperconverged.yaml -o json | jq '.changes[].deletesImages[]?'`
 	outputFlag(cmd, &out)
+	cmd.Flags().BoolVar(&how.serverSide, "server-side", false, "As for 'kubectl apply --server-side --force-conflicts', which takes the right to patch")
+	cmd.Flags().StringVar(&how.fieldManager, "field-manager", "kubectl", "With --server-side, who applies the file, such as kustomize-controller")
 	return cmd
 }
 
-func (p *plugin) diff(ctx context.Context, file manifest.File) (preview.Report, error) {
-	c, err := p.connect()
+func (p *plugin) diff(ctx context.Context, file manifest.File, how applying) (preview.Report, error) {
+	c, err := p.connect(ctx)
 	if err != nil {
 		return preview.Report{}, err
 	}
 	if file.Namespace == "" {
-		file.Namespace = p.namespace()
+		file.Namespace = p.namespace(ctx, c)
 	}
-	switch served, err := home.Elsewhere(ctx, c, file.Namespace); {
+	switch served, err := cluster.Elsewhere(ctx, c, file.Namespace); {
 	case err != nil:
-		return preview.Report{}, unreachable(err)
+		return preview.Report{}, failed(err)
 	case served != "":
 		return preview.Report{Changes: []preview.Outcome{}, Notes: []string{health.MisplacedWarning(file.Namespace, served)}}, nil
 	}
-	cluster, err := validate(ctx, c, file)
-	if err != nil {
-		return preview.Report{}, err
-	}
-	report, err := cluster.Report(ctx, c)
-	for _, each := range pause.InForce(cluster.Input, serverclock.Now(ctx)) {
-		report.Notes = append(report.Notes, each.String()+", so changes to it wait")
-	}
-	return report, err
+	return previewFile(ctx, c, file, how)
 }
 
 // printReport keeps the notes off the standard output, unless they are part of a document there.
 func (p *plugin) printReport(report preview.Report, out output) {
 	if out == "" {
-		for _, note := range report.Notes {
-			p.note("note: " + note)
-		}
+		p.notes("note", report.Notes)
 	}
 	fmt.Fprint(p.Out, out.format(report, report.Text))
 }

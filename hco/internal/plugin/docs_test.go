@@ -20,8 +20,8 @@ var invocation = regexp.MustCompile("(?m)(^|[`|(]|^\\s+|\\$ )\\s*kubectl hco ((?
 
 var word = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 
-func newTestRoot(t *testing.T) *cobra.Command {
-	return newRoot(newPlugin(t.Context(), genericiooptions.NewTestIOStreamsDiscard()))
+func newTestRoot() *cobra.Command {
+	return newRoot(newPlugin(genericiooptions.NewTestIOStreamsDiscard()))
 }
 
 // assertInvocationsParse checks the commands, flags and arguments in a text. Prose may name a command or a flag alone.
@@ -29,7 +29,7 @@ func assertInvocationsParse(t *testing.T, text string) {
 	t.Helper()
 	for _, match := range invocation.FindAllStringSubmatch(text, -1) {
 		args := word.FindAllString(strings.ReplaceAll(match[2], "\\\n", " "), -1)
-		cmd, rest, err := newTestRoot(t).Find(args)
+		cmd, rest, err := newTestRoot().Find(args)
 		if !assert.NoError(t, err, match[0]) {
 			continue
 		}
@@ -62,7 +62,7 @@ func TestTheDocumentedCommandsParse(t *testing.T) {
 func TestEveryCommandHasExamplesAndIsInTheReference(t *testing.T) {
 	reference, err := os.ReadFile(filepath.Join(repository, "docs", "kubectl-hco.md"))
 	require.NoError(t, err)
-	for _, cmd := range newTestRoot(t).Commands() {
+	for _, cmd := range newTestRoot().Commands() {
 		t.Run(cmd.Name(), func(t *testing.T) {
 			assert.Contains(t, cmd.Example, "kubectl hco "+cmd.Name())
 			assertInvocationsParse(t, cmd.Example)

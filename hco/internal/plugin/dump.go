@@ -12,12 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/resource"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/transport"
 
 	"keelson.dev/hco/internal/plugin/dump"
-	"keelson.dev/hco/internal/plugin/privatefile"
-	"keelson.dev/hco/internal/plugin/versions"
 	"keelson.dev/shared/manager"
 )
 
@@ -33,7 +29,6 @@ type dumpReport struct {
 func dumpCommand(p *plugin) *cobra.Command {
 	var out output
 	var path string
-	var timeout time.Duration
 	maxSize := resource.QuantityValue{Quantity: resource.MustParse("64Mi")}
 	cmd := &cobra.Command{
 		Use:   "dump",
@@ -49,11 +44,11 @@ Exits 0 once the archive is written, and 2 if the cluster cannot be asked.`,
   kubectl hco dump --file big.tar.gz --timeout 10m --max-size 512Mi`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if timeout <= 0 || maxSize.Sign() <= 0 {
-				return errors.New("--timeout and --max-size must be above zero")
+			if maxSize.Sign() <= 0 {
+				return errors.New("--max-size must be above zero")
 			}
 			folder := "keelson-dump-" + time.Now().UTC().Format("20060102-150405")
-			report, err := p.dump(cmd.Context(), cmp.Or(path, folder+".tar.gz"), timeout, dump.Options{
+			report, err := p.dump(cmd.Context(), cmp.Or(path, folder+".tar.gz"), dump.Options{
 				Folder: folder, Version: manager.Version(), MaxBytes: int(maxSize.Value()),
 				Progress: func(part string) { p.note("reading " + part) },
 			})
@@ -65,40 +60,29 @@ Exits 0 once the archive is written, and 2 if the cluster cannot be asked.`,
 	}
 	outputFlag(cmd, &out)
 	cmd.Flags().StringVar(&path, "file", "", "The archive to write, which must not exist (default keelson-dump-<time>.tar.gz)")
-	cmd.Flags().DurationVar(&timeout, "timeout", 2*time.Minute, "When to stop reading, and write what there is")
+	timeoutFlag(cmd, 2*time.Minute)
+	cmd.Flag("timeout").Usage = "When to stop reading, and write what there is"
 	cmd.Flags().Var(&maxSize, "max-size", "The most that the archive may unpack to")
 	return cmd
 }
 
-func (p *plugin) dump(ctx context.Context, path string, timeout time.Duration, opts dump.Options) (dumpReport, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errors.New("time ran out: raise --timeout"))
-	defer cancel()
-	// The client's own discovery takes no context, and would go on asking a silent server after the time is up.
-	p.flags.WrapConfigFn = func(config *rest.Config) *rest.Config {
-		config.Wrap(transport.ContextCanceller(ctx, context.Canceled))
-		return config
-	}
-	c, server, err := p.connectWithDiscovery()
+func (p *plugin) dump(ctx context.Context, path string, opts dump.Options) (dumpReport, error) {
+	c, err := p.connect(ctx)
 	if err != nil {
 		return dumpReport{}, err
 	}
-	config, err := p.config()
+	if _, err := c.KubernetesVersion(); err != nil {
+		return dumpReport{}, failed(err)
+	}
+	logs, err := corev1client.NewForConfig(c.Config)
+	if err != nil {
+		return dumpReport{}, failed(err)
+	}
+	file, err := createPrivate(path)
 	if err != nil {
 		return dumpReport{}, err
 	}
-	logs, err := corev1client.NewForConfig(config)
-	if err == nil {
-		_, err = versions.Kubernetes(ctx, server)
-	}
-	if err != nil {
-		return dumpReport{}, unreachable(err)
-	}
-
-	file, err := privatefile.Create(path)
-	if err != nil {
-		return dumpReport{}, err
-	}
-	summary, err := dump.Cluster{Client: c, Discovery: server, Logs: logs, Namespace: p.namespace()}.Write(ctx, file, opts)
+	summary, err := dump.Cluster{Client: c, Logs: logs, Namespace: p.namespace(ctx, c)}.Write(ctx, file, opts)
 	if err := errors.Join(err, file.Close()); err != nil {
 		return dumpReport{}, exit{status: exitNo, cause: errors.Join(err, os.Remove(path))}
 	}

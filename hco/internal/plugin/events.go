@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 
-	"keelson.dev/hco/internal/plugin/events"
+	"keelson.dev/hco/internal/plugin/logs"
 	"keelson.dev/hco/internal/plugin/terminal"
 )
 
@@ -45,20 +45,20 @@ func (p *plugin) printEvents(ctx context.Context, opts eventsOptions) error {
 	if err != nil {
 		return err
 	}
-	oldest, shown, noteOnce := time.Now().Add(-opts.since), map[events.Event]bool{}, p.noteOnce(ctx)
-	for ticks := time.Tick(lookInterval); ; {
-		all, gaps := events.List(ctx, c, where.All())
+	oldest, shown, noteOnce := time.Now().Add(-opts.since), map[logs.Event]bool{}, p.noteOnce(ctx)
+	for c := range c.Rounds(ctx) {
+		all, gaps := logs.Events(ctx, c, where.All())
 		for _, gap := range gaps {
 			noteOnce("warning: " + gap.Error())
 		}
-		fresh := []events.Event{}
+		fresh := []logs.Event{}
 		for _, e := range all {
 			if !shown[e] && (opts.since == 0 || e.Time.After(oldest)) && (!opts.warnings || e.Type == corev1.EventTypeWarning) {
 				shown[e], fresh = true, append(fresh, e)
 			}
 		}
 		if len(fresh) > 0 || !opts.watch {
-			fmt.Fprint(p.Out, opts.out.format(fresh, func() string { return events.Text(fresh, terminal.PainterFor(p.Out)) }))
+			fmt.Fprint(p.Out, opts.out.format(fresh, func() string { return logs.EventsText(fresh, terminal.PainterFor(p.Out)) }))
 		}
 		switch {
 		case opts.watch:
@@ -70,10 +70,9 @@ func (p *plugin) printEvents(ctx context.Context, opts eventsOptions) error {
 		default:
 			return nil
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticks:
-		}
 	}
+	if opts.watch {
+		return nil
+	}
+	return context.Cause(ctx)
 }

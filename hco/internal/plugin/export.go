@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"keelson.dev/hco/internal/plugin/export"
-	"keelson.dev/hco/internal/plugin/privatefile"
 )
 
 func exportCommand(p *plugin) *cobra.Command {
@@ -30,14 +29,14 @@ Exits 1 if there is no HyperConverged, and 2 if anything could not be read.`,
   kubectl apply -f backup/3-images.yaml`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			c, err := p.connect()
+			c, err := p.connect(cmd.Context())
 			if err != nil {
 				return err
 			}
-			namespace := p.namespace()
+			namespace := p.namespace(cmd.Context(), c)
 			backup, err := export.Read(cmd.Context(), c, namespace)
 			if err != nil {
-				return unreachable(err)
+				return failed(err)
 			}
 			if dir == "" {
 				_, err = fmt.Fprint(p.Out, out.format(backup.List(), func() string { return wholeBackup(backup) }))
@@ -47,9 +46,7 @@ Exits 1 if there is no HyperConverged, and 2 if anything could not be read.`,
 			if err != nil {
 				return exit{status: exitNo, cause: err}
 			}
-			for _, skipped := range backup.Skipped {
-				p.note("note: " + skipped)
-			}
+			p.notes("note", backup.Skipped)
 			for _, need := range backup.Needs {
 				p.note("note: a restore also needs " + need)
 			}
@@ -85,7 +82,7 @@ func (p *plugin) writeBackup(dir string, backup export.Backup) error {
 			continue
 		}
 		path := filepath.Join(dir, file.Name)
-		if err := privatefile.Write(path, file.YAML()); err != nil {
+		if err := writePrivate(path, file.YAML()); err != nil {
 			return err
 		}
 		p.note("wrote " + path)

@@ -17,8 +17,8 @@ import (
 
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/specwarnings"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/manifest"
-	"keelson.dev/hco/internal/plugin/terminal"
 )
 
 const downloadTimeout = time.Minute
@@ -49,16 +49,18 @@ func (p *plugin) readWithWarnings(ctx context.Context, path string) (manifest.Fi
 		return file, err
 	}
 	file.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace)
-	for _, warning := range slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged))) {
-		p.note("warning: " + warning)
-	}
+	p.notes("warning", slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged))))
 	return file, nil
 }
 
 // read takes what kubectl takes after -f.
 func (p *plugin) read(ctx context.Context, path string) (manifest.File, error) {
 	if path == "-" {
-		return manifest.Read(p.In)
+		file, err := plan.Abandonable(ctx, func() (manifest.File, error) { return manifest.Read(p.In) })
+		if ctx.Err() != nil {
+			return file, about("standard input", err)
+		}
+		return file, err
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return p.readFolder(ctx, path)
@@ -67,14 +69,20 @@ func (p *plugin) read(ctx context.Context, path string) (manifest.File, error) {
 }
 
 // readFrom decodes a file or a download. An error names the source.
-func readFrom[T any](ctx context.Context, source string, decode func(io.Reader) (T, error)) (content T, err error) {
-	from, err := open(ctx, source)
-	if err != nil {
-		return content, err
+func readFrom[T any](ctx context.Context, source string, decode func(io.Reader) (T, error)) (T, error) {
+	content, err := plan.Abandonable(ctx, func() (content T, _ error) { // The file may be a pipe.
+		from, err := open(ctx, source)
+		if err != nil {
+			return content, err
+		}
+		defer from.Close()
+		content, err = decode(from)
+		return content, about(source, err)
+	})
+	if err != nil && ctx.Err() != nil {
+		return content, about(source, context.Cause(ctx))
 	}
-	defer from.Close()
-	content, err = decode(from)
-	return content, about(source, err)
+	return content, err
 }
 
 // readFolder takes the last HyperConverged by the names of the files, as kubectl would leave it.
@@ -120,5 +128,3 @@ func about(path string, err error) error {
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }
-
-func (p *plugin) note(text string) { fmt.Fprintln(p.ErrOut, terminal.Text(text)) }

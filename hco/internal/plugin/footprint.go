@@ -3,22 +3,19 @@ package plugin
 import (
 	"context"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"keelson.dev/hco/internal/plugin/footprint"
-	"keelson.dev/hco/internal/plugin/versions"
+	"keelson.dev/hco/internal/cluster"
 )
 
 // findFootprint connects, and finds the stack's namespaces. It warns of those that it could not look for.
-func (p *plugin) findFootprint(ctx context.Context) (client.Client, footprint.Footprint, error) {
-	c, server, err := p.connectWithDiscovery()
+func (p *plugin) findFootprint(ctx context.Context) (*cluster.Client, cluster.Footprint, error) {
+	c, err := p.connect(ctx)
 	if err != nil {
-		return nil, footprint.Footprint{}, err
+		return nil, cluster.Footprint{}, err
 	}
-	if _, err := versions.Kubernetes(ctx, server); err != nil {
-		return nil, footprint.Footprint{}, unreachable(err)
+	if _, err := c.KubernetesVersion(); err != nil {
+		return nil, cluster.Footprint{}, failed(err)
 	}
-	where, gaps := footprint.Find(ctx, c, p.namespace())
+	where, gaps := cluster.FindFootprint(ctx, c, p.namespace(ctx, c))
 	p.warnOf(gaps)
 	return c, where, nil
 }

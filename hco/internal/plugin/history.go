@@ -43,13 +43,13 @@ func (p *plugin) history(ctx context.Context, args []string, out output) error {
 	if err != nil {
 		return err
 	}
-	c, err := p.connect()
+	c, err := p.connect(ctx)
 	if err != nil {
 		return err
 	}
-	list, err := history.Store{Reader: c, Namespace: p.namespace()}.List(ctx)
+	list, err := history.Store{Reader: c, Namespace: p.namespace(ctx, c)}.List(ctx)
 	if err != nil {
-		return unreachable(err)
+		return failed(err)
 	}
 	chosen := make([]history.Revision, len(numbers))
 	for i, number := range numbers {
@@ -67,14 +67,12 @@ func (p *plugin) history(ctx context.Context, args []string, out output) error {
 }
 
 func (p *plugin) listRevisions(ctx context.Context, c client.Reader, list history.List, out output) error {
-	hc, err := stored.Find(ctx, c, stored.Key(p.namespace()))
+	hc, err := stored.Find(ctx, c, stored.Key(p.namespace(ctx, c)))
 	if err != nil {
-		return unreachable(err)
+		return failed(err)
 	}
 	report := revisions.Describe(list, hc)
-	for _, warning := range report.Warnings {
-		p.note("warning: " + warning)
-	}
+	p.notes("warning", report.Warnings)
 	fmt.Fprint(p.Out, out.format(report, report.Table))
 	return nil
 }

@@ -3,7 +3,6 @@ package plugin
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -12,12 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/diagnosis"
 	"keelson.dev/hco/internal/plugin/install"
 	"keelson.dev/hco/internal/plugin/manifest"
-	"keelson.dev/hco/internal/plugin/steps"
-	"keelson.dev/hco/internal/plugin/target"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
@@ -26,9 +25,8 @@ import (
 type installRun struct {
 	*plugin
 	install.Request
-	path    string
-	dryRun  bool
-	timeout time.Duration
+	path   string
+	dryRun bool
 }
 
 func installCommand(p *plugin) *cobra.Command {
@@ -61,7 +59,7 @@ func installCommand(p *plugin) *cobra.Command {
 	flags.BoolVar(&i.AllowDowngrade, "allow-downgrade", false, "Go on although the cluster has a newer Keelson")
 	flags.BoolVar(&i.ForceConflicts, "force-conflicts", false, "Go on although that undoes edits of the operators' Deployments or namespaces")
 	flags.BoolVar(&i.dryRun, "dry-run", false, "Print the YAML, and change nothing")
-	flags.DurationVar(&i.timeout, "timeout", 20*time.Minute, "How long the steps and the wait may take together")
+	timeoutFlag(cmd, 20*time.Minute)
 	return cmd
 }
 
@@ -86,97 +84,93 @@ func sourceFlags(cmd *cobra.Command, r *install.Request) {
 }
 
 func (i *installRun) run(ctx context.Context) error {
-	c, err := i.connect()
+	if err := i.readRequest(ctx); err != nil {
+		return err
+	}
+	c, err := i.connect(ctx)
 	if err != nil {
 		return err
 	}
-	plan, err := i.plan(ctx, c)
+	planned, err := i.plan(ctx, c)
 	if err != nil {
-		return err
+		return failed(err)
 	}
-	for _, note := range plan.Notes {
-		i.note("note: " + note)
-	}
-	for _, warning := range plan.Warnings {
-		i.note("warning: " + warning)
-	}
-	if err := i.checkFirst(ctx, plan.HyperConverged); err != nil {
+	i.notes("note", planned.Notes)
+	i.notes("warning", planned.Warnings)
+	if err := i.checkFirst(ctx, c, planned.HyperConverged); err != nil {
 		return err
 	}
 	if i.dryRun {
-		return i.print(plan.Objects)
+		return i.print(planned.Objects)
 	}
-
-	ctx, cancel := context.WithTimeout(ctx, i.timeout)
-	defer cancel()
-	if err := steps.Run(ctx, i.Out, plan.Steps); err != nil {
-		return exit{status: exitNo, cause: fmt.Errorf("%w\nrun it again to go on", err)}
+	if err := runner(c, i.Out).Run(ctx, planned.Query(), planned.Steps); err != nil {
+		return failed(fmt.Errorf("%w\nrun it again to go on", err))
 	}
 	fmt.Fprintln(i.Out, "Waiting until the stack is healthy:")
-	return i.awaitHealth(ctx, func(root diagnosis.Node) diagnosis.Node { return root.Expecting(manager.Version(), plan.Versions) })
+	return i.awaitHealth(ctx, c, func(root diagnosis.Node) diagnosis.Node { return root.Expecting(manager.Version(), planned.Versions) })
 }
 
-func (i *installRun) plan(ctx context.Context, c client.Client) (install.Plan, error) {
+func (i *installRun) readRequest(ctx context.Context) error {
 	for _, registry := range []string{i.Registry, i.PeerRegistry} {
 		if strings.Contains(registry, "://") {
-			return install.Plan{}, fmt.Errorf("a registry must have no scheme: %q", registry)
+			return fmt.Errorf("a registry must have no scheme: %q", registry)
 		}
 	}
-	if i.path != "" {
-		file, err := i.readWithWarnings(ctx, i.path)
-		if err != nil {
-			return install.Plan{}, err
-		}
-		i.File = &file
+	if i.path == "" {
+		return nil
 	}
-	if err := install.RequireAdmin(ctx, c, "an install"); err != nil {
-		return install.Plan{}, refusedOrUnreachable(err)
-	}
-	if err := i.chooseNamespace(); err != nil {
-		return install.Plan{}, err
-	}
-	if i.File != nil {
-		i.File.Namespace = i.Namespace
-		if err := i.previewFile(ctx, c); err != nil {
-			return install.Plan{}, err
-		}
-	}
-	plan, err := install.NewPlan(ctx, c, i.Request)
-	if errors.As(err, &install.SourceError{}) {
-		return plan, err
-	}
-	return plan, refusedOrUnreachable(err)
-}
-
-// previewFile refuses a mistake, and warns of what the file would do to a stack that exists.
-func (i *installRun) previewFile(ctx context.Context, c client.Client) error {
-	cluster, err := validate(ctx, c, *i.File)
-	if err != nil {
-		return err
-	}
-	report, err := cluster.Report(ctx, c)
-	for _, consequence := range report.Consequences() {
-		i.note("warning: the file " + consequence)
-	}
+	file, err := i.readWithWarnings(ctx, i.path)
+	i.File = &file
 	return err
 }
 
+func (i *installRun) plan(ctx context.Context, c *cluster.Client) (*install.Plan, error) {
+	if err := plan.RequireAdmin(ctx, c, "an install"); err != nil {
+		return nil, err
+	}
+	namespace, err := i.chooseNamespace(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	*i.flags.Namespace = namespace // The wait looks there too.
+	if i.File != nil {
+		i.File.Namespace = namespace
+		report, err := previewFile(ctx, c, *i.File, applying{byInstall: true})
+		if err != nil {
+			return nil, mistaken(ctx, err)
+		}
+		for _, consequence := range report.Consequences() {
+			i.note("warning: the file " + consequence)
+		}
+	}
+	s, err := install.Query(namespace).Observe(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	planned, err := install.NewPlan(s, i.Request, func(peer *install.Peer) (install.Manifest, error) {
+		m, err := i.Fetch(ctx, peer)
+		return m, mistaken(ctx, err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return planned, planned.Check(ctx, c)
+}
+
 // chooseNamespace puts new operators where the HyperConverged is meant to be.
-func (i *installRun) chooseNamespace() error {
-	asked, installed := *i.flags.Namespace, i.home()
+func (i *installRun) chooseNamespace(ctx context.Context, c client.Reader) (string, error) {
+	asked := *i.flags.Namespace
 	if i.File != nil {
 		asked = i.File.Namespace
 	}
+	installed, err := cluster.FindNamespace(ctx, c)
 	switch {
 	case asked == "" || installed == "" || asked == installed:
+		return cmp.Or(asked, installed, kube.DefaultNamespace), err
 	case *i.flags.Namespace == "":
-		return exit{status: exitNo, cause: errors.New(health.MisplacedWarning(asked, installed))}
-	default:
-		return exit{status: exitNo, cause: fmt.Errorf("the operators are installed in the namespace %s: leave -n out", installed)}
+		return "", refused("%s", health.MisplacedWarning(asked, installed))
 	}
-	i.Namespace = cmp.Or(asked, installed, kube.DefaultNamespace)
-	*i.flags.Namespace = i.Namespace // The checks and the wait look there too.
-	return nil
+	return "", refused("the operators are installed in the namespace %s: leave -n out", installed)
 }
 
 func (i *installRun) print(objects []*unstructured.Unstructured) error {
@@ -185,7 +179,7 @@ func (i *installRun) print(objects []*unstructured.Unstructured) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(target.Below(i.Out), "---\n%s", text)
+		fmt.Fprintf(unwrapped(i.Out), "---\n%s", text)
 	}
 	return nil
 }

@@ -14,9 +14,8 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/plugin/footprint"
-	"keelson.dev/hco/internal/plugin/operators"
-	"keelson.dev/hco/internal/plugin/podlogs"
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plugin/logs"
 	"keelson.dev/hco/internal/plugin/terminal"
 )
 
@@ -25,7 +24,7 @@ func logsCommand(p *plugin) *cobra.Command {
 	var all bool
 	var since time.Duration
 	var tail int64
-	defaultPrograms := append(operators.Names(), "virt-operator")
+	defaultPrograms := append(cluster.OperatorNames(), "virt-operator")
 	cmd := &cobra.Command{
 		Use:   "logs [PROGRAM...]",
 		Short: "Print the logs of the operators, or of other programs of the stack",
@@ -71,9 +70,8 @@ Exits 1 if there is no such pod or a log could not be read, and 2 if the cluster
 // logPrinter prints the logs of some programs, or of all if it names none.
 type logPrinter struct {
 	*plugin
-	live     client.Reader
 	api      corev1client.PodsGetter
-	where    footprint.Footprint
+	where    cluster.Footprint
 	programs []string
 	opts     corev1.PodLogOptions
 
@@ -86,29 +84,26 @@ func (p *plugin) printLogs(ctx context.Context, programs []string, opts corev1.P
 	if err != nil {
 		return err
 	}
-	config, err := p.config()
-	if err != nil {
-		return err
-	}
+	config := c.Config
 	if opts.Follow {
-		config.Timeout = 0 // It would cut each stream short.
+		config = c.Streaming
 	}
 	api, err := corev1client.NewForConfig(config)
 	if err != nil {
-		return unreachable(err)
+		return failed(err)
 	}
-	printer := &logPrinter{plugin: p, live: c, api: api, where: where, programs: programs, opts: opts}
+	printer := &logPrinter{plugin: p, api: api, where: where, programs: programs, opts: opts}
 	if opts.Follow {
-		printer.stream(ctx)
+		printer.stream(ctx, c)
 		return nil
 	}
-	return printer.printOnce(ctx)
+	return printer.printOnce(ctx, c)
 }
 
-func (l *logPrinter) printOnce(ctx context.Context) error {
-	containers, gaps := l.containers(ctx)
+func (l *logPrinter) printOnce(ctx context.Context, c client.Reader) error {
+	containers, gaps := l.containers(ctx, c)
 	if len(containers) == 0 && len(gaps) > 0 {
-		return unreachable(gaps[0])
+		return failed(gaps[0])
 	} else if len(containers) == 0 {
 		return exit{status: exitNo, cause: errors.New(l.nothingFound())}
 	}
@@ -124,12 +119,12 @@ func (l *logPrinter) printOnce(ctx context.Context) error {
 }
 
 // stream starts on each run of a container once, and looks for new ones until ctx ends.
-func (l *logPrinter) stream(ctx context.Context) {
+func (l *logPrinter) stream(ctx context.Context, c *cluster.Client) {
 	var streams sync.WaitGroup
 	defer streams.Wait()
-	started, noteOnce := map[podlogs.Container]bool{}, l.noteOnce(ctx)
-	for ticks := time.Tick(lookInterval); ctx.Err() == nil; {
-		containers, gaps := l.containers(ctx)
+	started, noteOnce := map[logs.Container]bool{}, l.noteOnce(ctx)
+	for c := range c.Rounds(ctx) {
+		containers, gaps := l.containers(ctx, c)
 		for _, gap := range gaps {
 			noteOnce("warning: " + gap.Error())
 		}
@@ -143,22 +138,18 @@ func (l *logPrinter) stream(ctx context.Context) {
 				streams.Go(func() { l.print(ctx, container) })
 			}
 		}
-		select {
-		case <-ctx.Done():
-		case <-ticks:
-		}
 	}
 }
 
 // containers returns those that have the log which is asked for.
-func (l *logPrinter) containers(ctx context.Context) (containers []podlogs.Container, gaps []error) {
-	pods, gaps := l.where.Pods(ctx, l.live)
+func (l *logPrinter) containers(ctx context.Context, live client.Reader) (containers []logs.Container, gaps []error) {
+	pods, gaps := l.where.Pods(ctx, live)
 	for _, pod := range pods {
-		if len(l.programs) == 0 || slices.Contains(l.programs, operators.ProgramOf(pod)) {
-			containers = append(containers, podlogs.Containers(pod)...)
+		if len(l.programs) == 0 || slices.Contains(l.programs, cluster.ProgramOf(pod)) {
+			containers = append(containers, logs.Containers(pod)...)
 		}
 	}
-	return slices.DeleteFunc(containers, func(c podlogs.Container) bool { return !c.HasLog || l.opts.Previous && !c.HasPrevious }), gaps
+	return slices.DeleteFunc(containers, func(c logs.Container) bool { return !c.HasLog || l.opts.Previous && !c.HasPrevious }), gaps
 }
 
 func (l *logPrinter) nothingFound() string {
@@ -172,7 +163,7 @@ func (l *logPrinter) nothingFound() string {
 	return fmt.Sprintf("no container of %s has %s in the namespaces %s", of, has, strings.Join(l.where.All(), ", "))
 }
 
-func (l *logPrinter) print(ctx context.Context, container podlogs.Container) (ok bool) {
+func (l *logPrinter) print(ctx context.Context, container logs.Container) (ok bool) {
 	prefix := terminal.PainterFor(l.Out)(terminal.Faint, container.String())
 	err := container.Read(ctx, l.api, l.opts, func(line string) {
 		l.mu.Lock()

@@ -14,9 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/pause"
-	"keelson.dev/hco/internal/plugin/serverclock"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 )
@@ -25,7 +26,7 @@ import (
 const answerTimeout = 30 * time.Second
 
 func pauseCommand(p *plugin) *cobra.Command {
-	var length, timeout time.Duration
+	var length time.Duration
 	var reason string
 	cmd := &cobra.Command{
 		Use:   "pause [COMPONENT]",
@@ -49,16 +50,16 @@ The components are ` + strings.Join(scopeNames()[1:], ", ") + ".",
 			if length < time.Second {
 				return errors.New("--for must be a second or more, such as 2h")
 			}
-			return p.pause(cmd.Context(), pause.Pause{Scope: scope, Reason: reason}, length, timeout)
+			return p.pause(cmd.Context(), pause.Pause{Scope: scope, Reason: reason}, length)
 		},
 	}
 	cmd.Flags().DurationVar(&length, "for", time.Hour, "How long the pause lasts")
 	cmd.Flags().StringVar(&reason, "reason", "", "Why, for whoever sees the pause in the status")
-	cmd.Flags().DurationVar(&timeout, "timeout", answerTimeout, "How long to wait for the pause to take hold")
+	timeoutFlag(cmd, answerTimeout)
 	return cmd
 }
 
-func (p *plugin) pause(ctx context.Context, wanted pause.Pause, length, timeout time.Duration) error {
+func (p *plugin) pause(ctx context.Context, wanted pause.Pause, length time.Duration) error {
 	c, hc, err := p.hyperConverged(ctx)
 	if err != nil {
 		return err
@@ -66,11 +67,11 @@ func (p *plugin) pause(ctx context.Context, wanted pause.Pause, length, timeout 
 	if kube.Deleting(hc) {
 		return exit{status: exitNo, cause: errors.New("the HyperConverged is being deleted, and an uninstall cannot be paused")}
 	}
-	wanted.Until = serverclock.Now(ctx).Add(length).Truncate(time.Second)
+	wanted.Until = cluster.Now(ctx).Add(length).Truncate(time.Second)
 	if err := patchAnnotations(ctx, c, hc, map[string]any{pause.Annotation(wanted.Scope): wanted.Value()}); err != nil {
 		return err
 	}
-	err = p.awaitComponents(ctx, c, "pause", timeout, func(line hcov1.ComponentStatus) bool {
+	err = p.awaitComponents(ctx, c, "pause", func(line hcov1.ComponentStatus) bool {
 		return pause.List{wanted}.Of(line.Name) == nil || line.PausedUntil != nil && !line.PausedUntil.Time.Before(wanted.Until)
 	})
 	if err == nil {
@@ -95,17 +96,17 @@ func scopeOf(args []string) (string, error) {
 }
 
 // hyperConverged connects, and reads the resource that must exist for a pause.
-func (p *plugin) hyperConverged(ctx context.Context) (client.Client, stored.HyperConverged, error) {
-	c, err := p.connect()
+func (p *plugin) hyperConverged(ctx context.Context) (*cluster.Client, stored.HyperConverged, error) {
+	c, err := p.connect(ctx)
 	if err != nil {
 		return nil, stored.HyperConverged{}, err
 	}
-	hc, err := stored.Get(ctx, c, stored.Key(p.namespace()))
+	hc, err := stored.Get(ctx, c, stored.Key(p.namespace(ctx, c)))
 	switch {
 	case kube.IsAbsent(err):
-		err = exit{status: exitNo, cause: errors.New("there is no HyperConverged in the namespace " + p.namespace())}
+		err = exit{status: exitNo, cause: errors.New("there is no HyperConverged in the namespace " + p.namespace(ctx, c))}
 	case err != nil:
-		err = unreachable(err)
+		err = failed(err)
 	}
 	return c, hc, err
 }
@@ -113,20 +114,15 @@ func (p *plugin) hyperConverged(ctx context.Context) (client.Client, stored.Hype
 // patchAnnotations sets the given annotations, and removes those whose value is nil.
 func patchAnnotations(ctx context.Context, c client.Client, hc stored.HyperConverged, annotations map[string]any) error {
 	patch, _ := json.Marshal(map[string]any{"metadata": map[string]any{"annotations": annotations}}) // Strings always encode.
-	if err := c.Patch(ctx, hc.Stored.DeepCopy(), client.RawPatch(types.MergePatchType, patch)); err != nil {
-		return unreachable(err)
-	}
-	return nil
+	return failed(plan.Send(ctx, c, plan.Patch(hc.Stored, client.RawPatch(types.MergePatchType, patch))))
 }
 
 // awaitComponents waits until each line of the status is done. An annotation moves no generation, so only those lines
 // can tell that hco-operator has seen one.
-func (p *plugin) awaitComponents(ctx context.Context, c client.Reader, verb string, timeout time.Duration, done func(hcov1.ComponentStatus) bool) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	awaited, shown := "hco-operator", ""
-	for ticks := time.Tick(lookInterval / 4); ; {
-		if hc, err := stored.Get(ctx, c, stored.Key(p.namespace())); err == nil && len(hc.Status.Components) > 0 {
+func (p *plugin) awaitComponents(ctx context.Context, c *cluster.Client, verb string, done func(hcov1.ComponentStatus) bool) error {
+	awaited, shown := cluster.HCO, ""
+	for c := range c.Rounds(ctx) {
+		if hc, err := stored.Get(ctx, c, stored.Key(p.namespace(ctx, c))); err == nil && len(hc.Status.Components) > 0 {
 			var names []string
 			for _, line := range slices.DeleteFunc(hc.Status.Components, done) {
 				names = append(names, line.Name)
@@ -139,10 +135,6 @@ func (p *plugin) awaitComponents(ctx context.Context, c client.Reader, verb stri
 			shown = awaited
 			p.note("Waiting for " + awaited + " to " + verb)
 		}
-		select {
-		case <-ctx.Done():
-			return exit{status: exitNo, cause: fmt.Errorf("the annotation is changed, but %s did not %s in time; see why with: kubectl hco status", awaited, verb)}
-		case <-ticks:
-		}
 	}
+	return refused("the annotation is changed, but %s did not %s in time; see why with: kubectl hco status", awaited, verb)
 }

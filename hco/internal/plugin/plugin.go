@@ -13,15 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
-	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/plugin/home"
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/install"
-	"keelson.dev/hco/internal/plugin/serverclock"
-	"keelson.dev/hco/internal/plugin/steps"
-	"keelson.dev/hco/internal/plugin/target"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 )
@@ -36,47 +32,36 @@ const (
 type plugin struct {
 	genericiooptions.IOStreams
 	flags *genericclioptions.ConfigFlags
-	// home returns the namespace in which operators were found, or "". It asks the cluster until it has an answer.
-	home func() string
+	limit timeLimit
+	// home is the namespace in which operators were found, or "".
+	home string
 }
 
-func newPlugin(ctx context.Context, streams genericiooptions.IOStreams) *plugin {
-	p := &plugin{IOStreams: streams, flags: genericclioptions.NewConfigFlags(false)}
-	var found string
-	p.home = func() string {
-		if found != "" {
-			return found
-		}
-		// The command's own next request will meet the same error, and report it.
-		if c, err := p.connect(); err == nil {
-			found, _ = home.Find(ctx, c)
-		}
-		return found
-	}
-	return p
+func newPlugin(streams genericiooptions.IOStreams) *plugin {
+	return &plugin{IOStreams: streams, flags: genericclioptions.NewConfigFlags(false)}
 }
 
-// aim runs before each command. It gives the commands that are advised the context that this one was given,
+// showContext gives the commands that are advised the context that this one was given,
 // and has one that writes say where.
-func (p *plugin) aim(cmd *cobra.Command, does effect) error {
-	if flags := target.Flags(p.flags); flags != "" {
-		p.ErrOut = target.Writer{Writer: p.ErrOut, Flags: flags}
+func (p *plugin) showContext(cmd *cobra.Command, does effect) error {
+	if flags := contextFlags(p.flags); flags != "" {
+		p.ErrOut = contextWriter{Writer: p.ErrOut, Flags: flags}
 		if does != printsData {
-			p.Out = target.Writer{Writer: p.Out, Flags: flags, Format: formatOf(cmd)}
+			p.Out = contextWriter{Writer: p.Out, Flags: flags, Format: formatOf(cmd)}
 		}
 	}
 	if does != writes {
 		return nil
 	}
-	where, err := target.Describe(p.flags)
+	where, err := describeContext(p.flags)
 	if err != nil {
-		return unreachable(err)
+		return failed(err)
 	}
 	p.note(where)
 	return nil
 }
 
-func painterFor(out io.Writer) terminal.Painter { return terminal.PainterFor(target.Below(out)) }
+func painterFor(out io.Writer) terminal.Painter { return terminal.PainterFor(unwrapped(out)) }
 
 func formatOf(cmd *cobra.Command) string {
 	if flag := cmd.Flag("output"); flag != nil {
@@ -86,81 +71,49 @@ func formatOf(cmd *cobra.Command) string {
 }
 
 // namespace ignores the context's own, which is where the user works and not where the operators run.
-func (p *plugin) namespace() string {
-	if *p.flags.Namespace != "" {
-		return *p.flags.Namespace
+// It asks the cluster until it has an answer.
+func (p *plugin) namespace(ctx context.Context, c client.Reader) string {
+	if *p.flags.Namespace == "" && p.home == "" {
+		p.home, _ = cluster.FindNamespace(ctx, c) // The command's own next request will meet the same error, and report it.
 	}
-	return cmp.Or(p.home(), kube.DefaultNamespace)
+	return cmp.Or(*p.flags.Namespace, p.home, kube.DefaultNamespace)
 }
 
-// connect returns a client that knows Kubernetes' own types. It makes no request.
-func (p *plugin) connect() (client.Client, error) {
-	config, err := p.config()
-	if err != nil {
-		return nil, err
-	}
-	c, err := client.New(config, client.Options{FieldOwner: fieldManager})
-	if err != nil {
-		return nil, unreachable(err)
-	}
-	return c, nil
-}
-
-// connectWithDiscovery is connect for a command that searches every kind.
-func (p *plugin) connectWithDiscovery() (client.Client, discovery.DiscoveryInterface, error) {
-	c, err := p.connect()
-	if err != nil {
-		return nil, nil, err
-	}
-	config, err := p.config()
-	if err != nil {
-		return nil, nil, err
-	}
-	kinds, err := discovery.NewDiscoveryClientForConfig(config)
-	return c, kinds, err
-}
-
-func (p *plugin) config() (*rest.Config, error) {
+// connect makes no request.
+func (p *plugin) connect(ctx context.Context) (*cluster.Client, error) {
 	config, err := p.flags.ToRESTConfig()
 	if err != nil {
-		return nil, unreachable(err)
+		return nil, failed(fmt.Errorf("read the kubeconfig: %w", err))
 	}
 	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
-	config.Wrap(serverclock.Transport)
-	config.QPS, config.WarningHandlerWithContext = -1, rest.NoWarnings{}
-	return config, nil
+	c, err := cluster.Connect(ctx, config, fieldManager)
+	return c, failed(err)
 }
 
-func (p *plugin) confirmed(ctx context.Context) bool {
+// runner returns one that prints its progress.
+func runner(c *cluster.Client, progress io.Writer) plan.Runner {
+	return plan.Runner{Client: c, Progress: func(line string) { fmt.Fprintln(progress, terminal.Text(line)) }}
+}
+
+// confirm asks the user, and returns an error that says what follows from a no.
+func (p *plugin) confirm(ctx context.Context, otherwise string) error {
+	defer p.limit.suspend()()
 	fmt.Fprint(p.Out, "Go ahead? [y/N] ")
-	answer := make(chan string, 1)
-	go func() { // A read cannot be interrupted.
-		line, _ := bufio.NewReader(p.In).ReadString('\n')
-		answer <- line
-	}()
-	select {
-	case <-ctx.Done():
-		return false
-	case line := <-answer:
-		return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(line)))
-	}
-}
-
-// refusedOrUnreachable gives its status to the error of a plan.
-func refusedOrUnreachable(err error) error {
+	answer, _ := plan.Abandonable(ctx, func() (string, error) { return bufio.NewReader(p.In).ReadString('\n') })
 	switch {
-	case err == nil:
-		return nil
-	case steps.IsRefusal(err):
-		return exit{status: exitNo, cause: err}
+	case ctx.Err() != nil:
+		return refused("%w, so %s", context.Cause(ctx), otherwise)
+	case !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))):
+		return refused("%s", otherwise)
 	}
-	return unreachable(err)
+	return nil
 }
 
-func refused(format string, args ...any) error {
-	return exit{status: exitNo, cause: fmt.Errorf(format, args...)}
-}
+func (p *plugin) note(text string) { fmt.Fprintln(p.ErrOut, terminal.Text(text)) }
 
-func unreachable(err error) error {
-	return exit{status: exitUnreachable, cause: fmt.Errorf("cannot ask the cluster: %w", err)}
+// notes prints each text after a word such as "warning".
+func (p *plugin) notes(word string, texts []string) {
+	for _, text := range texts {
+		p.note(word + ": " + text)
+	}
 }

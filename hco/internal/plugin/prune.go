@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/plugin/retired"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/hco/internal/plugin/terminal"
 )
 
@@ -20,7 +22,6 @@ type pruning struct {
 	*plugin
 	out         output
 	yes, dryRun bool
-	timeout     time.Duration
 }
 
 func pruneCommand(p *plugin) *cobra.Command {
@@ -43,7 +44,7 @@ Exits 0 once they are deleted, 1 if you decline or they stay, and 2 if the clust
 	}
 	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "Do not ask")
 	cmd.Flags().BoolVar(&r.dryRun, "dry-run", false, "Only list what would be deleted")
-	cmd.Flags().DurationVar(&r.timeout, "timeout", 2*time.Minute, "How long to wait for ssp-operator to delete them")
+	timeoutFlag(cmd, 2*time.Minute)
 	outputFlag(cmd, &r.out)
 	return cmd
 }
@@ -52,15 +53,15 @@ func (r *pruning) run(ctx context.Context, images []string) error {
 	if r.out != "" && !r.yes && !r.dryRun {
 		return errors.New("--output needs --yes or --dry-run, since the question would spoil it")
 	}
-	c, err := r.connect()
+	c, err := r.connect(ctx)
 	if err != nil {
 		return err
 	}
-	all, err := retired.Find(ctx, c, r.namespace())
+	all, err := golden.FindRetired(ctx, c, r.namespace(ctx, c))
 	if err != nil {
-		return unreachable(err)
+		return failed(err)
 	}
-	chosen, err := retired.Select(all, images)
+	chosen, err := golden.Select(all, images)
 	if err != nil {
 		return exit{status: exitNo, cause: err}
 	}
@@ -69,8 +70,10 @@ func (r *pruning) run(ctx context.Context, images []string) error {
 	if r.dryRun || len(chosen) == 0 {
 		return nil
 	}
-	if !r.yes && !r.confirmed(ctx) {
-		return exit{status: exitNo, cause: errors.New("nothing was deleted")}
+	if !r.yes {
+		if err := r.confirm(ctx, "nothing was deleted"); err != nil {
+			return err
+		}
 	}
 	if err := r.delete(ctx, c, chosen); err != nil {
 		return r.giveUp(ctx, c, chosen, err)
@@ -79,36 +82,42 @@ func (r *pruning) run(ctx context.Context, images []string) error {
 	return nil
 }
 
-func (r *pruning) delete(ctx context.Context, c client.Client, chosen []retired.Import) error {
-	ctx, cancel := context.WithTimeout(ctx, r.timeout)
-	defer cancel()
+func (r *pruning) delete(ctx context.Context, c *cluster.Client, chosen []golden.Import) error {
 	for _, each := range chosen {
-		if err := each.Order(ctx, c); err != nil {
+		if err := plan.Send(ctx, c, each.Order(true)); err != nil {
 			return err
 		}
 	}
-	for _, each := range chosen {
-		if err := steps.Await(ctx, r.ErrOut, func(ctx context.Context) error { return each.Deleted(ctx, c) }); err != nil {
-			return err
+	return runner(c, r.ErrOut).Await(ctx, func(ctx context.Context, c *cluster.Client) error {
+		for _, each := range chosen {
+			if err := each.Deleted(ctx, c); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // giveUp takes the orders back, so that none strikes long after the command has said that it failed.
-func (r *pruning) giveUp(ctx context.Context, c client.Client, chosen []retired.Import, cause error) error {
+func (r *pruning) giveUp(ctx context.Context, c client.Client, chosen []golden.Import, cause error) error {
+	ctx, cancel := plan.ForCleanUp(ctx)
+	defer cancel()
+	var group errgroup.Group // There may be only a moment left.
 	for _, each := range chosen {
-		if err := each.TakeOrderBack(context.WithoutCancel(ctx), c); err != nil {
-			return unreachable(errors.Join(cause, fmt.Errorf("the order to delete %s may still stand: %w", each.Key(), err)))
-		}
+		group.Go(func() error {
+			return about("the order to delete "+each.Key()+" may still stand", plan.Send(ctx, c, each.Order(false)))
+		})
 	}
-	if errors.Is(cause, retired.ErrNotDeleted) {
-		cause = steps.Refuse("%w, so it is left to its deadline. See whether SSP is down or paused with: kubectl hco status", cause)
+	if err := group.Wait(); err != nil {
+		return failed(errors.Join(cause, err))
 	}
-	return refusedOrUnreachable(cause)
+	if errors.Is(cause, golden.ErrNotDeleted) {
+		cause = plan.Refuse("%w, so it is left to its deadline. See whether SSP is down or paused with: kubectl hco status", cause)
+	}
+	return failed(cause)
 }
 
-func retiredTable(imports []retired.Import) string {
+func retiredTable(imports []golden.Import) string {
 	if len(imports) == 0 {
 		return "No image is retired.\n"
 	}

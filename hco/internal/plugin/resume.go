@@ -5,22 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/pause"
 	"keelson.dev/hco/internal/plugin/preview"
-	"keelson.dev/hco/internal/plugin/serverclock"
-	"keelson.dev/shared/manager"
 )
 
 type resumeOptions struct {
 	yes, dryRun bool
-	timeout     time.Duration
 	out         output
 }
 
@@ -50,7 +47,7 @@ Exits 0 once the pause has ended, 1 if you decline or that is not confirmed in t
 	}
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Do not ask")
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "Only show what would be undone")
-	cmd.Flags().DurationVar(&o.timeout, "timeout", answerTimeout, "How long to wait for the pause to end")
+	timeoutFlag(cmd, answerTimeout)
 	outputFlag(cmd, &o.out)
 	return cmd
 }
@@ -60,14 +57,14 @@ func (p *plugin) resume(ctx context.Context, scope string, o resumeOptions) erro
 	if err != nil {
 		return err
 	}
-	pauses := pause.InForce(hc, serverclock.Now(ctx))
+	pauses := pause.InForce(hc, cluster.Now(ctx))
 	if whole := pauses.Of(pause.All); whole != nil && scope != pause.All {
 		return exit{status: exitNo, cause: fmt.Errorf("%s, which includes %s; to end that: %s", whole, scope, whole.ResumeCommand())}
 	}
 	resumes := func(kind string) bool { return pauses.Of(kind) != nil && (scope == pause.All || scope == kind) }
 	endsAPause := slices.ContainsFunc(pause.Scopes(), resumes)
 
-	report, err := previewResume(ctx, c, hc, resumes)
+	report, err := preview.ReportOn(ctx, c, hc, resumes)
 	switch {
 	case !endsAPause:
 		report.Notes = append(report.Notes, "the HyperConverged has no such pause in force")
@@ -81,28 +78,20 @@ func (p *plugin) resume(ctx context.Context, scope string, o resumeOptions) erro
 	if o.dryRun {
 		return nil
 	}
-	if endsAPause && !o.yes && !p.confirmed(ctx) {
-		return exit{status: exitNo, cause: errors.New("the pause goes on")}
+	if endsAPause && !o.yes {
+		if err := p.confirm(ctx, "the pause goes on"); err != nil {
+			return err
+		}
 	}
 
 	if err := removePauses(ctx, c, hc, scope); err != nil || !endsAPause {
 		return err
 	}
-	err = p.awaitComponents(ctx, c, "resume", o.timeout, func(line hcov1.ComponentStatus) bool { return !resumes(line.Name) || line.PausedUntil == nil })
+	err = p.awaitComponents(ctx, c, "resume", func(line hcov1.ComponentStatus) bool { return !resumes(line.Name) || line.PausedUntil == nil })
 	if err == nil {
 		p.note("Resumed. To follow the repairs: kubectl hco wait")
 	}
 	return err
-}
-
-// previewResume returns what HCO will do to the components that resume.
-func previewResume(ctx context.Context, c client.Client, hc stored.HyperConverged, resumes func(kind string) bool) (preview.Report, error) {
-	cluster, err := preview.ObserveStored(ctx, c, hc.HyperConverged, manager.Version())
-	if err != nil {
-		return preview.Report{}, err
-	}
-	cluster.Input.Undecodable = hc.Undecodable
-	return cluster.Only(resumes).Report(ctx, c)
 }
 
 // pausedLines quotes the status on what is paused. Only SSP knows which of its own objects it will repair.

@@ -48,31 +48,33 @@ func (p *plugin) rollback(ctx context.Context, args []string, o rollbackOptions)
 	if err != nil {
 		return err
 	}
-	c, err := p.connect()
+	c, err := p.connect(ctx)
 	if err != nil {
 		return err
 	}
-	rollback, err := revisions.Observe(ctx, c, p.namespace())
+	rollback, err := revisions.Observe(ctx, c, p.namespace(ctx, c))
 	if err != nil {
-		return refusedOrUnreachable(err)
+		return failed(err)
 	}
 	target, err := rollbackTarget(rollback, numbers)
 	if err != nil {
 		return err
 	}
-	plan, err := rollback.Preview(ctx, target)
+	planned, err := rollback.Preview(ctx, target)
 	if err != nil {
-		return refusedOrUnreachable(err)
+		return failed(err)
 	}
-	fmt.Fprint(p.Out, o.out.format(plan, plan.Text))
-	if o.dryRun || plan.Diff == "" {
+	fmt.Fprint(p.Out, o.out.format(planned, planned.Text))
+	if o.dryRun || planned.Diff == "" {
 		return nil
 	}
-	if !o.yes && !p.confirmed(ctx) {
-		return refused("nothing was changed")
+	if !o.yes {
+		if err := p.confirm(ctx, "nothing was changed"); err != nil {
+			return err
+		}
 	}
 	if err := rollback.Restore(ctx, target); err != nil {
-		return refusedOrUnreachable(err)
+		return failed(err)
 	}
 	p.note(fmt.Sprintf("Restored revision %d. To follow it: kubectl hco wait", target.Number))
 	return nil

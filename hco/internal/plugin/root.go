@@ -14,31 +14,12 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"keelson.dev/hco/internal/plugin/serverclock"
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
-
-// The exit statuses, besides 0.
-const (
-	// exitNo is a clear answer that is not the hoped-for one: unhealthy, different or refused.
-	exitNo = 1
-	// exitUnreachable means that the cluster could not be asked.
-	exitUnreachable = 2
-	// exitUsage is a mistake in the command line or in a file.
-	exitUsage = 3
-)
-
-// exit is an error with a status. Its cause is nil if the command has said all there is to say.
-type exit struct {
-	status int
-	cause  error
-}
-
-func (e exit) Error() string { return fmt.Sprint(e.cause) }
-
-func (e exit) Unwrap() error { return e.cause }
 
 // effect says what a command does, as far as that concerns all commands alike.
 type effect int
@@ -76,14 +57,15 @@ var groups = []struct {
 	}},
 }
 
-// Run runs a command line, and returns its exit status.
+// Run runs a command line, and returns its exit status. It returns within a second of the end of ctx, or of --timeout.
 func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
 	// The libraries' own logs would repeat our errors, with the cluster's text unescaped.
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
-
-	ctx = serverclock.With(ctx)
-	p := newPlugin(ctx, streams)
+	limited, end := context.WithCancelCause(cluster.WithClock(ctx))
+	defer end(nil)
+	p := newPlugin(streams)
+	p.limit.end = end
 	root := newRoot(p)
 	root.SetArgs(args[1:])
 	// kubectl completes a plugin's arguments by running a program of this name, which may be a link to ours.
@@ -91,14 +73,16 @@ func Run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 		root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, args[1:]...))
 	}
 
-	err := root.ExecuteContext(ctx)
+	err := plan.Bound(limited, func() error { return root.ExecuteContext(limited) })
 	if err == nil {
 		return 0
 	}
-	result := exit{status: exitUsage, cause: err}
-	errors.As(err, &result)
+	result, _ := errors.AsType[exit](mistaken(limited, err))
+	if result.status == exitUnreachable && ctx.Err() != nil { // The user has cut the request short.
+		result = exit{status: exitNo, cause: context.Cause(ctx)}
+	}
 	if result.cause != nil {
-		fmt.Fprintln(p.ErrOut, "error:", terminal.Lines(err.Error()))
+		fmt.Fprintln(p.ErrOut, "error:", terminal.Lines(result.Error()))
 	}
 	return result.status
 }
@@ -122,7 +106,15 @@ func newRoot(p *plugin) *cobra.Command {
 		for _, command := range group.commands {
 			cmd := command.build(p)
 			cmd.GroupID = group.title
-			cmd.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return p.aim(cmd, command.does) }
+			if cmd.Flag("timeout") == nil {
+				timeoutFlag(cmd, 0)
+			}
+			cmd.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+				if err := p.limit.start(cmd); err != nil {
+					return err
+				}
+				return p.showContext(cmd, command.does)
+			}
 			root.AddCommand(cmd)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/plugin/smoke"
 )
 
@@ -41,23 +42,23 @@ func testCommand(p *plugin) *cobra.Command {
 	flags.StringVar(&t.Disk.StorageClass, "storage-class", "", "The storage class of the clone, if not the default one")
 	flags.StringVar(&t.Disk.ContainerDisk, "container-disk", "", "A container image with the disk to boot")
 	flags.BoolVar(&t.Migrate, "migrate", false, "Also move the running machine to another node")
-	flags.DurationVar(&t.Timeout, "timeout", 15*time.Minute, "How long the test may take, apart from cleaning up")
+	timeoutFlag(cmd, 15*time.Minute)
 	outputFlag(cmd, &t.output)
 	cmd.MarkFlagsMutuallyExclusive("container-disk", "image")
 	cmd.MarkFlagsMutuallyExclusive("container-disk", "storage-class")
 	return cmd
 }
 
-func (t *testRun) run(ctx context.Context) (err error) {
-	if t.Client, err = t.connect(); err != nil {
+func (t *testRun) run(ctx context.Context) error {
+	c, err := t.connect(ctx)
+	if err != nil {
 		return err
 	}
-	deadline := time.Now().Add(t.Timeout)
-	if err := t.chooseDisk(ctx); err != nil {
+	if err := t.chooseDisk(ctx, c); err != nil {
 		return err
 	}
-	t.Timeout = time.Until(deadline)
-	result := t.Run(ctx, t.ErrOut)
+	t.Deadline = t.limit.deadline
+	result := t.Run(ctx, runner(c, t.ErrOut))
 	fmt.Fprint(t.Out, t.output.format(result, func() string { return describeTest(result) }))
 	if !result.Passed {
 		return exit{status: exitNo}
@@ -65,23 +66,21 @@ func (t *testRun) run(ctx context.Context) (err error) {
 	return nil
 }
 
-func (t *testRun) chooseDisk(ctx context.Context) error {
-	stack, err := smoke.Observe(ctx, t.Client, t.namespace())
+func (t *testRun) chooseDisk(ctx context.Context, c *cluster.Client) error {
+	stack, err := smoke.Observe(ctx, c, t.namespace(ctx, c))
 	switch {
 	case err != nil || t.Disk.ContainerDisk != "":
-		return refusedOrUnreachable(err)
+		return failed(err)
 	case t.image != "" && stack.HasStub:
 		return exit{status: exitNo, cause: errors.New("the CDI stub moves no data, so its golden images boot nothing: leave --image out")}
 	case t.image != "":
-		ctx, cancel := context.WithTimeout(ctx, t.Timeout)
-		defer cancel()
-		t.Disk.DataSource, err = t.awaitImage(ctx, t.Client, t.image, t.ErrOut)
+		t.Disk.DataSource, err = t.awaitImage(ctx, c, t.image, t.ErrOut)
 		return err
 	}
-	if t.Disk.DataSource, err = stack.ReadyImage(ctx, t.Client); err == nil && t.Disk.DataSource.Name == "" {
+	if t.Disk.DataSource, err = stack.ReadyImage(ctx, c); err == nil && t.Disk.DataSource.Name == "" {
 		t.note("note: no golden image can be booted, so this tests no storage")
 	}
-	return refusedOrUnreachable(err)
+	return failed(err)
 }
 
 func describeTest(r smoke.Result) (text string) {
@@ -94,7 +93,7 @@ func describeTest(r smoke.Result) (text string) {
 		text = fmt.Sprintf("Passed in %d s: the machine ran on %s\n", r.Seconds, r.Node)
 	}
 	if r.LeftOver != "" {
-		text += fmt.Sprintf("Not cleaned up: see 'kubectl describe namespace %s'\n", r.LeftOver)
+		text += fmt.Sprintf("Its namespace is not gone yet: see 'kubectl describe namespace %s'\n", r.LeftOver)
 	}
 	return text
 }

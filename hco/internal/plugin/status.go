@@ -1,19 +1,16 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/plugin/diagnosis"
 	"keelson.dev/hco/internal/plugin/terminal"
 )
-
-// lookInterval paces the commands that follow the cluster. They look rather than watch, since a Lease expires with no event.
-const lookInterval = time.Second
 
 func statusCommand(p *plugin) *cobra.Command {
 	var out output
@@ -29,8 +26,12 @@ func statusCommand(p *plugin) *cobra.Command {
   kubectl hco status --watch -o json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			c, err := p.connect(cmd.Context())
+			if err != nil {
+				return err
+			}
 			var shown string
-			return p.follow(cmd.Context(), watch, func(root diagnosis.Node) bool {
+			return p.follow(cmd.Context(), c, watch, func(root *diagnosis.Node) bool {
 				if text := out.format(root, func() string { return root.Tree(painterFor(p.Out)) }); text != shown {
 					fmt.Fprint(p.Out, text)
 					shown = text
@@ -44,49 +45,35 @@ func statusCommand(p *plugin) *cobra.Command {
 	return cmd
 }
 
-// follow diagnoses the stack until done says so or ctx ends, and returns the verdict of the last look.
-// If patient, it reports a failed look and goes on.
-func (p *plugin) follow(ctx context.Context, patient bool, done func(diagnosis.Node) bool) error {
-	c, err := p.connect()
-	if err != nil {
-		return err
-	}
-	verdict, reported := unreachable(context.DeadlineExceeded), ""
-	for ticks := time.Tick(lookInterval); ; {
-		root, err := p.diagnose(ctx, c)
+// follow diagnoses the stack after each change, until done says so or ctx ends, and returns the verdict of the last look.
+// The function may find more fault with a diagnosis. If patient, it reports a failed look and goes on.
+func (p *plugin) follow(ctx context.Context, c *cluster.Client, patient bool, done func(*diagnosis.Node) bool) error {
+	var verdict error
+	var reported string
+	for c := range c.Rounds(ctx) {
+		seen, err := diagnosis.Observe(ctx, c, p.namespace(ctx, c))
 		switch {
-		case ctx.Err() != nil:
-			return verdict
 		case err == nil:
+			root := diagnosis.Diagnose(seen)
+			isDone := done(&root)
 			verdict, reported = verdictOf(root), ""
-			if done(root) {
+			if isDone {
 				return verdict
 			}
-		case !patient:
-			return err
+		case !patient || ctx.Err() != nil:
+			return cmp.Or(verdict, failed(err))
 		case err.Error() != reported:
 			verdict, reported = exit{status: exitUnreachable}, err.Error()
-			fmt.Fprintln(p.ErrOut, terminal.Lines(reported))
-		}
-		select {
-		case <-ctx.Done():
-			return verdict
-		case <-ticks:
+			fmt.Fprintln(p.ErrOut, terminal.Lines(failed(err).Error()))
 		}
 	}
+	return cmp.Or(verdict, context.Cause(ctx))
 }
 
-func (p *plugin) diagnose(ctx context.Context, c client.Reader) (diagnosis.Node, error) {
-	seen, err := diagnosis.Observe(ctx, c, p.namespace())
-	if err != nil {
-		return diagnosis.Node{}, unreachable(err)
-	}
-	return diagnosis.Diagnose(seen), nil
-}
-
+// verdictOf is an exit that has nothing more to say. Its status is 0 for a healthy stack.
 func verdictOf(root diagnosis.Node) error {
 	if root.Healthy {
-		return nil
+		return exit{}
 	}
 	return exit{status: exitNo}
 }

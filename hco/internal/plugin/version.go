@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"keelson.dev/hco/internal/plugin/versions"
+	"keelson.dev/hco/internal/plugin/checks"
 	"keelson.dev/shared/manager"
 )
 
@@ -25,14 +25,12 @@ A warning fails nothing. Exits 2 if the cluster cannot be asked.`,
   kubectl hco version --client`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			report := versions.Report{Plugin: manager.Version()}
+			report := checks.Versions{Plugin: manager.Version()}
 			if !clientOnly {
 				report, err = p.versions(cmd.Context())
 			}
 			fmt.Fprint(p.Out, out.format(report, report.Text))
-			for _, warning := range report.Warnings {
-				p.note("warning: " + warning)
-			}
+			p.notes("warning", report.Warnings)
 			return err
 		},
 	}
@@ -42,14 +40,11 @@ A warning fails nothing. Exits 2 if the cluster cannot be asked.`,
 }
 
 // versions returns at least the plugin's own, also with an error.
-func (p *plugin) versions(ctx context.Context) (versions.Report, error) {
-	c, server, err := p.connectWithDiscovery()
+func (p *plugin) versions(ctx context.Context) (checks.Versions, error) {
+	c, err := p.connect(ctx)
 	if err != nil {
-		return versions.Report{Plugin: manager.Version()}, err
+		return checks.Versions{Plugin: manager.Version()}, err
 	}
-	report, err := versions.Observe(ctx, c, server, p.namespace(), manager.Version())
-	if err != nil {
-		return report, unreachable(err)
-	}
-	return report, nil
+	report, err := checks.ObserveVersions(ctx, c, p.namespace(ctx, c), manager.Version())
+	return report, failed(err)
 }

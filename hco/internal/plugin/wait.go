@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -10,14 +9,13 @@ import (
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/plugin/bootimage"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/plugin/diagnosis"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/hco/internal/plugin/terminal"
 )
 
 func waitCommand(p *plugin) *cobra.Command {
-	var timeout time.Duration
 	var images []string
 	cmd := &cobra.Command{
 		Use:   "wait",
@@ -29,47 +27,43 @@ func waitCommand(p *plugin) *cobra.Command {
   kubectl hco wait --image fedora --timeout 20m`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, cancel := context.WithTimeout(cmd.Context(), timeout)
-			defer cancel()
-			if len(images) > 0 {
-				return p.awaitImages(ctx, images)
+			ctx := cmd.Context()
+			c, err := p.connect(ctx)
+			if err != nil {
+				return err
 			}
-			return p.awaitHealth(ctx)
+			if len(images) > 0 {
+				return p.awaitImages(ctx, c, images)
+			}
+			return p.awaitHealth(ctx, c)
 		},
 	}
-	cmd.Flags().DurationVar(&timeout, "timeout", 5*time.Minute, "How long to wait")
+	timeoutFlag(cmd, 5*time.Minute)
 	cmd.Flags().StringSliceVar(&images, "image", nil, "Wait for these golden images, by the names of their DataSources or templates")
 	return cmd
 }
 
 // awaitHealth reports progress until the stack is healthy or ctx ends. Each demand may find more fault with a diagnosis.
-func (p *plugin) awaitHealth(ctx context.Context, demands ...func(diagnosis.Node) diagnosis.Node) error {
+func (p *plugin) awaitHealth(ctx context.Context, c *cluster.Client, demands ...func(diagnosis.Node) diagnosis.Node) error {
 	start := time.Now()
 	var last diagnosis.Node
-	err := p.follow(ctx, true, func(root diagnosis.Node) bool {
+	verdict := p.follow(ctx, c, true, func(root *diagnosis.Node) bool {
 		for _, demand := range demands {
-			root = demand(root)
+			*root = demand(*root)
 		}
 		if root.Progress() != last.Progress() {
 			fmt.Fprintf(p.Out, "%5s  %s\n", time.Since(start).Round(time.Second), root.Progress())
 		}
-		last = root
+		last = *root
 		return root.Healthy
 	})
-	if err == nil {
-		err = verdictOf(last)
-	}
-	if err != nil && last.Name != "" {
+	if !last.Healthy && last.Name != "" {
 		fmt.Fprintf(p.Out, "\nNot healthy after %s:\n%s", time.Since(start).Round(time.Second), last.Tree(painterFor(p.Out)))
 	}
-	return err
+	return verdict
 }
 
-func (p *plugin) awaitImages(ctx context.Context, names []string) error {
-	c, err := p.connect()
-	if err != nil {
-		return err
-	}
+func (p *plugin) awaitImages(ctx context.Context, c *cluster.Client, names []string) error {
 	for _, name := range names {
 		source, err := p.awaitImage(ctx, c, name, p.Out)
 		if err != nil {
@@ -80,13 +74,10 @@ func (p *plugin) awaitImages(ctx context.Context, names []string) error {
 	return nil
 }
 
-func (p *plugin) awaitImage(ctx context.Context, c client.Reader, name string, progress io.Writer) (source client.ObjectKey, err error) {
-	err = steps.Await(ctx, progress, func(ctx context.Context) (err error) {
-		source, err = bootimage.Await(ctx, c, p.namespace(), name)
+func (p *plugin) awaitImage(ctx context.Context, c *cluster.Client, name string, progress io.Writer) (source client.ObjectKey, err error) {
+	err = runner(c, progress).Await(ctx, func(ctx context.Context, c *cluster.Client) (err error) {
+		source, err = golden.Await(ctx, c, p.namespace(ctx, c), name)
 		return err
 	})
-	if errors.As(err, &bootimage.Pending{}) {
-		return source, exit{status: exitNo, cause: err}
-	}
-	return source, refusedOrUnreachable(err)
+	return source, failed(err)
 }

@@ -1,7 +1,6 @@
 package helmhook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,10 +15,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/gitops"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/manager"
 )
 
 const fieldManager = gitops.ChartManager
@@ -31,36 +31,37 @@ type values struct {
 	Spec        map[string]any    `json:"spec"`
 }
 
-// apply writes the HyperConverged and waits for it.
-func (h hook) apply(ctx context.Context, path string) error {
-	wanted, err := h.readValues(path)
-	if err != nil {
-		return err
+// application is the writing of the HyperConverged that the values give, for a release of some version.
+type application struct {
+	wanted  *unstructured.Unstructured
+	version string
+}
+
+func (a application) query() cluster.Query {
+	return cluster.Query{Namespace: a.wanted.GetNamespace(), Parts: []cluster.Part{cluster.ReadHyperConverged, a.readRendered()}}
+}
+
+// readRendered reads a HyperConverged that the chart has rendered in the version of the values, so that no field gets owners in both.
+func (a application) readRendered() cluster.Part {
+	isRendered := func(s cluster.Snapshot) bool { return s.Decoded().Annotations[gitopsAnnotation] != "" }
+	return cluster.If(isRendered, plan.Inventory{a.wanted}.Read())
+}
+
+func (a application) plan(s cluster.Snapshot) []plan.Step {
+	return []plan.Step{
+		{What: "Apply the HyperConverged", Once: "apply", Writes: a.writes(s), IsFinal: func(err error) bool {
+			return !kube.IsAbsent(err) && !stored.ConversionFailed(err) && !apierrors.IsConflict(err)
+		}},
+		plan.Step{What: "Wait until it is ready"}.Until(settled(s.Decoded(), a.version)),
 	}
-	err = await(ctx, "the HyperConverged's CRD", func() error {
-		_, err := h.client.IsObjectNamespaced(wanted)
-		return err
-	})
-	if err != nil {
-		return err
+}
+
+// writes apply on the server, which removes what the last values had and these have not.
+func (a application) writes(s cluster.Snapshot) (writes []plan.Write) {
+	if rendered := s.Find(a.wanted); rendered != nil {
+		writes = plan.Edit(rendered, takeBack)
 	}
-	var writeErr error
-	err = await(ctx, "the HyperConverged to be writable", func() error {
-		if writeErr = h.write(ctx, wanted); stored.ConversionFailed(writeErr) || apierrors.IsConflict(writeErr) {
-			return writeErr
-		}
-		return nil
-	})
-	if err := cmp.Or(err, writeErr); err != nil {
-		return fmt.Errorf("apply the HyperConverged: %w", err)
-	}
-	return await(ctx, "the HyperConverged to be ready", func() error {
-		hc, err := stored.Get(ctx, h.client, stored.Key(h.namespace))
-		if err != nil {
-			return err
-		}
-		return settled(hc.HyperConverged, manager.Version())
-	})
+	return append(writes, plan.Apply(a.wanted))
 }
 
 // mend writes the HyperConverged of a failing stack before the upgrade. Helm and Argo CD run the apply hook only once
@@ -68,22 +69,20 @@ func (h hook) apply(ctx context.Context, path string) error {
 //
 // An error of the cluster does not fail the hook: the spec may need the CRD or the operator that the upgrade brings,
 // and the apply hook tries again.
-func (h hook) mend(ctx context.Context, path string) error {
-	wanted, err := h.readValues(path)
-	if err != nil {
-		return err
-	}
-	hc, err := stored.Get(ctx, h.client, stored.Key(h.namespace))
+func (a application) mend(ctx context.Context, c *cluster.Client) {
+	hc, err := stored.Get(ctx, c, client.ObjectKeyFromObject(a.wanted))
 	if err == nil && isFailing(hc.HyperConverged) {
-		err = h.write(ctx, wanted)
+		s := cluster.Snapshot{HyperConverged: hc.Stored}
+		if err = s.Read(ctx, c, a.readRendered()); err == nil {
+			err = plan.Send(ctx, c, a.writes(s)...)
+		}
 	}
 	if err != nil && !kube.IsAbsent(err) {
 		fmt.Println("the HyperConverged will be applied after the upgrade, since it cannot be now:", err)
 	}
-	return nil
 }
 
-func (h hook) readValues(path string) (*unstructured.Unstructured, error) {
+func readValues(path, namespace string) (*unstructured.Unstructured, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -92,20 +91,13 @@ func (h hook) readValues(path string) (*unstructured.Unstructured, error) {
 	if err := json.Unmarshal(text, &v); err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
-	wanted := h.object(v.APIVersion, stored.Kind.Kind, hcov1.Name)
+	wanted := plan.Identity(stored.Kind, namespace, hcov1.Name)
+	wanted.SetAPIVersion(v.APIVersion)
 	if len(v.Annotations) > 0 { // Whoever applies an empty map is in conflict with the next to add to it.
 		wanted.SetAnnotations(v.Annotations)
 	}
 	wanted.Object["spec"] = v.Spec
 	return wanted, nil
-}
-
-// write applies on the server, which removes what the last values had and these have not.
-func (h hook) write(ctx context.Context, wanted *unstructured.Unstructured) error {
-	if err := h.takeBack(ctx, wanted); err != nil {
-		return err
-	}
-	return h.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(wanted), client.FieldOwner(fieldManager), client.ForceOwnership)
 }
 
 // isFailing reports whether the stack has a fault that can make hco-operator unready.

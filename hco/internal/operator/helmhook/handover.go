@@ -1,12 +1,10 @@
 package helmhook
 
 import (
-	"context"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/stored"
 )
@@ -26,15 +24,9 @@ func DropOwnership(hc metav1.Object) {
 }
 
 // takeBack is the reverse: it removes the annotation, and forgets what the annotation's writer owns.
-func (h hook) takeBack(ctx context.Context, wanted *unstructured.Unstructured) error {
-	hc := h.object(wanted.GetAPIVersion(), wanted.GetKind(), wanted.GetName())
-	if err := h.client.Get(ctx, client.ObjectKeyFromObject(hc), hc); err != nil || hc.GetAnnotations()[gitopsAnnotation] == "" {
-		return client.IgnoreNotFound(err)
-	}
-	patch := client.MergeFromWithOptions(hc.DeepCopy(), client.MergeFromWithOptimisticLock{})
+func takeBack(hc *unstructured.Unstructured) {
 	unstructured.RemoveNestedField(hc.Object, "metadata", "annotations", gitopsAnnotation)
 	stored.DropManagers(hc, func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:`+gitopsAnnotation+`"`)
 	})
-	return h.client.Patch(ctx, hc, patch, client.FieldOwner(fieldManager))
 }

@@ -10,22 +10,18 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/runtime"
+	batchv1 "k8s.io/api/batch/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/hco/internal/plan/removal"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
 )
 
 // Command is the first argument that makes hco-operator a hook.
 const Command = "helm-hook"
-
-const pollInterval = 500 * time.Millisecond
-
-type hook struct {
-	client    client.Client
-	namespace string
-}
 
 // Main runs the hook that the arguments name, and exits if it fails.
 func Main(args []string) {
@@ -35,55 +31,42 @@ func Main(args []string) {
 	_ = fs.Parse(args) // It exits on an error.
 
 	ctrl.SetLogger(logr.Discard())
-	if err := run(*namespace, *timeout, fs.Args()); err != nil {
+	ctx, cancel := context.WithTimeoutCause(ctrl.SetupSignalHandler(), *timeout, fmt.Errorf("time ran out after %s", *timeout))
+	err := plan.Bound(ctx, func() error { return run(ctx, *namespace, fs.Args()) })
+	cancel()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(namespace string, timeout time.Duration, args []string) error {
-	ctx, cancel := context.WithTimeout(ctrl.SetupSignalHandler(), timeout)
-	defer cancel()
+func run(ctx context.Context, namespace string, args []string) error {
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return err
 	}
-	c, err := client.New(config, client.Options{Scheme: runtime.NewScheme()})
+	c, err := cluster.Connect(ctx, config, fieldManager)
 	if err != nil {
 		return err
 	}
-	h := hook{client: c, namespace: namespace}
+	runner := plan.Runner{Client: c, Progress: func(line string) { fmt.Println(line) }}
 	switch {
-	case len(args) == 2 && args[0] == "apply":
-		return h.apply(ctx, args[1])
-	case len(args) == 2 && args[0] == "mend":
-		return h.mend(ctx, args[1])
-	case len(args) > 1 && args[0] == "uninstall":
-		return h.uninstall(ctx, args[1:])
-	case len(args) > 1 && args[0] == "uninstall-operators":
-		return h.uninstallOperators(ctx, args[1:])
-	default:
-		return errors.New("usage: " + Command + " [flags] apply FILE | mend FILE | uninstall OPERATORS | uninstall-operators OPERATORS")
-	}
-}
-
-// await calls check until it returns nil, and prints each new reason to go on waiting.
-func await(ctx context.Context, goal string, check func() error) error {
-	var reason string
-	for {
-		err := check()
-		if err == nil {
+	case len(args) == 2 && (args[0] == "apply" || args[0] == "mend"):
+		wanted, err := readValues(args[1], namespace)
+		if err != nil {
+			return err
+		}
+		a := application{wanted, manager.Version()}
+		if args[0] == "mend" {
+			a.mend(ctx, c)
 			return nil
 		}
-		// A request that the deadline cut short says less than the one before it.
-		if ctx.Err() == nil && err.Error() != reason {
-			reason = err.Error()
-			fmt.Printf("waiting for %s: %s\n", goal, reason)
-		}
-		select {
-		case <-ctx.Done():
-			return fmt.Errorf("gave up waiting for %s: %s: %w", goal, reason, ctx.Err())
-		case <-time.After(pollInterval):
-		}
+		return runner.Run(ctx, a.query(), a.plan)
+	case len(args) > 1 && (args[0] == "uninstall" || args[0] == "uninstall-operators"):
+		// Helm leaves the Jobs of the other hooks behind if they have failed.
+		jobs := plan.Named(kube.NewKind(batchv1.SchemeGroupVersion, "Job"), namespace, "keelson-hook", "keelson-hook-mend")
+		release := removal.Release{OwnsStack: args[0] == "uninstall", Operators: args[1:], Leftovers: jobs}
+		return runner.Run(ctx, release.Query(namespace), release.Plan)
 	}
+	return errors.New("usage: " + Command + " [flags] apply FILE | mend FILE | uninstall OPERATORS | uninstall-operators OPERATORS")
 }

@@ -20,16 +20,15 @@ import (
 	"sigs.k8s.io/yaml"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/hco/internal/plugin/install"
 	"keelson.dev/hco/internal/plugin/manifest"
-	"keelson.dev/hco/internal/plugin/operators"
 	"keelson.dev/hco/internal/plugin/preview"
 	"keelson.dev/hco/internal/plugin/terminal"
-	"keelson.dev/hco/internal/plugin/versions"
 )
 
 const (
@@ -84,12 +83,12 @@ func (s scenario) observation(t *testing.T) Observation {
 	if s.nodes == nil {
 		s.nodes = []string{withKVM, withKVM}
 	}
-	running := operators.Operator{State: operators.Running}
-	seen := Observation{pre: s.pre, kubernetes: "v1.34.3", skew: versions.Skew{Plugin: "0.2.0", Installed: "0.2.0"}}
+	running := cluster.Operator{State: cluster.Running}
+	seen := Observation{pre: s.pre, kubernetes: "v1.34.3", skew: Skew{Plugin: "0.2.0", Installed: "0.2.0"}}
 	seen.applied.value = file.Written
-	seen.operators.value = map[string]operators.Operator{operators.HCO: running, operators.SSP: running, operators.CDI: {State: operators.NotFound}}
+	seen.operators.value = map[string]cluster.Operator{cluster.HCO: running, cluster.SSP: running, cluster.CDI: {State: cluster.NotFound}}
 	seen.virtOperator.value = settings.VirtOperator{Namespace: "kubevirt", Version: "v1.8.4"}
-	seen.realCDI.value = &operators.Peer{Operator: running, Deployment: client.ObjectKey{Namespace: "cdi"}}
+	seen.realCDI.value = &cluster.PeerOperator{Operator: running, Deployment: client.ObjectKey{Namespace: "cdi"}}
 	seen.kubeVirtNamespace.value = &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Labels: labels.Set{enforceLabel: "privileged"}}}
 	seen.storageClasses.value = []storagev1.StorageClass{{ObjectMeta: metav1.ObjectMeta{Name: "fast", Annotations: labels.Set{defaultClass: "true"}}}}
 	seen.nodes.value = parse[[]corev1.Node](t, "["+strings.Join(s.nodes, ",")+"]")
@@ -137,7 +136,7 @@ func TestVerdicts(t *testing.T) {
 		}
 	}
 	hcoDown := func(seen *Observation) {
-		seen.operators.value[operators.HCO] = operators.Operator{State: operators.NotRunning}
+		seen.operators.value[cluster.HCO] = cluster.Operator{State: cluster.NotRunning}
 	}
 	noClass := func(seen *Observation) { seen.storageClasses.value[0].Annotations = nil }
 	const emulate = `[{"op": "add", "path": "/spec/configuration/developerConfiguration/useEmulation", "value": true}]`

@@ -4,18 +4,17 @@ import (
 	"errors"
 	"slices"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/render/kubevirt"
-	"keelson.dev/hco/internal/plugin/operators"
-	"keelson.dev/hco/internal/plugin/versions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 )
 
 func checkKubernetes(seen Observation) []Result {
-	if tooOld := versions.KubernetesTooOld(seen.kubernetes); tooOld != "" {
+	if tooOld := kubernetesTooOld(seen.kubernetes); tooOld != "" {
 		return []Result{result(Failed, "%s", tooOld).withFix("upgrade Kubernetes")}
 	}
 	return []Result{result(Passed, "Kubernetes %s", seen.kubernetes)}
@@ -65,12 +64,12 @@ func checkOperators(seen Observation) (results []Result) {
 	if seen.pre {
 		verdict = Warning
 	}
-	for _, name := range operators.Names() {
+	for _, name := range cluster.OperatorNames() {
 		switch op := seen.operators.value[name]; {
-		case op.State == operators.Running:
-		case op.State == operators.Unknown:
+		case op.State == cluster.Running:
+		case op.State == cluster.Unknown:
 			results = append(results, result(Unknown, "%s: %s", name, op.Why))
-		case name == operators.CDI && (op.State == operators.NotFound || seen.realCDI.value != nil): // The stub is optional.
+		case name == cluster.CDI && (op.State == cluster.NotFound || seen.realCDI.value != nil): // The stub is optional.
 		default:
 			results = append(results, result(verdict, "%s is not running: %s", name, op.Why).withFix("see the next step: kubectl hco status"))
 		}

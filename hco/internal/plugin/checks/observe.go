@@ -3,25 +3,20 @@ package checks
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net/url"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/settings"
-	"keelson.dev/hco/internal/plugin/home"
-	"keelson.dev/hco/internal/plugin/operators"
 	"keelson.dev/hco/internal/plugin/preview"
-	"keelson.dev/hco/internal/plugin/versions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 )
@@ -54,18 +49,18 @@ type Observation struct {
 	pre        bool
 	namespace  string
 	kubernetes string
-	skew       versions.Skew
+	skew       Skew
 
 	// applied is the HyperConverged in the cluster, or nil.
 	applied   fact[*unstructured.Unstructured]
-	operators fact[map[string]operators.Operator]
+	operators fact[map[string]cluster.Operator]
 	upstream  fact[upstream.Traces]
 	// elsewhere is the operators' namespace, if that is another.
 	elsewhere fact[string]
 
 	virtOperator fact[settings.VirtOperator]
-	realCDI      fact[*operators.Peer]
-	cdi          fact[operators.CDIInstall]
+	realCDI      fact[*cluster.PeerOperator]
+	cdi          fact[cluster.CDIInstall]
 	// kubeVirtNamespace is nil if it does not exist.
 	kubeVirtNamespace fact[*metav1.PartialObjectMetadata]
 	// components and handOvers are by kind.
@@ -88,7 +83,7 @@ type Observation struct {
 
 // observer reads facts, and remembers if the connection failed: that is no answer, whereas a refusal is one.
 type observer struct {
-	client.Client
+	*cluster.Client
 	disconnected error
 }
 
@@ -97,19 +92,19 @@ func learn[T any](o *observer, read func() (T, error)) fact[T] {
 		return fact[T]{err: o.disconnected}
 	}
 	value, err := read()
-	if _, failed := errors.AsType[*url.Error](err); failed {
+	if cluster.GotNoAnswer(err) {
 		o.disconnected = err
 	}
 	return fact[T]{value, err}
 }
 
 // Observe returns an error only if the cluster cannot be asked at all.
-func Observe(ctx context.Context, c client.Client, server discovery.ServerVersionInterface, opts Options) (seen Observation, _ error) {
-	kubernetes, err := versions.Kubernetes(ctx, server)
+func Observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observation, _ error) {
+	kubernetes, err := c.KubernetesVersion()
 	if err != nil {
 		return seen, err
 	}
-	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: versions.Skew{Plugin: opts.Version}}
+	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: Skew{Plugin: opts.Version}}
 	o := &observer{Client: c}
 	seen.observeInstall(ctx, o)
 	seen.observeCluster(ctx, o)
@@ -122,12 +117,12 @@ func Observe(ctx context.Context, c client.Client, server discovery.ServerVersio
 
 func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
 	seen.applied = learn(o, func() (*unstructured.Unstructured, error) { return stored.Find(ctx, o, stored.Key(seen.namespace)) })
-	seen.operators = learn(o, func() (map[string]operators.Operator, error) { return operators.Observe(ctx, o, seen.namespace) })
-	seen.elsewhere = learn(o, func() (string, error) { return home.Elsewhere(ctx, o, seen.namespace) })
+	seen.operators = learn(o, func() (map[string]cluster.Operator, error) { return cluster.ObserveOperators(ctx, o, seen.namespace) })
+	seen.elsewhere = learn(o, func() (string, error) { return cluster.Elsewhere(ctx, o, seen.namespace) })
 	seen.upstream = learn(o, func() (upstream.Traces, error) { return upstream.Find(ctx, o, seen.namespace) })
 	seen.virtOperator = learn(o, func() (settings.VirtOperator, error) { return virtoperator.Find(ctx, o, "") })
-	seen.realCDI = learn(o, func() (*operators.Peer, error) { return operators.FindRealCDI(ctx, o) })
-	seen.cdi = learn(o, func() (operators.CDIInstall, error) { return operators.ObserveCDI(ctx, o) })
+	seen.realCDI = learn(o, func() (*cluster.PeerOperator, error) { return cluster.FindRealCDI(ctx, o) })
+	seen.cdi = learn(o, func() (cluster.CDIInstall, error) { return cluster.ObserveCDI(ctx, o) })
 	seen.kubeVirtNamespace = learn(o, func() (*metav1.PartialObjectMetadata, error) {
 		return kube.GetMetadata(ctx, o, kube.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()})
 	})

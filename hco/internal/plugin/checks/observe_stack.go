@@ -15,6 +15,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	hcoconfig "keelson.dev/hco/config"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
@@ -24,7 +25,6 @@ import (
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/hco/internal/plugin/manifest"
 	"keelson.dev/hco/internal/plugin/preview"
-	"keelson.dev/hco/internal/plugin/versions"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
@@ -60,13 +60,14 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 		seen.components[c.Kind] = learn(o, func() (componentState, error) { return seen.observeComponent(ctx, o, c, in.HyperConverged) })
 	}
 
-	cluster := learn(o, func() (preview.Cluster, error) { return preview.Observe(ctx, o, in.HyperConverged, opts.Version) })
-	if seen.input = cluster.value.Input; cluster.err != nil {
+	rendering := learn(o, func() (cluster.Rendering, error) {
+		return cluster.ObserveRendering(ctx, o.Client, in.HyperConverged, in.Undecodable)
+	})
+	if seen.input = rendering.value.Input; rendering.err != nil {
 		// Most checks need only the spec and the Nodes, so they go on for a user who may not read the components.
 		in.Cluster = topology.Describe(seen.nodes.value, in.Spec.Workloads.NodePlacement)
 		seen.input = component.WithPreviousValues(in, nil)
 	}
-	seen.input.Undecodable = in.Undecodable
 	seen.rendered.value, seen.rendered.err = render(seen.input)
 	seen.handOvers = map[string]fact[finding.Finding]{}
 	for _, c := range component.All {
@@ -75,8 +76,8 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 		}
 	}
 	if seen.skew.PluginIsNewer() {
-		if seen.upgrade.err = cluster.err; cluster.err == nil {
-			seen.upgrade.value, seen.upgrade.err = cluster.value.Report(ctx, o)
+		if seen.upgrade.err = rendering.err; rendering.err == nil {
+			seen.upgrade.value, seen.upgrade.err = preview.NewReport(ctx, o, rendering.value)
 		}
 	}
 	return nil
@@ -96,12 +97,12 @@ func (seen *Observation) chooseHyperConverged(opts Options) (in settings.Input, 
 	if seen.applied.value != nil {
 		applied := stored.Decode(seen.applied.value)
 		in.HyperConverged, in.Undecodable = applied.HyperConverged, applied.Undecodable
-		seen.wording, seen.skew.Installed = applied.Wording(), versions.Installed(applied.HyperConverged)
+		seen.wording, seen.skew.Installed = applied.Wording(), InstalledVersion(applied.HyperConverged)
 	}
 	if opts.HyperConverged != nil {
-		status := in.Status // It lists the components that are ours.
+		uid, status := in.UID, in.Status // They tell which components are ours.
 		in.HyperConverged, in.Undecodable = opts.HyperConverged.DeepCopy(), nil
-		in.Status = status
+		in.UID, in.Status = uid, status
 	}
 	seen.assumed = seen.applied.value == nil && opts.HyperConverged == nil
 	seen.wording, in.Namespace = *cmp.Or(opts.Wording, &seen.wording), seen.namespace

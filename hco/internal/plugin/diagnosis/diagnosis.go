@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/plugin/operators"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/conditions"
@@ -46,7 +46,7 @@ func Diagnose(seen Observation) Node {
 		root.Problems = []Problem{{"the CRD " + hcov1.CRDName + " is missing", "install Keelson: kubectl hco install"}}
 	case seen.Elsewhere != "":
 		root.describeElsewhere(seen)
-	case seen.Upstream != "" && (hc == nil || seen.Operators[operators.HCO].State != operators.Running): // One that runs says so itself.
+	case seen.Upstream != "" && (hc == nil || seen.Operators[cluster.HCO].State != cluster.Running): // One that runs says so itself.
 		why := health.RunByUpstream(seen.Upstream)
 		root.State, root.Problems = "Upstream", []Problem{{why.Message, why.Next}}
 	case hc == nil:
@@ -62,7 +62,7 @@ func Diagnose(seen Observation) Node {
 }
 
 func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
-	n.State, n.Children = stateOf(hc), []Node{seen.operator(operators.HCO)}
+	n.State, n.Children = stateOf(hc), []Node{seen.operator(cluster.HCO)}
 	if len(n.Children[0].Problems) > 0 {
 		n.State = "Unknown" // Whatever its status says, nobody keeps that true.
 	}
@@ -174,12 +174,12 @@ func (seen Observation) component(c hcov1.ComponentStatus) Node {
 	case peer != nil:
 		n.Children = []Node{operatorNode(peer.Deployment, peer.Operator)}
 		n.Children[0].Notes = []string{"in the namespace " + peer.Deployment.Namespace}
-	case name != "" && (c.Message != "" || seen.Operators[name].State != operators.NotFound):
+	case name != "" && (c.Message != "" || seen.Operators[name].State != cluster.NotFound):
 		n.Children = []Node{seen.operator(name)}
 	default: // It has an operator that we cannot find, or needs none.
 		return n
 	}
-	if operator := n.Children[0]; operator.State != string(operators.Running) && len(operator.Problems) > 0 && c.Message != "" && c.Reason != string(health.ReasonOperatorNotRunning) {
+	if operator := n.Children[0]; operator.State != string(cluster.Running) && len(operator.Problems) > 0 && c.Message != "" && c.Reason != string(health.ReasonOperatorNotRunning) {
 		n.Problems[0].Next = "first start " + operator.Name
 	}
 	return n
@@ -199,15 +199,15 @@ func (seen Observation) operator(name string) Node {
 	return operatorNode(client.ObjectKey{Namespace: seen.Namespace, Name: name}, seen.Operators[name])
 }
 
-func operatorNode(deployment client.ObjectKey, op operators.Operator) Node {
+func operatorNode(deployment client.ObjectKey, op cluster.Operator) Node {
 	name := deployment.Name
 	n, cause := Node{Name: name, State: string(op.State)}, name+" is not running: "+op.Why
 	switch {
 	case op.Trouble != "":
 		trouble := health.OperatorFailing(deployment, op.Trouble)
 		n.Problems = []Problem{{trouble.Message, trouble.Advice()}}
-	case op.State == operators.Running:
-	case op.State == operators.Unknown:
+	case op.State == cluster.Running:
+	case op.State == cluster.Unknown:
 		n.Notes = []string{op.Why}
 	case op.Deployed:
 		n.Problems = []Problem{{cause, fmt.Sprintf("see why with: kubectl -n %s describe deployment/%s", deployment.Namespace, name)}}
@@ -257,6 +257,38 @@ func (n Node) finished() Node {
 	for i, child := range n.Children {
 		n.Children[i] = child.finished()
 		n.Healthy = n.Healthy && n.Children[i].Healthy
+	}
+	return n
+}
+
+// describePause shows the condition Paused. The lines of the components say what each pause holds back.
+func (n *Node) describePause(hc *hcov1.HyperConverged) {
+	switch c := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionPaused); {
+	case c == nil:
+	case c.Reason == health.ReasonInvalidPause:
+		n.Problems = append(n.Problems, Problem{c.Message, "correct that annotation, or remove it"})
+	default:
+		n.Notes = append(n.Notes, c.Message)
+	}
+}
+
+// Expecting calls a stack unhealthy until it reports these versions: its own, and its components' by kind.
+// Until a new operator has begun its rollout, the old version looks healthy.
+func (n Node) Expecting(own string, components map[string]string) Node {
+	for i, child := range n.Children {
+		n.Children[i] = child.expecting(components[child.Name])
+	}
+	n = n.expecting(own)
+	for _, child := range n.Children {
+		n.Healthy = n.Healthy && child.Healthy
+	}
+	return n
+}
+
+func (n Node) expecting(version string) Node {
+	if n.Healthy && version != "" && n.Version != version {
+		n.State, n.Healthy = "Upgrading", false
+		n.Problems = []Problem{{fmt.Sprintf("it is not at %s yet", version), "wait; if it lasts, see its operator's log"}}
 	}
 	return n
 }

@@ -7,9 +7,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/plugin/operators"
 )
 
 // maxStrays keeps the tree short, since any tenant with the right may create a HyperConverged.
@@ -40,7 +40,7 @@ func (n *Node) describeElsewhere(seen Observation) {
 
 // describeMissing takes a stray for the HyperConverged that the user meant to be served.
 func (n *Node) describeMissing(seen Observation) {
-	n.Children = []Node{seen.operator(operators.HCO)}
+	n.Children = []Node{seen.operator(cluster.HCO)}
 	if seen.Saved != nil {
 		cause := fmt.Sprintf("there is no HyperConverged in this namespace, but the settings of the last one are saved as revision %d", seen.Saved.Number)
 		n.Problems = []Problem{{cause, "make it again, with those settings: kubectl hco rollback"}}

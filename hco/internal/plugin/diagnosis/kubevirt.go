@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/plugin/operators"
 )
 
 // namedPods keeps the output short when virt-handler fails on every node.
@@ -23,7 +23,7 @@ func (n *Node) describeKubeVirt(c hcov1.ComponentStatus, seen Observation) {
 		n.Notes = append(n.Notes, "no virtual machine (VM) can run without KubeVirt")
 	}
 
-	troubles := slices.DeleteFunc(slices.Clone(seen.KubeVirtPods), func(t operators.PodTrouble) bool {
+	troubles := slices.DeleteFunc(slices.Clone(seen.KubeVirtPods), func(t cluster.PodTrouble) bool {
 		return c.State == hcov1.ComponentHealthy && !t.Unschedulable
 	})
 	for _, trouble := range troubles[:min(len(troubles), namedPods)] {

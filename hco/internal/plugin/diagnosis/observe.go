@@ -10,13 +10,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/plugin/home"
-	"keelson.dev/hco/internal/plugin/operators"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -28,7 +27,7 @@ type Observation struct {
 	CRDMissing bool
 	// Upstream names upstream's operator, if the stack is that one's.
 	Upstream string
-	CDI      operators.CDIInstall
+	CDI      cluster.CDIInstall
 	// Elsewhere is the operators' namespace, if that is not Namespace.
 	Elsewhere string
 	// Strays are other namespaces with a HyperConverged that is ignored.
@@ -38,12 +37,12 @@ type Observation struct {
 	// Saved is the revision that would bring it back then, if there is one.
 	Saved     *history.Revision
 	Wording   stored.Wording
-	Operators map[string]operators.Operator
+	Operators map[string]cluster.Operator
 	// Peers are the other projects' operators that were found, by the kinds that they serve.
-	Peers map[string]*operators.Peer
+	Peers map[string]*cluster.PeerOperator
 	// KubeVirtMissing means that the cluster does not serve that kind.
 	KubeVirtMissing bool
-	KubeVirtPods    []operators.PodTrouble
+	KubeVirtPods    []cluster.PodTrouble
 	// OperandsOff is what each component says that it has not deployed, by kind.
 	OperandsOff map[string]string
 	// Vanished names, by kind, the resources that the status lists although they are gone or going.
@@ -59,17 +58,17 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 		return seen, err
 	}
 	seen.HyperConverged, seen.CRDMissing = hc.HyperConverged, meta.IsNoMatchError(err)
-	if seen.Operators, err = operators.Observe(ctx, c, namespace); err != nil || seen.CRDMissing {
+	if seen.Operators, err = cluster.ObserveOperators(ctx, c, namespace); err != nil || seen.CRDMissing {
 		return seen, err
 	}
 	if seen.Upstream, err = upstream.InCharge(ctx, c, namespace, seen.HyperConverged); err != nil && !apierrors.IsForbidden(err) {
 		return seen, err
 	}
-	if seen.CDI, err = operators.ObserveCDI(ctx, c); err != nil {
+	if seen.CDI, err = cluster.ObserveCDI(ctx, c); err != nil {
 		return seen, err
 	}
 	if hc.HyperConverged == nil || !health.IsServed(hc.HyperConverged) {
-		if seen.Elsewhere, err = home.Elsewhere(ctx, c, namespace); err != nil || seen.Elsewhere != "" {
+		if seen.Elsewhere, err = cluster.Elsewhere(ctx, c, namespace); err != nil || seen.Elsewhere != "" {
 			return seen, err
 		}
 	}
@@ -110,9 +109,9 @@ func (seen *Observation) observeHistory(ctx context.Context, c client.Reader) er
 }
 
 func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err error) {
-	seen.Peers = map[string]*operators.Peer{}
-	if seen.Operators[operators.CDI].State != operators.Running {
-		if seen.Peers["CDI"], err = operators.FindRealCDI(ctx, c); err != nil {
+	seen.Peers = map[string]*cluster.PeerOperator{}
+	if seen.Operators[cluster.CDI].State != cluster.Running {
+		if seen.Peers["CDI"], err = cluster.FindRealCDI(ctx, c); err != nil {
 			return err
 		}
 	}
@@ -125,12 +124,12 @@ func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err
 		return err
 	}
 	for _, resource := range resources.Items {
-		troubles, err := operators.KubeVirtTrouble(ctx, c, resource.GetNamespace())
+		troubles, err := cluster.KubeVirtTrouble(ctx, c, resource.GetNamespace())
 		if err != nil {
 			return err
 		}
 		seen.KubeVirtPods = append(seen.KubeVirtPods, troubles...)
 	}
-	seen.Peers[component.KubeVirtKind], err = operators.FindVirtOperator(ctx, c)
+	seen.Peers[component.KubeVirtKind], err = cluster.FindVirtOperator(ctx, c)
 	return err
 }

@@ -7,7 +7,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/plugin/retired"
+	"keelson.dev/hco/internal/plugin/golden"
 )
 
 // maxRetiredShown keeps a thousand retired images from burying the rest.
@@ -15,12 +15,12 @@ const maxRetiredShown = 10
 
 // RetiredImages are those that wait for their deletion. They have no bearing on health, and so neither has a failure to list them.
 type RetiredImages struct {
-	Imports []retired.Import
+	Imports []golden.Import
 	Err     error
 }
 
 func observeRetired(ctx context.Context, c client.Reader, namespace string) (seen RetiredImages) {
-	seen.Imports, seen.Err = retired.Find(ctx, c, namespace)
+	seen.Imports, seen.Err = golden.FindRetired(ctx, c, namespace)
 	return seen
 }
 
@@ -35,7 +35,7 @@ func (r RetiredImages) nodes() []Node {
 		return nil
 	}
 	n.Notes = []string{"each is back in use as soon as its template is; to delete them now: kubectl hco prune"}
-	soonest := slices.SortedStableFunc(slices.Values(r.Imports), func(a, b retired.Import) int { return a.DeleteAfter.Compare(b.DeleteAfter) })
+	soonest := slices.SortedStableFunc(slices.Values(r.Imports), func(a, b golden.Import) int { return a.DeleteAfter.Compare(b.DeleteAfter) })
 	for _, each := range soonest[:min(len(soonest), maxRetiredShown)] {
 		n.Children = append(n.Children, Node{Name: each.Key(), State: each.Size + ", " + each.Fate()})
 	}

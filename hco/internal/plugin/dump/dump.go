@@ -10,11 +10,9 @@ import (
 	"io"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/client-go/discovery"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/plugin/footprint"
+	"keelson.dev/hco/internal/cluster"
 )
 
 const (
@@ -26,9 +24,8 @@ const (
 
 // Cluster is what is dumped.
 type Cluster struct {
-	Client    client.Client
-	Discovery discovery.ServerVersionInterface
-	Logs      corev1client.PodsGetter
+	Client *cluster.Client
+	Logs   corev1client.PodsGetter
 	// Namespace is that of Keelson's operators.
 	Namespace string
 }
@@ -55,7 +52,7 @@ type file struct {
 type dumper struct {
 	Cluster
 	Options
-	where   footprint.Footprint
+	where   cluster.Footprint
 	archive *archive
 }
 
@@ -63,7 +60,7 @@ type dumper struct {
 func (c Cluster) Write(ctx context.Context, to io.Writer, opts Options) (Summary, error) {
 	d := &dumper{Cluster: c, Options: opts, archive: newArchive(to, opts.Folder, opts.MaxBytes)}
 	var gaps []error
-	d.where, gaps = footprint.Find(ctx, c.Client, c.Namespace)
+	d.where, gaps = cluster.FindFootprint(ctx, c.Client, c.Namespace)
 	d.leaveOut(ctx, "namespaces", gaps...)
 
 	// What matters most comes first, since time and room may run out.

@@ -10,8 +10,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"keelson.dev/hco/internal/plugin/operators"
-	"keelson.dev/hco/internal/plugin/podlogs"
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plugin/logs"
 )
 
 const (
@@ -28,7 +28,7 @@ func (d *dumper) logs(ctx context.Context) (files []file) {
 		d.leaveOut(ctx, "logs", fmt.Errorf("%d more pods of %s: see them with 'kubectl hco logs'", skipped[program], program))
 	}
 	for _, pod := range pods {
-		for _, container := range podlogs.Containers(pod) {
+		for _, container := range logs.Containers(pod) {
 			name := path.Join("logs", container.Namespace, container.Pod, container.Name)
 			if container.HasLog {
 				files = append(files, d.log(name+".log", container, false))
@@ -45,10 +45,10 @@ func (d *dumper) logs(ctx context.Context) (files []file) {
 
 // choosePods takes a few pods of each program, those in trouble first. It counts the others by program.
 func choosePods(pods []corev1.Pod) (chosen []corev1.Pod, skipped map[string]int) {
-	troubled := slices.DeleteFunc(slices.Clone(pods), func(pod corev1.Pod) bool { return !operators.IsTroubled(pod) })
+	troubled := slices.DeleteFunc(slices.Clone(pods), func(pod corev1.Pod) bool { return !cluster.IsTroubled(pod) })
 	taken, skipped := map[string]int{}, map[string]int{}
-	for _, pod := range slices.Concat(troubled, slices.DeleteFunc(slices.Clone(pods), operators.IsTroubled)) {
-		if program := operators.ProgramOf(pod); taken[program] < podsOfAProgram {
+	for _, pod := range slices.Concat(troubled, slices.DeleteFunc(slices.Clone(pods), cluster.IsTroubled)) {
+		if program := cluster.ProgramOf(pod); taken[program] < podsOfAProgram {
 			taken[program]++
 			chosen = append(chosen, pod)
 		} else {
@@ -58,7 +58,7 @@ func choosePods(pods []corev1.Pod) (chosen []corev1.Pod, skipped map[string]int)
 	return chosen, skipped
 }
 
-func (d *dumper) log(name string, container podlogs.Container, previous bool) file {
+func (d *dumper) log(name string, container logs.Container, previous bool) file {
 	return file{name, func(ctx context.Context) (draft, error) {
 		kept, read := tail{maxBytes: d.maxFileBytes()}, 0
 		err := container.Read(ctx, d.Logs, corev1.PodLogOptions{Previous: previous, Timestamps: true, TailLines: new(int64(logLines))}, func(line string) {

@@ -7,9 +7,8 @@ import (
 
 	"keelson.dev/hco/internal/plugin/checks"
 	"keelson.dev/hco/internal/plugin/diagnosis"
-	"keelson.dev/hco/internal/plugin/events"
+	"keelson.dev/hco/internal/plugin/logs"
 	"keelson.dev/hco/internal/plugin/terminal"
-	"keelson.dev/hco/internal/plugin/versions"
 )
 
 // reports are what the plugin's other commands print.
@@ -38,7 +37,7 @@ func (d *dumper) status(ctx context.Context) (string, error) {
 }
 
 func (d *dumper) check(ctx context.Context) (string, error) {
-	seen, err := checks.Observe(ctx, d.Client, d.Discovery, checks.Options{Namespace: d.Namespace, Version: d.Version})
+	seen, err := checks.Observe(ctx, d.Client, checks.Options{Namespace: d.Namespace, Version: d.Version})
 	if err != nil {
 		return "", err
 	}
@@ -46,7 +45,7 @@ func (d *dumper) check(ctx context.Context) (string, error) {
 }
 
 func (d *dumper) versions(ctx context.Context) (string, error) {
-	report, err := versions.Observe(ctx, d.Client, d.Discovery, d.Namespace, d.Version)
+	report, err := checks.ObserveVersions(ctx, d.Client, d.Namespace, d.Version)
 	text := report.Text()
 	for _, warning := range report.Warnings {
 		text += "warning: " + warning + "\n"
@@ -55,6 +54,6 @@ func (d *dumper) versions(ctx context.Context) (string, error) {
 }
 
 func (d *dumper) events(ctx context.Context) (string, error) {
-	all, gaps := events.List(ctx, d.Client, d.where.All())
-	return events.Text(all, terminal.Plain), errors.Join(gaps...)
+	all, gaps := logs.Events(ctx, d.Client, d.where.All())
+	return logs.EventsText(all, terminal.Plain), errors.Join(gaps...)
 }

@@ -10,10 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/plugin/operators"
 	"keelson.dev/shared/kube"
 )
 
@@ -35,7 +35,7 @@ func (d *dumper) stackResources() []file {
 	}
 	for _, namespace := range d.where.Images {
 		files = append(files, d.lists(namespace, imageKinds)...)
-		files = append(files, d.list(namespace, podKind, client.HasLabels{operators.CDILabel}))
+		files = append(files, d.list(namespace, podKind, client.HasLabels{cluster.CDILabel}))
 	}
 	return files
 }

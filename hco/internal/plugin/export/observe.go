@@ -10,8 +10,8 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
-	"keelson.dev/hco/internal/plugin/footprint"
 	"keelson.dev/shared/kube"
 )
 
@@ -55,7 +55,7 @@ func observe(ctx context.Context, live client.Reader, namespace string) (seen ob
 	if seen.hyperConverged != nil {
 		hc = stored.Decode(seen.hyperConverged).HyperConverged
 	}
-	if seen.sspNamespaces, err = footprint.FindSSPNamespaces(ctx, live, hc); err != nil {
+	if seen.sspNamespaces, err = cluster.FindSSPNamespaces(ctx, live, hc); err != nil {
 		return seen, err
 	}
 	if seen.crons, err = kube.Collect(kube.EachWhole(ctx, live, cronKind)); err != nil {

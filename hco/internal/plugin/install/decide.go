@@ -9,39 +9,40 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/imageref"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 )
 
 // keelsonOptions refuses a cluster that is not this command's to change. What the user has not chosen stays as it is.
 func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
-	o := Options{Namespace: r.Namespace, Registry: r.Registry, V1: s.wantsV1(), Stub: r.Stub || s.cdi.StubsCRD}
+	o := Options{Namespace: s.Namespace, Registry: r.Registry, V1: s.CRD == nil || cluster.HasV1(s.CRD), Stub: r.Stub || s.CDI.StubsCRD}
 	switch {
-	case s.upstream.Running != "" || len(s.upstream.Webhooks) > 0 || s.crd != nil && !isKeelsons(s.crd):
-		return o, steps.Refuse("the cluster has upstream's HCO, or its CRD: replace that with 'kubectl hco takeover'")
-	case s.hc != nil && kube.Deleting(s.hc):
-		return o, steps.Refuse("the HyperConverged is being deleted: wait for that, or, %s", health.CallOff(s.hc))
+	case s.Upstream.Running != "" || len(s.Upstream.Webhooks) > 0 || s.CRD != nil && !isKeelsons(s.CRD):
+		return o, plan.Refuse("the cluster has upstream's HCO, or its CRD: replace that with 'kubectl hco takeover'")
+	case s.HyperConverged != nil && kube.Deleting(s.HyperConverged):
+		return o, plan.Refuse("the HyperConverged is being deleted: wait for that, or, %s", health.CallOff(s.HyperConverged))
 	case len(s.pauses) > 0:
-		return o, steps.Refuse("%s, so nothing of it may change: wait for that, or run '%s'", s.pauses[0], s.pauses[0].ResumeCommand())
-	case s.cdi.Overwritten().Found():
-		return o, steps.Refuse("%s: %s", s.cdi.Overwritten().Message, s.cdi.Overwritten().Next)
-	case r.Stub && s.cdi.Real != "":
-		return o, steps.Refuse("the cluster has the real CDI (%s), whose CRD the stub would overwrite: leave --cdi-stub out", s.cdi.Real)
+		return o, plan.Refuse("%s, so nothing of it may change: wait for that, or run '%s'", s.pauses[0], s.pauses[0].ResumeCommand())
+	case s.CDI.Overwritten().Found():
+		return o, plan.Refuse("%s: %s", s.CDI.Overwritten().Message, s.CDI.Overwritten().Next)
+	case r.Stub && s.CDI.Real != "":
+		return o, plan.Refuse("the cluster has the real CDI (%s), whose CRD the stub would overwrite: leave --cdi-stub out", s.CDI.Real)
 	case o.Stub && *r.Choices[CDI] != Choice{}:
-		return o, steps.Refuse("the real CDI cannot run beside the CDI stub: uninstall Keelson and delete its operators first")
+		return o, plan.Refuse("the real CDI cannot run beside the CDI stub: uninstall Keelson and delete its operators first")
 	case s.keelson == nil:
 		return o, nil
 	case gitops.Installer(s.keelson) != "":
-		return o, steps.Refuse("%s has installed Keelson, so upgrade it there", gitops.Installer(s.keelson))
+		return o, plan.Refuse("%s has installed Keelson, so upgrade it there", gitops.Installer(s.keelson))
 	case isOlder(wanted, s.keelsonVersion()) && !r.AllowDowngrade:
-		return o, steps.Refuse("the cluster has Keelson %s, and this plugin would install %s: use the newer plugin, or give --allow-downgrade",
+		return o, plan.Refuse("the cluster has Keelson %s, and this plugin would install %s: use the newer plugin, or give --allow-downgrade",
 			s.keelsonVersion(), wanted)
 	}
-	o.Registry = cmp.Or(o.Registry, registryOf(s.keelson))
+	o.Registry = cmp.Or(o.Registry, plan.RegistryOf(s.keelson))
 	return o, nil
 }
 
@@ -49,7 +50,7 @@ func (s state) keelsonVersion() string {
 	if s.keelson == nil {
 		return ""
 	}
-	return imageref.Tag(containerOf(s.keelson).Image)
+	return imageref.Tag(plan.ContainerOf(s.keelson).Image)
 }
 
 // whyKept says why a peer's manifest is not applied. It is "" if that is to be applied.
@@ -57,22 +58,22 @@ func (p *Peer) whyKept(s peerState, choice Choice, registry string) (string, err
 	foreign := s.crd != nil && !isMarked(s.crd)
 	switch {
 	case s.crd != nil && kube.Deleting(s.crd):
-		return "", steps.Refuse("the CRD %s is being deleted: wait until it is gone", s.crd.Name)
+		return "", plan.Refuse("the CRD %s is being deleted: wait until it is gone", s.crd.GetName())
 	case foreign && s.foundAt == client.ObjectKey{}:
-		return "", steps.Refuse("the cluster has the CRD %s, but no %s: install that in the way that the CRD was installed", s.crd.Name, p.deployment)
+		return "", plan.Refuse("the cluster has the CRD %s, but no %s: install that in the way that the CRD was installed", s.crd.GetName(), p.deployment)
 	case foreign && choice != Choice{}:
-		return "", steps.Refuse("%s was not installed by this command, so it cannot choose its version: upgrade it in the way that it was installed", s.foundAt)
+		return "", plan.Refuse("%s was not installed by this command, so it cannot choose its version: upgrade it in the way that it was installed", s.foundAt)
 	case foreign:
 		return fmt.Sprintf("%s was not installed by this command, and stays as it is", s.foundAt), nil
 	case s.operator == nil:
 		return "", nil
 	case gitops.Installer(s.operator) != "" && choice != Choice{}:
-		return "", steps.Refuse("%s manages %s now, so upgrade it there", gitops.Installer(s.operator), p.deployment)
+		return "", plan.Refuse("%s manages %s now, so upgrade it there", gitops.Installer(s.operator), p.deployment)
 	case gitops.Installer(s.operator) != "":
 		return fmt.Sprintf("%s is managed by %s, and stays as it is", p.deployment, gitops.Installer(s.operator)), nil
 	case choice != Choice{}, isOlder(p.version(s.operator), p.Tested):
 		return "", nil
-	case registry != "" && strings.TrimSuffix(registry, "/") != registryOf(s.operator):
+	case registry != "" && strings.TrimSuffix(registry, "/") != plan.RegistryOf(s.operator):
 		return "", nil
 	}
 	return fmt.Sprintf("%s is at %s, and stays as it is", p.deployment, p.version(s.operator)), nil
@@ -91,9 +92,9 @@ func (p *Peer) checkUpgrade(from, to string) error {
 	case errBefore != nil || errAfter != nil: // A build of the user's own.
 		return nil
 	case after.LessThan(before):
-		return steps.Refuse("%s is at %s, and cannot go back to %s: give --%s-version %[2]s or later", p.Kind, from, to, p.Name())
+		return plan.Refuse("%s is at %s, and cannot go back to %s: give --%s-version %[2]s or later", p.Kind, from, to, p.Name())
 	case p.oneMinorAtATime && after.Major() == before.Major() && after.Minor() > before.Minor()+1:
-		return steps.Refuse("%s is at %s, and upgrades one minor version at a time: give --%s-version with a release of %d.%d first",
+		return plan.Refuse("%s is at %s, and upgrades one minor version at a time: give --%s-version with a release of %d.%d first",
 			p.Kind, from, p.Name(), before.Major(), before.Minor()+1)
 	}
 	return nil
@@ -105,7 +106,7 @@ func (p *Peer) checkResource(s peerState) error {
 		return nil
 	}
 	foreign := finding.Foreign(kube.Name(p.Kind, s.inTheWay))
-	return steps.Refuse("%s", foreign.Message)
+	return plan.Refuse("%s", foreign.Message)
 }
 
 // isOlder is false if either version cannot be read.

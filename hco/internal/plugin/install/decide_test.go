@@ -12,10 +12,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/pause"
-	"keelson.dev/hco/internal/plugin/operators"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/shared/kube"
 )
 
 func running(image string, meta ...metav1.ObjectMeta) *appsv1.Deployment {
@@ -27,8 +28,14 @@ func running(image string, meta ...metav1.ObjectMeta) *appsv1.Deployment {
 	return d
 }
 
-func crdWith(labels map[string]string) *metav1.PartialObjectMetadata {
-	return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Name: "the-crd", Labels: labels}}
+func crdWith(labels map[string]string) *unstructured.Unstructured {
+	crd := plan.Identity(kube.CRD, "", "the-crd")
+	crd.SetLabels(labels)
+	return crd
+}
+
+func withCDI(install cluster.CDIInstall) state {
+	return state{Snapshot: cluster.Snapshot{CDI: install}}
 }
 
 func assertRefusal(t *testing.T, want string, err error) {
@@ -38,13 +45,13 @@ func assertRefusal(t *testing.T, want string, err error) {
 		return
 	}
 	assert.ErrorContains(t, err, want)
-	assert.True(t, steps.IsRefusal(err))
+	assert.True(t, plan.IsRefusal(err))
 }
 
 var byFlux = metav1.ObjectMeta{ManagedFields: []metav1.ManagedFieldsEntry{{Manager: "kustomize-controller"}}}
 
 func TestKeelsonOptions(t *testing.T) {
-	stub, realCDI := state{cdi: operators.CDIInstall{StubsCRD: true}}, state{cdi: operators.CDIInstall{Real: "CRD"}}
+	stub, realCDI := withCDI(cluster.CDIInstall{StubsCRD: true}), withCDI(cluster.CDIInstall{Real: "CRD"})
 	for _, tt := range []struct {
 		name    string
 		state   state
@@ -60,9 +67,9 @@ func TestKeelsonOptions(t *testing.T) {
 		{name: "the real CDI over the stub", state: stub, cdi: Choice{Version: "v1.65.0"}, refusal: "cannot run beside the CDI stub"},
 		{name: "the stub over the real CDI", state: realCDI, request: Request{Stub: true}, refusal: "the stub would overwrite"},
 		{name: "the real CDI", state: realCDI, want: Options{V1: true}},
-		{name: "an overwritten CRD", state: state{cdi: operators.CDIInstall{Real: "CRD", StubsCRD: true}}, refusal: "has overwritten"},
+		{name: "an overwritten CRD", state: withCDI(cluster.CDIInstall{Real: "CRD", StubsCRD: true}), refusal: "has overwritten"},
 		{name: "a pause", state: state{pauses: pause.List{{Scope: "KubeVirt"}}}, refusal: "kubectl hco resume kubevirt"},
-		{name: "upstream", state: state{upstream: upstream.Traces{Running: "Deployment"}}, refusal: "takeover"},
+		{name: "upstream", state: stateOf(cluster.Snapshot{Upstream: upstream.Traces{Running: "Deployment"}}), refusal: "takeover"},
 		{name: "a newer Keelson", state: state{keelson: running("a/hco-operator:0.10.0@sha256:00")}, refusal: "--allow-downgrade"},
 		{name: "a downgrade", state: state{keelson: running("a/hco-operator:0.3.0")}, request: Request{AllowDowngrade: true}, want: Options{V1: true, Registry: "a"}},
 		{name: "Flux", state: state{keelson: running("a/b", byFlux)}, refusal: "Flux has installed"},
@@ -140,7 +147,7 @@ func TestEmulate(t *testing.T) {
 	} {
 		hc := &unstructured.Unstructured{}
 		hc.SetAnnotations(map[string]string{hcov1.AnnotationKubeVirtPatch: patch})
-		require.NoError(t, (&planner{Request: Request{Emulation: true}}).emulate(hc))
+		require.NoError(t, Request{Emulation: true}.emulate(hc))
 		assert.Equal(t, want, hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch])
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/history"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 )
 
@@ -35,7 +36,7 @@ func applySettings(ctx context.Context, c client.Client, wanted *unstructured.Un
 	// Owners in different API versions cannot be merged, so each version takes an apply of its own.
 	for i, version := range appliedVersions(live) {
 		if i > 0 {
-			if err := apply(ctx, c, wanted); err != nil {
+			if err := plan.Apply(wanted).Send(ctx, c); err != nil {
 				return err
 			}
 		}
@@ -44,7 +45,7 @@ func applySettings(ctx context.Context, c client.Client, wanted *unstructured.Un
 			return err
 		}
 	}
-	if err := apply(ctx, c, wanted); err != nil {
+	if err := plan.Apply(wanted).Send(ctx, c); err != nil {
 		return err
 	}
 	return editOwners(ctx, c, wanted, offerFields)

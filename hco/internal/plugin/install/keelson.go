@@ -16,8 +16,9 @@ import (
 
 	cdiconfig "keelson.dev/cdi/config"
 	hcoconfig "keelson.dev/hco/config"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/plugin/operators"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/manager"
 	sspconfig "keelson.dev/ssp/config"
 )
@@ -40,7 +41,7 @@ type Options struct {
 }
 
 // Objects returns what a release's manifest holds but for the namespace, in an order in which it can be applied.
-func Objects(o Options) ([]*unstructured.Unstructured, error) {
+func Objects(o Options) (plan.Inventory, error) {
 	files := filesys.MakeFsInMemory()
 	overlay, err := yaml.Marshal(o.overlay())
 	err = errors.Join(err, files.WriteFile("/kustomization.yaml", overlay),
@@ -54,7 +55,7 @@ func Objects(o Options) ([]*unstructured.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
-	var objects []*unstructured.Unstructured
+	var objects plan.Inventory
 	for _, resource := range resources.Resources() {
 		obj := &unstructured.Unstructured{}
 		text, err := resource.MarshalJSON()
@@ -95,7 +96,7 @@ func (o Options) components() []component.Component {
 }
 
 func (o Options) operators() []string {
-	names := []string{operators.HCO}
+	names := []string{cluster.HCO}
 	for _, c := range o.components() {
 		names = append(names, c.Operator)
 	}

@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/plugin/operators"
 )
 
 const (
@@ -34,8 +33,6 @@ type Peer struct {
 	implied []string
 	// oneMinorAtATime means that an upgrade must not skip a minor version.
 	oneMinorAtATime bool
-	// find looks for it in every namespace.
-	find func(context.Context, client.Reader) (*operators.Peer, error)
 }
 
 // The peers.
@@ -47,11 +44,11 @@ var (
 			"virt-api", "virt-controller", "virt-handler", "virt-launcher", "virt-exportproxy", "virt-exportserver",
 			"virt-synchronization-controller", "pr-helper", "sidecar-shim", "libguestfs-tools",
 		},
-		oneMinorAtATime: true, find: operators.FindVirtOperator,
+		oneMinorAtATime: true,
 	}
 	CDI = &Peer{
 		Kind: "CDI", Tested: "v1.65.0", repository: "containerized-data-importer",
-		deployment: operators.CDI, binding: operators.CDI, versionEnv: "OPERATOR_VERSION", find: operators.FindRealCDI,
+		deployment: cluster.CDI, binding: cluster.CDI, versionEnv: "OPERATOR_VERSION",
 	}
 	Peers = []*Peer{KubeVirt, CDI}
 )
@@ -75,9 +72,6 @@ type Sources struct {
 	Read func(ctx context.Context, source string) ([]*unstructured.Unstructured, error)
 }
 
-// SourceError says that a manifest could not be had, or is not the peer's.
-type SourceError struct{ error }
-
 // Fetch returns the chosen manifest of a peer.
 func (s Sources) Fetch(ctx context.Context, p *Peer) (Manifest, error) {
 	source := s.source(p)
@@ -86,11 +80,11 @@ func (s Sources) Fetch(ctx context.Context, p *Peer) (Manifest, error) {
 		err = fmt.Errorf("%w\ncheck --%s-version, or get that file elsewhere and give --%[2]s-manifest", err, p.Name())
 	}
 	if err != nil {
-		return Manifest{}, SourceError{err}
+		return Manifest{}, err
 	}
 	m, err := p.manifestOf(objects)
 	if err != nil {
-		return Manifest{}, SourceError{fmt.Errorf("%s is not the manifest of %s: %w", source, p.deployment, err)}
+		return Manifest{}, fmt.Errorf("%s is not the manifest of %s: %w", source, p.deployment, err)
 	}
 	return m, nil
 }

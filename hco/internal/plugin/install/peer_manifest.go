@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/imageref"
 	"keelson.dev/hco/internal/model/topology"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 )
@@ -25,18 +24,18 @@ var controlPlaneLabels = []string{"node-role.kubernetes.io/control-plane", "node
 type Manifest struct {
 	peer     *Peer
 	operator *appsv1.Deployment
-	others   []*unstructured.Unstructured
+	others   plan.Inventory
 }
 
 func (p *Peer) manifestOf(objects []*unstructured.Unstructured) (Manifest, error) {
-	m, crd := Manifest{peer: p}, component.Named(p.Kind).CRD
+	m := Manifest{peer: p}
 	for _, obj := range objects {
 		switch {
 		case obj.GetAPIVersion() == "" || obj.GetKind() == "" || obj.GetName() == "":
 			return m, errors.New("one of its objects has no apiVersion, kind or name")
 		case obj.GetKind() == p.Kind:
 			return m, fmt.Errorf("it holds a %s resource, which Keelson makes itself", p.Kind)
-		case obj.GetKind() == deploymentKind && obj.GetName() == p.deployment:
+		case plan.Is(obj, kube.Deployment) && obj.GetName() == p.deployment:
 			m.operator = &appsv1.Deployment{}
 			if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(obj.Object, m.operator, true); err != nil {
 				return m, fmt.Errorf("its Deployment cannot be read: %w", err)
@@ -48,17 +47,15 @@ func (p *Peer) manifestOf(objects []*unstructured.Unstructured) (Manifest, error
 	switch {
 	case m.operator == nil || len(m.operator.Spec.Template.Spec.Containers) == 0 || m.operator.Namespace == "":
 		return m, fmt.Errorf("it has no whole Deployment %s", p.deployment)
-	case !slices.ContainsFunc(m.others, func(obj *unstructured.Unstructured) bool {
-		return obj.GetKind() == kube.CRD.Kind && obj.GetName() == crd
-	}):
-		return m, fmt.Errorf("it has no CRD %s", crd)
+	case !m.others.Has(p.crd()):
+		return m, fmt.Errorf("it has no CRD %s", p.crd().GetName())
 	}
 	return m, nil
 }
 
 // version is the one that the component will report once this operator has rolled it out.
 func (p *Peer) version(operator *appsv1.Deployment) string {
-	container := containerOf(operator)
+	container := plan.ContainerOf(operator)
 	// virt-operator goes by the tag of its image, unless that is a digest.
 	if tag := imageref.Tag(container.Image); len(p.implied) > 0 && tag != "" && !strings.Contains(container.Image, "@") {
 		return tag
@@ -71,17 +68,9 @@ func (p *Peer) version(operator *appsv1.Deployment) string {
 	return ""
 }
 
-func containerOf(operator *appsv1.Deployment) *corev1.Container {
-	return &operator.Spec.Template.Spec.Containers[0]
-}
-
-func registryOf(operator *appsv1.Deployment) string {
-	return imageref.Registry(containerOf(operator).Image)
-}
-
 // imageFields are the places where the Deployment names an image: its own, and those that it deploys.
 func (m Manifest) imageFields() []*string {
-	container := containerOf(m.operator)
+	container := plan.ContainerOf(m.operator)
 	fields := []*string{&container.Image}
 	for i, variable := range container.Env {
 		if strings.HasSuffix(variable.Name, "_IMAGE") && variable.Value != "" {
@@ -98,7 +87,7 @@ func (m Manifest) Images() (images []string) {
 	}
 	for _, name := range m.peer.implied {
 		if !slices.ContainsFunc(images, func(image string) bool { return strings.HasPrefix(path.Base(image), name) }) {
-			images = append(images, registryOf(m.operator)+"/"+name+":"+m.peer.version(m.operator))
+			images = append(images, plan.RegistryOf(m.operator)+"/"+name+":"+m.peer.version(m.operator))
 		}
 	}
 	slices.Sort(images)
@@ -134,8 +123,8 @@ func (m Manifest) leaveControlPlane() bool {
 }
 
 // objects has the CRD early and the Deployment last. So the CRD tells who began an install, and the Deployment that it is whole.
-func (m Manifest) objects() ([]*unstructured.Unstructured, error) {
-	first := []string{kube.CRD.Kind, namespaceKind}
+func (m Manifest) objects() (plan.Inventory, error) {
+	first := []string{kube.CRD.Kind, kube.Namespace.Kind}
 	sorted := slices.SortedStableFunc(slices.Values(m.others), func(a, b *unstructured.Unstructured) int {
 		return slices.Index(first, b.GetKind()) - slices.Index(first, a.GetKind())
 	})

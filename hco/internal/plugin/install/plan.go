@@ -1,3 +1,4 @@
+// Package install plans an install or an upgrade of the whole stack: the peers' operators, Keelson's, and the HyperConverged.
 package install
 
 import (
@@ -5,20 +6,20 @@ import (
 	"context"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/manifest"
-	"keelson.dev/hco/internal/plugin/operators"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
 
 // Request is what the user has asked for.
 type Request struct {
 	Sources
-	Namespace string
 	// Registry holds Keelson's images, and PeerRegistry those of the peers. With "", what is installed keeps its own.
 	Registry, PeerRegistry string
 	Stub, Emulation        bool
@@ -29,75 +30,69 @@ type Request struct {
 	File *manifest.File
 }
 
-// Plan is what a run will do.
+// Plan is what a run will do. It is decided once, and its Steps then say what is left of that.
 type Plan struct {
-	Steps []steps.Step
 	// Objects are what the steps write, in their order.
-	Objects []*unstructured.Unstructured
+	Objects plan.Inventory
 	// HyperConverged is the one that will be in force.
 	HyperConverged *hcov1.HyperConverged
 	// Versions are what the components must report before the run is over, by kind.
 	Versions map[string]string
 	// Notes say what is left alone, and Warnings what the user may not expect.
 	Notes, Warnings []string
+
+	request Request
+	options Options
+	// before is the cluster as it was found.
+	before state
+	parts  []part
+	// settings returns the step that writes the HyperConverged. It is nil if that stays as it is.
+	settings func(cluster.Snapshot) plan.Step
 }
 
-type planner struct {
-	Request
-	state
-	client client.Client
-	plan   Plan
+// part is the manifest of Keelson or of one peer.
+type part struct {
+	plan.Installer
+	what string
 }
 
-// NewPlan changes nothing. Its error may be a [steps.Refusal] or a [SourceError].
-func NewPlan(ctx context.Context, c client.Client, r Request) (Plan, error) {
-	s, err := observe(ctx, c, r.Namespace)
-	if err != nil {
-		return Plan{}, err
+// NewPlan makes no request but through fetch, which it calls only for a peer that it is to install.
+func NewPlan(s cluster.Snapshot, r Request, fetch func(*Peer) (Manifest, error)) (_ *Plan, err error) {
+	p := &Plan{request: r, before: stateOf(s), Versions: map[string]string{}}
+	if p.options, err = p.before.keelsonOptions(r, manager.Version()); err != nil {
+		return nil, err
 	}
-	options, err := s.keelsonOptions(r, manager.Version())
-	if err != nil {
-		return Plan{}, err
-	}
-	p := &planner{Request: r, state: s, client: c, plan: Plan{Versions: map[string]string{}}}
 	for _, peer := range Peers {
-		if err := peer.checkResource(s.peers[peer]); err != nil {
-			return Plan{}, err
-		}
-		if peer == CDI && options.Stub {
-			continue
-		}
-		if err := p.addPeer(ctx, peer); err != nil {
-			return Plan{}, err
+		if err := p.addPeer(peer, fetch); err != nil {
+			return nil, err
 		}
 	}
-	if err := p.addKeelson(ctx, options); err != nil {
-		return Plan{}, err
+	if err := p.addKeelson(); err != nil {
+		return nil, err
 	}
-	p.addWait(options)
-	if err := p.addHyperConverged(options.V1); err != nil {
-		return Plan{}, err
-	}
-	err = p.addHandOvers(ctx)
-	return p.plan, err
+	return p, p.addHyperConverged()
 }
 
-func (p *planner) addPeer(ctx context.Context, peer *Peer) error {
-	found := p.peers[peer]
+func (p *Plan) addPeer(peer *Peer, fetch func(*Peer) (Manifest, error)) error {
+	found := peer.stateIn(p.before.Snapshot)
+	if err := peer.checkResource(found); err != nil || peer == CDI && p.options.Stub {
+		return err
+	}
 	var installed string
 	if found.operator != nil {
 		installed = peer.version(found.operator)
-		p.plan.Versions[peer.Kind] = installed // An interrupted run may have left its rollout unfinished.
+		p.Versions[peer.Kind] = installed // An interrupted run may have left its rollout unfinished.
 	}
-	switch why, err := peer.whyKept(found, *p.Choices[peer], p.PeerRegistry); {
-	case err != nil:
+	why, err := peer.whyKept(found, *p.request.Choices[peer], p.request.PeerRegistry)
+	if err != nil {
 		return err
-	case why != "":
-		p.plan.Notes = append(p.plan.Notes, why)
+	}
+	if why != "" {
+		p.Notes = append(p.Notes, why)
 		return nil
 	}
 
-	m, err := p.Fetch(ctx, peer)
+	m, err := fetch(peer)
 	if err != nil {
 		return err
 	}
@@ -106,35 +101,44 @@ func (p *planner) addPeer(ctx context.Context, peer *Peer) error {
 	if err := cmp.Or(peer.checkUpgrade(installed, wanted), peer.checkUpgrade(found.running, wanted)); err != nil {
 		return err
 	}
-	if p.nodes.Nodes > 0 && p.nodes.ControlPlaneNodes == 0 && m.leaveControlPlane() {
-		p.plan.Notes = append(p.plan.Notes, peer.deployment+" may run on any node, since the cluster has no control-plane node")
+	p.adapt(m, found)
+	objects, err := m.objects()
+	p.Versions[peer.Kind] = wanted
+	p.addPart(peer.Name(), describe(peer.deployment, installed, wanted), objects, isMarked)
+	return err
+}
+
+// adapt fits a peer's manifest to the cluster's nodes and registry.
+func (p *Plan) adapt(m Manifest, found peerState) {
+	if nodes := p.before.Nodes; nodes.Nodes > 0 && nodes.ControlPlaneNodes == 0 && m.leaveControlPlane() {
+		p.Notes = append(p.Notes, m.peer.deployment+" may run on any node, since the cluster has no control-plane node")
 	}
-	registry := p.PeerRegistry
-	if found.operator != nil && registryOf(m.operator) == peerRegistry {
-		registry = cmp.Or(registry, registryOf(found.operator))
+	registry := p.request.PeerRegistry
+	if plan.RegistryOf(m.operator) == peerRegistry {
+		registry = cmp.Or(registry, plan.RegistryOf(found.operator))
 	}
 	if registry != "" {
 		m.moveTo(registry)
 	}
-	objects, err := m.objects()
-	if err != nil {
-		return err
-	}
-	p.plan.Versions[peer.Kind] = wanted
-	return p.addPart(ctx, part{name: peer.Name(), what: describe(peer.deployment, installed, wanted), objects: objects, mayReplace: isMarked})
 }
 
-func (p *planner) addKeelson(ctx context.Context, o Options) error {
-	objects, err := Objects(o)
-	if err != nil {
-		return err
-	}
-	what := describe("Keelson", p.keelsonVersion(), manager.Version())
-	if o.Stub {
+func (p *Plan) addKeelson() error {
+	objects, err := Objects(p.options)
+	what := describe("Keelson", p.before.keelsonVersion(), manager.Version())
+	if p.options.Stub {
 		what += ", with the CDI stub, which moves no data"
 	}
-	objects = append([]*unstructured.Unstructured{namespaceNamed(o.Namespace)}, objects...)
-	return p.addPart(ctx, part{name: keelsonName, what: what, objects: objects, mayReplace: isKeelsons})
+	p.addPart(keelsonName, what, append(plan.Named(kube.Namespace, "", p.options.Namespace), objects...), isKeelsons)
+	return err
+}
+
+func (p *Plan) addPart(name, what string, objects plan.Inventory, isOwn func(metav1.Object) bool) {
+	for _, obj := range objects {
+		if !plan.Is(obj, kube.Namespace) { // Others may use the namespace too, so it is never ours to delete.
+			obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{Label: name}))
+		}
+	}
+	p.parts = append(p.parts, part{plan.Installer{Objects: objects, IsOwn: isOwn}, what})
 }
 
 func describe(name, installed, wanted string) string {
@@ -147,27 +151,23 @@ func describe(name, installed, wanted string) string {
 	return fmt.Sprintf("Move %s from %s to %s", name, installed, wanted)
 }
 
-// addWait names the cause if a pod cannot start, which is most often an image that cannot be pulled.
-func (p *planner) addWait(o Options) {
-	applied := p.plan.Objects
-	p.plan.Steps = append(p.plan.Steps, steps.Step{What: "Wait for the operators", Do: func(ctx context.Context) error {
-		running, err := operators.Observe(ctx, p.client, o.Namespace)
+// Check refuses, before the first write, what would stop a run halfway or undo someone's edit. It completes Objects.
+func (p *Plan) Check(ctx context.Context, c *cluster.Client) error {
+	s := p.before.Snapshot
+	var operators plan.Inventory
+	for _, each := range p.parts {
+		if err := s.Read(ctx, c, each.Objects.Read()); err != nil {
+			return err
+		}
+		selected, err := each.Select(s)
+		if err == nil && !p.request.ForceConflicts {
+			err = each.CheckConflicts(ctx, c, s)
+		}
 		if err != nil {
 			return err
 		}
-		for _, name := range o.operators() {
-			if running[name].State != operators.Running {
-				return fmt.Errorf("%s is not running: %s", name, running[name].Why)
-			}
-		}
-		for _, peer := range Peers {
-			switch found, err := peer.find(ctx, p.client); {
-			case err != nil:
-				return err
-			case found != nil && found.State != operators.Running:
-				return fmt.Errorf("%s is not running: %s", found.Deployment, found.Why)
-			}
-		}
-		return awaitRollouts(ctx, p.client, applied)
-	}})
+		operators = append(operators, selected...)
+	}
+	p.Objects = append(operators, p.Objects...)
+	return nil
 }

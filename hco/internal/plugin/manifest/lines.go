@@ -22,14 +22,15 @@ type source struct {
 	err  error
 }
 
-func locate(text []byte) (s source) {
+func locate(text []byte) (s source, expanded size) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return s
+			return s, expanded
 		} else if err != nil {
-			return source{err: err}
+			return source{err: err}, expanded
 		}
+		expanded.add(&document)
 		s.node = cmp.Or(lastHyperConverged(document.Content[0]), s.node)
 	}
 }
@@ -51,28 +52,47 @@ func (s source) explain(err error) error { return cmp.Or(s.err, err) }
 
 // repeatedKeys names what kubectl drops in favour of a later key.
 func (s source) repeatedKeys() (warnings []string) {
-	if s.node == nil {
-		return nil
-	}
-	if repeated, found := errors.AsType[*yaml.TypeError](s.node.Decode(new(any))); found {
-		for _, text := range repeated.Errors {
-			warnings = append(warnings, text+", and the last one counts")
+	count := 0
+	var visit func(*yaml.Node)
+	visit = func(node *yaml.Node) {
+		lines := map[string]int{}
+		for i, next := range node.Content {
+			if node.Kind != yaml.MappingNode || i%2 == 1 {
+				visit(next)
+				continue
+			}
+			if earlier, isRepeated := lines[next.Value]; isRepeated {
+				if count++; count <= maxReported {
+					warnings = append(warnings, fmt.Sprintf("line %d: mapping key %.80q already defined at line %d, and the last one counts", next.Line, next.Value, earlier))
+				}
+			}
+			lines[next.Value] = next.Line
 		}
+	}
+	if s.node != nil {
+		visit(s.node)
+	}
+	if count > maxReported {
+		warnings = append(warnings, fmt.Sprintf("%d more keys are repeated", count-maxReported))
 	}
 	return warnings
 }
 
-// mistakes returns an error with a line for each problem, in the file's order, or nil.
+// mistakes returns an error with a line for each of the first problems, in the file's order, or nil.
 func (s source) mistakes(problems field.ErrorList) error {
+	var more error
+	if len(problems) > maxReported {
+		problems, more = problems[:maxReported], fmt.Errorf("and %d more mistakes", len(problems)-maxReported)
+	}
 	if s.node == nil {
-		return problems.ToAggregate()
+		return errors.Join(problems.ToAggregate(), more)
 	}
 	slices.SortStableFunc(problems, func(a, b *field.Error) int { return cmp.Compare(lineOf(s.node, a.Field), lineOf(s.node, b.Field)) })
 	var errs []error
 	for _, problem := range problems {
 		errs = append(errs, fmt.Errorf("line %d: %w", lineOf(s.node, problem.Field), problem))
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, more)...)
 }
 
 // lineOf returns where a field is, or else the nearest of its parents.

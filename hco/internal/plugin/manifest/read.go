@@ -47,11 +47,11 @@ type File struct {
 // Read takes YAML or JSON. It skips objects of other kinds.
 // Of several HyperConvergeds it takes the last, which is the one that kubectl would leave in the cluster.
 func Read(from io.Reader) (File, error) {
-	text, err := readText(from)
+	text, source, err := readText(from)
 	if err != nil {
 		return File{}, err
 	}
-	f := File{source: locate(text)}
+	f := File{source: source}
 	objects, err := decodeAll(text)
 	f.Others = len(objects) - 1
 	all := slices.DeleteFunc(objects, func(obj *unstructured.Unstructured) bool { return obj.GetKind() != kind })
@@ -134,4 +134,17 @@ func flatten(obj *unstructured.Unstructured) (found []*unstructured.Unstructured
 		found = append(found, flatten(item)...)
 	}
 	return found
+}
+
+// Objects returns all the objects of a file, of whichever kinds.
+func Objects(from io.Reader) ([]*unstructured.Unstructured, error) {
+	text, source, err := readText(from)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := decodeAll(text)
+	if err != nil {
+		return nil, source.explain(err)
+	}
+	return objects, nil
 }

@@ -14,7 +14,7 @@ const (
 	head   = "apiVersion: hco.kubevirt.io/v1beta1\nkind: HyperConverged\nmetadata: {name: kubevirt-hyperconverged}\n"
 	headV1 = "apiVersion: hco.kubevirt.io/v1\nkind: HyperConverged\nmetadata: {name: kubevirt-hyperconverged}\n"
 	plain  = head + "spec:\n  scratchSpaceStorageClass: fast\n  enableCommonBootImageImport: no\n"
-	json   = "{\n\t\"apiVersion\": \"hco.kubevirt.io/v1beta1\", \"kind\": \"HyperConverged\", \"metadata\": {\"name\": \"kubevirt-hyperconverged\"},\n" +
+	inJSON = "{\n\t\"apiVersion\": \"hco.kubevirt.io/v1beta1\", \"kind\": \"HyperConverged\", \"metadata\": {\"name\": \"kubevirt-hyperconverged\"},\n" +
 		"\t\"spec\": {\"scratchSpaceStorageClass\": \"fast\", \"enableCommonBootImageImport\": false}, \"status\": {\"later\": 1}\n}"
 )
 
@@ -26,16 +26,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CRLF and a BOM":    "\uFEFF" + strings.ReplaceAll(plain, "\n", "\r\n"),
 		"UTF-16":            wide,
 		"several documents": "---\n# empty\n---\nkind: Namespace\n---\n" + plain + "---\n",
-		"JSON":              json,
-		"a stream of JSON":  `{"apiVersion": "v1", "kind": "Namespace"}` + json,
-		"JSON's escapes":    strings.Replace(json, `"later"`, `"a\/b \ud83d\ude00"`, 1),
+		"JSON":              inJSON,
+		"a stream of JSON":  `{"apiVersion": "v1", "kind": "Namespace"}` + inJSON,
+		"JSON's escapes":    strings.Replace(inJSON, `"later"`, `"a\/b \ud83d\ude00"`, 1),
 		"a typed list": `{"apiVersion": "hco.kubevirt.io/v1beta1", "kind": "HyperConvergedList", "items": [` +
-			strings.Replace(json, `"apiVersion": "hco.kubevirt.io/v1beta1", "kind": "HyperConverged",`, "", 1) + `]}`,
-		"a list in a list": `{"kind": "List", "items": [{"kind": "List", "items": [` + json + `]}]}`,
+			strings.Replace(inJSON, `"apiVersion": "hco.kubevirt.io/v1beta1", "kind": "HyperConverged",`, "", 1) + `]}`,
+		"a list in a list": `{"kind": "List", "items": [{"kind": "List", "items": [` + inJSON + `]}]}`,
 		"an earlier anchor": "kind: List\nitems:\n- {kind: ConfigMap, data: &spec {scratchSpaceStorageClass: fast}}\n" +
 			"- {apiVersion: hco.kubevirt.io/v1beta1, kind: HyperConverged, metadata: {name: kubevirt-hyperconverged}, spec: {<<: *spec, enableCommonBootImageImport: off}}\n",
 		"v1":          headV1 + "spec: {storage: {scratchSpaceStorageClass: fast}, workloadSources: {enableCommonBootImageImport: false}}",
-		"kubectl get": `{"kind": "List", "items": [` + json + `]}`,
+		"kubectl get": `{"kind": "List", "items": [` + inJSON + `]}`,
 	} {
 		f, err := Read(strings.NewReader(text))
 		require.NoError(t, err, name)

@@ -1,3 +1,4 @@
+// Package preview shows what HCO would do to a cluster for a HyperConverged. It writes nothing.
 package preview
 
 import (
@@ -5,6 +6,7 @@ import (
 	"github.com/pmezard/go-difflib/difflib"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/apply"
@@ -18,19 +20,19 @@ type Change struct {
 }
 
 // Changes has one entry for each component that HCO would manage, also if that stays as it is.
-func (c Cluster) Changes() ([]Change, error) {
+func Changes(r cluster.Rendering) ([]Change, error) {
 	var changes []Change
-	for _, m := range c.managed {
+	for _, m := range r.Managed {
 		change := Change{Component: m.Component}
-		if m.live != nil {
-			change.Before = component.WithoutPause(m.live) // That a pause ends is no change of the user's.
+		if m.Live != nil {
+			change.Before = component.WithoutPause(m.Live) // That a pause ends is no change of the user's.
 			change.Before.SetManagedFields(nil)
 			delete(change.Before.Object, "status")
 		}
-		if !m.IsOff(c.Input.HyperConverged) {
-			wanted, err := m.RenderOver(m.live, c.Input)
-			if err == nil && m.live != nil {
-				wanted, err = patched(change.Before, m.live, wanted)
+		if !m.IsOff(r.Input.HyperConverged) {
+			wanted, err := m.RenderOver(m.Live, r.Input)
+			if err == nil && m.Live != nil {
+				wanted, err = patched(change.Before, m.Live, wanted)
 			}
 			if err != nil {
 				return nil, err
@@ -73,4 +75,10 @@ func Diff(name string, before, after *unstructured.Unstructured) (string, error)
 		sides[i] = difflib.SplitLines(string(text))
 	}
 	return difflib.GetUnifiedDiffString(difflib.UnifiedDiff{A: sides[0], B: sides[1], FromFile: name, ToFile: name, Context: 3})
+}
+
+// Spec returns that of an object, and no copy of it.
+func Spec(obj *unstructured.Unstructured) map[string]any {
+	spec, _ := obj.Object["spec"].(map[string]any)
+	return spec
 }

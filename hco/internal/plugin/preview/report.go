@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/losses"
+	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -34,16 +35,10 @@ type Outcome struct {
 	DeletesImages []losses.Image `json:"deletesImages,omitempty"`
 }
 
-// Only returns the cluster with just the components of the kinds that keep accepts.
-func (c Cluster) Only(keep func(kind string) bool) Cluster {
-	c.managed = slices.DeleteFunc(slices.Clone(c.managed), func(m managed) bool { return !keep(m.Kind) })
-	return c
-}
-
-// Report returns the changes with their consequences. It is still of use to someone who may not list DataImportCrons.
-func (c Cluster) Report(ctx context.Context, live client.Reader) (Report, error) {
-	report := Report{Changes: []Outcome{}, Notes: slices.Clone(c.Skipped)}
-	changes, err := c.Changes()
+// NewReport returns the changes with their consequences. It is still of use to someone who may not list DataImportCrons.
+func NewReport(ctx context.Context, live client.Reader, r cluster.Rendering) (Report, error) {
+	report := Report{Changes: []Outcome{}, Notes: slices.Clone(r.Skipped)}
+	changes, err := Changes(r)
 	if err != nil {
 		return report, err
 	}
@@ -53,10 +48,10 @@ func (c Cluster) Report(ctx context.Context, live client.Reader) (Report, error)
 			return report, err
 		}
 		// Keelson's CDI stub has no pods but its operator's.
-		if change.Before != nil && change.After != nil && !change.Report(c.Input.ExistingOrEmpty(change.Kind)).IsKeelsons() {
-			outcome.RestartsPodsFor = change.Restarts(specOf(change.Before), specOf(change.After), c.Input)
+		if change.Before != nil && change.After != nil && !change.Report(r.Input.ExistingOrEmpty(change.Kind)).IsKeelsons() {
+			outcome.RestartsPodsFor = change.Restarts(Spec(change.Before), Spec(change.After), r.Input)
 		}
-		if ssp := c.Input.Existing[change.Kind]; ssp != nil && change.Kind == sspv1.Owner.Parent.Kind {
+		if ssp := r.Input.Existing[change.Kind]; ssp != nil && change.Kind == sspv1.Owner.Parent.Kind {
 			if outcome.DeletesImages, err = losses.Retired(ctx, live, ssp, change.After); err != nil {
 				report.Notes = append(report.Notes, "whether a golden image is retired is not known: "+err.Error())
 			}
@@ -66,11 +61,6 @@ func (c Cluster) Report(ctx context.Context, live client.Reader) (Report, error)
 		}
 	}
 	return report, nil
-}
-
-func specOf(obj *unstructured.Unstructured) map[string]any {
-	spec, _ := obj.Object["spec"].(map[string]any)
-	return spec
 }
 
 // Diff returns the diffs of all components.
@@ -104,4 +94,13 @@ func (r Report) Text() string {
 		diffs += "\n"
 	}
 	return diffs + consequences
+}
+
+// ReportOn is NewReport for a HyperConverged as the cluster would hold it, and for the components of the kinds that are wanted.
+func ReportOn(ctx context.Context, c *cluster.Client, hc stored.HyperConverged, isWanted func(kind string) bool) (Report, error) {
+	rendering, err := cluster.ObserveRendering(ctx, c, hc.HyperConverged, hc.Undecodable)
+	if err != nil {
+		return Report{}, err
+	}
+	return NewReport(ctx, c, rendering.Only(isWanted))
 }

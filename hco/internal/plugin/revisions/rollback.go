@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
@@ -19,21 +20,19 @@ import (
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/pause"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/preview"
-	"keelson.dev/hco/internal/plugin/serverclock"
-	"keelson.dev/hco/internal/plugin/steps"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/manager"
 )
 
-// Rollback restores a revision. Its errors may be a [steps.Refusal].
+// Rollback restores a revision. Its errors may be a [plan.Refusal].
 type Rollback struct {
 	History history.List
 	// HyperConverged is nil if there is none.
 	HyperConverged *unstructured.Unstructured
 
-	client    client.Client
+	client    *cluster.Client
 	namespace string
 	servesV1  bool
 }
@@ -48,16 +47,17 @@ type Plan struct {
 }
 
 // Observe reads what a rollback in a namespace starts from.
-func Observe(ctx context.Context, c client.Client, namespace string) (r Rollback, err error) {
+func Observe(ctx context.Context, c *cluster.Client, namespace string) (r Rollback, err error) {
 	r = Rollback{client: c, namespace: namespace}
 	switch crd, err := kube.Definition(ctx, c, stored.Kind); {
 	case err != nil:
 		return r, err
 	case crd == nil:
-		return r, steps.Refuse("the CRD %s is missing: run 'kubectl hco install' first", hcov1.CRDName)
+		return r, plan.Refuse("the CRD %s is missing: run 'kubectl hco install' first", hcov1.CRDName)
 	}
-	_, err = c.RESTMapper().RESTMapping(stored.KindV1.GroupKind(), stored.KindV1.Version)
-	r.servesV1 = err == nil
+	if r.servesV1, err = c.Serves(stored.KindV1); err != nil {
+		return r, err
+	}
 	if r.HyperConverged, err = r.load(ctx); err != nil {
 		return r, err
 	}
@@ -70,7 +70,7 @@ func (r Rollback) load(ctx context.Context) (*unstructured.Unstructured, error) 
 	loader := stored.Loader{Reader: r.client, FieldManager: component.Owner.FieldManager}
 	hc, err := loader.Load(ctx, stored.Key(r.namespace))
 	if hc != nil && kube.Deleting(hc) {
-		return nil, steps.Refuse("the HyperConverged is being deleted; %s", health.CallOff(hc))
+		return nil, plan.Refuse("the HyperConverged is being deleted; %s", health.CallOff(hc))
 	}
 	return hc, err
 }
@@ -78,41 +78,32 @@ func (r Rollback) load(ctx context.Context) (*unstructured.Unstructured, error) 
 // Preview writes nothing.
 func (r Rollback) Preview(ctx context.Context, target history.Revision) (Plan, error) {
 	if !target.IsOf(history.HyperConverged) {
-		return Plan{}, steps.Refuse("revision %d is the spec of a %s, which HCO writes from the HyperConverged: "+
+		return Plan{}, plan.Refuse("revision %d is the spec of a %s, which HCO writes from the HyperConverged: "+
 			"see it with 'kubectl hco history %[1]d', and put its settings there", target.Number, target.Settings.GetKind())
 	}
-	plan := Plan{Revision: target.Number, Report: preview.Report{Changes: []preview.Outcome{}}}
+	p := Plan{Revision: target.Number, Report: preview.Report{Changes: []preview.Outcome{}}}
 	if r.HyperConverged != nil && target.Holds(r.HyperConverged) {
-		return plan, nil
+		return p, nil
 	}
 	restored, err := r.write(ctx, target, true)
 	if err != nil {
-		return plan, err
+		return p, err
 	}
 	var before *unstructured.Unstructured
 	if r.HyperConverged != nil {
 		before = history.SettingsOf(r.HyperConverged)
 	}
-	if plan.Diff, err = Diff(before, target.In(r.servesV1)); err != nil {
-		return plan, err
+	if p.Diff, err = Diff(before, target.In(r.servesV1)); err != nil {
+		return p, err
 	}
 
 	hc := stored.Decode(restored)
-	report, err := consequences(ctx, r.client, hc)
+	report, err := preview.ReportOn(ctx, r.client, hc, func(string) bool { return true })
 	if err != nil { // A broken component must not keep anyone from the settings that worked.
 		report.Notes = append(report.Notes, "not every change can be shown: "+hc.Wording().Text(err.Error()))
 	}
-	plan.Changes, plan.Notes, plan.Warnings = append(plan.Changes, report.Changes...), report.Notes, r.warnings(ctx, target, hc)
-	return plan, nil
-}
-
-func consequences(ctx context.Context, c client.Client, hc stored.HyperConverged) (preview.Report, error) {
-	cluster, err := preview.ObserveStored(ctx, c, hc.HyperConverged, manager.Version())
-	if err != nil {
-		return preview.Report{}, err
-	}
-	cluster.Input.Undecodable = hc.Undecodable
-	return cluster.Report(ctx, c)
+	p.Changes, p.Notes, p.Warnings = append(p.Changes, report.Changes...), report.Notes, r.warnings(ctx, target, hc)
+	return p, nil
 }
 
 func (r Rollback) warnings(ctx context.Context, target history.Revision, restored stored.HyperConverged) (warnings []string) {
@@ -128,7 +119,7 @@ func (r Rollback) warnings(ctx context.Context, target history.Revision, restore
 	if wasGuarded && !component.WorkloadsBlockDeletion(restored.HyperConverged) {
 		warnings = append(warnings, "its uninstallStrategy is RemoveWorkloads, so a deletion of the HyperConverged would destroy virtual machines and their disks")
 	}
-	for _, each := range pause.InForce(restored, serverclock.Now(ctx)) {
+	for _, each := range pause.InForce(restored, cluster.Now(ctx)) {
 		warnings = append(warnings, each.String()+", so changes to it wait")
 	}
 	return warnings
@@ -138,7 +129,7 @@ func (r Rollback) warnings(ctx context.Context, target history.Revision, restore
 func (r Rollback) Restore(ctx context.Context, target history.Revision) error {
 	if r.HyperConverged != nil {
 		if err := history.Save(ctx, r.client, r.HyperConverged); err != nil {
-			return steps.Refuse("%w", err)
+			return plan.Refuse("%w", err)
 		}
 	}
 	_, err := r.write(ctx, target, false)
@@ -147,7 +138,7 @@ func (r Rollback) Restore(ctx context.Context, target history.Revision) error {
 
 // write returns what the API server has made of the restored HyperConverged. It replaces no other settings than those that were observed.
 func (r Rollback) write(ctx context.Context, target history.Revision, dryRun bool) (restored *unstructured.Unstructured, err error) {
-	to := r.client
+	var to client.Client = r.client
 	if dryRun {
 		to = client.NewDryRunClient(to)
 	}
@@ -166,10 +157,10 @@ func (r Rollback) write(ctx context.Context, target history.Revision, dryRun boo
 			restored = history.Restore(hc, target.Settings)
 			return to.Update(ctx, restored)
 		}
-		return steps.Refuse("someone has just changed the HyperConverged, so nothing was restored: run this again")
+		return plan.Refuse("someone has just changed the HyperConverged, so nothing was restored: run this again")
 	})
 	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) {
-		return nil, steps.Refuse("revision %d is refused: %w", target.Number, err)
+		return nil, plan.Refuse("revision %d is refused: %w", target.Number, err)
 	}
 	return restored, err
 }

@@ -11,8 +11,8 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/plugin/bootimage"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -21,25 +21,25 @@ import (
 type Stack struct {
 	// HasStub means that the golden images hold no data.
 	HasStub bool
-	images  []bootimage.Image
+	images  []golden.Image
 }
 
 // Observe refuses a cluster in which no virtual machine can run.
 func Observe(ctx context.Context, c client.Reader, namespace string) (Stack, error) {
 	hc, err := stored.Get(ctx, c, stored.Key(namespace))
 	if kube.IsAbsent(err) {
-		return Stack{}, steps.Refuse("there is no HyperConverged in the namespace %s: run 'kubectl hco install'", namespace)
+		return Stack{}, plan.Refuse("there is no HyperConverged in the namespace %s: run 'kubectl hco install'", namespace)
 	} else if err != nil {
 		return Stack{}, err
 	}
 	if err := c.List(ctx, machineKind.EmptyList(), client.InNamespace(namespace), client.Limit(1)); kube.IsAbsent(err) {
-		return Stack{}, steps.Refuse("KubeVirt is not running: see 'kubectl hco status', or %s", health.InstallKubeVirt)
+		return Stack{}, plan.Refuse("KubeVirt is not running: see 'kubectl hco status', or %s", health.InstallKubeVirt)
 	} else if err != nil {
 		return Stack{}, err
 	}
 	cdi := component.Named("CDI")
 	found, err := installed.Find(ctx, c, cdi, hc.HyperConverged, "")
-	return Stack{HasStub: found.Ours != nil && cdi.Report(found.Ours).IsKeelsons(), images: bootimage.Of(hc.HyperConverged)}, err
+	return Stack{HasStub: found.Ours != nil && cdi.Report(found.Ours).IsKeelsons(), images: golden.Of(hc.HyperConverged)}, err
 }
 
 // ReadyImage returns the DataSource of a golden image that can be booted now. It is zero if there is none.
@@ -51,7 +51,7 @@ func (s Stack) ReadyImage(ctx context.Context, c client.Reader) (client.ObjectKe
 		if image.DataSource.Namespace != sspv1.GoldenImagesNamespace { // Only there may a new namespace clone from.
 			continue
 		}
-		if err := image.Check(ctx, c); !errors.As(err, &bootimage.Pending{}) {
+		if err := image.Check(ctx, c); !errors.As(err, &golden.Pending{}) {
 			return image.DataSource, err
 		}
 	}

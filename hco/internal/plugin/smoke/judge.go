@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/conditions"
 )
 
@@ -33,14 +33,14 @@ func (s seen) whyNotRunning() error {
 		}
 		return nil
 	case "Failed", "Succeeded":
-		return steps.Refuse("%s", withCause("the machine has ended as "+phase, s.instance, "Synchronized"))
+		return plan.Refuse("%s", withCause("the machine has ended as "+phase, s.instance, "Synchronized"))
 	}
 	if phase := statusOf(s.volume, "phase"); s.volume.GetUID() != "" && !slices.Contains([]string{"Succeeded", "WaitForFirstConsumer", "PendingPopulation"}, phase) {
 		progress := strings.TrimPrefix(statusOf(s.volume, "progress"), "N/A")
 		return errors.New(withCause(strings.TrimSpace("the disk is "+cmp.Or(phase, "new")+" "+progress), s.volume, "Running", "Bound"))
 	}
 	if failure := conditions.Find(conditions.Of(s.machine), "Failure").Message; strings.Contains(failure, "not authorized") && strings.Contains(failure, "insufficient permissions") {
-		return steps.Refuse("the image's namespace does not let others clone it: %s", failure)
+		return plan.Refuse("the image's namespace does not let others clone it: %s", failure)
 	}
 	state := "the machine is " + cmp.Or(statusOf(s.machine, "printableStatus"), "new")
 	return errors.New(withCause(state, s.machine, "Failure", "PodScheduled", "Synchronized", "Ready"))
@@ -49,7 +49,7 @@ func (s seen) whyNotRunning() error {
 // whyNotMigratable is a refusal, since waiting changes nothing about a machine's disks.
 func (s seen) whyNotMigratable() error {
 	if conditions.Find(conditions.Of(s.instance), "LiveMigratable").Status == metav1.ConditionFalse {
-		return steps.Refuse("%s", withCause("the machine cannot migrate", s.instance, "LiveMigratable"))
+		return plan.Refuse("%s", withCause("the machine cannot migrate", s.instance, "LiveMigratable"))
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (s seen) whyNotMigratable() error {
 func (s seen) whyNotMigrated(from string) error {
 	switch phase := statusOf(s.migration, "phase"); {
 	case phase == "Failed":
-		return steps.Refuse("the migration has failed: %s", cmp.Or(statusOf(s.migration, "migrationState", "failureReason"),
+		return plan.Refuse("the migration has failed: %s", cmp.Or(statusOf(s.migration, "migrationState", "failureReason"),
 			statusOf(s.instance, "migrationState", "failureReason"), "KubeVirt gives no reason; is there a second node for it?"))
 	case phase != "Succeeded":
 		return fmt.Errorf("the migration is %s", cmp.Or(phase, "new"))

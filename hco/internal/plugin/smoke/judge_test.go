@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plan"
 )
 
 func withStatus(t *testing.T, status string) *unstructured.Unstructured {
@@ -57,7 +57,7 @@ func TestWhatARunWaitsFor(t *testing.T) {
 			} else {
 				assert.EqualError(t, err, tt.want)
 			}
-			assert.Equal(t, tt.final, steps.IsRefusal(err))
+			assert.Equal(t, tt.final, plan.IsRefusal(err))
 		})
 	}
 }

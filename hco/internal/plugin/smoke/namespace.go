@@ -1,14 +1,20 @@
 package smoke
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/shared/kube"
 )
 
 const (
@@ -20,7 +26,7 @@ const (
 
 func newNamespace(expiry time.Time) *corev1.Namespace {
 	name := "keelson-test-" + rand.String(5)
-	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+	return &corev1.Namespace{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kube.Namespace.Kind}, ObjectMeta: metav1.ObjectMeta{
 		Name: name, Labels: map[string]string{label: name}, Annotations: map[string]string{annotationExpiry: expiry.UTC().Format(time.RFC3339)},
 	}}
 }
@@ -46,16 +52,23 @@ func deleteAbandoned(ctx context.Context, c client.Client) error {
 	return nil
 }
 
-// remove is pending until the namespace is gone.
-func remove(ctx context.Context, c client.Client, name string) error {
-	var live corev1.Namespace
-	if err := c.Get(ctx, client.ObjectKey{Name: name}, &live); err != nil || live.Labels[label] != name {
-		return client.IgnoreNotFound(err)
+// remove asks for the deletion also if ctx has ended.
+func remove(ctx context.Context, runner plan.Runner, name string) error {
+	namespace := plan.Named(kube.Namespace, "", name)
+	query := cluster.Query{Parts: []cluster.Part{namespace.Read()}}
+	deletion := func(s cluster.Snapshot) []plan.Step {
+		step := plan.Deletion("", namespace.In(s).Where(func(obj *unstructured.Unstructured) bool { return obj.GetLabels()[label] == name }))
+		step.IsFinal = apierrors.IsForbidden
+		return []plan.Step{step}
 	}
-	if live.DeletionTimestamp == nil {
-		if err := c.Delete(ctx, &live, client.Preconditions{UID: &live.UID}); err != nil {
-			return client.IgnoreNotFound(err)
-		}
+	if err := runner.Run(ctx, query, deletion); err == nil || ctx.Err() == nil {
+		return err
 	}
-	return fmt.Errorf("the namespace %s is being deleted", name)
+	lastChance, cancel := plan.ForCleanUp(ctx)
+	defer cancel()
+	s, err := query.Observe(lastChance, runner.Client)
+	if step := deletion(s)[0]; err == nil && !step.IsFinished() {
+		return cmp.Or(plan.Send(lastChance, runner.Client, step.Writes...), context.Cause(ctx))
+	}
+	return err
 }

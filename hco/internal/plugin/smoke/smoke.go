@@ -2,29 +2,27 @@
 package smoke
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 )
 
-// cleanUpTimeout is apart from the test's own, which may have run out.
-const cleanUpTimeout = 3 * time.Minute
-
 // Test is one run.
 type Test struct {
-	Client  client.Client
 	Disk    Disk
 	Migrate bool
-	Timeout time.Duration
+	// Deadline is when the run is over at the latest.
+	Deadline time.Time
 }
 
 // Result is also the schema of -o json. Its text is safe to print.
@@ -43,97 +41,82 @@ type Result struct {
 
 type run struct {
 	Test
-	namespace string
+	namespace *corev1.Namespace
 	result    Result
 }
 
-// Run cleans up however the test ends, also after ctx has ended.
-func (t Test) Run(ctx context.Context, progress io.Writer) Result {
+// Run deletes its namespace however the test ends. It waits for that only while ctx lasts.
+func (t Test) Run(ctx context.Context, runner plan.Runner) Result {
 	start := time.Now()
-	namespace := newNamespace(start.Add(t.Timeout + cleanUpTimeout))
-	r := &run{Test: t, namespace: namespace.Name, result: Result{Disk: terminal.Text(t.Disk.String())}}
-	all := []steps.Step{
-		{What: "Create the namespace " + r.namespace, Do: func(ctx context.Context) error {
-			return errors.Join(refusedIfDenied(deleteAbandoned(ctx, t.Client)), r.create(ctx, namespace.DeepCopy()))
-		}},
-		{What: "Create a virtual machine from " + t.Disk.String(), Do: func(ctx context.Context) error { return r.create(ctx, machine(r.namespace, t.Disk)) }},
-		{What: "Wait until it runs", Do: r.awaitRunning},
-	}
-	if t.Migrate {
-		all = append(all, steps.Step{What: "Migrate it to another node", Do: r.migrate})
-	}
-	testCtx, cancel := context.WithTimeout(ctx, t.Timeout)
-	defer cancel()
-	if err := steps.Run(testCtx, progress, all); err != nil {
+	r := &run{Test: t, namespace: newNamespace(t.Deadline), result: Result{Disk: terminal.Text(t.Disk.String())}}
+	if err := runner.Run(ctx, r.query(), r.steps); err != nil {
 		r.result.Failure = terminal.Text(err.Error())
 	}
 	r.result.Seconds = int(time.Since(start).Seconds())
-	r.cleanUp(context.WithoutCancel(ctx), progress)
+	runner.Progress("Cleaning up")
+	if remove(ctx, runner, r.namespace.Name) != nil {
+		r.result.LeftOver = r.namespace.Name
+	}
 	r.result.Passed = r.result.Failure == "" && r.result.LeftOver == ""
 	return r.result
 }
 
-func (r *run) cleanUp(ctx context.Context, progress io.Writer) {
-	ctx, cancel := context.WithTimeout(ctx, cleanUpTimeout)
-	defer cancel()
-	_, _ = io.WriteString(progress, "Cleaning up\n")
-	if steps.Await(ctx, progress, func(ctx context.Context) error { return refusedIfDenied(remove(ctx, r.Client, r.namespace)) }) != nil {
-		r.result.LeftOver = r.namespace
-	}
+func (r *run) identity(kind kube.Kind) *unstructured.Unstructured {
+	return plan.Identity(kind, r.namespace.Name, name)
 }
 
-func (r *run) create(ctx context.Context, obj client.Object) error {
-	return refusedIfDenied(client.IgnoreAlreadyExists(r.Client.Create(ctx, obj)))
+func (r *run) query() cluster.Query {
+	objects := plan.Inventory{r.identity(machineKind), r.identity(instanceKind)}
+	if r.Disk.isClone() {
+		objects = append(objects, r.identity(volumeKind))
+	}
+	if r.Migrate {
+		objects = append(objects, r.identity(migrationKind))
+	}
+	return cluster.Query{Parts: []cluster.Part{objects.Read()}}
 }
 
-// refusedIfDenied ends the wait for a request that RBAC or a webhook has turned down.
-func refusedIfDenied(err error) error {
-	if apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) {
-		return steps.Refuse("%w", err)
+// steps also notes in the result where the machine runs.
+func (r *run) steps(snapshot cluster.Snapshot) []plan.Step {
+	find := func(kind kube.Kind) *unstructured.Unstructured {
+		return cmp.Or(snapshot.Find(r.identity(kind)), kind.Empty())
 	}
-	return err
-}
-
-func (r *run) awaitRunning(ctx context.Context) error {
-	s, err := r.look(ctx)
-	if err != nil {
-		return err
+	s := seen{find(machineKind), find(instanceKind), find(volumeKind), find(migrationKind)}
+	if r.result.Node == "" && s.whyNotRunning() == nil {
+		r.result.Node = terminal.Text(s.node())
 	}
-	if err := s.whyNotRunning(); err != nil {
-		return err
+	steps := []plan.Step{
+		once("Create the namespace "+r.namespace.Name, plan.Write{What: "delete the namespaces of earlier tests", Send: deleteAbandoned}, create(r.namespace)),
+		once("Create a virtual machine from "+r.Disk.String(), create(machine(r.namespace.Name, r.Disk))),
+		plan.Step{What: "Wait until it runs"}.Until(s.whyNotRunning()),
 	}
-	r.result.Node = terminal.Text(s.node())
-	return nil
-}
-
-func (r *run) migrate(ctx context.Context) error {
-	s, err := r.look(ctx)
-	if err != nil {
-		return err
+	if !r.Migrate {
+		return steps
 	}
+	const migrate = "Migrate it to another node"
 	if s.migration.GetUID() == "" {
-		if err := s.whyNotMigratable(); err != nil {
-			return err
-		}
-		if err := r.create(ctx, migration(r.namespace)); err != nil {
-			return err
-		}
+		step := once(migrate, create(migration(r.namespace.Name))).Until(s.whyNotMigratable())
+		step.Once = "" // The test has not passed while there is no migration.
+		return append(steps, step)
 	}
-	if err := s.whyNotMigrated(r.result.Node); err != nil {
-		return err
+	pending := s.whyNotMigrated(r.result.Node)
+	if pending == nil {
+		r.result.MigratedTo = terminal.Text(s.node())
 	}
-	r.result.MigratedTo = terminal.Text(s.node())
-	return nil
+	return append(steps, plan.Step{What: migrate}.Until(pending))
 }
 
-func (r *run) look(ctx context.Context) (s seen, err error) {
-	get := func(kind kube.Kind, wanted bool) *unstructured.Unstructured {
-		obj := kind.Empty()
-		if wanted {
-			err = errors.Join(err, client.IgnoreNotFound(r.Client.Get(ctx, client.ObjectKey{Namespace: r.namespace, Name: name}, obj)))
-		}
-		return obj
-	}
-	s = seen{get(machineKind, true), get(instanceKind, true), get(volumeKind, r.Disk.isClone()), get(migrationKind, r.Migrate)}
-	return s, err
+// once returns a step that ends the test if RBAC or a webhook turns it down.
+func once(what string, writes ...plan.Write) plan.Step {
+	return plan.Step{What: what, Once: what, Writes: writes, IsFinal: func(err error) bool {
+		return apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsInvalid(err)
+	}}
+}
+
+// create takes an object that exists for its own, since the reply to an earlier try may have been lost.
+func create(obj client.Object) plan.Write {
+	write := plan.Create(obj)
+	return plan.Write{What: write.What, Send: func(ctx context.Context, c client.Client) error {
+		return client.IgnoreAlreadyExists(write.Send(ctx, c))
+	}}
 }

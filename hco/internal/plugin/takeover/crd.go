@@ -2,47 +2,44 @@ package takeover
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/hco/internal/plan"
 )
 
-func versionsOf(crd *unstructured.Unstructured) []map[string]any {
-	return objectsAt(crd.Object, "spec", "versions")
-}
-
-func storageVersion(crd *unstructured.Unstructured) string {
-	versions := versionsOf(crd)
-	return textAt(versions[slices.IndexFunc(versions, func(v map[string]any) bool { return v["storage"] == true })], "name")
-}
-
-func hasV1(crd *unstructured.Unstructured) bool {
-	return slices.ContainsFunc(versionsOf(crd), func(v map[string]any) bool { return v["name"] == stored.KindV1.Version })
-}
-
 // storesOnly reports whether every HyperConverged is known to be stored in the version.
-func storesOnly(crd *unstructured.Unstructured, version string) bool {
-	versions, _, _ := unstructured.NestedStringSlice(crd.Object, "status", "storedVersions")
-	return slices.Equal(versions, []string{version})
+func storesOnly(crd *apiextensionsv1.CustomResourceDefinition, version string) bool {
+	return slices.Equal(crd.Status.StoredVersions, []string{version})
 }
 
 // serveOnly makes the HyperConverged independent of any conversion webhook. With no conversion and two versions
 // served, a write in the one that is not stored would erase every setting.
-func (c Cluster) serveOnly(ctx context.Context, version string) error {
-	return c.edit(ctx, hyperConvergedCRD(), func(crd *unstructured.Unstructured) error {
-		for _, v := range versionsOf(crd) {
-			v["served"], v["storage"] = v["name"] == version, v["name"] == version
+func serveOnly(crd *apiextensionsv1.CustomResourceDefinition, version string) []plan.Write {
+	return plan.Edit(crd, func(crd *apiextensionsv1.CustomResourceDefinition) {
+		for i, v := range crd.Spec.Versions {
+			crd.Spec.Versions[i].Served, crd.Spec.Versions[i].Storage = v.Name == version, v.Name == version
 		}
-		return unstructured.SetNestedStringMap(crd.Object, map[string]string{"strategy": "None"}, "spec", "conversion")
+		crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.NoneConverter}
 	})
 }
 
-func inVersion(hc *unstructured.Unstructured, version string) *unstructured.Unstructured {
-	if version == stored.KindV1.Version {
-		return convert.ToV1(hc)
-	}
-	return convert.ToV1beta1(hc)
+// setStoredVersion tells the API server that no HyperConverged is left in another.
+func setStoredVersion(crd *apiextensionsv1.CustomResourceDefinition, version string) plan.Write {
+	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"status": {"storedVersions": [%q]}}`, version))
+	return plan.Write{What: "patch the status of " + cluster.NameOf(crd), Send: func(ctx context.Context, c client.Client) error {
+		return c.Status().Patch(ctx, crd.DeepCopy(), patch)
+	}}
+}
+
+// inVersionOf returns a HyperConverged in the API version of another.
+func inVersionOf(model, hc *unstructured.Unstructured) *unstructured.Unstructured {
+	return convert.To[model.GetAPIVersion()](hc)
 }

@@ -83,3 +83,19 @@ func importsAlike(a, b map[string]any) bool {
 	}
 	return typed[0].Namespace == typed[1].Namespace && equality.Semantic.DeepEqual(typed[0].Spec, typed[1].Spec)
 }
+
+func textAt(content map[string]any, path ...string) string {
+	text, _, _ := unstructured.NestedString(content, path...)
+	return text
+}
+
+// objectsAt returns the objects in a list, and no copy of them.
+func objectsAt(content map[string]any, path ...string) (objects []map[string]any) {
+	list, _ := valueAt(content, path).([]any)
+	for _, item := range list {
+		if object, ok := item.(map[string]any); ok {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}

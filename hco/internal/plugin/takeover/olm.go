@@ -2,18 +2,19 @@ package takeover
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/upstream"
-	"keelson.dev/hco/internal/plugin/operators"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 )
 
@@ -33,104 +34,93 @@ const (
 
 // olm is upstream's install by OLM. It is empty for any other.
 type olm struct {
-	csvs, subscriptions objects
+	csvs, subscriptions plan.Inventory
 	// permissions are the roles and bindings that OLM has made for upstream's HCO and SSP alone.
-	permissions objects
+	permissions plan.Inventory
 }
 
-func (c Cluster) observeOLM(ctx context.Context, s *state) error {
-	csvs, err := c.list(ctx, csvKind, client.InNamespace(c.Namespace))
-	if err != nil {
-		return err
-	}
-	s.olm.csvs = csvs.where(isUpstreamsCSV)
-	subscriptions, err := c.list(ctx, subscriptionKind, client.InNamespace(c.Namespace))
-	if err != nil {
-		return err
-	}
-	s.olm.subscriptions = subscriptions.where(func(subscription *unstructured.Unstructured) bool {
-		return strings.HasPrefix(textAt(subscription.Object, "status", "currentCSV"), csvPrefix)
-	})
+var permissionKinds = []kube.Kind{kube.Role, clusterRoleKind, kube.RoleBinding, kube.ClusterRoleBinding}
 
-	var all objects
-	for _, kind := range []kube.Kind{kube.Role, clusterRoleKind, kube.RoleBinding, clusterRoleBindingKind} {
-		found, err := c.list(ctx, kind, client.MatchingLabels{olmOwnerLabel + ".namespace": c.Namespace})
-		if err != nil {
-			return err
-		}
-		all = append(all, found.where(isMadeByOLM)...)
+func olmParts(namespace string) []cluster.Part {
+	parts := []cluster.Part{cluster.ReadAll(csvKind, client.InNamespace(namespace)), cluster.ReadAll(subscriptionKind, client.InNamespace(namespace))}
+	for _, kind := range permissionKinds {
+		parts = append(parts, cluster.ReadAll(kind, client.MatchingLabels{olmOwnerLabel + ".namespace": namespace}))
 	}
-	s.olm.permissions = upstreamsPermissions(all)
-	return nil
+	return parts
+}
+
+func olmIn(s cluster.Snapshot) olm {
+	all := plan.Inventory(s.Objects)
+	return olm{
+		csvs: all.OfKind(csvKind).Where(isUpstreamsCSV),
+		subscriptions: all.OfKind(subscriptionKind).Where(func(subscription *unstructured.Unstructured) bool {
+			return strings.HasPrefix(textAt(subscription.Object, "status", "currentCSV"), csvPrefix)
+		}),
+		permissions: upstreamsPermissions(all.OfKind(permissionKinds...).Where(isInstalledByOLM)),
+	}
 }
 
 func isUpstreamsCSV(csv *unstructured.Unstructured) bool {
 	return strings.HasPrefix(csv.GetName(), csvPrefix) && csv.GetLabels()["olm.copiedFrom"] == ""
 }
 
-func isMadeByOLM(obj *unstructured.Unstructured) bool {
+func isInstalledByOLM(obj *unstructured.Unstructured) bool {
 	return strings.HasPrefix(obj.GetLabels()[olmOwnerLabel], csvPrefix)
 }
 
 // upstreamsPermissions puts each role before its binding, by which alone it can be found again.
-func upstreamsPermissions(all objects) (permissions objects) {
-	for _, binding := range all {
-		subjects := objectsAt(binding.Object, "subjects")
-		if len(subjects) == 0 || slices.ContainsFunc(subjects, func(s map[string]any) bool { return s["name"] != upstream.Operator && s["name"] != operators.SSP }) {
+func upstreamsPermissions(all plan.Inventory) (permissions plan.Inventory) {
+	isAPeer := func(s rbacv1.Subject) bool { return s.Name != upstream.Operator && s.Name != cluster.SSP }
+	for _, obj := range all.OfKind(kube.RoleBinding, kube.ClusterRoleBinding) {
+		binding := plan.As[rbacv1.RoleBinding](obj) // Both kinds have these fields.
+		if len(binding.Subjects) == 0 || slices.ContainsFunc(binding.Subjects, isAPeer) {
 			continue
 		}
-		role := named(clusterRoleKind, "", textAt(binding.Object, "roleRef", "name"))
-		if textAt(binding.Object, "roleRef", "kind") == kube.Role.Kind {
-			role = named(kube.Role, binding.GetNamespace(), role.GetName())
-		}
-		if role = all.find(role); role != nil {
+		role := plan.Identity(kube.NewKind(rbacv1.SchemeGroupVersion, binding.RoleRef.Kind), binding.Namespace, binding.RoleRef.Name)
+		if all.Has(role) {
 			permissions = append(permissions, role)
 		}
-		permissions = append(permissions, binding)
+		permissions = append(permissions, obj)
 	}
 	return permissions
 }
 
-// leaveOLM deletes the CSV and nothing that it has installed.
-func (c Cluster) leaveOLM(ctx context.Context, install olm) error {
-	if err := c.remove(ctx, install.subscriptions, isKeelsons); err != nil {
-		return err
-	}
-	// When a CSV goes, OLM turns the conversion of its CRDs off.
-	crd, hc, err := c.readHyperConverged(ctx)
-	if hc == nil {
-		return err
-	}
-	version := storageVersion(crd)
-	if !storesOnly(crd, version) {
-		if err := c.Client.Update(ctx, hc); err != nil { // Any write stores it anew.
-			return err
+// leaveOLM deletes the Subscription and the CSV, and nothing that they have installed.
+func (s state) leaveOLM() plan.Step {
+	stages := []plan.Step{plan.Deletion("", s.olm.subscriptions)}
+	if len(s.olm.csvs) > 0 { // When a CSV goes, OLM turns the conversion of its CRDs off.
+		writes := serveOnly(s.CRD, s.StorageVersion())
+		if len(writes) > 0 && !storesOnly(s.CRD, s.StorageVersion()) {
+			writes = slices.Insert(writes, 0, plan.Update(s.HyperConverged)) // Any write stores it anew.
 		}
+		stages = append(stages, plan.Step{Writes: writes})
 	}
-	if err := c.serveOnly(ctx, version); err != nil {
-		return err
+	for _, csv := range s.olm.csvs {
+		stages = append(stages, orphan(csv))
 	}
-	return install.csvs.each(ctx, c.orphan)
+	return plan.FirstUnfinished("Take upstream out of OLM's hands, and keep all that it has installed", stages...)
 }
 
-// orphan is pending until the CSV is gone. OLM puts its finalizer back at once, so the deletion counts
-// only for the version of the CSV that lacks it.
-func (c Cluster) orphan(ctx context.Context, like *unstructured.Unstructured) error {
-	csv, err := c.get(ctx, like)
-	if csv == nil {
-		return err
+// orphan deletes a CSV alone. OLM puts its finalizer back at once, so the deletion counts only for the version that lacks it.
+func orphan(csv *unstructured.Unstructured) plan.Step {
+	name := cluster.NameOf(csv)
+	step := plan.Step{Details: []string{name}}
+	switch {
+	case kube.Deleting(csv) && !controllerutil.ContainsFinalizer(csv, csvCleanUp):
+		step.Awaits = name + " is still there"
+	case !kube.Deleting(csv) && textAt(csv.Object, "status", "phase") == "InstallReady":
+		step.Awaits = "OLM is installing " + name + ", and would claim its Deployments again"
+	default:
+		step.Writes = []plan.Write{{What: "delete " + name, Send: func(ctx context.Context, c client.Client) error {
+			csv := csv.DeepCopy()
+			if controllerutil.RemoveFinalizer(csv, csvCleanUp) {
+				if err := c.Update(ctx, csv); err != nil {
+					return err
+				}
+			}
+			unchanged := client.Preconditions{ResourceVersion: new(csv.GetResourceVersion())}
+			return client.IgnoreNotFound(c.Delete(ctx, csv, client.PropagationPolicy(metav1.DeletePropagationOrphan), unchanged))
+		}}}
 	}
-	if phase := textAt(csv.Object, "status", "phase"); phase == "InstallReady" && !kube.Deleting(csv) {
-		return errors.New("OLM is installing it, and would claim its Deployments again")
-	}
-	if controllerutil.RemoveFinalizer(csv, csvCleanUp) {
-		if err := c.Client.Update(ctx, csv); err != nil {
-			return err
-		}
-	}
-	unchanged := client.Preconditions{ResourceVersion: new(csv.GetResourceVersion())}
-	if err := c.Client.Delete(ctx, csv, client.PropagationPolicy(metav1.DeletePropagationOrphan), unchanged); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-	return errors.New("it is still there")
+	return step
 }

@@ -6,53 +6,42 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/convert"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/shared/kube"
 )
 
 // returnHyperConverged converts the HyperConverged itself. From the change of the CRD until the write, what the
 // API server holds would be misread, so the backup has it first.
-func (r reversal) returnHyperConverged(ctx context.Context) error {
-	if r.Returning == nil {
-		crd, hc, err := r.readHyperConverged(ctx)
-		if hc == nil {
-			return cmp.Or(err, errNothingToReturn)
-		}
-		hc = convert.ToV1beta1(hc).DeepCopy()
-		if r.After != nil {
-			if _, err := replay(hc, r.After, r.Before); err != nil {
-				return err
-			}
-		}
-		// Upstream would take Keelson's version for an old one of its own, and rewrite settings as in an upgrade.
-		hc.Object["status"] = upstreamsStatus(r.HyperConverged)
-		if minorOf(r.UpstreamVersion).AtLeast(storesV1Since) && hasV1(crd) {
-			hc = convert.ToV1(hc)
-		} else {
-			hc.SetManagedFields(convert.OwnersInV1beta1(hc))
-		}
-		r.Returning = hc
+func (r reversal) returnHyperConverged() plan.Step {
+	switch {
+	case r.CRD == nil, r.backup.Returning == nil && r.HyperConverged == nil:
+		return plan.Step{Err: errNothingToReturn}
+	case r.backup.Returning == nil:
+		hc, err := r.asUpstreamHadIt()
+		r.backup.Returning = hc
+		return plan.Step{Writes: []plan.Write{r.backup.save()}, Err: err}
 	}
-	version := r.Returning.GroupVersionKind().Version
-	if err := r.save(ctx, r.backup); err != nil {
-		return err
+	version := r.backup.Returning.GroupVersionKind().Version
+	return r.finish(append(serveOnly(r.CRD, version), overwrite(r.backup.Returning), setStoredVersion(r.CRD, version))...)
+}
+
+func (r reversal) asUpstreamHadIt() (hc *unstructured.Unstructured, err error) {
+	hc = convert.ToV1beta1(r.HyperConverged).DeepCopy()
+	if r.backup.After != nil {
+		_, err = replay(hc, r.backup.After, r.backup.Before)
 	}
-	if err := r.serveOnly(ctx, version); err != nil {
-		return err
+	// Upstream would take Keelson's version for an old one of its own, and rewrite settings as in an upgrade.
+	hc.Object["status"] = upstreamsStatus(r.backup.HyperConverged)
+	if minorOf(r.backup.UpstreamVersion).AtLeast(storesV1Since) && cluster.HasV1(r.CRD) {
+		return convert.ToV1(hc), err
 	}
-	if err := r.overwrite(ctx, r.Returning); err != nil {
-		return err
-	}
-	crd, err := r.get(ctx, hyperConvergedCRD())
-	if crd == nil || storesOnly(crd, version) {
-		return err
-	}
-	if err := unstructured.SetNestedStringSlice(crd.Object, []string{version}, "status", "storedVersions"); err != nil {
-		return err
-	}
-	return r.Client.Status().Update(ctx, crd)
+	hc.SetManagedFields(convert.OwnersInV1beta1(hc))
+	return hc, err
 }
 
 // upstreamsStatus leaves out what an hco-operator that stood back had added. Upstream would keep that for ever.
@@ -60,21 +49,27 @@ func upstreamsStatus(saved *unstructured.Unstructured) map[string]any {
 	status, _, _ := unstructured.NestedMap(saved.Object, "status")
 	if list, ok := status["conditions"].([]any); ok {
 		ours := []string{hcov1.ConditionStandingBack, hcov1.ConditionReady, hcov1.ConditionReconciling, hcov1.ConditionStalled}
-		status["conditions"] = slices.DeleteFunc(list, func(c any) bool { return slices.Contains(ours, textAt(c, "type")) })
+		status["conditions"] = slices.DeleteFunc(list, func(item any) bool {
+			condition, _ := item.(map[string]any)
+			return slices.Contains(ours, textAt(condition, "type"))
+		})
 	}
 	return status
 }
 
-func (r reversal) overwrite(ctx context.Context, wanted *unstructured.Unstructured) error {
-	now, err := r.get(ctx, wanted)
-	if now == nil {
-		return cmp.Or(err, steps.Refuse("%s is gone", nameOf(wanted)))
-	}
-	written := wanted.DeepCopy()
-	written.SetResourceVersion(now.GetResourceVersion())
-	if err := r.Client.Update(ctx, written); err != nil {
-		return err
-	}
-	written.Object["status"] = wanted.Object["status"]
-	return r.Client.Status().Update(ctx, written)
+// overwrite replaces an object and its status. It reads the version to replace itself, since no snapshot could read it before.
+func overwrite(wanted *unstructured.Unstructured) plan.Write {
+	return plan.Write{What: "replace " + cluster.NameOf(wanted), Send: func(ctx context.Context, c client.Client) error {
+		live, err := kube.GetMetadata(ctx, c, cluster.KindOf(wanted), client.ObjectKeyFromObject(wanted))
+		if live == nil {
+			return cmp.Or(err, errNothingToReturn)
+		}
+		written := wanted.DeepCopy()
+		written.SetResourceVersion(live.ResourceVersion)
+		if err := c.Update(ctx, written); err != nil {
+			return err
+		}
+		written.Object["status"] = wanted.Object["status"]
+		return c.Status().Update(ctx, written)
+	}}
 }

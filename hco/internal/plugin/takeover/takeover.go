@@ -1,147 +1,250 @@
 package takeover
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/takenover"
-	"keelson.dev/hco/internal/cluster/upstream"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/convert"
 	"keelson.dev/hco/internal/model/gitops"
-	"keelson.dev/hco/internal/model/imageref"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/install"
-	"keelson.dev/hco/internal/plugin/steps"
+	"keelson.dev/shared/certs"
+	"keelson.dev/shared/kube"
 )
 
 // Options are the user's choices.
 type Options struct {
 	// Registry holds Keelson's images. If it is "", that of a Keelson which is installed is used, or else the default.
 	Registry string
-	// BackupFile, if set, gets a copy of the backup.
-	BackupFile string
 	// ImportImages lets Keelson import golden images that upstream does not.
 	ImportImages bool
 	// AllowRestarts lets a takeover go on although a peer would replace its pods.
 	AllowRestarts bool
 }
 
-// takeover is all that the steps work from.
-type takeover struct {
-	Cluster
-	Options
-	state
-	outcome
-	// manifests are Keelson's, and inTheirPlace the objects that have those names now.
-	manifests, inTheirPlace objects
-	// copying means that BackupFile is yet to be written.
-	copying bool
+// Takeover is what a run has decided at its start, and has shown to its user. Its Steps say what is left of that.
+type Takeover struct {
+	// Diff is what changes in the HyperConverged and in its components.
+	Diff     string
+	Warnings []string
+	// Keelson installs our manifests.
+	Keelson plan.Installer
+	// Copy, if set, is given the backup as YAML, before anything else is changed.
+	Copy *Copy
+
+	options   Options
+	namespace string
+	outcome   outcome
 }
 
-// PlanTakeover changes nothing. The plan has no steps if Keelson has taken over already, or never had to.
-// With a Refusal, it may still hold what the user needs to see.
-func (c Cluster) PlanTakeover(ctx context.Context, o Options) (Plan, error) {
-	s, err := c.observe(ctx)
+// Copy is a file for the backup.
+type Copy struct {
+	Path  string
+	Write func(content []byte) error
+}
+
+// New needs a snapshot of [Query], with its Rendering. It returns nil if Keelson has never had anything to take over.
+// With a refusal, it may still return the Diff that the user needs to see.
+func New(snapshot cluster.Snapshot, o Options) (*Takeover, error) {
+	s, err := stateOf(snapshot)
 	if err != nil {
-		return Plan{}, err
+		return nil, err
 	}
-	if err := c.check(ctx, s); err != nil || s.keelson != nil && !s.hasUpstream() && !s.backup.exists() {
-		return Plan{}, err
+	if err := checkFields(s.HyperConverged); err != nil || s.keelson != nil && !s.hasUpstream() && !s.backup.exists() {
+		return nil, err
 	}
-	t := &takeover{Cluster: c, Options: o, state: s}
-	v1 := hasV1(s.crd) || minorOf(s.upstreamVersion()).AtLeast(servesV1Since) && !s.backup.Installed
-	if t.manifests, err = install.Objects(install.Options{Namespace: c.Namespace, Registry: cmp.Or(o.Registry, s.registry()), V1: v1}); err != nil {
-		return Plan{}, err
+	v1 := cluster.HasV1(s.CRD) || minorOf(s.upstreamVersion()).AtLeast(servesV1Since) && !s.backup.Installed
+	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: cmp.Or(o.Registry, plan.RegistryOf(s.keelson)), V1: v1})
+	if err != nil {
+		return nil, err
 	}
-	if t.inTheirPlace, err = c.existing(ctx, t.manifests); err != nil {
-		return Plan{}, err
+	t := &Takeover{options: o, namespace: s.Namespace, Keelson: plan.Installer{Objects: manifests, Replace: removeConflicting}}
+	if t.outcome, err = previewOutcome(s, o, v1); err != nil {
+		return nil, err
 	}
-	if t.outcome, err = c.foresee(ctx, s, o, v1); err != nil {
-		return Plan{}, err
+	t.Diff = t.outcome.diff
+	if len(t.outcome.restarts) > 0 && !o.AllowRestarts {
+		return t, plan.Refuse("pods would restart: %s. Change the HyperConverged or its patches until the diff "+
+			"leaves those fields alone, or give --allow-restarts", strings.Join(t.outcome.restarts, "; "))
 	}
-	if len(t.restarts) > 0 && !o.AllowRestarts {
-		return Plan{Diff: t.diff}, steps.Refuse("pods would restart: %s. Change the HyperConverged or its patches until the diff "+
-			"leaves those fields alone, or give --allow-restarts", strings.Join(t.restarts, "; "))
-	}
-	if o.BackupFile != "" {
-		copied, err := t.hasCopy()
-		if err != nil {
-			return Plan{}, err
-		}
-		t.copying = !copied
-	}
-	return t.plan(), c.checkInstall(ctx, t.manifests)
+	t.Warnings = t.warnings(s)
+	return t, nil
 }
 
-func (t *takeover) plan() Plan {
-	p := Plan{Diff: t.diff, Warnings: t.skipped}
-	untouched := t.inTheirPlace.where(func(obj *unstructured.Unstructured) bool { return !isKeelsons(obj) })
-	installing := !t.backup.Installed || len(untouched) > 0 || len(t.inTheirPlace) < len(t.manifests) || t.movesRegistry()
-	keeping := len(t.extras) > 0 || takenover.IsOwnedByCDI(t.backup.secret)
-	if !installing && !keeping && !t.copying && !t.hasUpstream() && t.whyNotManaged() == nil {
-		return Plan{}
+func (t *Takeover) warnings(s state) []string {
+	warnings := slices.Clone(s.Rendering.Skipped)
+	for _, restart := range t.outcome.restarts {
+		warnings = append(warnings, "pods will restart: "+restart)
 	}
-
-	p.Steps = []steps.Step{{What: fmt.Sprintf("Save a backup in the Secret %s/%s", t.Namespace, takenover.Name), Do: t.backUp}}
-	if t.copying {
-		p.Steps = append(p.Steps, steps.Step{What: "Write a copy of it to " + t.BackupFile, Do: t.writeCopy})
-	}
-	p.add("Take upstream out of OLM's hands, and keep all that it has installed", slices.Concat(t.olm.subscriptions, t.olm.csvs),
-		func(ctx context.Context) error { return t.leaveOLM(ctx, t.olm) })
-	p.add("Remove upstream's webhooks, which refuse all requests once it has stopped", t.webhooks, t.removeWebhooks)
-	// This precedes the stop, since a Keelson that was applied by hand begins as soon as upstream is gone.
-	if len(t.reasons) > 0 {
-		p.Steps = append(p.Steps, steps.Step{What: "Edit the HyperConverged", Details: t.reasons, Do: t.editHyperConverged})
-	}
-	p.add("Stop upstream's HCO and SSP", t.operators, func(ctx context.Context) error { return t.remove(ctx, t.operators, isKeelsons) })
-	// This precedes the removal of the leftovers, some of which own an extra.
-	if keeping {
-		p.Steps = append(p.Steps, steps.Step{What: "Keep until an uninstall what Keelson does not manage", Details: t.extras.names(), Do: t.keepExtras})
-	}
-	p.add("Remove what only they have used", t.leftovers, func(ctx context.Context) error { return t.remove(ctx, t.leftovers, isKeelsons) })
-	if installing {
-		p.Steps = append(p.Steps, steps.Step{What: "Install Keelson", Details: t.describeInstall(), Do: t.install})
-	}
-	p.Steps = append(p.Steps, steps.Step{What: "Wait until Keelson manages the stack", Do: t.awaitKeelson})
-	t.addWarnings(&p)
-	return p
-}
-
-// movesRegistry reports whether an operator that is installed has its image elsewhere than the user now says.
-func (t *takeover) movesRegistry() bool {
-	return t.Registry != "" && slices.ContainsFunc(t.inTheirPlace.ofKind(upstream.DeploymentKind), func(present *unstructured.Unstructured) bool {
-		return imageref.Registry(imageOf(present)) != imageref.Registry(imageOf(t.manifests.find(present)))
-	})
-}
-
-func (t *takeover) addWarnings(p *Plan) {
-	for _, restart := range t.restarts {
-		p.warn("pods will restart: %s", restart)
-	}
-	for _, obj := range slices.Concat(t.olm.subscriptions, t.operators.where(func(obj *unstructured.Unstructured) bool { return !isMadeByOLM(obj) })) {
+	for _, obj := range slices.Concat(s.olm.subscriptions, s.operators.Except(isInstalledByOLM)) {
 		if tool := gitops.Tool(obj); tool != "" {
-			p.warn("%s has applied %s, and would bring upstream back: suspend it first", tool, nameOf(obj))
+			warnings = append(warnings, fmt.Sprintf("%s has applied %s, and would bring upstream back: suspend it first", tool, cluster.NameOf(obj)))
 			break
 		}
 	}
-	if tool := gitops.Tool(t.hc); tool != "" && len(t.reasons) > 0 {
-		p.warn("%s applies the HyperConverged: make the same edit in Git", tool)
+	if tool := gitops.Tool(s.HyperConverged); tool != "" && len(t.outcome.reasons) > 0 {
+		warnings = append(warnings, tool+" applies the HyperConverged: make the same edit in Git")
 	}
-	if len(t.olm.csvs) > 0 {
-		p.warn("OLM will no longer upgrade virt-operator, CDI and the other operators of the CSV, nor renew their certificates")
+	if len(s.olm.csvs) > 0 {
+		warnings = append(warnings, "OLM will no longer upgrade virt-operator, CDI and the other operators of the CSV, nor renew their certificates")
+	}
+	return warnings
+}
+
+// Query returns what Steps needs.
+func (t *Takeover) Query() cluster.Query {
+	query := Query(t.namespace)
+	query.Parts = append(query.Parts, t.Keelson.Objects.Read())
+	return query
+}
+
+// Steps returns what remains of the takeover.
+func (t *Takeover) Steps(snapshot cluster.Snapshot) []plan.Step {
+	s, err := stateOf(snapshot)
+	if err != nil {
+		return plan.Stop(err)
+	}
+	return []plan.Step{
+		t.saveBackup(s),
+		t.copyBackup(s),
+		s.leaveOLM(),
+		plan.Deletion("Remove upstream's webhooks, which refuse all requests once it has stopped", s.webhooks),
+		// The edit precedes the stop, since a Keelson that was applied by hand begins as soon as upstream is gone.
+		t.editHyperConverged(s),
+		plan.Deletion("Stop upstream's HCO and SSP", s.operators),
+		// The extras precede the leftovers, some of which own an extra.
+		s.keepExtras(),
+		plan.Deletion("Remove what only they have used", s.leftovers),
+		t.installKeelson(s),
+		plan.Step{What: "Wait until Keelson manages the stack"}.Until(s.whyNotManaged()),
 	}
 }
 
-func (t *takeover) describeInstall() (details []string) {
-	for _, deployment := range t.manifests.ofKind(upstream.DeploymentKind) {
-		details = append(details, imageOf(deployment))
+// saveBackup comes first in every round, so whatever upstream or OLM makes meanwhile is saved before it is deleted.
+func (t *Takeover) saveBackup(s state) plan.Step {
+	step := plan.Step{What: fmt.Sprintf("Save a backup in the Secret %s/%s", s.Namespace, takenover.Name)}
+	b, replaced := s.backup, t.Keelson.Objects.In(s.Snapshot)
+	if !b.exists() {
+		b.UpstreamVersion, b.HyperConverged = s.upstreamVersion(), withoutManagedFields(s.HyperConverged)
+		b.Components = including(nil, s.Components())
+		b.Overwritten = plan.Names(replaced.Where(isKeelsons).Where(isUpstreamsName))
 	}
-	if hasV1(t.manifests.find(t.crd)) {
-		details = append(details, "with "+stored.KindV1.GroupVersion().String()+" on")
+	if len(t.outcome.reasons) > 0 {
+		step.Err = b.recordEdit(t.outcome.before, t.outcome.after)
 	}
-	return details
+	lost := slices.Concat(replaced, s.leftovers, s.operators, s.webhooks, s.olm.subscriptions, s.olm.csvs)
+	b.Objects = including(b.Objects, lost.Except(isKeelsons).Except(isStubs))
+	for _, extra := range s.extras {
+		entry := plan.Identity(cluster.KindOf(extra), extra.GetNamespace(), extra.GetName())
+		entry.SetOwnerReferences(stackOwners(extra))
+		b.Extras = including(b.Extras, plan.Inventory{entry})
+	}
+	if !bytes.Equal(encode(b), encode(s.backup)) {
+		step.Writes = []plan.Write{b.save()}
+	}
+	return step
+}
+
+// IsCopyOfBackup reports whether the content of a file is what an earlier run has written.
+func IsCopyOfBackup(s cluster.Snapshot, content []byte) bool {
+	b, err := backupIn(s)
+	if err != nil || !b.exists() {
+		return false
+	}
+	text, err := b.manifest()
+	return err == nil && bytes.Equal(content, text)
+}
+
+func (t *Takeover) copyBackup(s state) plan.Step {
+	if t.Copy == nil {
+		return plan.Step{}
+	}
+	write := plan.Write{What: "copy the backup", Send: func(context.Context, client.Client) error {
+		text, err := s.backup.manifest()
+		if err != nil {
+			return err
+		}
+		return t.Copy.Write(text)
+	}}
+	return plan.Step{What: "Write a copy of it to " + t.Copy.Path, Once: "copy", Writes: []plan.Write{write}, IsFinal: func(error) bool { return true }}
+}
+
+func (t *Takeover) editHyperConverged(s state) plan.Step {
+	step := plan.Step{What: "Edit the HyperConverged", Details: t.outcome.reasons, Once: "edit"}
+	if len(t.outcome.reasons) == 0 {
+		return step
+	}
+	edited := convert.ToV1beta1(s.HyperConverged).DeepCopy()
+	changedMeanwhile, err := replay(edited, t.outcome.before, t.outcome.after)
+	if len(changedMeanwhile) > 0 {
+		err = plan.Refuse("%s has changed since the plan was made: run this again", strings.Join(changedMeanwhile, ", "))
+	}
+	patch := client.MergeFromWithOptions(s.HyperConverged, client.MergeFromWithOptimisticLock{})
+	step.Writes, step.Err = []plan.Write{plan.Patch(inVersionOf(s.HyperConverged, edited), patch)}, err
+	return step
+}
+
+func (t *Takeover) installKeelson(s state) plan.Step {
+	if s.backup.Installed && !slices.ContainsFunc(t.Keelson.Objects, func(wanted *unstructured.Unstructured) bool { return t.isLacking(s, wanted) }) {
+		return plan.Step{}
+	}
+	step := t.Keelson.Step("Install Keelson", s.Snapshot)
+	s.backup.Installed = true
+	step.Once, step.Writes = "install", append(step.Writes, s.backup.save())
+	for _, deployment := range t.Keelson.Objects.OfKind(kube.Deployment) {
+		step.Details = append(step.Details, plan.ContainerOf(plan.As[appsv1.Deployment](deployment)).Image)
+	}
+	for _, crd := range t.Keelson.Objects.OfKind(kube.CRD) {
+		if crd.GetName() == hcov1.CRDName && cluster.HasV1(plan.As[apiextensionsv1.CustomResourceDefinition](crd)) {
+			step.Details = append(step.Details, "with "+stored.KindV1.GroupVersion().String()+" on")
+		}
+	}
+	return step
+}
+
+// isLacking reports whether one of our objects is missing, or is an operator with its image elsewhere than the user now says.
+func (t *Takeover) isLacking(s state, wanted *unstructured.Unstructured) bool {
+	live := s.Find(wanted)
+	if live == nil || !isKeelsons(live) {
+		return true
+	}
+	return t.options.Registry != "" && plan.Is(live, kube.Deployment) &&
+		plan.RegistryOf(plan.As[appsv1.Deployment](live)) != plan.RegistryOf(plan.As[appsv1.Deployment](wanted))
+}
+
+// upstreamsAnnotations would undo our work: two make an injector overwrite our CA, and one records upstream's manifest as applied.
+var upstreamsAnnotations = []string{certs.InjectAnnotation, "cert-manager.io/inject-ca-from", corev1.LastAppliedConfigAnnotation}
+
+// removeConflicting removes from an object what applying our manifest over it would leave, and what would do harm.
+func removeConflicting(live *unstructured.Unstructured) []plan.Write {
+	if !isKeelsons(live) {
+		return plan.Edit(live, func(obj *unstructured.Unstructured) {
+			for _, key := range upstreamsAnnotations {
+				unstructured.RemoveNestedField(obj.Object, "metadata", "annotations", key)
+			}
+		})
+	}
+	if !plan.Is(live, kube.Deployment) {
+		return nil
+	}
+	// After install.yaml, HCO would wait for the real CDI to report the stub's version.
+	return plan.Edit(plan.As[appsv1.Deployment](live), func(operator *appsv1.Deployment) {
+		container := plan.ContainerOf(operator)
+		container.Env = slices.DeleteFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == component.Named("CDI").VersionEnv })
+	})
 }

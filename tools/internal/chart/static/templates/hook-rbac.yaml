@@ -13,11 +13,11 @@ rules:
 - apiGroups: [hco.kubevirt.io]
   resources: [hyperconvergeds]
   resourceNames: [kubevirt-hyperconverged]
-  verbs: [get, create, patch, delete]
+  verbs: [get, watch, create, patch, delete]
 - apiGroups: [apps]
   resources: [deployments]
   resourceNames: {{ toJson $operators }}
-  verbs: [get, delete]
+  verbs: [get, watch, delete]
 - apiGroups: [batch]
   resources: [jobs]
   resourceNames: [keelson-hook, keelson-hook-mend]
