@@ -10,6 +10,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -41,6 +42,40 @@ linters:
           list-mode: lax
           deny: [{pkg: keelson.dev/, desc: "hco imports only shared, the APIs, and the manifests that its plugin installs"}]
           allow: [keelson.dev/shared/, keelson.dev/cdi/api/, keelson.dev/ssp/api/, keelson.dev/cdi/config, keelson.dev/ssp/config, keelson.dev/hco/]
+        model:
+          files: ["${config-path}/hco/internal/model/**"]
+          list-mode: lax
+          deny:
+            - {pkg: keelson.dev/hco/internal/, desc: model imports no other room}
+            - {pkg: keelson.dev/shared/cache, desc: model has no client}
+            - {pkg: keelson.dev/shared/pass, desc: model has no client}
+            - {pkg: sigs.k8s.io/controller-runtime/pkg/client, desc: model has no client}
+            - {pkg: k8s.io/client-go/, desc: model has no client}
+          allow: [keelson.dev/hco/internal/model/]
+        cluster:
+          files: ["${config-path}/hco/internal/cluster/**"]
+          list-mode: lax
+          deny:
+            - {pkg: keelson.dev/hco/internal/plan, desc: cluster imports only model}
+            - {pkg: keelson.dev/hco/internal/operator, desc: cluster imports only model}
+            - {pkg: keelson.dev/hco/internal/plugin, desc: cluster imports only model}
+        plan:
+          files: ["${config-path}/hco/internal/plan/**"]
+          list-mode: lax
+          deny:
+            - {pkg: keelson.dev/hco/internal/operator, desc: plan imports only cluster and model}
+            - {pkg: keelson.dev/hco/internal/plugin, desc: plan imports only cluster and model}
+        operator:
+          files: ["${config-path}/hco/internal/operator/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/hco/internal/plugin, desc: the operator does not import the plugin}]
+        plugin:
+          files: ["${config-path}/hco/internal/plugin/**"]
+          list-mode: lax
+          deny: [{pkg: keelson.dev/hco/internal/operator, desc: the plugin does not import the operator}]
+        one-cache:
+          list-mode: lax
+          deny: [{pkg: sigs.k8s.io/controller-runtime/pkg/cache, desc: the operators watch through keelson.dev/shared/cache}]
         tools:
           files: ["${config-path}/tools/**"]
           list-mode: lax
@@ -54,6 +89,8 @@ linters:
         no-fakes:
           list-mode: lax
           deny: [{pkg: sigs.k8s.io/controller-runtime/pkg/client/fake, desc: test against a real API server}]
+    forbidigo:
+      forbid: [{pattern: '^time\.(Now|Since|Until|Sleep)$', msg: model has no clock}]
     revive:
       rules:
         - name: blank-imports
@@ -71,6 +108,9 @@ linters:
         - name: var-naming
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {linters: [forbidigo], path-except: ^hco/internal/model/}
+      - {linters: [forbidigo], path: _test\.go$}
 
 formatters:
   enable: [gofmt, goimports]

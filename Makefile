@@ -125,7 +125,7 @@ bench: build released ## Measure memory, writes and times on the sandbox; RUN=re
 
 .PHONY: test-alerts
 test-alerts: build ## Test the alerts and the dashboard with promtool and prometheus, which must be on the PATH
-	promtool test rules hco/internal/operator/monitoring/rules_test.yaml
+	promtool test rules hco/internal/model/monitoring/rules_test.yaml
 	$(GO_TEST) -count=1 -run '^TestPrometheus$$' ./e2e/stack -prometheus=prometheus
 
 .PHONY: compat

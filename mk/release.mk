@@ -15,7 +15,7 @@ LDFLAGS += -X keelson.dev/hco/internal/plugin/install.defaultRegistry=$(IMAGE_RE
 
 # The alerts link to this page. Set it to where you publish docs/alerts.md.
 ifdef RUNBOOK_URL
-LDFLAGS += -X keelson.dev/hco/internal/operator/monitoring.runbookURL=$(RUNBOOK_URL)
+LDFLAGS += -X keelson.dev/hco/internal/model/monitoring.runbookURL=$(RUNBOOK_URL)
 endif
 
 RELEASE_ARGS = -version '$(VERSION)' -registry '$(IMAGE_REGISTRY)'

@@ -12,7 +12,7 @@ require (
 	sigs.k8s.io/controller-runtime v0.25.3
 )
 
-require keelson.dev/shared v0.0.0 // indirect
+require keelson.dev/shared v0.0.0
 
 replace keelson.dev/shared => ../shared
 

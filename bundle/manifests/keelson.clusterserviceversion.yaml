@@ -773,6 +773,14 @@ spec:
           - watch
         - apiGroups:
           - apiextensions.k8s.io
+          resources:
+          - customresourcedefinitions
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - apiextensions.k8s.io
           resourceNames:
           - cdiconfigs.cdi.kubevirt.io
           - dataimportcrons.cdi.kubevirt.io
@@ -784,18 +792,7 @@ spec:
           verbs:
           - create
           - delete
-          - get
-          - list
           - patch
-          - watch
-        - apiGroups:
-          - apiextensions.k8s.io
-          resourceNames:
-          - cdis.cdi.kubevirt.io
-          resources:
-          - customresourcedefinitions
-          verbs:
-          - get
         - apiGroups:
           - authentication.k8s.io
           resources:

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -23,25 +24,23 @@ func TestTheWholeJob(t *testing.T) {
 				m.firstInstall()
 				m.atRest()
 				m.repairs()
-				m.report("Seconds to uninstall", m.uninstall())
+				m.reportCount("Reads and watches to uninstall", m.CostOf(func() { m.report("Seconds to uninstall", m.uninstall()) }).Where(isRead))
 			})
 		}
 	}
 }
 
+func isRead(e harness.Entry) bool { return e.Verb == "get" || e.Verb == "list" || e.Verb == "watch" }
+
 func (m meter) firstInstall() {
 	start := m.CostOf(m.start)
-	m.reportCount("Reads at start", start.Reads())
-	m.reportCount("Watches opened at start", start.Watches())
-
 	install := m.CostOf(func() {
 		before := m.serverCPU()
 		m.report("Seconds from create to Available", m.install(the.HyperConverged()))
 		m.report("CPU seconds from start to Available", m.cpu(measured...))
 		m.report("CPU seconds of the API server for the install", m.serverCPU()-before)
 	})
-	m.reportCount("Reads to install", install.Reads())
-	m.reportCount("Watches opened to install", install.Watches())
+	m.reportCount("Reads and watches from start to Available", slices.Concat(start, install).Where(isRead))
 	m.reportCount("Writes to install", install.Where(harness.Entry.IsWrite))
 	m.reportCount("Objects made", install.Creations())
 }
@@ -59,8 +58,7 @@ func (m meter) atRest() {
 	}))
 
 	restart := m.CostOf(m.restart)
-	m.reportCount("Reads after a restart", restart.Reads())
-	m.reportCount("Watches opened after a restart", restart.Watches())
+	m.reportCount("Reads and watches after a restart", restart.Where(isRead))
 	m.reportCount("Writes after a restart", restart.Where(harness.Entry.IsWrite))
 }
 

@@ -25,8 +25,9 @@ import (
 )
 
 var (
-	measure = flag.Bool("measure", false, "Take the measurements.")
-	rounds  = flag.Int("rounds", 5, "How many new clusters each build gets for the whole job.")
+	measure      = flag.Bool("measure", false, "Take the measurements.")
+	rounds       = flag.Int("rounds", 5, "How many new clusters each build gets for the whole job.")
+	listRequests = flag.Bool("requests", false, "List the requests behind each count.")
 )
 
 const (
@@ -35,6 +36,9 @@ const (
 	// crdWarmUp is how long the API server counts a CRD as new, and holds each create for two seconds.
 	crdWarmUp = 5 * time.Second
 	patience  = 10 * time.Minute
+
+	// storeOnlyV1 leaves nothing to migrate, as on a cluster that has had v1 from the start.
+	storeOnlyV1 = `kubectl patch crd ` + hcov1.CRDName + ` --subresource=status --type=merge -p '{"status": {"storedVersions": ["v1"]}}'`
 )
 
 // measured are the operators that upstream has too.
@@ -48,7 +52,7 @@ type build struct {
 
 var (
 	current = build{name: "this checkout"}
-	builds  = []build{current, {harness.FirstRelease, []harness.Option{harness.Released(harness.FirstRelease)}}}
+	builds  = []build{current, {harness.LastRelease, []harness.Option{harness.Released(harness.LastRelease)}}}
 )
 
 // meter is a cluster to take figures from. They are reported and never asserted, as they depend on the machine.
@@ -60,12 +64,15 @@ type meter struct {
 	build string
 }
 
-// onNewCluster measures on one that serves the whole job, and whose operators have not started yet.
+// onNewCluster measures on one that serves the whole job and v1, and whose operators have not started yet.
 func (tb *table) onNewCluster(b build, take func(meter)) {
 	tb.t.Run(b.name, func(t *testing.T) {
 		t.Run("alone", func(t *testing.T) { // Its parent waits for it, although the harness makes it parallel.
-			c := harness.New(t, append(slices.Clip(b.options), harness.FullSpeed(), harness.AllStopped())...)
+			c := harness.New(t, append(slices.Clip(b.options), harness.FullSpeed(), harness.AllStopped(), harness.Converting())...)
 			m := meter{Cluster: c, t: t, box: c.Sandbox("it reads the processes' memory"), table: tb, build: b.name}
+			m.box.Conversion()
+			m.box.ApplyCRD("hco/config/v1")
+			require.Zero(t, m.box.Shell(storeOnlyV1).Status)
 			m.box.ServeVirtualization(0)
 			time.Sleep(crdWarmUp)
 			take(m)
@@ -77,6 +84,9 @@ func (m meter) report(what string, value float64) { m.table.add(what, m.build, v
 
 func (m meter) reportCount(what string, requests harness.Entries) {
 	m.report(what, float64(len(requests)))
+	if *listRequests {
+		m.t.Logf("%s:%s", what, requests)
+	}
 }
 
 func (m meter) start() {

@@ -51,9 +51,7 @@ func (m meter) serverCPU() float64 {
 }
 
 func (m meter) goroutines(op harness.Operator) float64 {
-	config := rest.CopyConfig(m.Config)
-	config.TLSClientConfig = rest.TLSClientConfig{Insecure: true} // Nobody has signed the operator's certificate.
-	return m.number(m.scrape(config, m.box.Replicas(op)[0].MetricsURL), `(?m)^go_goroutines (\S+)`)
+	return m.box.Metric(m.box.Replicas(op)[0], "go_goroutines")
 }
 
 // watches counts those that are open on the API server, whoever has opened them.

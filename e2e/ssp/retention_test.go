@@ -63,7 +63,7 @@ func TestCronsThatRetainNoneCrossOver(t *testing.T) {
 	for _, part := range images {
 		assert.NotContains(t, part.GetLabels(), cleanupLabel, part.GetName())
 	}
-	blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
+	blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolume)
 	assert.NoError(t, err)
 	assert.Empty(t, blocking, "the images would block an uninstall")
 
@@ -115,7 +115,7 @@ func TestRetentionBelongsToTheImport(t *testing.T) {
 	later := c.Import(the.Cron(toNone.Name), harness.Digest(2))
 	assertOnlyTheKeptBlock := func() {
 		t.Helper()
-		blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolumes())
+		blocking, err := workloads.Find(t.Context(), c.Client, workloads.DataVolume)
 		assert.NoError(t, err)
 		assert.Equal(t, workloads.Found{"DataVolume " + golden + "/" + lowered[1].GetName(), "DataVolume " + golden + "/" + raised[1].GetName()}, blocking)
 	}

@@ -6,11 +6,11 @@ import (
 	"net/http"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/utils/ptr"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/certs"
-	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 )
 
@@ -18,74 +18,78 @@ import (
 type Conversion struct {
 	// Port is zero if it is off.
 	Port int
-	CRD  string
+	CRD  cache.Outline
 	// Stanza is what the CRD should hold, without the CA. It names a Service.
 	Stanza  *apiextensionsv1.CustomResourceConversion
 	Handler http.Handler
 }
 
-// converted is a CRD that has a conversion webhook, or should have one.
-type converted struct {
-	*apiextensionsv1.CustomResourceDefinition
-	// called is where the API server is told to call now. It is empty if there is no stanza.
-	called apiextensionsv1.WebhookClientConfig
-	host   string
-}
-
-// isUsers reports whether the user has pointed the CRD at an operator that runs outside the cluster.
-func (c *converted) isUsers() bool { return c.called.URL != nil }
-
-// readConverted returns nil while there is nothing to convert.
-func (k *keeper) readConverted(ctx context.Context) (*converted, error) {
-	if k.conversion.Port == 0 {
+// readCRD returns nil while there is nothing to convert.
+func (c *controller) readCRD(ctx context.Context) (*apiextensionsv1.CustomResourceDefinition, error) {
+	if c.conversion.Port == 0 {
 		return nil, nil
 	}
-	crd := &apiextensionsv1.CustomResourceDefinition{}
-	if found, err := kube.Get(ctx, k.client, kube.CRD, client.ObjectKey{Name: k.conversion.CRD}, crd); !found || len(crd.Spec.Versions) < 2 {
+	crd, err := c.conversion.CRD.Get(ctx)
+	if crd == nil || len(crd.Spec.Versions) < 2 {
 		return nil, err
 	}
-	service := k.conversion.Stanza.Webhook.ClientConfig.Service
-	c := &converted{CustomResourceDefinition: crd, host: serviceHost(service.Name, service.Namespace)}
-	if stanza := crd.Spec.Conversion; stanza != nil && stanza.Webhook != nil && stanza.Webhook.ClientConfig != nil {
-		c.called = *stanza.Webhook.ClientConfig
-	}
-	if c.isUsers() {
-		c.host = urlHost(*c.called.URL)
-	}
-	return c, nil
+	return crd, nil
 }
 
-// keepConversion falls back on a self-issued certificate if the provided one will not do. OLM's never does:
-// it is for OLM's own Service, which drops a pod that is not ready.
-func (k *keeper) keepConversion(ctx context.Context, p *pass.Pass, crd *converted, provided certs.Data, selfIssued func() (certs.Data, error)) (err error) {
-	data, hosts := provided, []string{crd.host}
-	if _, unusable := load(provided, hosts); provided == nil || unusable != nil && !crd.isUsers() {
-		if data, err = selfIssued(); data == nil {
-			return err
-		}
+// converter returns where the CRD tells the API server to call. That is empty if it has no stanza.
+// It is a URL if the user has pointed the CRD at an operator that runs outside the cluster.
+func (r *run) converter() apiextensionsv1.WebhookClientConfig {
+	stanza := r.crd.Spec.Conversion
+	if stanza == nil || stanza.Webhook == nil || stanza.Webhook.ClientConfig == nil {
+		return apiextensionsv1.WebhookClientConfig{}
 	}
-	if crd.isUsers() {
-		hosts = nil // The user has told the API server what to trust, and that need not be in our bundle.
+	return *stanza.Webhook.ClientConfig
+}
+
+// conversionHost returns the name by which the API server is to call.
+func (r *run) conversionHost() string {
+	if address := r.converter().URL; address != nil {
+		return urlHost(*address)
 	}
-	certificate, err := load(data, hosts)
-	if err != nil {
+	service := r.conversion.Stanza.Webhook.ClientConfig.Service
+	return serviceHost(service.Name, service.Namespace)
+}
+
+// reconcileConversion serves a certificate on the conversion port, and points the CRD there.
+func (r *run) reconcileConversion(ctx context.Context, p *pass.Pass) error {
+	converter := r.converter()
+	var hosts []string
+	if converter.URL == nil { // Otherwise the user has told the API server what to trust, and that need not be in our bundle.
+		hosts = []string{r.conversionHost()}
+	}
+	data, err := r.conversionCertificate(hosts)
+	if data == nil {
+		return err
+	}
+	if err := r.server.conversion.serve(p, data, hosts); err != nil {
 		return fmt.Errorf("conversion: %w", err)
 	}
-	k.server.conversion.Store(certificate)
-	p.After(untilExpiry(certificate))
 
-	if crd.isUsers() || !k.isLeader() {
+	incumbent := ptr.Deref(converter.Service, apiextensionsv1.ServiceReference{}).Namespace
+	if converter.URL != nil || !r.mayRegister(ctx, p, incumbent) {
 		return nil
 	}
-	if service := crd.called.Service; service != nil {
-		if keptElsewhere, err := k.isKeptFrom(ctx, p, service.Namespace); keptElsewhere || err != nil {
-			return err
-		}
-	}
-	wanted := crd.DeepCopy()
+	wanted := r.crd.DeepCopy()
 	delete(wanted.Annotations, certs.InjectAnnotation)
-	wanted.Spec.Conversion = k.conversion.Stanza.DeepCopy()
+	wanted.Spec.Conversion = r.conversion.Stanza.DeepCopy()
 	wanted.Spec.Conversion.Webhook.ClientConfig.CABundle = data[certs.Bundle]
-	p.Edit(ctx, apply.Edit{Before: crd.CustomResourceDefinition, After: wanted})
+	p.Edit(ctx, apply.Edit{Before: r.crd, After: wanted, DropReply: true})
 	return nil
+}
+
+// conversionCertificate falls back on a self-issued one if the provided one is not good for the hosts. OLM's never is:
+// it is for OLM's own Service, which drops a pod that is not ready.
+func (r *run) conversionCertificate(hosts []string) (certs.Data, error) {
+	if r.provided == nil {
+		return r.selfIssued()
+	}
+	if _, err := load(r.provided, hosts); err != nil && len(hosts) > 0 {
+		return r.selfIssued()
+	}
+	return r.provided, nil
 }

@@ -5,74 +5,89 @@
 package admission
 
 import (
-	"context"
 	"crypto/tls"
 	"errors"
-	"sync"
 	"sync/atomic"
+	"time"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/util/workqueue"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/cache"
+	"keelson.dev/shared/certs"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/manager"
+	"keelson.dev/shared/pass"
 )
 
 // ConditionType is present in the status of an operator's resource only while its webhooks have no good certificate.
 const ConditionType = "AdmissionReady"
 
-type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+// Webhooks are those of one operator.
+type Webhooks struct {
+	// Hooks are registered by the ValidatingWebhookConfiguration that has the operator's name, or by OLM.
+	Hooks      []Hook
+	Conversion Conversion
+}
 
 // Server is the webhook server of one operator.
 type Server struct {
+	// Changed is raised whenever Conditions changes.
+	Changed cache.Signal
+
 	// validation and conversion are the certificates of the two ports.
 	validation, conversion servingCertificate
-
-	mu       sync.Mutex
-	trouble  string
-	onChange []func()
+	trouble                atomic.Value // of string
 }
 
-// Serve adds the hooks to the manager, unless the flags turn webhooks off. They are registered by the
-// ValidatingWebhookConfiguration that has the operator's name, or by OLM.
-func Serve(mgr ctrl.Manager, env manager.Environment, hooks ...Hook) (*Server, error) {
-	return ServeWithConversion(mgr, env, Conversion{}, hooks...)
-}
-
-// ServeWithConversion is Serve for an operator that also converts between the versions of its CRD.
-func ServeWithConversion(mgr ctrl.Manager, env manager.Environment, conversion Conversion, hooks ...Hook) (*Server, error) {
-	s := &Server{}
+// NewServer adds the webhooks to the manager, but for those that the flags turn off.
+func NewServer(env manager.Environment, webhooks Webhooks) (*Server, error) {
+	s, conversion := &Server{}, webhooks.Conversion
+	s.trouble.Store("")
 	switch {
 	case env.Webhooks.Port == 0 && conversion.Port == 0:
 		return s, nil
 	case env.Webhooks.Port == conversion.Port:
 		return nil, errors.New("--conversion-port must differ from --webhook-port")
 	}
-	types := runtime.NewSchemeBuilder(corev1.AddToScheme, coordinationv1.AddToScheme, admissionregistrationv1.AddToScheme)
-	errs := []error{types.AddToScheme(mgr.GetScheme())}
+	scheme := env.Manager.GetScheme()
+	errs := []error{corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme), admissionregistrationv1.AddToScheme(scheme)}
 	if env.Webhooks.Port != 0 {
 		server := s.validation.newServer(env, env.Webhooks.Port)
-		for _, hook := range hooks {
+		for _, hook := range webhooks.Hooks {
 			server.Register(hook.Path, &webhook.Admission{Handler: hook})
 		}
-		errs = append(errs, mgr.Add(server))
+		errs = append(errs, env.Manager.Add(server))
 	}
 	if conversion.Port != 0 {
 		server := s.conversion.newServer(env, conversion.Port)
 		server.Register(*conversion.Stanza.Webhook.ClientConfig.Service.Path, conversion.Handler)
-		errs = append(errs, apiextensionsv1.AddToScheme(mgr.GetScheme()), mgr.Add(server))
+		errs = append(errs, apiextensionsv1.AddToScheme(scheme), env.Manager.Add(server))
 	}
-	return s, errors.Join(append(errs, setupKeeper(mgr, env, s, conversion))...)
+	errs = append(errs, addCertificateController(env, s, conversion))
+	return s, errors.Join(errs...)
 }
 
+// Conditions returns what to add to the status of the operator's resource: nothing while all is well.
+func (s *Server) Conditions() []api.Condition {
+	trouble, _ := s.trouble.Load().(string)
+	if trouble == "" {
+		return nil
+	}
+	return []api.Condition{conditions.New(ConditionType, false, "CertificateFailed", trouble)}
+}
+
+func (s *Server) setTrouble(trouble string) {
+	if s.trouble.Swap(trouble) != trouble {
+		s.Changed.Raise()
+	}
+}
+
+// servingCertificate is nil until there is a good one.
 type servingCertificate struct {
 	atomic.Pointer[tls.Certificate]
 }
@@ -91,37 +106,13 @@ func (c *servingCertificate) get(*tls.ClientHelloInfo) (*tls.Certificate, error)
 	return nil, errors.New("there is no serving certificate yet")
 }
 
-// Conditions returns what to add to the status of the operator's resource: nothing while all is well.
-func (s *Server) Conditions() []api.Condition {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.trouble == "" {
-		return nil
+// serve puts a certificate into use, if it is good for the hosts. It asks for a pass at its expiry, which no event announces.
+func (c *servingCertificate) serve(p *pass.Pass, data certs.Data, hosts []string) error {
+	certificate, err := load(data, hosts)
+	if err != nil {
+		return err
 	}
-	return []api.Condition{conditions.New(ConditionType, false, "CertificateFailed", s.trouble)}
-}
-
-// Changes enqueues the given requests whenever Conditions changes.
-func (s *Server) Changes(concerned func(context.Context) []ctrl.Request) source.Source {
-	return source.Func(func(ctx context.Context, q queue) error {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.onChange = append(s.onChange, func() {
-			for _, request := range concerned(ctx) {
-				q.Add(request)
-			}
-		})
-		return nil
-	})
-}
-
-func (s *Server) report(trouble string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if trouble != s.trouble {
-		s.trouble = trouble
-		for _, notify := range s.onChange {
-			go notify()
-		}
-	}
+	c.Store(certificate)
+	p.After(time.Until(certificate.Leaf.NotAfter))
+	return nil
 }

@@ -27,29 +27,27 @@ import (
 
 const conflictRetry = 200 * time.Millisecond
 
+// Client is the operators' cache. It may lag behind other writers, since every write is locked.
+// But it must know its own writes, and ask the API server after one has failed.
+type Client interface {
+	client.Client
+	// DeleteAndGet returns what is left of the object, which is nil if it is gone.
+	DeleteAndGet(context.Context, client.Object, ...client.DeleteOption) (*metav1.PartialObjectMetadata, error)
+}
+
 // Applier writes on behalf of one owner, under one budget. It is safe for concurrent use.
 type Applier struct {
-	live   client.Client
-	cache  client.Reader
+	client Client
 	owner  ownership.Owner
 	budget *budget
 }
 
-// New returns an Applier that reads each object through its client. That may lag behind other writers, since every
-// write is locked. But it must know its own writes, and ask the API server after one has failed.
-func New(live client.Client, owner ownership.Owner) *Applier {
-	return NewCached(live, nil, owner, timing.Default())
-}
-
-// NewCached returns an Applier that makes no request for an object that the cache shows as wanted.
-func NewCached(live client.Client, cache client.Reader, owner ownership.Owner, timings timing.Timings) *Applier {
-	return &Applier{live: live, cache: cache, owner: owner, budget: newBudget(timings)}
+// NewApplier returns one with a budget of its own.
+func NewApplier(c Client, owner ownership.Owner, timings timing.Timings) *Applier {
+	return &Applier{client: c, owner: owner, budget: newBudget(timings)}
 }
 
 // Apply creates or repairs the intent's object.
-//
-// The cache of [NewCached] is trusted when it says that nothing is to be done, since an event follows if it lags.
-// It is never trusted to justify a write: it may be stale, or blind to an object that lost its labels.
 func (a *Applier) Apply(ctx context.Context, intent Intent) (Result, error) {
 	t, err := a.newTarget(intent)
 	if err != nil {
@@ -90,11 +88,6 @@ func Patch(owner ownership.Owner, intent Intent, live client.Object) ([]byte, er
 }
 
 func (a *Applier) converge(ctx context.Context, t target) (Result, error) {
-	if cached := t.blank(); a.cache != nil && a.cache.Get(ctx, t.key, cached) == nil && a.mayWrite(t, cached) {
-		if changes, err := t.changes(cached); err == nil && len(changes) == 0 {
-			return a.unchanged(t.subject(content), cached), nil
-		}
-	}
 	if t.IfVersion != nil && *t.IfVersion == "" {
 		return a.create(ctx, t) // The caller has looked, and a creation conflicts with anything that has come since.
 	}
@@ -113,7 +106,16 @@ func (a *Applier) converge(ctx context.Context, t target) (Result, error) {
 	case !a.mayWrite(t, live):
 		return Result{Outcome: Foreign, Object: live, RetryAfter: a.budget.Recheck}, nil
 	}
-	return a.update(ctx, t, live)
+	result, err := a.update(ctx, t, live)
+	if result.Outcome != Conflict || t.IfVersion != nil {
+		return result, err
+	}
+	// An edit that needs a repair also makes the object's own controller write a status, which breaks our lock.
+	current := t.blank()
+	if a.client.Get(ctx, t.key, current) != nil || live.GetGeneration() == 0 || !kube.OnlyStatusChanged(live, current) {
+		return result, err
+	}
+	return a.update(ctx, t, current)
 }
 
 func (a *Applier) read(ctx context.Context, t target) (client.Object, error) {
@@ -121,7 +123,7 @@ func (a *Applier) read(ctx context.Context, t target) (client.Object, error) {
 		return t.JustRead, nil
 	}
 	live := t.blank()
-	return live, a.live.Get(ctx, t.key, live)
+	return live, a.client.Get(ctx, t.key, live)
 }
 
 func (a *Applier) mayWrite(t target, live client.Object) bool {
@@ -232,7 +234,7 @@ func (a *Applier) patch(ctx context.Context, into client.Object, patchType types
 	if err != nil {
 		return err
 	}
-	return withoutEcho(a.live.Patch(ctx, into, client.RawPatch(patchType, body),
+	return withoutEcho(a.client.Patch(ctx, into, client.RawPatch(patchType, body),
 		client.FieldOwner(a.owner.FieldManager), client.FieldValidation(metav1.FieldValidationStrict)))
 }
 

@@ -7,16 +7,17 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/internal/apitest"
+	"keelson.dev/shared/internal/cachetest"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/timing"
 )
@@ -31,6 +32,7 @@ var (
 // fixture is an owner and a user who meet on one object.
 type fixture struct {
 	*apply.Applier
+	cache   *cache.Cache
 	t       *testing.T
 	traffic *apitest.Traffic
 	user    apitest.User
@@ -42,8 +44,8 @@ func newFixture(t *testing.T) *fixture {
 	user := apitest.NewUser(t, "kubectl")
 	user.Install(widget)
 	config, traffic := apitest.Observe(t)
-	live := apitest.Client(t, config)
-	return &fixture{Applier: apply.New(live, owner), t: t, traffic: traffic, user: user, kind: widget, name: apitest.Name()}
+	memory := cachetest.New(t, config)
+	return &fixture{Applier: apply.NewApplier(memory, owner, timing.Default()), cache: memory, t: t, traffic: traffic, user: user, kind: widget, name: apitest.Name()}
 }
 
 func (f *fixture) object(document string) *unstructured.Unstructured {
@@ -65,6 +67,13 @@ func (f *fixture) expect(outcome apply.Outcome, writes int, intent apply.Intent)
 	require.Equal(f.t, outcome, result.Outcome, "fields: %v", result.Fields)
 	require.EqualValues(f.t, writes, f.traffic.Writes.Load()-before, "writes")
 	return result
+}
+
+func (f *fixture) delete(obj client.Object) apply.Outcome {
+	f.t.Helper()
+	result, err := f.RequestDeletion(f.t.Context(), obj)
+	require.NoError(f.t, err)
+	return result.Outcome
 }
 
 // settle expects one write, and none after it.
@@ -105,20 +114,16 @@ func TestNothingIsSentWhenInSync(t *testing.T) {
 
 func TestTheCacheSavesReadsAndIsNotBelievedAboutAbsence(t *testing.T) {
 	f := newFixture(t)
-	owned, err := cache.New(apitest.Config(t), cache.Options{DefaultLabelSelector: ownership.Selector(owner.Operator)})
-	require.NoError(t, err)
-	apitest.Run(t, owned)
-	config, traffic := apitest.Observe(t)
-	f.Applier, f.traffic = apply.NewCached(apitest.Client(t, config), owned, owner, timing.Default()), traffic
+	f.cache.Preload(cache.Scope{Kind: kube.KindOf(schema.GroupVersionKind(widget)), Labels: ownership.Selector(owner.Operator).String()})
 	intent := f.intent(`metadata: {labels: {keelson.dev/owner: op}}`)
 	key := client.ObjectKeyFromObject(intent.Object)
-	cached := func() bool { return owned.Get(t.Context(), key, f.object(`{}`)) == nil }
+	cached := func() bool { return f.cache.LastKnown().Get(t.Context(), key, f.object(`{}`)) == nil }
 
 	f.settle(apply.Created, intent)
 	apitest.Eventually(t, "the cache has it", cached)
-	traffic.Reads.Store(0)
+	f.traffic.Reads.Store(0)
 	f.expect(apply.Unchanged, 0, intent)
-	assert.Zero(t, traffic.Reads.Load())
+	assert.Zero(t, f.traffic.Reads.Load())
 
 	f.edit(`metadata: {labels: null}`)
 	apitest.Eventually(t, "the cache loses it", func() bool { return !cached() })
@@ -258,7 +263,7 @@ func TestNothingIsPrunedFromAnObjectThatIsNotOwned(t *testing.T) {
 	f := newFixture(t)
 	f.user.Make(f.object(`metadata: {ownerReferences: [{apiVersion: keelson.test/v1, kind: Parent, name: p, uid: "1"}]}`))
 	f.settle(apply.Updated, apply.Intent{Object: f.object(`metadata: {labels: {a: x}}`), NotOwned: true})
-	f.settle(apply.Updated, apply.Intent{Object: f.object(`metadata: {labels: {b: x}}`), Guest: true})
+	f.settle(apply.Updated, apply.Intent{Object: f.object(`metadata: {labels: {b: x}}`), NotOwned: true})
 	assert.Equal(t, map[string]string{"a": "x", "b": "x"}, f.live().GetLabels())
 	assert.Len(t, f.live().GetOwnerReferences(), 1)
 }
@@ -308,16 +313,29 @@ func TestWhatWasJustReadIsNotReadAgainNorOverwrittenIfOutdated(t *testing.T) {
 	f.expect(apply.Conflict, 1, intent)
 }
 
+func TestARepairSurvivesAWriteOfTheStatus(t *testing.T) {
+	f := newFixture(t)
+	intent := f.intent(`spec: {size: 1, colour: red}`)
+	f.settle(apply.Created, intent)
+	f.edit(`spec: {size: 2}`)
+	f.traffic.BeforeNextWrite(func() { f.edit(`status: {seen: 2}`) })
+	f.expect(apply.Updated, 2, intent)
+
+	f.edit(`spec: {size: 2}`)
+	f.traffic.BeforeNextWrite(func() { f.edit(`spec: {size: 3}`) })
+	f.expect(apply.Conflict, 1, intent)
+}
+
 func TestATerminatingObjectIsLeftAloneAndMadeAgain(t *testing.T) {
 	f := newFixture(t)
 	intent := f.intent(`spec: {size: 1}`)
 	obj := f.settle(apply.Created, intent).Object
 	f.edit(`metadata: {finalizers: [keelson.test/hold]}`)
-	require.NoError(t, f.Delete(t.Context(), obj))
+	assert.Equal(t, apply.Terminating, f.delete(obj))
 	f.expect(apply.Terminating, 0, intent)
 
 	f.traffic.Writes.Store(0)
-	require.NoError(t, f.Delete(t.Context(), f.live()))
+	assert.Equal(t, apply.Terminating, f.delete(f.live()))
 	assert.Zero(t, f.traffic.Writes.Load(), "a deletion is requested once")
 
 	f.edit(`metadata: {finalizers: null}`)
@@ -327,12 +345,12 @@ func TestATerminatingObjectIsLeftAloneAndMadeAgain(t *testing.T) {
 func TestDeleteSparesALaterObjectOfTheSameName(t *testing.T) {
 	f := newFixture(t)
 	first := f.user.Make(f.object(`{}`))
-	require.NoError(t, f.Delete(t.Context(), first))
-	require.NoError(t, f.Delete(t.Context(), first), "an object that is gone")
-	require.NoError(t, f.Delete(t.Context(), apitest.NewKind().Object(t, "w", `{}`)), "a kind that does not exist")
+	assert.Equal(t, apply.Gone, f.delete(first))
+	assert.Equal(t, apply.Gone, f.delete(first), "an object that is gone")
+	assert.Equal(t, apply.Gone, f.delete(apitest.NewKind().Object(t, "w", `{}`)), "a kind that does not exist")
 
 	second := f.user.Make(f.object(`{}`))
-	assert.True(t, apierrors.IsConflict(f.Delete(t.Context(), first)))
+	assert.Equal(t, apply.Conflict, f.delete(first))
 	assert.Equal(t, second, f.live())
 }
 

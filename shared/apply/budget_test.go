@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/timing"
 )
 
@@ -132,9 +133,9 @@ func TestOldRecordsAreSwept(t *testing.T) {
 }
 
 func TestContestCondition(t *testing.T) {
-	assert.Equal(t, metav1.ConditionFalse, ContestCondition(nil).Status)
+	assert.Equal(t, metav1.ConditionFalse, finding.List{}.ContestCondition().Status)
 
-	c := ContestCondition([]string{Contest{Object: "Widget w", Fields: []string{"size"}}.String()})
+	c := finding.List{{Reason: finding.Contested, Message: Contest{Object: "Widget w", Fields: []string{"size"}}.String()}}.ContestCondition()
 	assert.Equal(t, metav1.ConditionTrue, c.Status)
 	assert.Equal(t, "a writer that leaves no field manager keeps changing size of Widget w", c.Message)
 }

@@ -36,8 +36,6 @@ type Intent struct {
 	Adopt bool
 	// NotOwned sets fields on an object that is someone else's. Nothing but the Removed keys and Whole is removed.
 	NotOwned bool
-	// Guest is the former name of NotOwned.
-	Guest bool
 
 	// IfVersion is for an intent that was derived from the object itself. It is the resourceVersion that
 	// was read, or "" if there was no object. If the server holds anything else, nothing is written.
@@ -65,8 +63,8 @@ const (
 	// Missing comes with the error of a creation. After any other error the outcome is empty.
 	Missing Outcome = "Missing"
 	// Conflict means that the object changed after it was read. The next pass decides again.
-	Conflict Outcome = "Stale"
-	// Gone means that the object to edit no longer exists.
+	Conflict Outcome = "Conflict"
+	// Gone means that the object to edit or to delete no longer exists.
 	Gone Outcome = "Gone"
 )
 

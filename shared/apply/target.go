@@ -29,7 +29,7 @@ type target struct {
 }
 
 func (a *Applier) newTarget(intent Intent) (target, error) {
-	gvk, err := a.live.GroupVersionKindFor(intent.Object)
+	gvk, err := a.client.GroupVersionKindFor(intent.Object)
 	if err != nil {
 		return target{}, err
 	}
@@ -37,7 +37,6 @@ func (a *Applier) newTarget(intent Intent) (target, error) {
 }
 
 func newTarget(intent Intent, gvk schema.GroupVersionKind, owner ownership.Owner) (target, error) {
-	intent.NotOwned = intent.NotOwned || intent.Guest
 	t := target{
 		Intent: intent, owner: owner, gvk: gvk,
 		key: client.ObjectKeyFromObject(intent.Object), name: kube.Name(gvk.Kind, intent.Object),
@@ -81,6 +80,12 @@ func (t target) blank() client.Object {
 	obj.GetObjectKind().SetGroupVersionKind(t.gvk)
 	obj.SetNamespace(t.key.Namespace)
 	obj.SetName(t.key.Name)
+	return obj
+}
+
+func (t target) blankMetadata() client.Object {
+	obj := kube.KindOf(t.gvk).Metadata()
+	obj.Namespace, obj.Name = t.key.Namespace, t.key.Name
 	return obj
 }
 

@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -30,9 +28,11 @@ type Edit struct {
 	Unlocked bool
 	// EvenIfUnchanged sends an empty change too, which makes the API server store the object in its current encoding.
 	EvenIfUnchanged bool
+	// DropReply asks for only the metadata back, since the object is large.
+	DropReply bool
 }
 
-// Edit sends the difference. The result's object is of After's type. If the object is gone, the outcome is Gone.
+// Edit sends the difference. The result's object is of After's type, unless the reply is dropped. If the object is gone, the outcome is Gone.
 func (a *Applier) Edit(ctx context.Context, edit Edit) (Result, error) {
 	t, err := a.newTarget(Intent{Object: edit.After})
 	if err != nil {
@@ -53,9 +53,12 @@ func (a *Applier) Edit(ctx context.Context, edit Edit) (Result, error) {
 	}
 	w, edited := t.repair(edit.Before, changes), t.blank()
 	w.goal = digestOf(edit.Before.GetUID(), changes.mergePatch(""))
+	if edit.DropReply {
+		edited = t.blankMetadata()
+	}
 	result, err := a.send(w, Updated, func() error { return a.patch(ctx, edited, types.MergePatchType, patch) })
 	switch result.Object = edit.Before; {
-	case err != nil && kube.UnlessGone(ctx, a.live, kube.KindOf(t.gvk), err) == nil:
+	case err != nil && kube.UnlessGone(ctx, a.client, kube.KindOf(t.gvk), err) == nil:
 		return Result{Outcome: Gone, Name: t.name}, nil
 	case err != nil:
 		return result, fmt.Errorf("update %s: %w", t.name, err)
@@ -66,9 +69,9 @@ func (a *Applier) Edit(ctx context.Context, edit Edit) (Result, error) {
 	return result, nil
 }
 
-// Remove requests the deletion of this very object, not of a later one with its name. It sends nothing
-// if the deletion is under way. The outcome is Terminating once it is, also if the object is gone by then.
-func (a *Applier) Remove(ctx context.Context, obj client.Object, opts ...client.DeleteOption) (Result, error) {
+// RequestDeletion is for this very object, and not a later one with its name. It sends nothing if the deletion is under way.
+// If all goes well the outcome is Gone, or else Terminating, with the metadata of what is left.
+func (a *Applier) RequestDeletion(ctx context.Context, obj client.Object, opts ...client.DeleteOption) (Result, error) {
 	s, err := a.subjectOf(obj, absence)
 	if err != nil || kube.Deleting(obj) {
 		return Result{Outcome: Terminating, Name: s.name, Object: obj}, err
@@ -82,27 +85,22 @@ func (a *Applier) Remove(ctx context.Context, obj client.Object, opts ...client.
 	} else if last, _ := a.budget.lastGoal(s); last != w.goal { // To delete one object twice is no fight.
 		w.fields = []string{string(absence)}
 	}
-	result, err := a.send(w, Terminating, func() error {
-		target, _ := obj.DeepCopyObject().(client.Object)
-		gvk, _ := a.live.GroupVersionKindFor(obj) // subjectOf has reported an unknown type.
-		return kube.UnlessGone(ctx, a.live, kube.KindOf(gvk), a.live.Delete(ctx, target, options))
+	var remaining *metav1.PartialObjectMetadata
+	result, err := a.send(w, Gone, func() (err error) {
+		remaining, err = a.client.DeleteAndGet(ctx, obj, options)
+		gvk, _ := a.client.GroupVersionKindFor(obj) // subjectOf has reported an unknown type.
+		return kube.UnlessGone(ctx, a.client, kube.KindOf(gvk), err)
 	})
-	if result.Object = obj; err != nil {
+	if err != nil {
 		return result, fmt.Errorf("delete %s: %w", s.name, err)
 	}
-	if result.Outcome == Terminating && !isDryRun {
+	if result.Outcome == Gone && !isDryRun {
 		log.FromContext(ctx).Info("Deleted", "object", s.name)
 	}
-	return result, nil
-}
-
-// Delete is [Applier.Remove] for a caller that wants only an error, which is a conflict if it must try again.
-func (a *Applier) Delete(ctx context.Context, obj client.Object, opts ...client.DeleteOption) error {
-	result, err := a.Remove(ctx, obj, opts...)
-	if err == nil && result.Outcome != Terminating {
-		return apierrors.NewConflict(schema.GroupResource{}, result.Name, errors.New("it has been made again"))
+	if remaining != nil {
+		result.Outcome, result.Object = Terminating, remaining
 	}
-	return err
+	return result, nil
 }
 
 // DryRunCreate asks whether an object could be created. The API server checks the name last, after
@@ -114,7 +112,7 @@ func (a *Applier) DryRunCreate(ctx context.Context, obj client.Object) (Result, 
 	}
 	result, err := a.send(write{subject: s, goal: digestOf(obj)}, Unchanged, func() error {
 		trial, _ := obj.DeepCopyObject().(client.Object)
-		return client.IgnoreAlreadyExists(a.live.Create(ctx, trial, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict)))
+		return client.IgnoreAlreadyExists(a.client.Create(ctx, trial, client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict)))
 	})
 	if err != nil {
 		return result, fmt.Errorf("replace %s: %w", s.name, err)
@@ -152,12 +150,12 @@ func (a *Applier) SetStatus(ctx context.Context, kind kube.Kind, obj client.Obje
 		}
 		patch := client.RawPatch(types.MergePatchType, body)
 		if kind.InlineStatus {
-			return a.live.Patch(ctx, updated, patch, client.FieldOwner(a.owner.FieldManager))
+			return a.client.Patch(ctx, updated, patch, client.FieldOwner(a.owner.FieldManager))
 		}
-		return a.live.Status().Patch(ctx, updated, patch, client.FieldOwner(a.owner.FieldManager))
+		return a.client.Status().Patch(ctx, updated, patch, client.FieldOwner(a.owner.FieldManager))
 	})
 	switch {
-	case err != nil && kube.UnlessGone(ctx, a.live, kind, err) == nil:
+	case err != nil && kube.UnlessGone(ctx, a.client, kind, err) == nil:
 		return Result{Outcome: Gone, Name: s.name}, nil
 	case err != nil:
 		return result, fmt.Errorf("store the status of %s: %w", s.name, err)
@@ -178,6 +176,6 @@ func statusDigest(uid types.UID, obj map[string]any) digest {
 }
 
 func (a *Applier) subjectOf(obj client.Object, about aspect) (subject, error) {
-	gvk, err := a.live.GroupVersionKindFor(obj)
+	gvk, err := a.client.GroupVersionKindFor(obj)
 	return subject{gvk.Kind, kube.Name(gvk.Kind, obj), about}, err
 }

@@ -1,45 +1,58 @@
-// Package finalizer adds and removes one finalizer without ever dropping someone else's.
-//
-// Deprecated: use Hold and Release of keelson.dev/shared/pass, which are under the write budget.
+// Package finalizer adds and removes an operator's finalizers, and never drops someone else's.
 package finalizer
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 )
 
-// Ensure stores the finalizer on obj, in place of any older names for it. It does nothing to an object
+// Add stores a finalizer on the pass's resource, and reports whether the pass may go on.
+// It must come before any child is created, so that a crash cannot orphan one.
+func Add(ctx context.Context, p *pass.Pass, primary *pass.Primary, name string, olderNames ...string) bool {
+	return p.EditMetadata(ctx, primary, func(obj metav1.Object) { Set(obj, name, olderNames...) })
+}
+
+// Remove takes finalizers off a resource that is being deleted, and reports whether that worked.
+// If it did, the pass has no status to store.
+func Remove(ctx context.Context, p *pass.Pass, primary *pass.Primary, names ...string) bool {
+	if p.EditMetadata(ctx, primary, func(obj metav1.Object) { Drop(obj, names...) }) {
+		primary.Stored = nil
+	}
+	return primary.Stored == nil
+}
+
+// Set gives obj a finalizer, in place of any older names for it. It does nothing to an object
 // that is being deleted, since the API server accepts no new finalizer there.
-func Ensure(ctx context.Context, c client.Writer, obj client.Object, name string, olderNames ...string) error {
-	if err := store(ctx, c, obj, func() { pass.SetFinalizer(obj, name, olderNames...) }); err != nil {
-		return fmt.Errorf("add finalizer %s: %w", name, err)
+func Set(obj metav1.Object, name string, olderNames ...string) {
+	if kube.Deleting(obj) {
+		return
 	}
-	return nil
+	Drop(obj, olderNames...)
+	if !slices.Contains(obj.GetFinalizers(), name) {
+		obj.SetFinalizers(append(obj.GetFinalizers(), name))
+	}
 }
 
-// Remove takes the named finalizers off obj. An object that is already gone is no error.
-func Remove(ctx context.Context, c client.Writer, obj client.Object, names ...string) error {
-	if err := store(ctx, c, obj, func() { pass.DropFinalizers(obj, names...) }); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("remove finalizer: %w", err)
+// Drop takes the named finalizers off obj.
+func Drop(obj metav1.Object, names ...string) {
+	isNamed := func(finalizer string) bool { return slices.Contains(names, finalizer) }
+	if slices.ContainsFunc(obj.GetFinalizers(), isNamed) {
+		obj.SetFinalizers(slices.DeleteFunc(slices.Clone(obj.GetFinalizers()), isNamed))
 	}
-	return nil
 }
 
-// store writes with an optimistic lock, because a merge patch replaces the whole list.
-// It leaves obj as it was if the write fails.
-func store(ctx context.Context, c client.Writer, obj client.Object, edit func()) error {
-	before, _ := obj.DeepCopyObject().(client.Object)
-	if edit(); slices.Equal(before.GetFinalizers(), obj.GetFinalizers()) {
-		return nil
+// DeletePreconditions are for deleting an object whose operator may be about to add its finalizer.
+// The API server looks for finalizers only as a deletion begins, and ignores one that arrives after that:
+// see https://github.com/kubernetes/kubernetes/issues/77988.
+func DeletePreconditions(obj metav1.Object) client.Preconditions {
+	if len(obj.GetFinalizers()) > 0 {
+		return client.Preconditions{UID: new(obj.GetUID())}
 	}
-	err := c.Patch(ctx, obj, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
-	if err != nil {
-		obj.SetFinalizers(before.GetFinalizers())
-	}
-	return err
+	return kube.Unchanged(obj)
 }

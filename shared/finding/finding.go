@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
@@ -136,4 +137,15 @@ func (l List) where(keep func(Finding) bool) (kept List) {
 		}
 	}
 	return kept
+}
+
+// MarkOutdated is for a status that a pass has not been able to derive anew. It returns the stored conditions, in which
+// the given type is False if a finding says that the pass has failed. A conflict is no failure, so it changes nothing.
+func (l List) MarkOutdated(stored []api.Condition, conditionType string, now time.Time) []api.Condition {
+	failure := l.With(InvalidSpec, RequestFailed, StatusRefused).Join()
+	if !failure.Found() {
+		return stored
+	}
+	others := slices.DeleteFunc(slices.Clone(stored), func(c api.Condition) bool { return c.Type == conditionType })
+	return conditions.Settle(stored, append(others, failure.Condition(conditionType, false)), now)
 }

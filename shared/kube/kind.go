@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -47,6 +48,9 @@ func (k Kind) Resource() schema.GroupVersionResource { return k.GroupVersion().W
 // CRDName returns the name of the kind's CustomResourceDefinition, if it is a custom one.
 func (k Kind) CRDName() string { return k.Resource().GroupResource().String() }
 
+// APIServiceName returns the name of the APIService that serves the kind's group and version.
+func (k Kind) APIServiceName() string { return k.Version + "." + k.Group }
+
 // ListGVK returns the group, version and kind of a list of the kind.
 func (k Kind) ListGVK() schema.GroupVersionKind { return k.GroupVersion().WithKind(k.Kind + "List") }
 
@@ -71,6 +75,13 @@ func (k Kind) Metadata() *metav1.PartialObjectMetadata {
 	return obj
 }
 
+// label gives an object that has been read its kind, which the client drops from all but an unstructured one.
+func (k Kind) label(obj runtime.Object) {
+	if _, keepsKind := obj.(runtime.Unstructured); !keepsKind {
+		obj.GetObjectKind().SetGroupVersionKind(k.GroupVersionKind)
+	}
+}
+
 // Presence says whether a kind that may come and go can be used.
 type Presence int
 
@@ -83,6 +94,9 @@ const (
 	// Gone means that the API server has answered 404 for the definition itself.
 	Gone
 )
+
+// IsGoing reports whether the kind is gone, or its definition is being deleted.
+func (p Presence) IsGoing() bool { return p == Gone || p == Terminating }
 
 // PresenceOf asks the API server for the kind's definition. The caller says whether the kind answers.
 func PresenceOf(ctx context.Context, live client.Reader, kind Kind, answers bool) (Presence, error) {
@@ -105,7 +119,7 @@ func Definition(ctx context.Context, live client.Reader, kind Kind) (*metav1.Par
 	if crd != nil || err != nil || !kind.MayBeAggregated {
 		return crd, err
 	}
-	return readDefinition(ctx, live, APIService, kind.Version+"."+kind.Group)
+	return readDefinition(ctx, live, APIService, kind.APIServiceName())
 }
 
 func readDefinition(ctx context.Context, live client.Reader, kind Kind, name string) (*metav1.PartialObjectMetadata, error) {

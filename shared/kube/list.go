@@ -49,7 +49,7 @@ func paged[T client.Object](ctx context.Context, live client.Reader, kind Kind, 
 				return
 			}
 			for _, item := range items {
-				item.GetObjectKind().SetGroupVersionKind(kind.GroupVersionKind)
+				kind.label(item)
 				if obj, _ := item.(T); !yield(obj, nil) {
 					return
 				}
@@ -68,19 +68,4 @@ func readPage(ctx context.Context, live client.Reader, kind Kind, page client.Ob
 		return nil, err
 	}
 	return meta.ExtractListWithAlloc(page) // An object that is kept must not keep its whole page in memory.
-}
-
-// Refresh reads each object of a cached list again, and leaves out those that are gone. It is for a kind with
-// one or two objects: the API server holds a list for up to 100 ms if another has just come, but never a get.
-func Refresh(ctx context.Context, live client.Reader, kind Kind, cached client.ObjectList) (current []*unstructured.Unstructured, _ error) {
-	err := meta.EachListItem(cached, func(item runtime.Object) error {
-		stale, _ := item.(client.Object)
-		obj := kind.Empty()
-		found, err := Get(ctx, live, kind, client.ObjectKeyFromObject(stale), obj)
-		if found {
-			current = append(current, obj)
-		}
-		return err
-	})
-	return current, err
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -43,20 +42,6 @@ func TestEveryPageIsReadButNoneInAdvance(t *testing.T) {
 		break
 	}
 	assert.EqualValues(t, 1, traffic.Reads.Load())
-}
-
-func TestRefreshReturnsWhatIsStoredNow(t *testing.T) {
-	user := apitest.NewUser(t, "kubectl")
-	edited := user.Make(apitest.ConfigMap.Object(t, apitest.Name(), `data: {key: old}`))
-	removed := user.Make(apitest.ConfigMap.Object(t, apitest.Name(), `{}`))
-	cached := &unstructured.UnstructuredList{Items: []unstructured.Unstructured{*removed.DeepCopy(), *edited.DeepCopy()}}
-	user.Edit(edited, `data: {key: new}`)
-	user.Remove(removed)
-
-	current, err := kube.Refresh(t.Context(), user.Client, kube.KindOf(schema.GroupVersionKind(apitest.ConfigMap)), cached)
-	require.NoError(t, err)
-	require.Len(t, current, 1)
-	assert.Equal(t, map[string]any{"key": "new"}, current[0].Object["data"])
 }
 
 func TestAKindThatDoesNotAnswerIsNotTakenForEmpty(t *testing.T) {

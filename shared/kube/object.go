@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -34,7 +37,7 @@ func Get(ctx context.Context, live client.Reader, kind Kind, key client.ObjectKe
 		return false, nil
 	}
 	if err = live.Get(ctx, key, into); err == nil {
-		into.GetObjectKind().SetGroupVersionKind(kind.GroupVersionKind)
+		kind.label(into)
 		return true, nil
 	}
 	if err = UnlessGone(ctx, live, kind, err); err != nil {
@@ -70,14 +73,29 @@ func IsMissing(err error) bool {
 		status.ErrStatus.Details != nil && status.ErrStatus.Details.Name != ""
 }
 
-// MindFinalizers returns the preconditions for deleting an object whose operator may be about to add its finalizer.
-// The API server looks for finalizers only as a deletion begins, and ignores one that arrives after that:
-// see https://github.com/kubernetes/kubernetes/issues/77988.
-func MindFinalizers(obj client.Object) client.Preconditions {
-	if len(obj.GetFinalizers()) > 0 {
-		return client.Preconditions{UID: new(obj.GetUID())}
-	}
+// Unchanged returns the preconditions that limit a deletion to the very version that was judged.
+func Unchanged(obj metav1.Object) client.Preconditions {
 	return client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}
+}
+
+// OnlyStatusChanged compares two states of a resource.
+func OnlyStatusChanged(before, after client.Object) bool {
+	return before.GetUID() == after.GetUID() &&
+		before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp()) &&
+		maps.Equal(before.GetLabels(), after.GetLabels()) &&
+		maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
+		slices.Equal(before.GetFinalizers(), after.GetFinalizers()) &&
+		sameSpec(before, after)
+}
+
+// sameSpec looks past the generation, which a status raises too where it is no subresource.
+func sameSpec(before, after client.Object) bool {
+	if before.GetGeneration() == after.GetGeneration() {
+		return true
+	}
+	a, _ := Content(before) // An object that cannot be encoded has no spec here.
+	b, _ := Content(after)
+	return a["spec"] != nil && reflect.DeepEqual(a["spec"], b["spec"])
 }
 
 // Stale returns the conflict that a write would meet, for a decision that rests on an outdated read of the object.

@@ -22,9 +22,9 @@ import (
 
 const maxTroubleBytes = 1024
 
-// leaseLock differs from the default lock in recording no event, so that a restart writes nothing but the Lease,
-// and in carrying the operator's trouble with each renewal.
-func leaseLock(config *rest.Config, name string, f flags, vitals *pass.Vitals) (*resourcelock.LeaseLock, error) {
+// leaseLock differs from the default lock in recording no event, so that a restart writes nothing but the Lease.
+// Each renewal also extends the term, and carries the operator's trouble.
+func leaseLock(config *rest.Config, name string, f flags, vitals *pass.Vitals, term *term) (*resourcelock.LeaseLock, error) {
 	host, err := os.Hostname()
 	if err != nil {
 		return nil, err
@@ -37,25 +37,30 @@ func leaseLock(config *rest.Config, name string, f flags, vitals *pass.Vitals) (
 	}
 	return &resourcelock.LeaseLock{
 		LeaseMeta:  metav1.ObjectMeta{Namespace: f.namespace, Name: name},
-		Client:     troubleCarrier{leases.Leases(f.namespace), vitals},
+		Client:     leaseClient{leases.Leases(f.namespace), vitals, term},
 		LockConfig: resourcelock.ResourceLockConfig{Identity: host + "_" + string(uuid.NewUUID())},
 	}, nil
 }
 
-// troubleCarrier is the client for the Leases of one namespace.
-type troubleCarrier struct {
+// leaseClient is the client for the Leases of one namespace.
+type leaseClient struct {
 	coordination.LeaseInterface
 	vitals *pass.Vitals
+	term   *term
 }
 
-func (c troubleCarrier) Leases(string) coordination.LeaseInterface { return c }
+func (c leaseClient) Leases(string) coordination.LeaseInterface { return c }
 
-func (c troubleCarrier) Update(ctx context.Context, lease *coordinationv1.Lease, opts metav1.UpdateOptions) (*coordinationv1.Lease, error) {
+func (c leaseClient) Update(ctx context.Context, lease *coordinationv1.Lease, opts metav1.UpdateOptions) (*coordinationv1.Lease, error) {
 	delete(lease.Annotations, kube.TroubleAnnotation)
 	if err := c.vitals.Err(ctx); err != nil {
 		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, kube.TroubleAnnotation, conditions.Truncate(err.Error(), maxTroubleBytes))
 	}
-	return c.LeaseInterface.Update(ctx, lease, opts)
+	return c.term.renew(lease, func() (*coordinationv1.Lease, error) { return c.LeaseInterface.Update(ctx, lease, opts) })
+}
+
+func (c leaseClient) Create(ctx context.Context, lease *coordinationv1.Lease, opts metav1.CreateOptions) (*coordinationv1.Lease, error) {
+	return c.term.renew(lease, func() (*coordinationv1.Lease, error) { return c.LeaseInterface.Create(ctx, lease, opts) })
 }
 
 // dropStaleLease is for an operator without leader election. A Lease from an earlier run would say that it is dead.

@@ -8,22 +8,19 @@ import (
 	"fmt"
 	"os"
 
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
-	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/metrics"
-	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/redact"
-	"keelson.dev/shared/timing"
 	"keelson.dev/shared/tlsprofile"
 )
 
@@ -39,30 +36,10 @@ type Operator struct {
 	Name string
 	// Types register the Go types that it reads or writes.
 	Types runtime.SchemeBuilder
-	// Unfiltered lists the kinds that the manager's cache holds in full. Of any other kind it holds only
-	// what the operator owns, so that memory does not grow with the cluster.
-	Unfiltered []client.Object
-	// Trim, if set, shrinks each object before the manager's cache stores it.
-	Trim toolscache.TransformFunc
 	// Flags, if set, adds the operator's own flags.
 	Flags func(*flag.FlagSet)
-	// Setup adds the controllers. The manager's client reads from the API server, never from a cache,
-	// so that each cached read is a visible choice.
-	Setup func(ctx context.Context, mgr ctrl.Manager, env Environment) error
-}
-
-// Environment is what an operator learns from how it was built and started.
-type Environment struct {
-	Name      string
-	Namespace string
-	Version   string
-	Webhooks  Webhooks
-	Timings   timing.Timings
-	Readiness *Readiness
-	// Vitals is for the writer of the operator's own resource. Its Err belongs among the readiness checks.
-	Vitals *pass.Vitals
-	// TLS is the profile of the operator's own servers. Each of them has TLS.Configure among its options.
-	TLS *tlsprofile.InForce
+	// Setup adds the controllers.
+	Setup func(Environment) error
 }
 
 // Main runs the operator until it is signalled, and exits the process if it fails.
@@ -107,12 +84,14 @@ func run(ctx context.Context, op Operator, f flags) error {
 	config.UserAgent = op.Name + "/" + version
 
 	vitals := &pass.Vitals{Grace: f.timings.StatusGrace}
-	config.Wrap(vitals.Watches.Wrap)
-	lock, err := leaseLock(config, op.Name, f, vitals)
+	term := &term{}
+	lock, err := leaseLock(config, op.Name, f, vitals, term)
 	if err != nil {
 		return err
 	}
-	if !f.leaderElect {
+	if f.leaderElect {
+		config.Wrap(term.fence)
+	} else {
 		go dropStaleLease(ctx, lock, f.retryPeriod)
 	}
 	env := Environment{
@@ -128,7 +107,11 @@ func run(ctx context.Context, op Operator, f flags) error {
 	if err != nil {
 		return fmt.Errorf("create the manager: %w", err)
 	}
-	if err := op.Setup(ctx, mgr, env); err != nil {
+	env.Manager = mgr
+	if env.Cache, err = cache.New(log.IntoContext(ctx, ctrl.Log.WithName("cache")), mgr, f.timings); err != nil {
+		return fmt.Errorf("create the cache: %w", err)
+	}
+	if err := op.Setup(env); err != nil {
 		return fmt.Errorf("set up the controllers: %w", err)
 	}
 	if f.probeAddress != "0" {
@@ -145,23 +128,14 @@ func managerOptions(op Operator, f flags, config *rest.Config, lock resourcelock
 	if err := op.Types.AddToScheme(scheme); err != nil {
 		return ctrl.Options{}, err
 	}
-	metricsOptions, err := metrics.OptionsIn(config, f.namespace, f.metricsAddress)
+	metricsOptions, err := metrics.ServerOptions(config, f.namespace, f.metricsAddress)
 	if err != nil {
 		return ctrl.Options{}, err
 	}
-	unfiltered := map[client.Object]cache.ByObject{}
-	for _, obj := range op.Unfiltered {
-		unfiltered[obj] = cache.ByObject{Label: labels.Everything()}
-	}
-
 	return ctrl.Options{
 		Scheme: scheme,
-		Cache: cache.Options{
-			DefaultLabelSelector: ownership.Selector(op.Name), ByObject: unfiltered, DefaultTransform: op.Trim,
-			ReaderFailOnMissingInformer: true,
-		},
 		NewClient: func(config *rest.Config, options client.Options) (client.Client, error) {
-			options.Cache, options.FieldOwner = nil, op.Name
+			options.Cache, options.FieldOwner = nil, op.Name // The manager's own cache stays empty.
 			return client.New(config, options)
 		},
 		Metrics: metricsOptions,

@@ -35,19 +35,14 @@ func BindFlag(fs *flag.FlagSet, address *string) {
 	fs.StringVar(address, "metrics-bind-address", fmt.Sprintf(":%d", Port), "The address that serves metrics over TLS, or 0 for none.")
 }
 
-// Options returns how to serve on the address, which is "0" for not at all. No client can verify the certificate.
-func Options(address string) (server.Options, error) { return options(address, &secretReader{}) }
-
-// OptionsIn is Options with the certificate and the token of the Secret [SecretName] in a namespace, while that exists.
-func OptionsIn(config *rest.Config, namespace, address string) (server.Options, error) {
+// ServerOptions returns how to serve on the address, which is "0" for not at all. The certificate and the token are those
+// of the Secret [SecretName] in the namespace. While that does not exist, no client can verify the certificate.
+func ServerOptions(config *rest.Config, namespace, address string) (server.Options, error) {
 	client, err := core.NewForConfig(config)
 	if err != nil {
 		return server.Options{}, err
 	}
-	return options(address, &secretReader{secrets: client.Secrets(namespace), clock: clock.RealClock{}})
-}
-
-func options(address string, secret *secretReader) (server.Options, error) {
+	secret := &secretReader{secrets: client.Secrets(namespace), clock: clock.RealClock{}}
 	data, _, err := certs.Policy{Hosts: []string{"localhost"}, Lifetime: fallbackLifetime}.Rotate(nil, time.Now())
 	if err != nil {
 		return server.Options{}, err

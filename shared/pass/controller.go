@@ -1,29 +1,21 @@
 package pass
 
 import (
-	"context"
 	"errors"
-	"maps"
-	"reflect"
 	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"keelson.dev/shared/cache"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/timing"
 )
 
 const firstRetry = 100 * time.Millisecond
-
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // ControllerOptions returns the retry policy of every controller.
 func ControllerOptions(timings timing.Timings) controller.Options {
@@ -79,41 +71,28 @@ func (r *Requeue) Result() (reconcile.Result, error) {
 	return reconcile.Result{RequeueAfter: r.after}, nil
 }
 
-// EnqueueSelf handles events of a controller's own resource. A change of status alone goes through the
+// EnqueueSelf handles the changes of a controller's own resources. A change of status alone goes through the
 // back-off. Otherwise an error whose text differs on each attempt would be stored, wake the controller,
 // and be attempted again without a pause.
-func EnqueueSelf() handler.EventHandler { return &enqueueSelf{} }
-
-type enqueueSelf struct {
-	handler.EnqueueRequestForObject
-}
-
-func (h *enqueueSelf) Update(ctx context.Context, e event.UpdateEvent, q queue) {
-	if onlyStatusChanged(e.ObjectOld, e.ObjectNew) {
-		q.AddRateLimited(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(e.ObjectNew)})
-		return
+func EnqueueSelf(change cache.Change, queue cache.Queue) {
+	request := reconcile.Request{NamespacedName: change.Key}
+	switch {
+	case change.Key.Name == "": // Each resource that has changed meanwhile has been announced.
+	case BeyondStatus(change):
+		queue.Add(request)
+	default:
+		queue.AddRateLimited(request)
 	}
-	h.EnqueueRequestForObject.Update(ctx, e, q)
 }
 
-// BeyondStatus passes every event but a change of status alone.
-var BeyondStatus = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return !onlyStatusChanged(e.ObjectOld, e.ObjectNew) }}
-
-func onlyStatusChanged(before, after client.Object) bool {
-	return before.GetUID() == after.GetUID() &&
-		sameSpec(before, after) &&
-		before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp()) &&
-		maps.Equal(before.GetLabels(), after.GetLabels()) &&
-		maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
-		slices.Equal(before.GetFinalizers(), after.GetFinalizers())
-}
-
-// sameSpec looks past the generation, which a status raises too where it is no subresource.
-func sameSpec(before, after client.Object) bool {
-	if before.GetGeneration() == after.GetGeneration() {
+// BeyondStatus is true of every change but that of a status alone.
+func BeyondStatus(change cache.Change) bool {
+	if change.Before == nil || change.After == nil {
 		return true
 	}
-	a, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(before)
-	b, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(after)
-	return a["spec"] != nil && reflect.DeepEqual(a["spec"], b["spec"])
+	before, after := change.Before.Metadata(), change.After.Metadata()
+	if before.Generation == after.Generation {
+		return !kube.OnlyStatusChanged(before, after)
+	}
+	return !kube.OnlyStatusChanged(change.Before.Unstructured(), change.After.Unstructured())
 }

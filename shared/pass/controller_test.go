@@ -8,10 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/util/workqueue"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"keelson.dev/shared/timing"
@@ -59,28 +56,4 @@ func TestBackOffIsCappedAtFiveSeconds(t *testing.T) {
 		limiter.When(reconcile.Request{})
 	}
 	assert.Equal(t, 5*time.Second, limiter.When(reconcile.Request{}))
-}
-
-func TestOnlyAChangeOfStatusGoesThroughTheBackOff(t *testing.T) {
-	for name, tc := range map[string]struct {
-		after  metav1.ObjectMeta
-		queued int
-	}{
-		"status":      {metav1.ObjectMeta{ResourceVersion: "2"}, 0},
-		"spec":        {metav1.ObjectMeta{Generation: 2}, 1},
-		"UID":         {metav1.ObjectMeta{UID: "2"}, 1},
-		"labels":      {metav1.ObjectMeta{Labels: map[string]string{"a": "b"}}, 1},
-		"annotations": {metav1.ObjectMeta{Annotations: map[string]string{"a": "b"}}, 1},
-		"finalizers":  {metav1.ObjectMeta{Finalizers: []string{"a"}}, 1},
-	} {
-		t.Run(name, func(t *testing.T) {
-			q := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Hour, time.Hour))
-			defer q.ShutDown()
-			EnqueueSelf().Update(t.Context(), event.UpdateEvent{
-				ObjectOld: &metav1.PartialObjectMetadata{}, ObjectNew: &metav1.PartialObjectMetadata{ObjectMeta: tc.after},
-			}, q)
-			assert.Equal(t, tc.queued, q.Len())
-			assert.Equal(t, 1-tc.queued, q.NumRequeues(reconcile.Request{}))
-		})
-	}
 }

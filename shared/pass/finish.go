@@ -29,7 +29,7 @@ func Finish[S any](ctx context.Context, p *Pass, primary *Primary, derive func(f
 	defer cancel()
 
 	if p.isVital() {
-		p.writer.Vitals.reportWatches(p)
+		p.reportWatches()
 	}
 	contest := p.writer.applier.StatusContest(primary.Kind, primary.Stored)
 	p.note(apply.Result{Contest: contest}, nil)

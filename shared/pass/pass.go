@@ -4,7 +4,7 @@
 // finishes. No step stops it: each records its trouble as a finding, from which the status is derived.
 //
 //	p := r.writer.Begin(req)
-//	widget, primary := pass.Load[Widget](ctx, p, widgetKind)
+//	widget, primary := pass.Load[Widget](ctx, p, r.cache, widgetKind)
 //	if primary == nil {
 //		return p.Result()
 //	}
@@ -17,7 +17,6 @@
 package pass
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +31,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"keelson.dev/shared/apply"
-	"keelson.dev/shared/cached"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/timing"
@@ -41,40 +40,35 @@ import (
 // maxParallel bounds the goroutines of one call of Each.
 const maxParallel = 16
 
+// Client is the operators' cache.
+type Client interface {
+	apply.Client
+	// Failures returns the watches that keep failing.
+	Failures() []cache.Failure
+}
+
 // Options describe a writer.
 type Options struct {
 	// Name tells a program's writers apart in its metrics. A writer without one has none.
-	Name string
-	// Live reads from the API server, and writes.
-	Live client.Client
-	// Cached, if set, takes the place of Live, but for the reads that follow a deletion.
-	Cached *cached.Client
-	// Cache, if set, saves the read of an object that it shows as wanted.
-	Cache client.Reader
-	Owner ownership.Owner
+	Name   string
+	Client Client
+	Owner  ownership.Owner
 	// Events is needed by a pass that records any.
 	Events events.EventRecorder
 	// Vitals is set if the passes are over the operator's own resource, whose status is its health.
-	Vitals *Vitals
-	// Timings are the default ones if they are left out.
+	Vitals  *Vitals
 	Timings timing.Timings
 }
 
 // Writer holds what outlasts a pass, above all the write budget.
 type Writer struct {
 	Options
-	client  client.Client
 	applier *apply.Applier
 }
 
 // NewWriter returns a writer, which any number of controllers may share.
 func NewWriter(options Options) (*Writer, error) {
-	options.Timings = cmp.Or(options.Timings, timing.Default())
-	w := &Writer{Options: options, client: options.Live}
-	if options.Cached != nil {
-		w.client = options.Cached
-	}
-	w.applier = apply.NewCached(w.client, options.Cache, options.Owner, options.Timings)
+	w := &Writer{Options: options, applier: apply.NewApplier(options.Client, options.Owner, options.Timings)}
 	if options.Name == "" {
 		return w, nil
 	}

@@ -6,22 +6,27 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/events"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/internal/apitest"
+	"keelson.dev/shared/internal/cachetest"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
+	"keelson.dev/shared/timing"
 )
 
 func TestMain(m *testing.M) { apitest.Main(m) }
@@ -56,7 +61,7 @@ func newOperator(t *testing.T) *operator {
 	o := &operator{t: t, user: user, widget: user.Make(widgets.Object(t, apitest.Name(), `{}`)), traffic: traffic, events: events.NewFakeRecorder(10)}
 	var err error
 	o.writer, err = pass.NewWriter(pass.Options{
-		Live: apitest.Client(t, config), Owner: ownership.Owner{FieldManager: "op"}, Events: o.events, Vitals: &pass.Vitals{},
+		Client: cachetest.New(t, config), Timings: timing.Default(), Owner: ownership.Owner{FieldManager: "op"}, Events: o.events, Vitals: &pass.Vitals{},
 	})
 	require.NoError(t, err)
 	return o
@@ -67,7 +72,7 @@ func (o *operator) reconcile(step func(ctx context.Context, p *pass.Pass) contex
 	kind, ctx := kube.KindOf(schema.GroupVersionKind(widgets)), o.t.Context()
 	kind.InlineStatus = true
 	p := o.writer.Begin(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(o.widget)})
-	if _, primary := pass.Load[widget](ctx, p, kind); primary == nil {
+	if _, primary := pass.Load[widget](ctx, p, o.writer.Client, kind); primary == nil {
 		_, _ = p.Result()
 	} else {
 		p.Do(ctx, func() { ctx = step(ctx, p) })
@@ -159,4 +164,40 @@ func TestEachChangeOfHealthHasOneEvent(t *testing.T) {
 	}
 	const available = "Normal Available Everything is available"
 	assert.Equal(t, []string{available, "Warning Unavailable first", available}, recorded)
+}
+
+func TestOnlyAChangeOfStatusGoesThroughTheBackOff(t *testing.T) {
+	o, changes := newOperator(t), make(chan cache.Change, 10)
+	scope := cache.Scope{Kind: kube.KindOf(schema.GroupVersionKind(widgets)), Name: o.widget.GetName(), Keep: cache.Whole}
+	cachetest.New(t, apitest.Config(t)).Watch(t.Context(), scope, func(change cache.Change) { changes <- change })
+	isAtOnce := func(change cache.Change) bool {
+		q := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](time.Hour, time.Hour))
+		defer q.ShutDown()
+		pass.EnqueueSelf(change, q)
+		require.Equal(t, 1, q.Len()+q.NumRequeues(reconcile.Request{NamespacedName: change.Key}))
+		return q.Len() == 1
+	}
+	listed := apitest.Receive(t, changes)
+	assert.True(t, isAtOnce(listed))
+	require.Empty(t, apitest.Receive(t, changes).Key, "the list has ended")
+
+	for edit, want := range map[string]bool{
+		`status: {seen: 1}`:                        false,
+		`spec: {size: 2}`:                          true,
+		`metadata: {labels: {a: b}}`:               true,
+		`metadata: {annotations: {a: b}}`:          true,
+		`metadata: {finalizers: [keelson.test/a]}`: true,
+	} {
+		o.user.Edit(o.widget, `spec: {edit: `+apitest.Name()+`}`)
+		apitest.Receive(t, changes)
+		o.user.Edit(o.widget, edit)
+		assert.Equal(t, want, isAtOnce(apitest.Receive(t, changes)), edit)
+	}
+
+	o.user.Edit(o.widget, `metadata: {finalizers: null}`)
+	o.user.Remove(o.widget)
+	o.user.Make(widgets.Object(t, o.widget.GetName(), `{}`))
+	apitest.Receive(t, changes)
+	assert.True(t, isAtOnce(apitest.Receive(t, changes)), "a deletion")
+	assert.True(t, isAtOnce(cache.Change{Key: listed.Key, Before: listed.After, After: apitest.Receive(t, changes).After}), "another UID")
 }

@@ -2,7 +2,6 @@ package pass
 
 import (
 	"context"
-	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -25,11 +24,11 @@ type Primary struct {
 	Undecodable field.ErrorList
 }
 
-// Load reads the pass's resource. It never uses an informer's cache, whose old status it would mistake
-// for the answer to its own last write. It returns nil if the resource is gone or cannot be read.
-func Load[T any](ctx context.Context, p *Pass, kind kube.Kind) (*T, *Primary) {
+// Load reads the pass's resource. It returns nil if that is gone or cannot be read.
+func Load[T any](ctx context.Context, p *Pass, reader client.Reader, kind kube.Kind) (*T, *Primary) {
 	stored := kind.Empty()
-	if found, err := kube.Get(ctx, p.writer.client, kind, p.key, stored); !p.Check(err) || !found {
+	found, err := kube.Get(ctx, reader, kind, p.key, stored)
+	if !p.Check(err) || !found {
 		return nil, nil
 	}
 	return Decode[T](kind, stored)
@@ -45,15 +44,10 @@ func Decode[T any](kind kube.Kind, stored *unstructured.Unstructured) (*T, *Prim
 // A pass that reads from memory must confirm the grounds of a deletion.
 func Confirm(ctx context.Context, live client.Reader, kind kube.Kind, obj client.Object) error {
 	current, err := kube.GetMetadata(ctx, live, kind, client.ObjectKeyFromObject(obj))
-	if err == nil && (current == nil || !onlyStatusChanged(obj, current)) {
+	if err == nil && (current == nil || !kube.OnlyStatusChanged(obj, current)) {
 		return kube.Stale(kind, obj.GetName())
 	}
 	return err
-}
-
-// Confirm is [Confirm] for the pass's own resource.
-func (primary *Primary) Confirm(ctx context.Context, live client.Reader) error {
-	return Confirm(ctx, live, primary.Kind, primary.Stored)
 }
 
 // SpecFindings returns a finding for each field that could not be decoded.
@@ -75,37 +69,4 @@ func (p *Pass) EditMetadata(ctx context.Context, primary *Primary, edit func(met
 		primary.Stored, _ = result.Object.(*unstructured.Unstructured)
 	}
 	return done && primary.Stored != nil
-}
-
-// Hold stores a finalizer, and reports whether the pass may go on. It must come before any child is created,
-// so that a crash cannot orphan one.
-func (p *Pass) Hold(ctx context.Context, primary *Primary, finalizer string) bool {
-	return p.EditMetadata(ctx, primary, func(obj metav1.Object) { SetFinalizer(obj, finalizer) })
-}
-
-// Release takes finalizers off a resource that is being deleted, and reports whether that worked.
-// If it did, the pass has no status to store.
-func (p *Pass) Release(ctx context.Context, primary *Primary, finalizers ...string) bool {
-	if p.EditMetadata(ctx, primary, func(obj metav1.Object) { DropFinalizers(obj, finalizers...) }) {
-		primary.Stored = nil
-	}
-	return primary.Stored == nil
-}
-
-// SetFinalizer gives obj a finalizer, in place of any older names for it. It does nothing to an object
-// that is being deleted, since the API server accepts no new finalizer there.
-func SetFinalizer(obj metav1.Object, name string, olderNames ...string) {
-	if kube.Deleting(obj) {
-		return
-	}
-	if DropFinalizers(obj, olderNames...); !slices.Contains(obj.GetFinalizers(), name) {
-		obj.SetFinalizers(append(obj.GetFinalizers(), name))
-	}
-}
-
-// DropFinalizers takes the named finalizers off obj.
-func DropFinalizers(obj metav1.Object, names ...string) {
-	if isNamed := func(f string) bool { return slices.Contains(names, f) }; slices.ContainsFunc(obj.GetFinalizers(), isNamed) {
-		obj.SetFinalizers(slices.DeleteFunc(slices.Clone(obj.GetFinalizers()), isNamed))
-	}
 }

@@ -7,19 +7,14 @@ import (
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/shared/finding"
-	"keelson.dev/shared/watch"
 )
 
-// Vitals is what an operator knows of its own ability to see and to report. The zero value has no grace.
+// Vitals is what an operator knows of its own ability to report. The zero value has no grace.
 type Vitals struct {
 	// Grace is how long storing a status may fail before Err says so. Set it before the manager starts.
 	Grace time.Duration
-	// Watches notices those that keep failing. Each is a finding of every pass, whose Object is the watched resource.
-	Watches watch.Monitor
 
 	mu      sync.Mutex
 	failing map[client.ObjectKey]storeFailure
@@ -43,22 +38,10 @@ func (v *Vitals) Err(context.Context) error {
 	return nil
 }
 
-// Changes enqueues the given requests whenever a watch begins or ceases to be a finding.
-func (v *Vitals) Changes(concerned func(context.Context) []reconcile.Request) source.Source {
-	return source.Func(func(ctx context.Context, q queue) error {
-		v.Watches.OnChange(func() {
-			for _, request := range concerned(ctx) {
-				q.Add(request)
-			}
-		})
-		return nil
-	})
-}
-
-func (v *Vitals) reportWatches(p *Pass) {
-	for _, failure := range v.Watches.Failures(time.Now()) {
+// reportWatches makes a finding of each watch that keeps failing. Its Object is the watched resource.
+func (p *Pass) reportWatches() {
+	for _, failure := range p.writer.Client.Failures() {
 		p.Report(finding.Finding{Reason: finding.WatchFailed, Object: failure.Resource, Message: failure.Message})
-		p.After(p.Timings().Recheck) // No event says that a watch has been given up.
 	}
 }
 

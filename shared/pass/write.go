@@ -11,7 +11,6 @@ import (
 
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
-	"keelson.dev/shared/kube"
 )
 
 // Apply creates or repairs an object, and reports whether it is now as wanted.
@@ -44,20 +43,16 @@ func (p *Pass) DryRunCreate(ctx context.Context, obj client.Object) bool {
 // Delete requests the deletion of an object that was just read, and reports whether that was accepted.
 // The caller must have proof that the object is its own to delete: see ownership.Owner.Proves.
 func (p *Pass) Delete(ctx context.Context, obj client.Object, opts ...client.DeleteOption) bool {
-	return p.note(p.writer.applier.Remove(ctx, obj, opts...))
+	return p.note(p.writer.applier.RequestDeletion(ctx, obj, opts...))
 }
 
-// Remove is Delete, but reports whether the object is gone. If something holds it, that is a finding.
-func (p *Pass) Remove(ctx context.Context, kind kube.Kind, obj client.Object) (gone bool) {
-	if !p.Delete(ctx, obj) {
-		return false
+// EnsureGone is Delete, but reports whether the object is gone. If something holds it, that is a finding.
+func (p *Pass) EnsureGone(ctx context.Context, obj client.Object, opts ...client.DeleteOption) bool {
+	result, err := p.writer.applier.RequestDeletion(ctx, obj, opts...)
+	if result.Outcome == apply.Terminating {
+		p.AwaitDeletion(finding.Removing, result.Name, result.Object)
 	}
-	remaining, err := kube.GetMetadata(ctx, p.writer.Live, kind, client.ObjectKeyFromObject(obj))
-	if remaining != nil && remaining.UID == obj.GetUID() {
-		p.AwaitDeletion(finding.Removing, kube.Name(kind.Kind, obj), remaining)
-		return false
-	}
-	return p.Check(err)
+	return p.note(result, err) && result.Outcome == apply.Gone
 }
 
 // AwaitDeletion names an object that is being deleted, and what holds it.

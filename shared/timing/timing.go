@@ -19,6 +19,8 @@ type Timings struct {
 	Recheck time.Duration
 	// StatusGrace is how long an operator may fail to store a status before that counts. HCO has --failure-grace instead.
 	StatusGrace time.Duration
+	// WatchGrace is how long a watch may be refused before that counts. It outlasts a restart of the API server.
+	WatchGrace time.Duration
 
 	// RepairMemory is how far apart two repairs can be and still count together.
 	RepairMemory time.Duration
@@ -64,6 +66,7 @@ func Default() Timings {
 		FinishTimeout: 30 * time.Second,
 		Recheck:       10 * time.Second,
 		StatusGrace:   15 * time.Second,
+		WatchGrace:    15 * time.Second,
 
 		RepairMemory:    time.Minute,
 		ShortLife:       5 * time.Second,

@@ -7,12 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,75 +22,12 @@ const (
 	// named is how many workloads a message names. The search stops just past it, however many there are.
 	named    = 5
 	pageSize = 100
-
-	instancetypeGroup = "instancetype.kubevirt.io"
-	quotaGroup        = "aaq.kubevirt.io"
-)
-
-var (
-	kubevirt = schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
-	cdi      = schema.GroupVersion{Group: "cdi.kubevirt.io", Version: "v1beta1"}
-
-	volumes   = newKind(cdi, "DataVolume")
-	crons     = newKind(cdi, "DataImportCron")
-	sources   = newKind(cdi, "DataSource")
-	claims    = newKind(corev1.SchemeGroupVersion, kube.Claim.Kind)
-	snapshots = newKind(kube.VolumeSnapshot.GroupVersion(), kube.VolumeSnapshot.Kind)
 )
 
 // imageOwner is SSP, whose API this module may not import.
 var imageOwner = ownership.Owner{
 	Operator: "ssp-operator", FieldManager: "ssp-operator", Parent: schema.GroupKind{Group: "ssp.kubevirt.io", Kind: "SSP"},
 }
-
-// Kind is a kind whose objects may be workloads.
-type Kind struct {
-	schema.GroupVersionKind
-	CRD string
-	// ComponentGroup is the API group of the component that takes the kind along.
-	ComponentGroup string
-	// versionVaries means that the peer's releases serve it in different versions, of which Version is the likeliest.
-	versionVaries bool
-}
-
-func newKind(version schema.GroupVersion, name string) Kind {
-	kind := kube.NewKind(version, name)
-	return Kind{GroupVersionKind: kind.GroupVersionKind, CRD: kind.CRDName(), ComponentGroup: version.Group}
-}
-
-// peersKind returns a kind whose API is not stable yet.
-func peersKind(componentGroup, apiVersion, name string) Kind {
-	kind := newKind(schema.FromAPIVersionAndKind(apiVersion, name).GroupVersion(), name)
-	kind.ComponentGroup, kind.versionVaries = componentGroup, true
-	return kind
-}
-
-// DataVolumes are workloads, except for those that are disposable. See [IsDisposable].
-func DataVolumes() Kind { return volumes }
-
-// All returns every kind that blocks the uninstall of the whole stack.
-func All() []Kind {
-	return []Kind{
-		newKind(kubevirt, "VirtualMachine"), newKind(kubevirt, "VirtualMachineInstance"),
-		volumes, newKind(kubevirt, "VirtualMachineInstanceReplicaSet"), crons, sources,
-		peersKind(kubevirt.Group, "snapshot.kubevirt.io/v1beta1", "VirtualMachineSnapshot"),
-		peersKind(kubevirt.Group, "pool.kubevirt.io/v1alpha1", "VirtualMachinePool"),
-		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachineInstancetype"),
-		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachineClusterInstancetype"),
-		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachinePreference"),
-		peersKind(kubevirt.Group, instancetypeGroup+"/v1beta1", "VirtualMachineClusterPreference"),
-		peersKind(quotaGroup, quotaGroup+"/v1alpha1", "ApplicationAwareResourceQuota"),
-		peersKind(quotaGroup, quotaGroup+"/v1alpha1", "ApplicationAwareClusterResourceQuota"),
-	}
-}
-
-// InGroup returns the kinds that go with the component of an API group.
-func InGroup(group string) []Kind {
-	return slices.DeleteFunc(All(), func(kind Kind) bool { return kind.ComponentGroup != group })
-}
-
-// Disks returns the kinds that hold data and outlive an uninstall, but not their namespace.
-func Disks() []Kind { return []Kind{claims, snapshots} }
 
 // Found holds the names of the first few workloads.
 type Found []string
@@ -112,7 +46,7 @@ func (f Found) Advice() string {
 
 // Search says where to look for workloads.
 type Search struct {
-	Kinds []Kind
+	Kinds []kube.Kind
 	// Namespace is "" for all.
 	Namespace string
 	// Retained are the DataSources whose imports are to be kept, whatever their labels still say.
@@ -120,7 +54,7 @@ type Search struct {
 }
 
 // Find looks for workloads of the given kinds in every namespace.
-func Find(ctx context.Context, live client.Reader, kinds ...Kind) (Found, error) {
+func Find(ctx context.Context, live client.Reader, kinds ...kube.Kind) (Found, error) {
 	return Search{Kinds: kinds}.Find(ctx, live)
 }
 
@@ -146,14 +80,14 @@ func (s Search) Find(ctx context.Context, live client.Reader) (Found, error) {
 }
 
 // each asks again in the version that is stored, if a kind whose version varies does not answer.
-func (s Search) each(ctx context.Context, live client.Reader, kind Kind) iter.Seq2[*metav1.PartialObjectMetadata, error] {
+func (s Search) each(ctx context.Context, live client.Reader, kind kube.Kind) iter.Seq2[*metav1.PartialObjectMetadata, error] {
 	list := func(version string) iter.Seq2[*metav1.PartialObjectMetadata, error] {
 		return kube.Each(ctx, live, kube.KindOf(kind.GroupKind().WithVersion(version)), client.InNamespace(s.Namespace), client.Limit(pageSize))
 	}
 	return func(yield func(*metav1.PartialObjectMetadata, error) bool) {
 		for obj, err := range list(kind.Version) {
-			if kind.versionVaries && errors.As(err, &kube.UnservedError{}) {
-				other, _ := kind.OtherVersion(ctx, live) // Without one, the list reports the trouble.
+			if versionVaries(kind) && errors.As(err, &kube.UnservedError{}) {
+				other, _ := OtherVersion(ctx, live, kind) // Without one, the list reports the trouble.
 				list(cmp.Or(other, kind.Version))(yield)
 				return
 			}
@@ -164,23 +98,6 @@ func (s Search) each(ctx context.Context, live client.Reader, kind Kind) iter.Se
 	}
 }
 
-// OtherVersion returns the version in which the cluster stores a kind whose version varies. It is "" if that is
-// the usual one, or if there is no such kind.
-func (k Kind) OtherVersion(ctx context.Context, live client.Reader) (string, error) {
-	if !k.versionVaries {
-		return "", nil
-	}
-	crd := kube.CRD.Empty()
-	if err := live.Get(ctx, client.ObjectKey{Name: k.CRD}, crd); err != nil {
-		return "", client.IgnoreNotFound(err)
-	}
-	versions, _, _ := unstructured.NestedStringSlice(crd.Object, "status", "storedVersions")
-	if len(versions) == 0 || versions[len(versions)-1] == k.Version {
-		return "", nil
-	}
-	return versions[len(versions)-1], nil
-}
-
 // IsUsers reports whether an object of a workload's or a disk's kind is a user's, and not one that the stack can make again.
 func (s Search) IsUsers(obj client.Object) bool {
 	switch kind := obj.GetObjectKind().GroupVersionKind(); kind.GroupKind() {
@@ -188,11 +105,11 @@ func (s Search) IsUsers(obj client.Object) bool {
 		return !kube.Deleting(obj) && !isSSPs(kind.Kind, obj)
 	case sources.GroupKind():
 		return !kube.Deleting(obj) && !isSSPs(kind.Kind, obj) && !BelongsToImage(obj, obj.GetName())
-	case volumes.GroupKind(), claims.GroupKind(), snapshots.GroupKind():
+	case DataVolume.GroupKind(), kube.Claim.GroupKind(), kube.VolumeSnapshot.GroupKind():
 		isRetained := s.Retained.Has(client.ObjectKey{Namespace: obj.GetNamespace(), Name: DataSourceOf(obj)})
 		return !isTemporary(obj) && (isRetained || !IsDisposable(obj))
 	default:
-		isStock := kind.Group == instancetypeGroup && obj.GetLabels()[ownership.ManagedByLabel] == "virt-operator"
+		isStock := kind.Group == instancetypes.Group && obj.GetLabels()[ownership.ManagedByLabel] == "virt-operator"
 		return !isStock
 	}
 }
@@ -205,5 +122,5 @@ func isSSPs(kind string, obj client.Object) bool {
 // isTemporary reports whether CDI has made a claim just to fill another one.
 func isTemporary(obj client.Object) bool {
 	owner := metav1.GetControllerOf(obj)
-	return owner != nil && (owner.Kind == claims.Kind || owner.Kind == "Pod")
+	return owner != nil && (owner.Kind == kube.Claim.Kind || owner.Kind == "Pod")
 }

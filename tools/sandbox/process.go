@@ -127,6 +127,12 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
+// Freeze suspends the process until thaw is called. It may exit after that, as an operator does that has lost its Lease.
+func (p *Process) Freeze() (thaw func()) {
+	p.askToExit(syscall.SIGSTOP)
+	return func() { p.askToExit(syscall.SIGCONT) }
+}
+
 func (p *Process) askToExit(sig syscall.Signal) {
 	if !p.Exited() {
 		p.asked.Store(true)

@@ -3,15 +3,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/cluster"
@@ -29,25 +26,18 @@ func main() {
 		Types: runtime.NewSchemeBuilder(
 			corev1.AddToScheme, storagev1.AddToScheme, apiextensionsv1.AddToScheme, cdiv1.AddToScheme,
 		),
-		Unfiltered: []client.Object{&cdiv1.CDI{}},
-		Setup:      setup,
+		Setup: setup,
 	})
 }
 
-func setup(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
-	c, err := cluster.New(mgr, env.Timings)
+func setup(env manager.Environment) error {
+	c, err := cluster.New(env)
 	if err != nil {
 		return err
 	}
-	webhooks, err := admission.Serve(mgr, env, installer.Hook(mgr.GetClient()), importcron.Hook())
+	webhooks, err := admission.NewServer(env, admission.Webhooks{Hooks: []admission.Hook{installer.Hook(c.Live), importcron.Hook()}})
 	if err != nil {
 		return err
 	}
-	return errors.Join(
-		installer.Setup(mgr, env, c, webhooks),
-		datavolume.Setup(mgr, c),
-		datasource.Setup(mgr, c),
-		importcron.Setup(mgr, c),
-		importcron.SetupRetention(mgr, c),
-	)
+	return errors.Join(installer.Setup(c, webhooks), datavolume.Setup(c), datasource.Setup(c), importcron.Setup(c), importcron.SetupRetention(c))
 }

@@ -28,6 +28,14 @@ rules:
   - watch
 - apiGroups:
   - apiextensions.k8s.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apiextensions.k8s.io
   resourceNames:
   - cdiconfigs.cdi.kubevirt.io
   - dataimportcrons.cdi.kubevirt.io
@@ -39,18 +47,7 @@ rules:
   verbs:
   - create
   - delete
-  - get
-  - list
   - patch
-  - watch
-- apiGroups:
-  - apiextensions.k8s.io
-  resourceNames:
-  - cdis.cdi.kubevirt.io
-  resources:
-  - customresourcedefinitions
-  verbs:
-  - get
 - apiGroups:
   - authentication.k8s.io
   resources:

@@ -2,21 +2,14 @@
 package cluster
 
 import (
-	"errors"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/cdi/internal/kinds"
-	"keelson.dev/shared/crdwatch"
-	"keelson.dev/shared/kube"
+	"keelson.dev/shared/cache"
+	"keelson.dev/shared/manager"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
-	"keelson.dev/shared/timing"
-	"keelson.dev/shared/watch"
 )
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=create,namespace=kubevirt-hyperconverged
@@ -34,57 +27,33 @@ const (
 	Controller = "cdi-controller"
 )
 
+// What the stub watches. Claims and StorageClasses are not ours, so they are never kept.
+var (
+	Resources   = cache.Scope{Kind: kinds.CDI, Keep: cache.Whole}
+	DataVolumes = cache.Scope{Kind: kinds.DataVolume, Optional: true, Keep: cache.Whole}
+	DataSources = cache.Scope{Kind: kinds.DataSource, Optional: true, Keep: cache.Whole}
+	Crons       = cache.Scope{Kind: kinds.Cron, Optional: true, Keep: cache.Whole}
+	Configs     = cache.Scope{Kind: kinds.CDIConfig, Optional: true, Keep: cache.Whole}
+	Profiles    = cache.Scope{Kind: kinds.StorageProfile, Optional: true, Keep: cache.Whole}
+
+	Claims         = cache.Scope{Kind: kinds.Claim, Keep: cache.Nothing}
+	StorageClasses = cache.Scope{Kind: kinds.StorageClass, Keep: cache.Nothing}
+)
+
 // Cluster is the controllers' access to the API server.
-//
-// Passes decide on live reads, because they create and delete volumes. The caches serve to find out
-// whom an event concerns.
 type Cluster struct {
+	manager.Environment
+	// Live is what the controllers decide on, because they create and delete volumes.
 	Live client.Reader
 	// Writer is shared by the controllers, so that each name has one budget.
 	Writer *pass.Writer
-	// Cache holds the stub's kinds while they are served. Those that tenants can create are unstructured.
-	Cache *crdwatch.Set
-	Gate  *gate.Gate
-
-	DataVolumes, DataSources, Crons, Configs, Profiles *crdwatch.Kind
-	// Claims and StorageClasses are not ours, so they are watched but never cached.
-	Claims, StorageClasses watch.Uncached
+	Gate   *gate.Gate
 }
 
-// New starts following the stub's kinds once the manager runs.
-func New(mgr ctrl.Manager, timings timing.Timings) (*Cluster, error) {
-	c := &Cluster{Live: mgr.GetClient(), Cache: crdwatch.NewSet(mgr), Gate: &gate.Gate{}}
-	follow := func(kind kube.Kind, index client.IndexerFunc) (*crdwatch.Kind, error) {
-		return c.Cache.Add(crdwatch.Options{CRD: kind.CRDName(), Object: kind.Empty(), Indexes: map[string]client.IndexerFunc{dependencyIndex: index}})
-	}
-
-	var errs [8]error
-	c.DataVolumes, errs[0] = follow(kinds.DataVolume, indexDependencies[cdiv1.DataVolume])
-	c.DataSources, errs[1] = follow(kinds.DataSource, indexDependencies[cdiv1.DataSource])
-	c.Crons, errs[2] = follow(kinds.Cron, indexDependencies[cdiv1.DataImportCron])
-	c.Claims, errs[3] = watch.New(mgr, kinds.Claim.Resource(), "")
-	c.StorageClasses, errs[4] = watch.New(mgr, kinds.StorageClass.Resource(), "")
-	c.Configs, errs[5] = c.Cache.Add(crdwatch.Options{CRD: cdiv1.CDIConfigCRDName, Object: &cdiv1.CDIConfig{}})
-	c.Profiles, errs[6] = c.Cache.Add(crdwatch.Options{CRD: cdiv1.StorageProfileCRDName, Object: &cdiv1.StorageProfile{}})
-	c.Writer, errs[7] = pass.NewWriter(pass.Options{
-		Name: "cdi", Live: mgr.GetClient(), Cache: c.Cache, Events: mgr.GetEventRecorder(Controller),
-		Owner: ownership.Owner{Operator: Operator, FieldManager: Controller}, Timings: timings,
+// New watches nothing yet.
+func New(env manager.Environment) (*Cluster, error) {
+	writer, err := env.NewWriter(pass.Options{
+		Name: "cdi", Owner: ownership.Owner{Operator: Operator, FieldManager: Controller}, Events: env.Manager.GetEventRecorder(Controller),
 	})
-	return c, errors.Join(errs[:]...)
-}
-
-// AsRead limits a deletion to the version that was read, since a label or a binding of that version was the reason.
-func AsRead(obj metav1.Object) client.DeleteOption {
-	return client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}
-}
-
-// Kinds returns the stub's kinds by the names of their CRDs.
-func (c *Cluster) Kinds() map[string]*crdwatch.Kind {
-	return map[string]*crdwatch.Kind{
-		cdiv1.DataVolumeCRDName:     c.DataVolumes,
-		cdiv1.DataSourceCRDName:     c.DataSources,
-		cdiv1.DataImportCronCRDName: c.Crons,
-		cdiv1.CDIConfigCRDName:      c.Configs,
-		cdiv1.StorageProfileCRDName: c.Profiles,
-	}
+	return &Cluster{Environment: env, Live: env.Cache.Live(), Writer: writer, Gate: &gate.Gate{}}, err
 }

@@ -1,22 +1,18 @@
 package cluster
 
 import (
-	"context"
+	"sync"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/decode"
-	"keelson.dev/shared/kube"
-	"keelson.dev/shared/watch"
 )
-
-const dependencyIndex = "dependsOn"
 
 // Dependency is a sort of object that the stub's kinds point to.
 type Dependency string
@@ -30,8 +26,8 @@ const (
 
 func (d Dependency) at(key client.ObjectKey) string { return string(d) + ":" + key.String() }
 
-// indexDependencies lists the other objects that a pass over obj reads by name.
-func indexDependencies[T any](obj client.Object) []string {
+// dependenciesOf lists the other objects that a pass over obj reads by name.
+func dependenciesOf[T any](obj *unstructured.Unstructured) []string {
 	var keys []string
 	add := func(d Dependency, ref *cdiv1.Reference) {
 		if ref != nil {
@@ -39,8 +35,7 @@ func indexDependencies[T any](obj client.Object) []string {
 		}
 	}
 
-	stored, _ := obj.(*unstructured.Unstructured)
-	typed, _ := decode.Resource[T](stored)
+	typed, _ := decode.Resource[T](obj)
 	switch obj := any(typed).(type) {
 	case *cdiv1.DataVolume:
 		add(Volume, &cdiv1.Reference{Name: obj.Name})
@@ -65,51 +60,68 @@ func indexDependencies[T any](obj client.Object) []string {
 	return keys
 }
 
-// Dependents finds the objects of one kind that an event concerns.
+// Dependents finds the objects of one kind that a change concerns. It knows those that its Index has been told of.
 type Dependents struct {
-	cache client.Reader
-	kind  kube.Kind
+	dependenciesOf func(*unstructured.Unstructured) []string
+
+	mu           sync.Mutex
+	byObject     map[client.ObjectKey][]string
+	byDependency map[string]sets.Set[client.ObjectKey]
 }
 
-// Dependents returns the finder for a kind.
-func (c *Cluster) Dependents(kind kube.Kind) Dependents {
-	return Dependents{cache: c.Cache, kind: kind}
+// NewDependents returns the finder for the kind of a Go type.
+func NewDependents[T any]() *Dependents {
+	return &Dependents{
+		dependenciesOf: dependenciesOf[T], byObject: map[client.ObjectKey][]string{}, byDependency: map[string]sets.Set[client.ObjectKey]{},
+	}
 }
 
-// All returns every object of the kind.
-func (d Dependents) All(ctx context.Context) []reconcile.Request { return d.list(ctx) }
+// Index is the first handler of the kind's own changes.
+func (d *Dependents) Index(change cache.Change, _ cache.Queue) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, former := range d.byObject[change.Key] {
+		if d.byDependency[former].Delete(change.Key).Len() == 0 {
+			delete(d.byDependency, former)
+		}
+	}
+	delete(d.byObject, change.Key)
+	if change.After == nil {
+		return
+	}
+	d.byObject[change.Key] = d.dependenciesOf(change.After.Unstructured())
+	for _, dependency := range d.byObject[change.Key] {
+		if d.byDependency[dependency] == nil {
+			d.byDependency[dependency] = sets.New[client.ObjectKey]()
+		}
+		d.byDependency[dependency].Insert(change.Key)
+	}
+}
+
+// EnqueueAll is the handler of a change that concerns every object of the kind.
+func (d *Dependents) EnqueueAll(_ cache.Change, queue cache.Queue) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for key := range d.byObject {
+		queue.Add(reconcile.Request{NamespacedName: key})
+	}
+}
+
+// EnqueueOn returns the handler for the changes of a dependency.
+func (d *Dependents) EnqueueOn(dependency Dependency) cache.Handler {
+	return func(change cache.Change, queue cache.Queue) {
+		if change.Key.Name == "" {
+			d.EnqueueAll(change, queue)
+		}
+		for _, key := range d.Of(dependency, change.Key) {
+			queue.Add(reconcile.Request{NamespacedName: key})
+		}
+	}
+}
 
 // Of returns those that point to the given object.
-func (d Dependents) Of(ctx context.Context, dependency Dependency, key client.ObjectKey) []reconcile.Request {
-	return d.list(ctx, client.MatchingFields{dependencyIndex: dependency.at(key)})
-}
-
-// OnEvent enqueues those that point to the object of an event.
-func (d Dependents) OnEvent(dependency Dependency) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []reconcile.Request {
-		return d.Of(ctx, dependency, client.ObjectKeyFromObject(changed))
-	})
-}
-
-// OnChange is OnEvent for an uncached watch.
-func (d Dependents) OnChange(dependency Dependency) watch.MapFunc {
-	return func(ctx context.Context, changed *metav1.PartialObjectMetadata) []reconcile.Request {
-		if changed == nil {
-			return d.All(ctx)
-		}
-		return d.Of(ctx, dependency, client.ObjectKeyFromObject(changed))
-	}
-}
-
-// list fails only while the cache is absent or filling. Each object then gets an event of its own later.
-func (d Dependents) list(ctx context.Context, opts ...client.ListOption) []reconcile.Request {
-	list := d.kind.EmptyList()
-	if d.cache.List(ctx, list, append(opts, client.UnsafeDisableDeepCopy)...) != nil {
-		return nil
-	}
-	var requests []reconcile.Request
-	for _, obj := range list.Items {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(&obj)})
-	}
-	return requests
+func (d *Dependents) Of(dependency Dependency, key client.ObjectKey) []client.ObjectKey {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.byDependency[dependency.at(key)].UnsortedList()
 }

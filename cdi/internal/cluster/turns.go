@@ -5,29 +5,25 @@ import (
 	"slices"
 	"sync"
 
-	"k8s.io/client-go/util/workqueue"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"keelson.dev/shared/pass"
+	"keelson.dev/shared/cache"
+	"keelson.dev/shared/manager"
 )
 
 // workers is how many namespaces a controller serves at once.
 const workers = 8
 
-// CompleteByNamespace builds a controller that serves namespaces side by side, and the objects of each in turn.
+// AddByNamespace adds a controller that serves namespaces side by side, and the objects of each in turn.
 // So a tenant with slow webhooks or many objects ties up one worker, and no two of its passes meet on a volume.
-func (c *Cluster) CompleteByNamespace(b *builder.Builder, r reconcile.Reconciler) error {
+func (c *Cluster) AddByNamespace(name string, r reconcile.Reconciler, sources ...source.Source) error {
 	t := &turns{reconciler: r, busy: map[string]bool{}, waiting: map[string][]reconcile.Request{}}
-	options := pass.ControllerOptions(c.Writer.Timings)
-	options.MaxConcurrentReconciles = workers
-	return b.WithOptions(options).
-		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-			t.enqueue = queue.Add
-			return nil
-		})).
-		Complete(t)
+	learnQueue := source.Func(func(_ context.Context, queue cache.Queue) error {
+		t.enqueue = queue.Add
+		return nil
+	})
+	return c.Add(manager.Controller{Name: name, Reconciler: t, Sources: append(sources, learnQueue), Workers: workers})
 }
 
 // turns sets a request aside while its namespace is being served.

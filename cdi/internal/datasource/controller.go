@@ -13,7 +13,7 @@ import (
 	"keelson.dev/cdi/internal/cluster"
 	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/cdi/internal/kinds"
-	"keelson.dev/cdi/internal/outdated"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -28,23 +28,18 @@ type reconciler struct {
 }
 
 // Setup adds the DataSource controller.
-func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
-	r := &reconciler{c}
-	sources := c.Dependents(kinds.DataSource)
-
+func Setup(c *cluster.Cluster) error {
+	r, sources := &reconciler{c}, cluster.NewDependents[cdiv1.DataSource]()
 	// An alias hears of its volume through its target, whose status changes too.
-	b := ctrl.NewControllerManagedBy(mgr).Named("datasource").
-		WatchesRawSource(c.Gate.Changes(sources.All)).
-		WatchesRawSource(c.DataSources.Objects(pass.EnqueueSelf())).
-		WatchesRawSource(c.DataSources.Objects(sources.OnEvent(cluster.DataSource))).
-		WatchesRawSource(c.DataVolumes.Objects(sources.OnEvent(cluster.Volume))).
-		WatchesRawSource(c.Claims.Source(sources.OnChange(cluster.Volume)))
-	return c.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName))
+	return c.AddByNamespace("datasource", c.Gate.Guard(r.reconcile, cdiv1.DataSourceCRDName, cdiv1.DataVolumeCRDName),
+		c.Gate.Changed.Source(sources.EnqueueAll),
+		c.Cache.Source(cluster.DataSources, sources.Index, pass.EnqueueSelf, sources.EnqueueOn(cluster.DataSource)),
+		c.Cache.Sources([]cache.Scope{cluster.DataVolumes, cluster.Claims}, sources.EnqueueOn(cluster.Volume)))
 }
 
 func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, _ gate.Installation) (ctrl.Result, error) {
 	p, now := r.Writer.Begin(req), time.Now()
-	source, primary := pass.Load[cdiv1.DataSource](ctx, p, kinds.DataSource)
+	source, primary := pass.Load[cdiv1.DataSource](ctx, p, r.Live, kinds.DataSource)
 	if primary == nil {
 		return p.Result()
 	}
@@ -66,7 +61,7 @@ func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, _ gate.Ins
 		if next != nil && !findings.Has(finding.Conflict, finding.StatusRefused) {
 			return next.Status
 		}
-		source.Status.Conditions = outdated.Conditions(source.Status.Conditions, cdiv1.ConditionReady, findings, now)
+		source.Status.Conditions = findings.MarkOutdated(source.Status.Conditions, cdiv1.ConditionReady, now)
 		return source.Status
 	})
 }

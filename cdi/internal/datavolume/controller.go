@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,7 +18,6 @@ import (
 	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/cdi/internal/imagelabel"
 	"keelson.dev/cdi/internal/kinds"
-	"keelson.dev/cdi/internal/outdated"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
@@ -37,18 +35,14 @@ type reconciler struct {
 }
 
 // Setup adds the DataVolume controller.
-func Setup(mgr ctrl.Manager, c *cluster.Cluster) error {
-	r := &reconciler{c}
-	volumes := c.Dependents(kinds.DataVolume)
-	all := func(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request { return volumes.All(ctx) }
-
-	b := ctrl.NewControllerManagedBy(mgr).Named("datavolume").
-		WatchesRawSource(c.Gate.Changes(volumes.All)).
-		WatchesRawSource(c.DataVolumes.Objects(pass.EnqueueSelf())).
-		WatchesRawSource(c.DataSources.Objects(volumes.OnEvent(cluster.DataSource))).
-		WatchesRawSource(c.Claims.Source(volumes.OnChange(cluster.Volume))).
-		WatchesRawSource(c.StorageClasses.Source(all))
-	return c.CompleteByNamespace(b, c.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName))
+func Setup(c *cluster.Cluster) error {
+	r, volumes := &reconciler{c}, cluster.NewDependents[cdiv1.DataVolume]()
+	return c.AddByNamespace("datavolume", c.Gate.Guard(r.reconcile, cdiv1.DataVolumeCRDName),
+		c.Gate.Changed.Source(volumes.EnqueueAll),
+		c.Cache.Source(cluster.DataVolumes, volumes.Index, pass.EnqueueSelf),
+		c.Cache.Source(cluster.DataSources, volumes.EnqueueOn(cluster.DataSource)),
+		c.Cache.Source(cluster.Claims, volumes.EnqueueOn(cluster.Volume)),
+		c.Cache.Source(cluster.StorageClasses, volumes.EnqueueAll))
 }
 
 func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation gate.Installation) (ctrl.Result, error) {
@@ -56,7 +50,7 @@ func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installati
 	// The claim is read first. An import loses its DataVolume before its claim, so in this order
 	// a deletion under way never looks like a DataVolume that needs a new claim.
 	pvc, claimErr := kinds.Find[corev1.PersistentVolumeClaim](ctx, r.Live, kinds.Claim, req.NamespacedName)
-	volume, primary := pass.Load[cdiv1.DataVolume](ctx, p, kinds.DataVolume)
+	volume, primary := pass.Load[cdiv1.DataVolume](ctx, p, r.Live, kinds.DataVolume)
 	if primary == nil {
 		return p.Result()
 	}
@@ -75,7 +69,7 @@ func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installati
 		if next != nil && !findings.Has(finding.Conflict, finding.StatusRefused) {
 			return *next
 		}
-		volume.Status.Conditions = outdated.Conditions(volume.Status.Conditions, cdiv1.ConditionReady, findings, now)
+		volume.Status.Conditions = findings.MarkOutdated(volume.Status.Conditions, cdiv1.ConditionReady, now)
 		return volume.Status
 	})
 }
@@ -150,7 +144,7 @@ func write(ctx context.Context, p *pass.Pass, seen *observation, next plan) find
 		after.OwnerReferences = next.adopt
 		_, done = p.Edit(ctx, apply.Edit{Before: before, After: after})
 	case next.discard:
-		done = p.Delete(ctx, seen.claim, cluster.AsRead(seen.claim))
+		done = p.Delete(ctx, seen.claim, kube.Unchanged(seen.claim))
 	}
 	if !done {
 		return finding.New("ClaimRefused", "%s", p.Findings().Join().Message)

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"keelson.dev/shared/cache"
 )
 
 // Installation is what the controllers need to know about the CDI resource that is in force.
@@ -32,9 +32,11 @@ func (i Installation) Serves(crds ...string) bool {
 // Gate lets a controller work only while its kinds are installed. It starts closed, and the installer
 // sets it from what each pass observes, so a restart loses nothing.
 type Gate struct {
+	// Changed is raised whenever the installation changes.
+	Changed cache.Signal
+
 	mu           sync.RWMutex // Held for reading throughout each pass of a controller.
 	installation Installation
-	listeners    []func()
 }
 
 // Reconciler makes one pass under an installation.
@@ -46,12 +48,9 @@ func (g *Gate) Set(next Installation) {
 		return
 	}
 	g.mu.Lock()
-	defer g.mu.Unlock()
-
 	g.installation = next
-	for _, wake := range g.listeners {
-		go wake()
-	}
+	g.mu.Unlock()
+	g.Changed.Raise()
 }
 
 // Close stops every controller. When it returns, none of them is writing.
@@ -64,7 +63,7 @@ func (g *Gate) holds(installation Installation) bool {
 }
 
 // Guard runs the reconciler while all the given CRDs are installed, and drops requests at other times.
-// The controller must watch Changes to make up for those.
+// The controller must watch Changed to make up for those.
 func (g *Gate) Guard(guarded Reconciler, crds ...string) reconcile.Reconciler {
 	return reconcile.Func(func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 		g.mu.RLock()
@@ -76,22 +75,5 @@ func (g *Gate) Guard(guarded Reconciler, crds ...string) reconcile.Reconciler {
 		result, err := guarded(ctx, req, g.installation)
 		result.Priority = new(handler.LowPriority) // One tenant's many retries must not hold up another's new object.
 		return result, err
-	})
-}
-
-// Changes enqueues all of a controller's objects whenever the installation changes.
-func (g *Gate) Changes(all func(context.Context) []reconcile.Request) source.Source {
-	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		wake := func() {
-			for _, request := range all(ctx) {
-				queue.Add(request)
-			}
-		}
-		g.mu.Lock()
-		defer g.mu.Unlock()
-
-		g.listeners = append(g.listeners, wake)
-		go wake() // The gate may have opened before this controller started.
-		return nil
 	})
 }

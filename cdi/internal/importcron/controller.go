@@ -14,7 +14,6 @@ import (
 	"keelson.dev/cdi/internal/cluster"
 	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/cdi/internal/kinds"
-	"keelson.dev/cdi/internal/outdated"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -30,7 +29,7 @@ type reconciler struct {
 
 func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installation gate.Installation) (ctrl.Result, error) {
 	p, now := r.Writer.Begin(req), time.Now()
-	cron, primary := pass.Load[cdiv1.DataImportCron](ctx, p, kinds.Cron)
+	cron, primary := pass.Load[cdiv1.DataImportCron](ctx, p, r.Live, kinds.Cron)
 	if primary == nil {
 		return p.Result()
 	}
@@ -52,7 +51,7 @@ func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installati
 		if next != nil && !findings.Has(finding.Conflict, finding.StatusRefused) {
 			return deriveStatus(seen, *next, findings, now)
 		}
-		cron.Status.Conditions = outdated.Conditions(cron.Status.Conditions, cdiv1.ConditionUpToDate, findings, now)
+		cron.Status.Conditions = findings.MarkOutdated(cron.Status.Conditions, cdiv1.ConditionUpToDate, now)
 		return cron.Status
 	})
 }

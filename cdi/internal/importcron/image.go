@@ -11,7 +11,6 @@ import (
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/claim"
-	"keelson.dev/cdi/internal/cluster"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 )
@@ -75,10 +74,10 @@ func (r removal) carryOut(ctx context.Context, p *pass.Pass) {
 	if r.sparesClaim {
 		propagation = metav1.DeletePropagationOrphan
 	}
-	if r.volume != nil && !p.Delete(ctx, r.volume, cluster.AsRead(r.volume), client.PropagationPolicy(propagation)) {
+	if r.volume != nil && !p.Delete(ctx, r.volume, kube.Unchanged(r.volume), client.PropagationPolicy(propagation)) {
 		return
 	}
 	if r.claim != nil {
-		p.Delete(ctx, r.claim, cluster.AsRead(r.claim))
+		p.Delete(ctx, r.claim, kube.Unchanged(r.claim))
 	}
 }

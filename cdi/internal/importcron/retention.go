@@ -3,13 +3,12 @@ package importcron
 import (
 	"context"
 	"errors"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -17,7 +16,9 @@ import (
 	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/cdi/internal/imagelabel"
 	"keelson.dev/cdi/internal/kinds"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
 	"keelson.dev/shared/workloads"
 )
@@ -29,40 +30,29 @@ type sweeper struct {
 }
 
 // SetupRetention adds the controller that carries out retentionPolicy None.
-func SetupRetention(mgr ctrl.Manager, c *cluster.Cluster) error {
-	s := &sweeper{c}
-	onCron := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request { return sweep(ctx) })
-	onlyDeletions := predicate.Funcs{
-		CreateFunc: func(event.CreateEvent) bool { return false },
-		UpdateFunc: func(e event.UpdateEvent) bool { return kube.Deleting(e.ObjectNew) },
-	}
-	onClaim := func(ctx context.Context, pvc *metav1.PartialObjectMetadata) []ctrl.Request {
-		if pvc == nil {
-			return sweep(ctx)
+func SetupRetention(c *cluster.Cluster) error {
+	s, sweep := &sweeper{c}, cache.Enqueue(ctrl.Request{NamespacedName: client.ObjectKey{Name: "sweep"}})
+	return c.Add(manager.Controller{Name: "retention", Reconciler: c.Gate.Guard(s.reconcile, neededCRDs...), Sources: []source.Source{
+		c.Gate.Changed.Source(sweep),
+		c.Cache.Source(cluster.Crons, sweep.If(isDeletion)),
+		c.Cache.Sources([]cache.Scope{cluster.DataSources, cluster.DataVolumes, cluster.Claims}, sweep.If(s.mayBeOrphaned)),
+	}})
+}
+
+// mayBeOrphaned reports whether a change concerns an object that is to go with a cron which seems to be gone.
+func (s *sweeper) mayBeOrphaned(change cache.Change) bool {
+	return change.Key.Name == "" || slices.ContainsFunc(change.States(), func(state *cache.Object) bool {
+		obj, cron := state.Metadata(), kinds.Cron.Metadata()
+		if !mayGoWithCron(obj) {
+			return false
 		}
-		return s.sweepIfOrphaned(ctx, pvc)
-	}
-
-	return ctrl.NewControllerManagedBy(mgr).Named("retention").WithOptions(pass.ControllerOptions(c.Writer.Timings)).
-		WatchesRawSource(c.Gate.Changes(sweep)).
-		WatchesRawSource(c.Crons.Objects(onCron, onlyDeletions)).
-		WatchesRawSource(c.DataSources.Objects(handler.EnqueueRequestsFromMapFunc(s.sweepIfOrphaned))).
-		WatchesRawSource(c.DataVolumes.Objects(handler.EnqueueRequestsFromMapFunc(s.sweepIfOrphaned))).
-		WatchesRawSource(c.Claims.Source(onClaim)).
-		Complete(c.Gate.Guard(s.reconcile, neededCRDs...))
+		err := s.Cache.LastKnown().Get(context.Background(), beside(obj, imagelabel.Cron(obj)), cron)
+		return err != nil || kube.Deleting(cron)
+	})
 }
 
-// sweep returns the controller's only request.
-func sweep(context.Context) []ctrl.Request {
-	return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: "sweep"}}}
-}
-
-func (s *sweeper) sweepIfOrphaned(ctx context.Context, obj client.Object) []ctrl.Request {
-	cron := kinds.Cron.Empty()
-	if !mayGoWithCron(obj) || s.Cache.Get(ctx, beside(obj, imagelabel.Cron(obj)), cron) == nil && !kube.Deleting(cron) {
-		return nil
-	}
-	return sweep(ctx)
+func isDeletion(change cache.Change) bool {
+	return change.After == nil || kube.Deleting(change.After.Metadata())
 }
 
 // mayGoWithCron is for an object of any kind. It only says where to look.
@@ -100,7 +90,7 @@ func (s *sweeper) cleanUpAfter(ctx context.Context, p *pass.Pass, cron client.Ob
 	disposable := func(volume metav1.Object) bool { return provenance.GoesWithCron(volume) && hasMetCron(volume) }
 	for _, source := range sources {
 		if provenance.DataSourceGoesWithCron(source) && hasMetCron(source) {
-			p.Delete(ctx, source, cluster.AsRead(source))
+			p.Delete(ctx, source, kube.Unchanged(source))
 		}
 	}
 	for _, image := range images {
@@ -108,7 +98,7 @@ func (s *sweeper) cleanUpAfter(ctx context.Context, p *pass.Pass, cron client.Ob
 			removal.carryOut(ctx, p)
 		} else if pvc := image.claim; pvc != nil && provenance.MadeByCDI(pvc) && disposable(pvc) && workloads.IsImport(image.volume) && hasMetCron(image.volume) {
 			// As with a full CDI, a DataVolume that has lost the clean-up label does not save its claim.
-			p.Delete(ctx, pvc, cluster.AsRead(pvc))
+			p.Delete(ctx, pvc, kube.Unchanged(pvc))
 		}
 	}
 }

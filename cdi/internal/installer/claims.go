@@ -8,7 +8,6 @@ import (
 
 	"keelson.dev/cdi/api/provenance"
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/cluster"
 	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
@@ -42,7 +41,7 @@ func (s *run) settleClaim(ctx context.Context, p *pass.Pass, pvc *metav1.Partial
 	}
 	switch fateOf(pvc, volume != nil, s.cdi.Spec.UninstallStrategy) {
 	case provenance.Deleted:
-		return p.Delete(ctx, pvc, cluster.AsRead(pvc))
+		return p.Delete(ctx, pvc, kube.Unchanged(pvc))
 	case provenance.Released:
 		released := pvc.DeepCopy()
 		released.OwnerReferences = provenance.OtherOwners(pvc)

@@ -3,9 +3,7 @@
 package installer
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -21,6 +19,7 @@ import (
 	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finalizer"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -34,7 +33,6 @@ type reconciler struct {
 	crdWriter *pass.Writer
 	webhooks  *admission.Server
 	crds      []*apiextensionsv1.CustomResourceDefinition
-	version   string
 }
 
 // run is what one pass knows.
@@ -61,11 +59,11 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		return p.Result()
 	}
 
-	s := &run{reconciler: r, cdi: all[i], unusable: slices.Sorted(maps.Keys(r.Kinds()))}
+	s := &run{reconciler: r, cdi: all[i], unusable: crdNames()}
 	p.Do(ctx, func() { s.serve(ctx, p, active) })
 	defer s.announceVersion(p)
 	return pass.Finish(ctx, p, s.cdi.primary, func(findings finding.List) cdiv1.CDIStatus {
-		return deriveStatus(s.cdi.Status, observation{findings, s.unusable, r.webhooks.Conditions()}, r.version, time.Now())
+		return deriveStatus(s.cdi.Status, observation{findings, s.unusable, r.webhooks.Conditions()}, r.Version, time.Now())
 	})
 }
 
@@ -78,7 +76,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass, active string) {
 	switch {
 	case kube.Deleting(cdi) && (cdi.Name != active || abandoned(cdi.CDI)):
 		p.Report(beingUninstalled)
-		p.Release(ctx, cdi.primary, cdiv1.Finalizer)
+		finalizer.Remove(ctx, p, cdi.primary, cdiv1.Finalizer)
 	case kube.Deleting(cdi):
 		s.uninstall(ctx, p)
 	case !cdi.decodes():
@@ -88,7 +86,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass, active string) {
 		}
 	case cdi.Name != active:
 		p.Report(finding.New(configError, "A cluster has only one CDI resource, and that is %s", active))
-	case p.Hold(ctx, cdi.primary, cdiv1.Finalizer):
+	case finalizer.Add(ctx, p, cdi.primary, cdiv1.Finalizer):
 		s.install(ctx, p)
 	}
 }
@@ -121,8 +119,6 @@ func (s *run) relayFights(ctx context.Context, p *pass.Pass) {
 	if err := s.Cache.List(ctx, crons, client.InNamespace(goldenNamespace)); !kube.IsAbsent(err) {
 		p.Check(err)
 	}
-	// A cache lists in no fixed order.
-	slices.SortFunc(crons.Items, func(a, b unstructured.Unstructured) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	for _, cron := range crons.Items {
 		if fight := fightOf(&cron); fight.Found() {
 			p.Report(fight)

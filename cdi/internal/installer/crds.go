@@ -18,15 +18,14 @@ import (
 	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/pass"
 )
 
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=cdis.cdi.kubevirt.io,verbs=get
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=datavolumes.cdi.kubevirt.io;datasources.cdi.kubevirt.io;dataimportcrons.cdi.kubevirt.io;cdiconfigs.cdi.kubevirt.io;storageprofiles.cdi.kubevirt.io,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,verbs=get;list;watch
+// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=datavolumes.cdi.kubevirt.io;datasources.cdi.kubevirt.io;dataimportcrons.cdi.kubevirt.io;cdiconfigs.cdi.kubevirt.io;storageprofiles.cdi.kubevirt.io,verbs=create;patch;delete
 
 // crdOwner shares no mark with a full CDI, whose field manager is also cdi-operator.
 // Taking its CRDs for ours would end in deleting them, and every DataVolume with them.
@@ -54,7 +53,7 @@ func (s *run) applyCRD(ctx context.Context, p *pass.Pass, crd *apiextensionsv1.C
 	case apihelpers.IsCRDConditionFalse(stored, apiextensionsv1.NamesAccepted):
 		p.Report(finding.New(namesNotAccepted, "CRD %s: %s", crd.Name, apihelpers.FindCRDCondition(stored, apiextensionsv1.NamesAccepted).Message))
 	default:
-		return s.Kinds()[crd.Name].State() == crdwatch.Served && apihelpers.IsCRDConditionTrue(stored, apiextensionsv1.Established)
+		return s.Cache.Presence(kube.NewKind(cdiv1.GroupVersion, crd.Spec.Names.Kind)) == kube.Served && apihelpers.IsCRDConditionTrue(stored, apiextensionsv1.Established)
 	}
 	return false
 }

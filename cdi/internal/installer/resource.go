@@ -25,16 +25,10 @@ func newResource(stored *unstructured.Unstructured) resource {
 	return resource{cdi, primary}
 }
 
-// listResources takes only the names from the cache, whose copy would often lack our last status write.
-// It knows every resource that is older than the one of this pass, and no newer one can be elected.
-func (r *reconciler) listResources(ctx context.Context) (all []resource, err error) {
-	cached := kinds.CDI.EmptyList()
-	if err := r.Cache.List(ctx, cached); err != nil {
-		return nil, err
-	}
-	current, err := kube.Refresh(ctx, r.Live, kinds.CDI, cached)
-	for _, stored := range current {
-		all = append(all, newResource(stored))
+func (r *reconciler) listResources(ctx context.Context) (all []resource, _ error) {
+	stored, err := kube.Collect(kube.EachWhole(ctx, r.Cache, kinds.CDI))
+	for _, cdi := range stored {
+		all = append(all, newResource(cdi))
 	}
 	return all, err
 }

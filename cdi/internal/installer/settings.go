@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/cdi/internal/cluster"
 	"keelson.dev/cdi/internal/gate"
 	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/cdi/internal/settings"
@@ -49,7 +48,7 @@ func (s *run) publishSettings(ctx context.Context, p *pass.Pass, installation ga
 	for _, profile := range profiles.Items {
 		hasClass := slices.ContainsFunc(classes.Items, func(class storagev1.StorageClass) bool { return class.Name == profile.Name })
 		if !hasClass && profile.Status.StorageClass != "" { // A profile with no status is a user's, which was applied ahead of its class.
-			p.Delete(ctx, &profile, cluster.AsRead(&profile))
+			p.Delete(ctx, &profile, kube.Unchanged(&profile))
 		}
 	}
 }

@@ -3,103 +3,83 @@ package installer
 import (
 	"context"
 	"errors"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/cluster"
 	"keelson.dev/cdi/internal/crds"
 	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
-	"keelson.dev/shared/watch"
 )
 
+// installedKinds are those of the CRDs that the stub installs.
+var installedKinds = []kube.Kind{kinds.CDIConfig, kinds.Cron, kinds.DataSource, kinds.DataVolume, kinds.StorageProfile}
+
+func crdNames() (names []string) {
+	for _, kind := range installedKinds {
+		names = append(names, kind.CRDName())
+	}
+	return names
+}
+
 // Setup adds the controller of the CDI resource.
-func Setup(mgr ctrl.Manager, env manager.Environment, c *cluster.Cluster, webhooks *admission.Server) error {
+func Setup(c *cluster.Cluster, webhooks *admission.Server) error {
 	definitions, err := crds.Load()
 	if err != nil {
 		return err
 	}
-	writer, err := pass.NewWriter(pass.Options{
-		Name: "cdi-crds", Live: mgr.GetClient(), Owner: crdOwner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
-		Timings: env.Timings,
-	})
+	writer, err := c.NewWriter(pass.Options{Name: "cdi-crds", Owner: crdOwner, Events: c.Manager.GetEventRecorder(c.Name), Vitals: c.Vitals})
 	if err != nil {
 		return err
 	}
-	env.Readiness.Add("status", env.Vitals.Err)
-	r := &reconciler{Cluster: c, crdWriter: writer, webhooks: webhooks, crds: definitions, version: env.Version}
+	c.Readiness.Add("status", c.Vitals.Err)
+	r := &reconciler{Cluster: c, crdWriter: writer, webhooks: webhooks, crds: definitions}
+	return errors.Join(c.Add(manager.Controller{Name: "installer", Reconciler: r, Sources: r.sources()}), r.followTLSProfile())
+}
 
-	w := watches{cache: mgr.GetCache()}
-	builder := ctrl.NewControllerManagedBy(mgr).Named("installer").WithOptions(pass.ControllerOptions(env.Timings)).
-		Watches(kinds.CDI.Empty(), pass.EnqueueSelf()).
-		Watches(kinds.CDI.Empty(), handler.EnqueueRequestsFromMapFunc(w.others)).
-		WatchesRawSource(env.Vitals.Changes(w.all)).
-		WatchesRawSource(webhooks.Changes(w.all)).
-		WatchesRawSource(c.StorageClasses.Source(w.onChange))
-
-	for name, kind := range c.Kinds() {
-		// An uncached watch also sees a CRD that is someone else's, or has lost its labels.
-		crd, err := watch.New(mgr, kube.CRD.Resource(), "metadata.name="+name)
-		if err != nil {
-			return err
-		}
-		builder = builder.
-			WatchesRawSource(crd.Source(w.onChange)).
-			WatchesRawSource(kind.Changes(w.all)).
-			WatchesRawSource(kind.Objects(handler.EnqueueRequestsFromMapFunc(w.reportingOn(kind))))
+func (r *reconciler) sources() []source.Source {
+	all := r.enqueueWhere(func(metav1.Object) bool { return true })
+	sources := []source.Source{
+		r.Cache.Source(cluster.Resources, pass.EnqueueSelf, r.enqueueOthers),
+		r.Cache.Source(cache.Definitions, all.Named(crdNames()...)),
+		r.Cache.Kinds(all, installedKinds...),
+		r.Cache.Sources([]cache.Scope{cluster.Configs, cluster.Profiles, cluster.StorageClasses}, all),
+		r.Cache.Source(cluster.Crons, all.If(concernsFight)),
+		r.Cache.FailuresChanged.Source(all),
+		r.webhooks.Changed.Source(all),
 	}
-	return errors.Join(builder.Complete(r), followTLSProfile(mgr, env))
-}
-
-// watches finds the CDI resources that an event concerns.
-type watches struct {
-	cache client.Reader
-}
-
-func (w watches) all(ctx context.Context) []ctrl.Request {
-	return w.where(ctx, func(metav1.Object) bool { return true })
-}
-
-func (w watches) onChange(ctx context.Context, _ *metav1.PartialObjectMetadata) []ctrl.Request {
-	return w.all(ctx)
-}
-
-// others returns the resources that may take the place of the one that changed.
-func (w watches) others(ctx context.Context, changed client.Object) []ctrl.Request {
-	return w.where(ctx, func(cdi metav1.Object) bool { return cdi.GetName() != changed.GetName() })
-}
-
-// reportingOn wakes the installer only for the settings that it keeps, and for objects that its status may name:
-// those that hold up a deletion, and crons in a fight. An update maps both the old and the new object.
-func (w watches) reportingOn(kind *crdwatch.Kind) handler.MapFunc {
-	return func(ctx context.Context, obj client.Object) []ctrl.Request {
-		cron, _ := obj.(*unstructured.Unstructured)
-		isSetting := kind.CRD() == cdiv1.CDIConfigCRDName || kind.CRD() == cdiv1.StorageProfileCRDName
-		if isSetting || kind.State() == crdwatch.Terminating || kind.CRD() == cdiv1.DataImportCronCRDName && fightOf(cron).Found() {
-			return w.all(ctx)
-		}
-		return w.where(ctx, kube.Deleting)
+	// Users' objects matter to the status only while they may hold up a deletion.
+	for _, scope := range []cache.Scope{cluster.DataVolumes, cluster.DataSources, cluster.Crons} {
+		holdsUpCRD := func(cache.Change) bool { return r.Cache.Presence(scope.Kind) == kube.Terminating }
+		sources = append(sources, r.Cache.Source(scope, all.If(holdsUpCRD), r.enqueueWhere(kube.Deleting)))
 	}
+	return sources
 }
 
-// where fails only while the cache is starting. Each resource then gets an event of its own.
-func (w watches) where(ctx context.Context, concerned func(metav1.Object) bool) []ctrl.Request {
-	cached := kinds.CDI.EmptyList()
-	_ = w.cache.List(ctx, cached)
-	var requests []ctrl.Request
-	for _, item := range cached.Items {
-		if concerned(&item) {
-			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&item)})
+func concernsFight(change cache.Change) bool {
+	return slices.ContainsFunc(change.States(), func(cron *cache.Object) bool { return fightOf(cron.Unstructured()).Found() })
+}
+
+// enqueueOthers wakes the resources that may take the place of the one that has changed.
+func (r *reconciler) enqueueOthers(change cache.Change, queue cache.Queue) {
+	r.enqueueWhere(func(cdi metav1.Object) bool { return cdi.GetName() != change.Key.Name })(change, queue)
+}
+
+// enqueueWhere returns a handler that wakes each CDI resource which passes the test.
+func (r *reconciler) enqueueWhere(concerned func(metav1.Object) bool) cache.Handler {
+	return func(_ cache.Change, queue cache.Queue) {
+		for cdi, err := range kube.Each(context.Background(), r.Cache.LastKnown(), kinds.CDI) {
+			if err == nil && concerned(cdi) { // Until the first list there is only an error. That list announces each.
+				queue.Add(ctrl.Request{NamespacedName: client.ObjectKeyFromObject(cdi)})
+			}
 		}
 	}
-	return requests
 }

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/cdi/internal/kinds"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/finalizer"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -28,11 +30,13 @@ func abandoned(cdi *cdiv1.CDI) bool {
 // uninstall requests every deletion and reports what remains. Watches bring it back until nothing does.
 func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 	installed, err := readInstalled(ctx, s.Live, s.crds)
+	err = cmp.Or(err, pass.Confirm(ctx, s.Live, kinds.CDI, s.cdi.primary.Stored)) // The uninstall may just have been called off.
 	if p.Check(err) && !s.mayUninstall(ctx, p, installed) {
 		s.install(ctx, p)
 		return
 	}
-	if p.Report(beingUninstalled); err != nil {
+	p.Report(beingUninstalled)
+	if err != nil {
 		return
 	}
 
@@ -47,7 +51,7 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		p.Report(s.describeTerminating(ctx, crd))
 	}
 	if len(installed.crds) == 0 {
-		p.Release(ctx, s.cdi.primary, cdiv1.Finalizer)
+		finalizer.Remove(ctx, p, s.cdi.primary, cdiv1.Finalizer)
 	}
 }
 
@@ -60,10 +64,10 @@ type installed struct {
 
 // workloads finds the users' objects that would go with the CRDs. One that was never established has none, and does not answer.
 func (i installed) workloads(ctx context.Context, live client.Reader) (workloads.Found, error) {
-	var going []workloads.Kind
+	var going []kube.Kind
 	for _, kind := range workloads.InGroup(cdiv1.GroupVersion.Group) {
 		holdsKind := func(crd *apiextensionsv1.CustomResourceDefinition) bool {
-			return crd.Name == kind.CRD && apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established)
+			return crd.Name == kind.CRDName() && apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established)
 		}
 		if slices.ContainsFunc(i.crds, holdsKind) {
 			going = append(going, kind)

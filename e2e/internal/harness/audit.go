@@ -162,13 +162,14 @@ func (c *Cluster) AssertQuietSince(mark Mark, nudge ...client.Object) {
 // one that is still starting would write nothing either.
 func (c *Cluster) provoke(obj client.Object) {
 	c.t.Helper()
-	mark := c.Mark()
-	c.Patch(obj, fmt.Sprintf(`{"metadata": {"annotations": {%q: "%d"}}}`, nudgeAnnotation, time.Now().UnixNano()))
-	gvk, _ := c.Client.GroupVersionKindFor(obj) // Patch has reported an unknown type.
+	nudge := func() {
+		c.Patch(obj, fmt.Sprintf(`{"metadata": {"annotations": {%q: "%d"}}}`, nudgeAnnotation, time.Now().UnixNano()))
+	}
+	gvk, _ := c.Client.GroupVersionKindFor(obj) // Patch reports an unknown type.
 	if op, served := servedBy[gvk.Kind]; served && c.backend.isRunning(op) {
-		c.Poll(op.Name()+" to read "+c.describe(obj), func() bool {
-			return slices.ContainsFunc(c.RequestsSince(mark).By(op), func(e Entry) bool { return e.Verb == "get" && e.Name == obj.GetName() })
-		})
+		c.backend.awaitPass(op, nudge)
+	} else {
+		nudge()
 	}
 }
 

@@ -15,6 +15,8 @@ type backend interface {
 	isRunning(op Operator) bool
 	// ready returns nil if the operator runs and all its replicas pass /readyz.
 	ready(ctx context.Context, op Operator) error
+	// awaitPass calls nudge, and sees to it that the operator's main controller is there to answer.
+	awaitPass(op Operator, nudge func())
 
 	// setClaimPhase makes a claim Bound, or a bound one Lost.
 	setClaimPhase(pvc *corev1.PersistentVolumeClaim, phase corev1.PersistentVolumeClaimPhase)

@@ -25,10 +25,10 @@ import (
 type Conversion struct {
 	s Sandbox
 
-	mu       sync.Mutex
-	replicas []string
-	open     []net.Conn
-	cut      bool
+	mu         sync.Mutex
+	replicas   []string
+	open       []net.Conn
+	cut, hangs bool
 }
 
 // Conversion takes the Service over, and gives hco-operator a conversion port from its next start on.
@@ -68,7 +68,26 @@ func (c *Conversion) NextPort() string {
 func (c *Conversion) Cut(cut bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.cut = cut
+	c.cut, c.hangs = cut, false
+	c.closeAll()
+}
+
+// Hang accepts connections and never answers, as the address of a pod that has been replaced does. Cut(false) ends that,
+// but for the requests that hang already.
+func (c *Conversion) Hang() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.hangs = true
+	c.closeAll()
+}
+
+func (c *Conversion) isHanging() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.hangs
+}
+
+func (c *Conversion) closeAll() {
 	for _, connection := range c.open {
 		connection.Close()
 	}
@@ -85,7 +104,9 @@ func (c *Conversion) serve(listener net.Listener) {
 		if err != nil {
 			return
 		}
-		if replica := c.dial(); replica == nil {
+		if c.isHanging() {
+			context.AfterFunc(c.s.c.ctx, func() { client.Close() })
+		} else if replica := c.dial(); replica == nil {
 			client.Close()
 		} else {
 			go pipe(client, replica)

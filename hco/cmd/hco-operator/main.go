@@ -2,7 +2,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"os"
@@ -15,11 +14,8 @@ import (
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/cluster/nodes"
-	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/operator/controller"
 	"keelson.dev/hco/internal/operator/helmhook"
@@ -42,8 +38,6 @@ func main() {
 		Types: runtime.SchemeBuilder{
 			appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, rbacv1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme,
 		},
-		Unfiltered: []client.Object{&corev1.Node{}},
-		Trim:       nodes.NewTrim(),
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", timing.Default().StatusGrace,
 				"How long reconciling may fail before /readyz does.")
@@ -66,19 +60,16 @@ func main() {
 					return nil
 				})
 		},
-		Setup: func(ctx context.Context, mgr ctrl.Manager, env manager.Environment) error {
-			cache, err := stored.NewCache(mgr)
-			if err != nil {
-				return err
-			}
-			err = errors.Join(
-				controller.Setup(ctx, mgr, env, cache, options, os.Getenv),
-				olm.SetupCondition(mgr, env, cache, os.Getenv("OPERATOR_CONDITION_NAME")),
-				olm.SetupService(mgr, env))
+		Setup: func(env manager.Environment) error {
+			crd := env.Cache.Outline(v1beta1.CRDName)
+			err := errors.Join(
+				controller.Setup(env, crd, options, os.Getenv),
+				olm.SetupCondition(env, os.Getenv("OPERATOR_CONDITION_NAME")),
+				olm.SetupService(env))
 			if err != nil || options.ConversionPort == 0 {
 				return err
 			}
-			return storageversion.Setup(mgr, env, limits.FailureGrace)
+			return storageversion.Setup(env, crd, limits.FailureGrace)
 		},
 	})
 }

@@ -16,7 +16,6 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/model/handover"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/finding"
@@ -154,7 +153,7 @@ func ReadHandOvers(ctx context.Context, c *Client, s *Snapshot) error {
 		}
 		found := HandOver{Kind: each.Kind, Saved: saved}
 		if s.HyperConverged != nil {
-			if found.Loss, err = handover.Check(ctx, c, each, offered, s.Rendering.Input); err != nil {
+			if found.Loss, err = installed.CheckHandOver(ctx, c, each, offered, s.Rendering.Input); err != nil {
 				return err
 			}
 		}

@@ -19,7 +19,6 @@ import (
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/gitops"
-	"keelson.dev/hco/internal/model/imageref"
 	"keelson.dev/shared/kube"
 )
 
@@ -183,5 +182,5 @@ func RegistryOf(operator *appsv1.Deployment) string {
 	if operator == nil {
 		return ""
 	}
-	return imageref.Registry(ContainerOf(operator).Image)
+	return component.ImageRegistry(ContainerOf(operator).Image)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"keelson.dev/hco/internal/cluster/stored"
-	"keelson.dev/hco/internal/model/specwarnings"
+	"keelson.dev/hco/internal/model/validation"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/manifest"
 )
@@ -49,7 +49,7 @@ func (p *plugin) readWithWarnings(ctx context.Context, path string) (manifest.Fi
 		return file, err
 	}
 	file.Namespace = cmp.Or(*p.flags.Namespace, file.Namespace)
-	p.notes("warning", slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(specwarnings.Of(file.HyperConverged))))
+	p.notes("warning", slices.Concat(file.Warnings, stored.WordingOf(file.Written).Texts(validation.Warnings(file.HyperConverged))))
 	return file, nil
 }
 

@@ -2,7 +2,6 @@
 package apitest
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -67,19 +65,18 @@ func Client(t *testing.T, config *rest.Config) client.Client {
 	return c
 }
 
-// Manager returns a manager that listens on no port.
+// Manager returns a manager that listens on no port, and whose client reads from the server.
 func Manager(t *testing.T, config *rest.Config) manager.Manager {
 	t.Helper()
-	mgr, err := manager.New(config, manager.Options{Metrics: metricsserver.Options{BindAddress: "0"}})
+	mgr, err := manager.New(config, manager.Options{
+		Metrics: metricsserver.Options{BindAddress: "0"},
+		NewClient: func(config *rest.Config, options client.Options) (client.Client, error) {
+			options.Cache = nil
+			return client.New(config, options)
+		},
+	})
 	require.NoError(t, err)
 	return mgr
-}
-
-// Run runs the manager until the test ends.
-func Run(t *testing.T, mgr interface{ Start(context.Context) error }) {
-	var running sync.WaitGroup
-	running.Go(func() { assert.NoError(t, mgr.Start(t.Context())) })
-	t.Cleanup(running.Wait)
 }
 
 // Eventually waits until the condition holds.

@@ -2,7 +2,6 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"os"
@@ -11,8 +10,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/manager"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -34,9 +31,8 @@ func main() {
 
 	var namespaces []string
 	manager.Main(manager.Operator{
-		Name:       operand.Owner.Operator,
-		Types:      runtime.NewSchemeBuilder(operand.AddToScheme, sspv1.AddToScheme),
-		Unfiltered: []client.Object{&sspv1.SSP{}},
+		Name:  operand.Owner.Operator,
+		Types: runtime.NewSchemeBuilder(operand.AddToScheme, sspv1.AddToScheme),
 		Flags: func(fs *flag.FlagSet) {
 			fs.Func("validator-image", "The image of the template validator. The default is that of the pod $POD_NAME, or else of this build.",
 				func(name string) error {
@@ -48,11 +44,11 @@ func main() {
 				splitInto(&namespaces))
 			fs.DurationVar(&settings.ImageGracePeriod, "image-grace-period", 7*24*time.Hour, "How long a golden image that is no longer wanted stays before it is deleted.")
 		},
-		Setup: func(_ context.Context, mgr ctrl.Manager, env manager.Environment) error {
+		Setup: func(env manager.Environment) error {
 			if settings.ImageGracePeriod < 0 {
 				return fmt.Errorf("--image-grace-period must not be negative: %s", settings.ImageGracePeriod)
 			}
-			return controller.Setup(mgr, env, settings, namespaces)
+			return controller.Setup(env, settings, namespaces)
 		},
 	})
 }

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/apply"
-	"keelson.dev/shared/cached"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -63,9 +63,9 @@ func (s *run) deploySideBySide(ctx context.Context, p *pass.Pass, operands []ope
 	outcomes := make([]outcome, len(operands))
 	p.Each(ctx, len(operands), func(i int, p *pass.Pass) {
 		var attempt *pass.Pass
-		var view *cached.View
+		var view *cache.View
 		run := func() {
-			attempt, view, outcomes[i] = p.Branch(), s.cached.NewView(), outcome{} // After a panic, nothing of it is pruned.
+			attempt, view, outcomes[i] = p.Branch(), s.cache.NewView(), outcome{} // After a panic, nothing of it is pruned.
 			attempt.Do(ctx, func() { outcomes[i], view = s.deployOperand(ctx, attempt, view, operands[i]) })
 		}
 		run()
@@ -83,7 +83,7 @@ func (s *run) deploySideBySide(ctx context.Context, p *pass.Pass, operands []ope
 }
 
 // deployOperand also returns the view that its outcome rests on, which is an earlier one if that still holds.
-func (s *run) deployOperand(ctx context.Context, p *pass.Pass, view *cached.View, op operand.Operand) (outcome, *cached.View) {
+func (s *run) deployOperand(ctx context.Context, p *pass.Pass, view *cache.View, op operand.Operand) (outcome, *cache.View) {
 	switch s.presences.Switch(op) {
 	case operand.Hold:
 		return outcome{}, view

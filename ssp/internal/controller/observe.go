@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -18,22 +17,20 @@ import (
 	"keelson.dev/ssp/internal/operand"
 )
 
-func (s *run) observePresences(ctx context.Context, ask func(*crdwatch.Kind, context.Context) (kube.Presence, error)) (err error) {
+func (r *reconciler) observePresences() operand.Presences {
+	presences := operand.Presences{}
 	for _, kind := range catalog.OptionalKinds() {
-		if s.presences[kind], err = ask(s.optional[kind], ctx); err != nil {
-			return err
-		}
+		presences[kind] = r.cache.Presence(kind.Kind)
 	}
-	return nil
+	return presences
 }
 
 // confirmPresences returns a conflict if the API server contradicts that a kind is gone or going, or that it is not.
 func (s *run) confirmPresences(ctx context.Context) error {
-	isOff := func(presence kube.Presence) bool { return presence == kube.Gone || presence == kube.Terminating }
 	for kind, assumed := range s.presences {
-		if presence, err := s.optional[kind].Presence(ctx); err != nil {
+		if presence, err := s.cache.ConfirmPresence(ctx, kind.Kind); err != nil {
 			return err
-		} else if isOff(presence) != isOff(assumed) {
+		} else if presence.IsGoing() != assumed.IsGoing() {
 			return kube.Stale(kube.CRD, kind.CRDName())
 		}
 	}
@@ -69,11 +66,11 @@ func (s *run) observeAbandoned(ctx context.Context, p *pass.Pass, op operand.Ope
 		if !s.isServed(kind) {
 			continue
 		}
-		if err := s.observeOwned(ctx, s.cached, kind, observed); !kube.IsAbsent(err) {
+		if err := s.observeOwned(ctx, s.cache, kind, observed); !kube.IsAbsent(err) {
 			p.Check(err)
 		}
 	}
-	p.Check(s.observeEach(ctx, s.cached, op.NamedObjects(s.settings), observed))
+	p.Check(s.observeEach(ctx, s.cache, op.NamedObjects(s.settings), observed))
 	return observed
 }
 
@@ -169,7 +166,7 @@ func (r *reconciler) newObject(kind *operand.Kind) client.Object {
 	if kind.OnlyMetadata {
 		return kind.Metadata()
 	}
-	typed, _ := r.live.Scheme().New(kind.GroupVersionKind)
+	typed, _ := r.cache.Scheme().New(kind.GroupVersionKind)
 	if obj, ok := typed.(client.Object); ok {
 		return obj
 	}

@@ -27,7 +27,7 @@ func (s *run) inspect(ctx context.Context, p *pass.Pass) {
 		if s.presences.Switch(op) != operand.On {
 			continue
 		}
-		observed, err := s.observe(ctx, s.cached, op)
+		observed, err := s.observe(ctx, s.cache, op)
 		if !p.Check(err) {
 			continue
 		}
@@ -53,7 +53,7 @@ func (s *run) inspectWant(ctx context.Context, p *pass.Pass, op operand.Operand,
 	live := observed[ref]
 	if ref.Kind.OnlyMetadata {
 		live = ref.Kind.Empty()
-		if found, err := kube.Get(ctx, s.cached, ref.Kind.Kind, ref.Key(), live); !p.Check(err) || !found {
+		if found, err := kube.Get(ctx, s.cache, ref.Kind.Kind, ref.Key(), live); !p.Check(err) || !found {
 			return
 		}
 	}

@@ -17,12 +17,11 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/cached"
-	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/cache"
+	"keelson.dev/shared/finalizer"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
-	"keelson.dev/shared/watch"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/election"
@@ -37,18 +36,16 @@ var sspKind = kube.NewKind(sspv1.GroupVersion, "SSP")
 
 type reconciler struct {
 	writer *pass.Writer
-	live   client.Client
-	cached *cached.Client
-	// ssps holds the metadata of the SSP resources.
-	ssps      client.Reader
-	onDemand  *watch.OnDemand[cached.Scope]
-	settled   *settled
-	optional  map[*operand.Kind]*crdwatch.Kind
-	webhooks  *admission.Server
-	handovers handovers
-	version   string
-	settings  operand.Settings
-	scope     election.Scope
+	cache  *cache.Cache
+	live   client.Reader
+	// specScopes are watched for as long as the spec that is served needs them.
+	specScopes *cache.OnDemand
+	settled    *settled
+	webhooks   *admission.Server
+	handovers  handovers
+	version    string
+	settings   operand.Settings
+	scope      election.Scope
 	// images is how many the served resource asks for.
 	images atomic.Int64
 }
@@ -75,14 +72,14 @@ type run struct {
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ reconcile.Result, err error) {
 	p := r.writer.Begin(req)
 	defer func() { countPass(p, err) }()
-	ssp, primary := pass.Load[sspv1.SSP](ctx, p, sspKind)
+	ssp, primary := pass.Load[sspv1.SSP](ctx, p, r.cache, sspKind)
 	if primary == nil {
-		if len(r.allSSPs(ctx)) == 0 {
-			p.Check(r.stopWatchingTheSpec())
+		if len(r.cache.Keys(resources)) == 0 {
+			r.specScopes.Set()
 		}
 		return p.Result()
 	}
-	served, err := election.Served(ctx, r.ssps, r.cached, r.scope, ssp)
+	served, err := election.Served(ctx, r.cache, r.scope, ssp)
 	if !p.Check(err) {
 		return p.Result() // Any status would pass for that of a resource that is served.
 	}
@@ -107,11 +104,13 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ re
 func (r *reconciler) newRun(ctx context.Context, ssp *sspv1.SSP, primary *pass.Primary) *run {
 	input := operand.Input{Settings: r.settings, SSP: ssp, Namespaces: ssp.Namespaces(), Now: time.Now()}
 	s := &run{
-		reconciler: r, ssp: ssp, primary: primary, input: input, presences: operand.Presences{},
+		reconciler: r, ssp: ssp, primary: primary, input: input, presences: r.observePresences(),
 		footprint: sync.OnceValue(func() []operand.Ref { return catalog.Footprint(input) }),
 	}
 	s.allDataSources = sync.OnceValues(func() ([]*cdiv1.DataSource, error) { return s.listDataSources(ctx) })
-	s.confirmGrounds = sync.OnceValue(func() error { return errors.Join(primary.Confirm(ctx, r.live), s.confirmPresences(ctx)) })
+	s.confirmGrounds = sync.OnceValue(func() error {
+		return errors.Join(pass.Confirm(ctx, r.live, sspKind, primary.Stored), s.confirmPresences(ctx))
+	})
 	return s
 }
 
@@ -128,24 +127,24 @@ func (s *run) ignore(ctx context.Context, p *pass.Pass, served client.ObjectKey)
 		p.Report(finding.New(health.Duplicate, "Only one SSP resource is served, which is %s. This one has no effect", served))
 	}
 	if kube.Deleting(s.ssp) {
-		p.Release(ctx, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer)
+		finalizer.Remove(ctx, p, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer)
 	}
 }
 
 // serve brings the cluster to what the resource asks for, as far as it may.
 func (s *run) serve(ctx context.Context, p *pass.Pass) {
 	// Both are stored before any child exists, so that a crash cannot orphan one.
-	held := p.EditMetadata(ctx, s.primary, func(obj metav1.Object) {
-		pass.SetFinalizer(obj, sspv1.Finalizer, sspv1.LegacyFinalizer)
+	stored := p.EditMetadata(ctx, s.primary, func(obj metav1.Object) {
+		finalizer.Set(obj, sspv1.Finalizer, sspv1.LegacyFinalizer)
 		obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{sspv1.AnnotationNamespaces: strings.Join(s.input.Namespaces, ",")}))
 	})
-	if s.report.Idle = !held; !held {
+	if !stored {
+		s.report.Idle = true
 		return
 	}
 	s.report.Paused = s.isPaused(p)
-	if !p.Check(errors.Join(s.watchWhatTheSpecNames(), s.observePresences(ctx, (*crdwatch.Kind).LastPresence))) {
-		return
-	}
+	s.images.Store(int64(len(s.ssp.Spec.CommonTemplates.DataImportCronTemplates)))
+	s.specScopes.Set(scopesOf(s.input)...)
 	if missing := catalog.MissingCRDs(s.presences); len(missing) > 0 {
 		p.Report(finding.New(health.CRDsMissing, "CDI does not serve these CRDs: %s", strings.Join(missing, ", ")))
 	}
@@ -158,7 +157,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 		s.inspect(ctx, p)
 	case catalog.DemandsTeardown(s.presences):
 		guards, others := catalog.Guards()
-		s.tearDown(ctx, p.Rewording(excuseUnserved), s.cached, others)
+		s.tearDown(ctx, p.Rewording(excuseUnserved), s.cache, others)
 		s.deploy(ctx, p, guards)
 	case len(s.primary.Undecodable) == 0:
 		s.deploy(ctx, p, catalog.All)
@@ -181,14 +180,16 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		}
 		return f
 	})
-	p.Check(s.stopWatchingTheSpec())
-	finished := p.Check(s.observePresences(ctx, (*crdwatch.Kind).Presence)) && s.tearDown(ctx, p, s.live, catalog.All)
+	finished := p.Check(s.confirmGrounds()) && s.tearDown(ctx, p, s.live, catalog.All)
 	if finished && s.input.IsUninstall() {
 		finished = s.deleteDisposableImports(ctx, p)
 	}
 	if !finished {
 		p.Report(finding.New(health.Deleting, "The clean-up is not finished"))
-	} else if !p.Release(ctx, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer) {
+		return
+	}
+	s.specScopes.Set()
+	if !finalizer.Remove(ctx, p, s.primary, sspv1.Finalizer, sspv1.LegacyFinalizer) {
 		p.Report(finding.New(health.Deleting, "Nothing is left to clean up"))
 	}
 }

@@ -63,11 +63,7 @@ func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.
 }
 
 // releaseImage prepares for the deletion of a cron that has no successor, and reports whether that is done.
-func (s *run) releaseImage(ctx context.Context, p *pass.Pass, ref operand.Ref) bool {
-	cron := &cdiv1.DataImportCron{}
-	if found, err := kube.Get(ctx, s.live, ref.Kind.Kind, ref.Key(), cron); !found {
-		return p.Check(err)
-	}
+func (s *run) releaseImage(ctx context.Context, p *pass.Pass, cron *cdiv1.DataImportCron) bool {
 	parts, err := listParts(ctx, s.live, cron.Namespace, cron.Name)
 	return p.Check(err) && editAll(ctx, p, golden.Release(parts, cron, s.input))
 }

@@ -4,8 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/catalog"
@@ -15,25 +18,26 @@ import (
 // tearDown deletes all that the operands have deployed, and reports whether it is gone. It searches through the reader,
 // by name as well as by label: a label that was stripped while SSP was paused stays off.
 func (s *run) tearDown(ctx context.Context, p *pass.Pass, reader client.Reader, operands []operand.Operand) bool {
-	namedGone := s.removeNamed(ctx, p, operands, func(ref operand.Ref) bool {
-		obj, err := kube.GetMetadata(ctx, reader, ref.Kind.Kind, ref.Key())
-		return obj != nil || err != nil // The deletion reads again, and reports the error.
-	})
-	return s.sweep(ctx, p, func(kind *operand.Kind) ([]operand.Ref, error) {
-		refs, err := s.existingOfFootprint(ctx, reader, kind)
-		if err != nil {
-			return nil, err
-		}
-		proven, err := s.listProven(ctx, reader, kind)
-		if err != nil {
-			return nil, err
-		}
-		for _, obj := range proven {
-			refs = append(refs, kind.RefTo(obj))
-		}
-		slices.SortFunc(refs, operand.Ref.Compare)
-		return slices.Compact(refs), nil
-	}) && namedGone
+	namedGone := s.removeNamed(ctx, p, operands, func(operand.Ref) bool { return true })
+	ownedGone := s.sweep(ctx, p, func(kind *operand.Kind) ([]operand.Ref, error) { return s.findDeployed(ctx, reader, kind) })
+	return namedGone && ownedGone
+}
+
+// findDeployed names the objects of a kind that may be ours.
+func (s *run) findDeployed(ctx context.Context, reader client.Reader, kind *operand.Kind) ([]operand.Ref, error) {
+	refs, err := s.existingOfFootprint(ctx, reader, kind)
+	if err != nil {
+		return nil, err
+	}
+	proven, err := s.listProven(ctx, reader, kind)
+	if err != nil {
+		return nil, err
+	}
+	for _, obj := range proven {
+		refs = append(refs, kind.RefTo(obj))
+	}
+	slices.SortFunc(refs, operand.Ref.Compare)
+	return slices.Compact(refs), nil
 }
 
 // existingOfFootprint names the objects of a kind that exist under a name that SSP would use.
@@ -65,7 +69,8 @@ func (s *run) removeNamed(ctx context.Context, p *pass.Pass, operands []operand.
 	for _, op := range operands {
 		for _, ref := range slices.Backward(op.NamedObjects(s.settings)) {
 			if unwanted(ref) && !s.removeIfOurs(ctx, p, ref, true) {
-				if gone = false; op.DeleteInOrder {
+				gone = false
+				if op.DeleteInOrder {
 					break
 				}
 			}
@@ -93,8 +98,21 @@ func (s *run) sweep(ctx context.Context, p *pass.Pass, unwanted func(*operand.Ki
 
 // removeIfOurs reports whether nothing of ours has that name any more. A mark is enough for a name that SSP
 // would adopt. Any other object needs proof.
+//
+// Memory will do to judge the object, since the deletion is locked to that version. If another writer gets in between,
+// as a controller that stores a status does, the object is read and judged once more.
 func (s *run) removeIfOurs(ctx context.Context, p *pass.Pass, ref operand.Ref, isOurName bool) bool {
-	obj, err := s.readMetadata(ctx, ref)
+	attempt := p.Branch()
+	gone := s.tryToRemove(ctx, attempt, ref, isOurName)
+	if attempt.Findings().Has(finding.Conflict) {
+		return s.tryToRemove(ctx, p, ref, isOurName)
+	}
+	p.Merge(attempt)
+	return gone
+}
+
+func (s *run) tryToRemove(ctx context.Context, p *pass.Pass, ref operand.Ref, isOurName bool) bool {
+	obj, err := kube.GetMetadata(ctx, s.cache, ref.Kind.Kind, ref.Key())
 	if obj == nil {
 		return p.Check(err)
 	}
@@ -104,8 +122,23 @@ func (s *run) removeIfOurs(ctx context.Context, p *pass.Pass, ref operand.Ref, i
 	if !p.Check(s.confirmGrounds()) {
 		return false
 	}
-	if ref.Kind == operand.DataImportCron && !kube.Deleting(obj) && !s.releaseImage(ctx, p, ref) {
+	if ref.Kind == operand.DataImportCron {
+		return s.removeCron(ctx, p, ref, obj.UID)
+	}
+	return p.EnsureGone(ctx, obj, kube.Unchanged(obj))
+}
+
+// removeCron is locked only to the cron's UID, since CDI answers the release of the image with a status.
+func (s *run) removeCron(ctx context.Context, p *pass.Pass, ref operand.Ref, uid types.UID) bool {
+	cron := &cdiv1.DataImportCron{}
+	found, err := kube.Get(ctx, s.live, ref.Kind.Kind, ref.Key(), cron)
+	switch {
+	case !found:
+		return p.Check(err)
+	case cron.UID != uid || !operand.Owner.Recognizes(cron):
+		return p.Check(kube.Stale(ref.Kind.Kind, ref.Name))
+	case !kube.Deleting(cron) && !s.releaseImage(ctx, p, cron):
 		return false
 	}
-	return p.Remove(ctx, ref.Kind.Kind, obj)
+	return p.EnsureGone(ctx, cron)
 }

@@ -46,5 +46,5 @@ func (s *run) deleteForSuccessor(ctx context.Context, p *pass.Pass, old client.O
 	case isCron && !s.keepImage(ctx, p, cron, successor):
 		return false
 	}
-	return p.Remove(ctx, ref.Kind.Kind, live)
+	return p.EnsureGone(ctx, live)
 }

@@ -109,7 +109,7 @@ func (s *run) deleteImport(ctx context.Context, p *pass.Pass, remembered golden.
 		return false
 	}
 	for _, obj := range doomed {
-		if !p.Delete(ctx, obj, client.Preconditions{UID: new(obj.GetUID()), ResourceVersion: new(obj.GetResourceVersion())}) {
+		if !p.Delete(ctx, obj, kube.Unchanged(obj)) {
 			return false
 		}
 	}

@@ -2,12 +2,13 @@ package controller
 
 import (
 	"maps"
+	"reflect"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/shared/cached"
+	"keelson.dev/shared/cache"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/operand"
 )
@@ -16,8 +17,9 @@ import (
 // the SSP resource and of what it has read, so it need not run again until one of those changes.
 type settled struct {
 	// These are all of the SSP resource that a plan rests on.
+	// The generation would not do for the spec, since it goes back when etcd is restored.
 	uid                 types.UID
-	generation          int64
+	spec                sspv1.SSPSpec
 	labels, annotations map[string]string
 
 	mu       sync.Mutex
@@ -28,21 +30,21 @@ type settled struct {
 
 type settledOperand struct {
 	outcome outcome
-	view    *cached.View
+	view    *cache.View
 }
 
 // under returns what still holds for the resource, which is all or nothing. s may be nil.
 func (s *settled) under(ssp *sspv1.SSP) *settled {
-	if s != nil && s.uid == ssp.UID && s.generation == ssp.Generation && maps.Equal(s.labels, ssp.Labels) && maps.Equal(s.annotations, ssp.Annotations) {
+	if s != nil && s.uid == ssp.UID && reflect.DeepEqual(s.spec, ssp.Spec) && maps.Equal(s.labels, ssp.Labels) && maps.Equal(s.annotations, ssp.Annotations) {
 		return s
 	}
 	return &settled{
-		uid: ssp.UID, generation: ssp.Generation, labels: ssp.Labels, annotations: ssp.Annotations,
+		uid: ssp.UID, spec: *ssp.Spec.DeepCopy(), labels: ssp.Labels, annotations: ssp.Annotations,
 		operands: map[string]settledOperand{}, versions: map[operand.Ref]string{},
 	}
 }
 
-func (s *settled) recordOperand(op operand.Operand, result outcome, view *cached.View) {
+func (s *settled) recordOperand(op operand.Operand, result outcome, view *cache.View) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.operands[op.Name] = settledOperand{result, view}

@@ -1,14 +1,15 @@
 package controller
 
 import (
+	"context"
 	"errors"
 
 	"k8s.io/apimachinery/pkg/types"
-	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/cached"
-	"keelson.dev/shared/crdwatch"
+	"keelson.dev/shared/api"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/election"
@@ -23,30 +24,36 @@ import (
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=ssp-operator,verbs=get
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
-// Setup adds the controller to the manager, with the watches that the operands ask for.
+// Setup adds the controller, with the watches that the operands ask for.
 // It serves an SSP resource in the operator's own namespace, or in one of the further ones.
-func Setup(mgr ctrl.Manager, env manager.Environment, settings operand.Settings, furtherNamespaces []string) error {
+func Setup(env manager.Environment, settings operand.Settings, furtherNamespaces []string) error {
 	settings.Namespace, settings.CertLifetime = env.Namespace, env.Webhooks.CertLifetime
-	live, scope := mgr.GetClient(), append(election.Scope{env.Namespace}, furtherNamespaces...)
-	webhooks, err := admission.Serve(mgr, env, webhook.Hook(live, scope))
+	live, scope := env.Cache.Live(), append(election.Scope{env.Namespace}, furtherNamespaces...)
+	webhooks, err := admission.NewServer(env, admission.Webhooks{Hooks: []admission.Hook{webhook.Hook(live, scope)}})
 	if err != nil {
 		return err
 	}
-	memory, err := cached.New(mgr)
-	if err != nil {
-		return err
-	}
-	writer, err := pass.NewWriter(pass.Options{
-		Name: "ssp", Live: live, Cached: memory, Owner: operand.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
-		Timings: env.Timings,
-	})
+	writer, err := env.NewWriter(pass.Options{Name: "ssp", Owner: operand.Owner, Events: env.Manager.GetEventRecorder(env.Name), Vitals: env.Vitals})
 	if err != nil {
 		return err
 	}
 	env.Readiness.Add("status", env.Vitals.Err)
 	r := &reconciler{
-		writer: writer, live: live, cached: memory, ssps: mgr.GetCache(), webhooks: webhooks, version: env.Version, settings: settings, scope: scope,
-		optional: map[*operand.Kind]*crdwatch.Kind{}, handovers: handovers{byUID: map[types.UID]handover{}},
+		writer: writer, cache: env.Cache, live: live, webhooks: webhooks, version: env.Version, settings: settings, scope: scope,
+		handovers: handovers{byUID: map[types.UID]handover{}},
 	}
-	return errors.Join(r.registerMetrics(), followTLSProfile(mgr, env, scope), r.watch(mgr, env))
+	r.specScopes = env.Cache.OnDemand(r.handlerFor)
+	return errors.Join(r.registerMetrics(), r.followTLSProfile(env), env.Add(manager.Controller{Name: "ssp", Reconciler: r, Sources: r.sources()}))
+}
+
+// followTLSProfile gives the operator's own servers the profile of the SSP resource that is served.
+func (r *reconciler) followTLSProfile(env manager.Environment) error {
+	read := func(ctx context.Context) (*api.TLSSecurityProfile, error) {
+		ssp, err := election.InForce(ctx, r.cache, r.scope)
+		if ssp == nil {
+			return nil, err
+		}
+		return ssp.Spec.TLSSecurityProfile, nil
+	}
+	return env.FollowTLSProfile(read, r.cache.Source(resources, cache.Enqueue(reconcile.Request{}).If(pass.BeyondStatus)))
 }

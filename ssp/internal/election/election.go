@@ -37,16 +37,15 @@ func (s Scope) includes(namespace string) bool {
 	return slices.Contains(s, namespace) || slices.Contains(s, "*")
 }
 
-// Served returns the key of the resource to serve, which is empty if there is none. The given resource has just
-// been read. Of the others only the names come from the cache, whose copy would often lack our last status write.
-func Served(ctx context.Context, cache, live client.Reader, scope Scope, known *sspv1.SSP) (client.ObjectKey, error) {
-	others, err := scope.read(ctx, cache, live, client.ObjectKeyFromObject(known))
+// Served returns the key of the resource to serve, which is empty if there is none. The given resource has just been read.
+func Served(ctx context.Context, reader client.Reader, scope Scope, known *sspv1.SSP) (client.ObjectKey, error) {
+	others, err := scope.read(ctx, reader, client.ObjectKeyFromObject(known))
 	return scope.elect(append(others, known)), err
 }
 
 // InForce is Served for a caller that has read no resource. It returns the one to serve, or nil.
-func InForce(ctx context.Context, cache, live client.Reader, scope Scope) (*sspv1.SSP, error) {
-	all, err := scope.read(ctx, cache, live, client.ObjectKey{})
+func InForce(ctx context.Context, reader client.Reader, scope Scope) (*sspv1.SSP, error) {
+	all, err := scope.read(ctx, reader, client.ObjectKey{})
 	served := scope.elect(all)
 	if i := slices.IndexFunc(all, func(ssp *sspv1.SSP) bool { return client.ObjectKeyFromObject(ssp) == served }); i >= 0 {
 		return all[i], nil
@@ -54,31 +53,27 @@ func InForce(ctx context.Context, cache, live client.Reader, scope Scope) (*sspv
 	return nil, err
 }
 
-// read returns the resources that may be served, but for one.
-func (s Scope) read(ctx context.Context, cache, live client.Reader, except client.ObjectKey) ([]*sspv1.SSP, error) {
-	cached, err := ListCached(ctx, cache)
-	if err != nil {
-		return nil, err
-	}
-	cached.Items = slices.DeleteFunc(cached.Items, func(ssp metav1.PartialObjectMetadata) bool {
-		return client.ObjectKeyFromObject(&ssp) == except || !s.includes(ssp.Namespace) && !hasFinalizer(&ssp)
-	})
-	current, err := kube.Refresh(ctx, live, kind, cached)
-	if err != nil {
-		return nil, err
-	}
-	all := make([]*sspv1.SSP, len(current))
-	for i, stored := range current {
-		all[i], _ = decode.Resource[sspv1.SSP](stored)
+// read returns the resources that may be served, but for one. Those that a tenant may have made cost no read.
+func (s Scope) read(ctx context.Context, reader client.Reader, except client.ObjectKey) (all []*sspv1.SSP, _ error) {
+	for listed, err := range kube.Each(ctx, reader, kind) {
+		if err != nil {
+			return nil, err
+		}
+		key := client.ObjectKeyFromObject(listed)
+		if key == except || !s.includes(key.Namespace) && !hasFinalizer(listed) {
+			continue
+		}
+		stored := kind.Empty()
+		found, err := kube.Get(ctx, reader, kind, key, stored)
+		if err != nil {
+			return nil, err
+		}
+		if found {
+			ssp, _ := decode.Resource[sspv1.SSP](stored)
+			all = append(all, ssp)
+		}
 	}
 	return all, nil
-}
-
-// ListCached returns the metadata of all SSP resources.
-func ListCached(ctx context.Context, cache client.Reader) (*metav1.PartialObjectMetadataList, error) {
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(kind.ListGVK())
-	return list, cache.List(ctx, list)
 }
 
 // IsReleased reports whether only other people's finalizers keep the resource.

@@ -103,7 +103,7 @@ func run(ctx context.Context, f flags) error {
 	if err != nil {
 		return fmt.Errorf("create the client: %w", err)
 	}
-	metricsOptions, err := metrics.OptionsIn(restConfig, cmp.Or(os.Getenv(NamespaceEnv), kube.DefaultNamespace), f.metricsAddress)
+	metricsOptions, err := metrics.ServerOptions(restConfig, cmp.Or(os.Getenv(NamespaceEnv), kube.DefaultNamespace), f.metricsAddress)
 	if err != nil {
 		return err
 	}

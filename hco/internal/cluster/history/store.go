@@ -18,7 +18,8 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/gitops"
-	"keelson.dev/shared/cached"
+	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
 )
 
@@ -51,8 +52,8 @@ const (
 )
 
 // Scope holds all that is read while there is nothing to save.
-func Scope(namespace string) cached.Scope {
-	return cached.Scope{Kind: Kind, Namespace: namespace, Labels: labelled}
+func Scope(namespace string) cache.Scope {
+	return cache.Scope{Kind: Kind, Namespace: namespace, Labels: labelled}
 }
 
 // entries returns those that match any of the selectors, the oldest first.
@@ -164,13 +165,10 @@ func Save(ctx context.Context, c client.Client, hc *unstructured.Unstructured) e
 	if err == nil || IsSkipped(hc) {
 		return nil
 	}
-	return fmt.Errorf("the settings that are in force cannot be saved (%w); %s", err, SkipHint)
+	return fmt.Errorf("the settings that are in force cannot be saved (%w); %s", err, health.SkipHint)
 }
 
-// SkipHint says how to go on while settings cannot be saved.
-const SkipHint = "to go on without a copy of them, annotate the HyperConverged " + hcov1.AnnotationSkipHistory + "=true"
-
-// IsSkipped reports whether the user has done that.
+// IsSkipped reports whether the user has asked to go on although settings cannot be saved.
 func IsSkipped(hc metav1.Object) bool {
 	return hc.GetAnnotations()[hcov1.AnnotationSkipHistory] == "true"
 }

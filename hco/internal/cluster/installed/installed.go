@@ -14,7 +14,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/operator/monitoring"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"

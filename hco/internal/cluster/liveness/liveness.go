@@ -9,25 +9,22 @@ import (
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/workqueue"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/watch"
 )
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,resourceNames=ssp-operator;cdi-operator,verbs=get;list;watch,namespace=kubevirt-hyperconverged
 
 // Watch follows one operator's Lease. A renewal starts no pass, and costs no request.
 type Watch struct {
-	live, cached client.Reader
-	key          client.ObjectKey
-	renewals     watch.Uncached
+	cache *cache.Cache
+	key   client.ObjectKey
 	// silence is how long the Lease may go without a renewal.
 	silence time.Duration
 
@@ -42,36 +39,40 @@ type Watch struct {
 	lastStatus any
 }
 
-// NewWatch returns a watch on the Lease of the named operator. Its Deployment is read from cached.
-func NewWatch(mgr ctrl.Manager, cached client.Reader, key client.ObjectKey, silence time.Duration) (*Watch, error) {
-	renewals, err := watch.New(mgr, kube.Lease.Resource(), "metadata.name="+key.Name)
-	return &Watch{live: mgr.GetClient(), cached: cached, key: key, renewals: renewals.In(key.Namespace), silence: silence}, err
+// NewWatch returns a watch on the Lease of the named operator. It reads the Deployment of that name too.
+func NewWatch(c *cache.Cache, key client.ObjectKey, silence time.Duration) *Watch {
+	return &Watch{cache: c, key: key, silence: silence}
 }
 
 // Source enqueues the request when Check may have something new to say.
 func (w *Watch) Source(request reconcile.Request) source.Source {
-	return source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		timer := time.AfterFunc(w.silence, func() {
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			w.renewing, w.silent = false, true
+	return source.Func(func(ctx context.Context, queue cache.Queue) error {
+		silence := time.AfterFunc(w.silence, func() {
+			w.noteSilence()
 			queue.Add(request)
 		})
-		go w.renewals.Listen(ctx, func(lease *metav1.PartialObjectMetadata) {
+		scope := cache.Scope{Kind: kube.Lease, Namespace: w.key.Namespace, Name: w.key.Name, Keep: cache.Whole}
+		w.cache.Watch(ctx, scope, func(change cache.Change) {
+			isNews := true
 			switch {
-			case lease == nil:
-			case kube.Deleting(lease):
-				w.noteDeletion(lease)
+			case change.After == nil && change.Before != nil:
+				w.noteDeletion(change.Before.Metadata())
+			case change.After != nil && !change.Listed: // A list does not tell when the Lease was renewed.
+				silence.Reset(w.silence)
+				isNews = w.noteRenewal(change.After.Metadata())
+			}
+			if isNews {
 				queue.Add(request)
-			default:
-				timer.Reset(w.silence)
-				if w.noteRenewal(lease) {
-					queue.Add(request)
-				}
 			}
 		})
 		return nil
 	})
+}
+
+func (w *Watch) noteSilence() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.renewing, w.silent = false, true
 }
 
 // noteRenewal reports whether a fault has begun or ended.
@@ -95,21 +96,16 @@ func (w *Watch) noteDeletion(lease metav1.Object) {
 
 // Check returns what is wrong with the operator, if anything, and how soon that may change with no event.
 func (w *Watch) Check(ctx context.Context, served Served) (fault finding.Finding, recheck time.Duration, _ error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.renewing && !w.faulty {
-		return finding.Finding{}, 0, nil
-	}
-	lease := &coordinationv1.Lease{}
-	found, err := kube.Get(ctx, w.live, kube.Lease, w.key, lease)
+	lease, err := w.readLease(ctx)
 	if err != nil {
 		return finding.Finding{}, 0, err
 	}
-	if !found {
+	if lease == nil {
 		fault, err = w.judgeMissing(ctx, served)
-		w.faulty = fault.Found()
 		return fault, 0, err
 	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	w.noteLease()
 	left := time.Until(kube.LeaseExpiry(lease, w.silence))
 	switch trouble := lease.Annotations[kube.TroubleAnnotation]; {
@@ -118,8 +114,24 @@ func (w *Watch) Check(ctx context.Context, served Served) (fault finding.Finding
 	case trouble != "":
 		fault = health.OperatorFailing(w.key, trouble)
 	}
-	if w.faulty = fault.Found(); w.silent {
+	w.faulty = fault.Found()
+	if w.silent {
 		recheck = max(0, left)
 	}
 	return fault, recheck, nil
+}
+
+// readLease returns nil if there is none. After a silence it asks the API server, since the silence may be the watch's.
+func (w *Watch) readLease(ctx context.Context) (*coordinationv1.Lease, error) {
+	var reader client.Reader = w.cache
+	w.mu.Lock()
+	if w.silent {
+		reader = w.cache.Live()
+	}
+	w.mu.Unlock()
+	lease := &coordinationv1.Lease{}
+	if found, err := kube.Get(ctx, reader, kube.Lease, w.key, lease); !found {
+		return nil, err
+	}
+	return lease, nil
 }

@@ -23,14 +23,20 @@ type Served struct {
 
 // judgeMissing is for an operator that has no Lease. One that runs with leader election makes its Lease again within seconds,
 // so it runs without that, in another namespace, or not at all.
-func (w *Watch) judgeMissing(ctx context.Context, served Served) (finding.Finding, error) {
+func (w *Watch) judgeMissing(ctx context.Context, served Served) (fault finding.Finding, _ error) {
 	if served.Status == nil {
 		return finding.Finding{}, nil
 	}
 	deployment := &appsv1.Deployment{}
-	deployed, err := kube.Get(ctx, w.cached, kube.Deployment, w.key, deployment)
+	deployed, err := kube.Get(ctx, w.cache, kube.Deployment, w.key, deployment)
 	if err != nil {
 		return finding.Finding{}, err
+	}
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.renewing && !w.faulty { // It was at work a moment ago, and may yet make the Lease again.
+		return finding.Finding{}, nil
 	}
 	if w.lastStatus == nil {
 		w.lastStatus = served.Status
@@ -41,7 +47,8 @@ func (w *Watch) judgeMissing(ctx context.Context, served Served) (finding.Findin
 	case deployed && deployment.Status.ReadyReplicas > 0:
 		w.needsNoLease = true
 	case deployed, !w.needsNoLease && (w.hadLease || served.WasDown):
-		return health.OperatorHasNoLease(w.key), nil
+		fault = health.OperatorHasNoLease(w.key)
 	}
-	return finding.Finding{}, nil
+	w.faulty = fault.Found()
+	return fault, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/goldenimages"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 )
 
@@ -17,6 +18,6 @@ func Workloads(ctx context.Context, live client.Reader, spec hcov1.HyperConverge
 }
 
 // Search looks for the users' objects of some kinds, in the same way.
-func Search(spec hcov1.HyperConvergedSpec, kinds ...workloads.Kind) workloads.Search {
+func Search(spec hcov1.HyperConvergedSpec, kinds ...kube.Kind) workloads.Search {
 	return workloads.Search{Kinds: kinds, Retained: goldenimages.Retained(spec)}
 }

@@ -4,56 +4,72 @@ package nodes
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/topology"
+	"keelson.dev/shared/cache"
+	"keelson.dev/shared/kube"
 )
 
 // +kubebuilder:rbac:groups="",resources=nodes,verbs=list;watch
 
-// NewTrim returns the cache's transform. It leaves a Node its labels, its lasting taints and its architecture.
-func NewTrim() toolscache.TransformFunc {
-	shared := &sharedLabels{}
-	return func(obj any) (any, error) {
-		node, ok := obj.(*corev1.Node)
-		if !ok {
-			return obj, nil
-		}
-		return &corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{Name: node.Name, ResourceVersion: node.ResourceVersion, Labels: shared.of(node)},
-			Spec:       corev1.NodeSpec{Taints: topology.LastingTaints(node)},
-			Status:     corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{Architecture: node.Status.NodeInfo.Architecture}},
-		}, nil
-	}
+// Watch holds the Nodes for the operator.
+type Watch struct{ cache.Summaries[summary] }
+
+// summary is all that matters of a Node, so that no other change starts a pass.
+type summary struct {
+	labels       map[string]string
+	taints       []corev1.Taint
+	architecture string
 }
 
-// Changed passes an update only if it could change what Describe returns.
-var Changed = predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
-	before, _ := e.ObjectOld.(*corev1.Node)
-	after, _ := e.ObjectNew.(*corev1.Node)
-	return !maps.Equal(before.Labels, after.Labels) || !slices.Equal(before.Spec.Taints, after.Spec.Taints) ||
-		before.Status.NodeInfo.Architecture != after.Status.NodeInfo.Architecture
-}}
+// NewWatch returns one that fills once its scope is watched.
+func NewWatch(c *cache.Cache) Watch {
+	shared := &sharedLabels{}
+	return Watch{cache.Summarize(c, cache.Scope{Kind: kube.NewKind(corev1.SchemeGroupVersion, "Node")}, func(obj *cache.Object) summary {
+		var content struct {
+			Metadata struct {
+				Name   string            `json:"name"`
+				Labels map[string]string `json:"labels"`
+			} `json:"metadata"`
+			Spec   corev1.NodeSpec `json:"spec"`
+			Status struct {
+				NodeInfo corev1.NodeSystemInfo `json:"nodeInfo"`
+			} `json:"status"`
+		}
+		_ = obj.Decode(&content) // The API server has stored it from the same types.
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: content.Metadata.Name, Labels: content.Metadata.Labels}, Spec: content.Spec}
+		return summary{labels: shared.of(node), taints: topology.LastingTaints(node), architecture: content.Status.NodeInfo.Architecture}
+	})}
+}
 
-// Describe sums up the cached Nodes for a HyperConverged.
-func Describe(ctx context.Context, cache client.Reader, hc *hcov1.HyperConverged) (topology.Cluster, error) {
-	var list corev1.NodeList
-	if err := cache.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
+// Describe sums up the Nodes in memory for a HyperConverged.
+func (w Watch) Describe(ctx context.Context, hc *hcov1.HyperConverged) (topology.Cluster, error) {
+	summaries, err := w.All(ctx)
+	if err != nil {
 		return topology.Cluster{}, fmt.Errorf("list the Nodes: %w", err)
 	}
-	if hc.Spec.Workloads.NodePlacement != nil { // Nothing else looks at a label that holds a Node's name.
-		for i, node := range list.Items {
-			list.Items[i].Labels = replaceValue(node.Labels, ownName, node.Name)
+	nodes := make([]corev1.Node, 0, len(summaries))
+	for key, s := range summaries {
+		node := corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: key.Name, Labels: s.labels}, Spec: corev1.NodeSpec{Taints: s.taints}}
+		node.Status.NodeInfo.Architecture = s.architecture
+		if hc.Spec.Workloads.NodePlacement != nil { // Nothing else looks at a label that holds a Node's name.
+			node.Labels = replaceValue(node.Labels, ownName, node.Name)
 		}
+		nodes = append(nodes, node)
+	}
+	return topology.Describe(nodes, hc.Spec.Workloads.NodePlacement), nil
+}
+
+// Describe is [Watch.Describe] for a caller that asks the API server.
+func Describe(ctx context.Context, live client.Reader, hc *hcov1.HyperConverged) (topology.Cluster, error) {
+	var list corev1.NodeList
+	if err := live.List(ctx, &list); err != nil {
+		return topology.Cluster{}, fmt.Errorf("list the Nodes: %w", err)
 	}
 	return topology.Describe(list.Items, hc.Spec.Workloads.NodePlacement), nil
 }

@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
@@ -55,7 +54,7 @@ func (r Reader) Read(ctx context.Context, in settings.Input) (inherited settings
 			inherited.TLSProfile.Value = component.LastTLSProfile(in)
 		}
 	}
-	if deref.OrZero(in.Spec.FeatureGates.DeployKubeSecondaryDNS) && r.worthAsking(DNS, networkaddons.LastBaseDomain(in) != "") {
+	if api.OrZero(in.Spec.FeatureGates.DeployKubeSecondaryDNS) && r.worthAsking(DNS, networkaddons.LastBaseDomain(in) != "") {
 		inherited.BaseDomain.Value, dnsErr = r.baseDomain(ctx)
 		inherited.BaseDomain.Unknown = dnsErr != nil
 	}

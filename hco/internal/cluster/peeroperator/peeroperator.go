@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/shared/cached"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -48,9 +48,9 @@ var (
 )
 
 // KubeVirtScopes hold all that the search for virt-operator reads, but for the KubeVirt resources.
-var KubeVirtScopes = []cached.Scope{
-	{Kind: kube.Deployment, Labels: labels.FormatLabels(virtOperatorLabel), Whole: true},
-	{Kind: kube.ClusterRoleBinding, Name: KubeVirt.Binding, Whole: true},
+var KubeVirtScopes = []cache.Scope{
+	{Kind: kube.Deployment, Labels: labels.FormatLabels(virtOperatorLabel), Keep: cache.Whole},
+	{Kind: kube.ClusterRoleBinding, Name: KubeVirt.Binding, Keep: cache.Whole},
 }
 
 // Found is the result of a search.

@@ -19,6 +19,7 @@ import (
 	v1 "keelson.dev/hco/api/v1"
 	"keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 )
@@ -29,10 +30,22 @@ var (
 	KindV1 = kube.NewKind(v1.GroupVersion, Kind.Kind)
 )
 
+// Scope holds the HyperConvergeds of all namespaces. It is in v1 where that is served, since v1 is then stored and needs no conversion.
+var Scope = cache.Scope{Kind: KindV1, FallbackVersion: Kind.Version, Keep: cache.Whole}
+
 // HyperConverged is a decoded resource together with its stored form, which may be in either version.
 type HyperConverged struct {
 	*v1beta1.HyperConverged
 	*pass.Primary
+}
+
+// Confirm returns a conflict unless the API server still holds the HyperConverged as it was read, its status aside.
+func (hc HyperConverged) Confirm(ctx context.Context, live client.Reader) error {
+	current, err := Find(ctx, live, client.ObjectKeyFromObject(hc))
+	if err == nil && (current == nil || !kube.OnlyStatusChanged(convert.ToV1beta1(hc.Stored), convert.ToV1beta1(current))) {
+		return kube.Stale(Kind, hc.Name)
+	}
+	return err
 }
 
 // Key returns the key of the one HyperConverged that an operator in the namespace serves.

@@ -36,6 +36,9 @@ const (
 	KeptAnnotation = "keelson.dev/kept-by-takeover"
 )
 
+// maxBackupMiB is far more than a real backup, and far less than a Secret could be made to unpack to.
+const maxBackupMiB = 32
+
 // RoleKind is that of the role which gives hco-operator its permission.
 var RoleKind = kube.NewKind(rbacv1.SchemeGroupVersion, "ClusterRole")
 
@@ -45,7 +48,10 @@ func Decode(secret *corev1.Secret, into any) error {
 	if err != nil {
 		return err
 	}
-	text, err := io.ReadAll(unpacked)
+	text, err := io.ReadAll(io.LimitReader(unpacked, maxBackupMiB<<20+1))
+	if len(text) > maxBackupMiB<<20 {
+		return fmt.Errorf("it unpacks to more than %d MiB", maxBackupMiB)
+	}
 	return errors.Join(err, json.Unmarshal(text, into))
 }
 

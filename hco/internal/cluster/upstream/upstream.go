@@ -11,7 +11,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/history"
-	"keelson.dev/shared/cached"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
 )
 
@@ -44,11 +44,10 @@ type Traces struct {
 	Webhooks []string
 }
 
-// Scopes hold all that Find reads for a namespace.
-func Scopes(namespace string) []cached.Scope {
-	scopes := []cached.Scope{{Kind: DeploymentKind, Namespace: namespace, Name: Operator}}
+// WebhookScopes hold all that Find reads besides the Deployment.
+func WebhookScopes() (scopes []cache.Scope) {
 	for _, hook := range Webhooks {
-		scopes = append(scopes, cached.Scope{Kind: hook.Kind, Name: hook.Name})
+		scopes = append(scopes, cache.Scope{Kind: hook.Kind, Name: hook.Name})
 	}
 	return scopes
 }

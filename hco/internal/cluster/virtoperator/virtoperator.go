@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/peeroperator"
-	"keelson.dev/hco/internal/model/imageref"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/conditions"
 )
@@ -53,5 +53,5 @@ func versionOf(deployment appsv1.Deployment) string {
 			return variable.Value
 		}
 	}
-	return imageref.Tag(container.Image)
+	return component.ImageTag(container.Image)
 }

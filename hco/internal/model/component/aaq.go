@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
 )
@@ -34,7 +33,7 @@ var aaq = Component{
 }
 
 func wantsQuota(spec hcov1.HyperConvergedSpec) bool {
-	return deref.OrZero(spec.EnableApplicationAwareQuota)
+	return api.OrZero(spec.EnableApplicationAwareQuota)
 }
 
 type aaqSpec struct {
@@ -54,18 +53,18 @@ type aaqSpec struct {
 }
 
 func renderAAQ(in settings.Input) (any, field.ErrorList) {
-	config := deref.OrZero(in.Spec.ApplicationAwareConfig)
+	config := api.OrZero(in.Spec.ApplicationAwareConfig)
 	certs, problems := settings.CertConfig(in.Spec)
 	spec := &aaqSpec{
 		ImagePullPolicy:    corev1.PullIfNotPresent,
 		PriorityClass:      PriorityClass.Name,
-		Infra:              deref.OrZero(in.Spec.Infra.NodePlacement),
-		Workload:           deref.OrZero(in.Spec.Workloads.NodePlacement),
+		Infra:              api.OrZero(in.Spec.Infra.NodePlacement),
+		Workload:           api.OrZero(in.Spec.Workloads.NodePlacement),
 		CertConfig:         certs,
 		TLSSecurityProfile: settings.TLSProfile(in.Spec),
 		NamespaceSelector:  config.NamespaceSelector,
 	}
-	spec.Configuration.AllowClusterQuota = deref.OrZero(config.AllowApplicationAwareClusterResourceQuota)
+	spec.Configuration.AllowClusterQuota = api.OrZero(config.AllowApplicationAwareClusterResourceQuota)
 	spec.Configuration.Calculator.Name = cmp.Or(config.VMICalcConfigName, "DedicatedVirtualResources")
 	if wantsQuota(in.Spec) { // A selector that nothing reads is no mistake.
 		path := settings.SpecPath.Child("applicationAwareConfig", "namespaceSelector")

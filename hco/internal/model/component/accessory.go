@@ -1,11 +1,10 @@
 package component
 
 import (
-	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/apply"
@@ -28,9 +27,17 @@ type Accessory struct {
 	MayBeForeign bool
 	// Intent returns the wanted object, without its name and our marks.
 	Intent func(settings.Input) apply.Intent
-	// Observe takes the place of Intent if the wanted object depends on what the cluster holds. It also returns
+	// Derive takes the place of Intent if the wanted object depends on what the cluster holds. It also returns
 	// how soon its answer changes with no event, or zero.
-	Observe func(context.Context, client.Reader, settings.Input) (apply.Intent, time.Duration, error)
+	Derive func(settings.Input, Surroundings) (apply.Intent, time.Duration, error)
+}
+
+// Surroundings are what an accessory may depend on besides the settings.
+type Surroundings struct {
+	// Stored is the accessory itself. It is empty if that does not exist.
+	Stored      *unstructured.Unstructured
+	OnOpenShift bool
+	Now         time.Time
 }
 
 // Key returns the accessory's place, for a HyperConverged in the given namespace.
@@ -39,10 +46,10 @@ func (a Accessory) Key(namespace string) types.NamespacedName {
 }
 
 // Render returns the accessory as the input calls for it, and how soon to ask again, or zero.
-func (a Accessory) Render(ctx context.Context, live client.Reader, in settings.Input) (intent apply.Intent, recheck time.Duration, err error) {
-	if a.Observe == nil {
+func (a Accessory) Render(in settings.Input, seen Surroundings) (intent apply.Intent, recheck time.Duration, err error) {
+	if a.Derive == nil {
 		intent = a.Intent(in)
-	} else if intent, recheck, err = a.Observe(ctx, live, in); err != nil {
+	} else if intent, recheck, err = a.Derive(in, seen); err != nil {
 		return apply.Intent{}, 0, err
 	}
 	key := a.Key(in.Namespace)

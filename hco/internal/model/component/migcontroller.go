@@ -7,7 +7,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
 )
@@ -38,7 +37,7 @@ type migControllerSpec struct {
 func renderMigController(in settings.Input) (any, field.ErrorList) {
 	return &migControllerSpec{
 		ImagePullPolicy:    corev1.PullIfNotPresent,
-		Infra:              deref.OrZero(in.Spec.Infra.NodePlacement),
+		Infra:              api.OrZero(in.Spec.Infra.NodePlacement),
 		TLSSecurityProfile: settings.TLSProfile(in.Spec),
 	}, slices.Concat(settings.CheckTLS(in.Spec), settings.CheckInfra(in.Spec))
 }

@@ -7,10 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/goldenimages"
 	ssprender "keelson.dev/hco/internal/model/render/ssp"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/api"
 )
 
 // Validate returns all that keeps any component from being rendered, or is sure to fail later, each once.
@@ -35,5 +35,5 @@ func Validate(in settings.Input) field.ErrorList {
 
 // checkNodeSelector finds the labels that the components' resources admit, and no pod can have.
 func checkNodeSelector(name string, placement hcov1.Placement) field.ErrorList {
-	return metavalidation.ValidateLabels(deref.OrZero(placement.NodePlacement).NodeSelector, settings.SpecPath.Child(name, "nodePlacement", "nodeSelector"))
+	return metavalidation.ValidateLabels(api.OrZero(placement.NodePlacement).NodeSelector, settings.SpecPath.Child(name, "nodePlacement", "nodeSelector"))
 }

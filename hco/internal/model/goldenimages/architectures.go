@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/api"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -50,7 +50,7 @@ func SSPCluster(in settings.Input) *sspv1.Cluster {
 
 // AsksForMultiArch reports whether golden images are wanted in every architecture.
 func AsksForMultiArch(hc *hcov1.HyperConverged) bool {
-	return deref.OrZero(hc.Spec.FeatureGates.EnableMultiArchBootImageImport)
+	return api.OrZero(hc.Spec.FeatureGates.EnableMultiArchBootImageImport)
 }
 
 // IsMultiArch is false until an architecture is known, since SSP refuses the mode without one.

@@ -14,7 +14,6 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
@@ -136,7 +135,7 @@ func usersImage(template, replaced hcov1.DataImportCronTemplate) hcov1.DataImpor
 }
 
 func urlOf(spec *cdiv1.DataImportCronSpec) string {
-	return deref.OrZero(deref.OrZero(spec.Template.Spec.Source).Registry).URL
+	return api.OrZero(api.OrZero(spec.Template.Spec.Source).Registry).URL
 }
 
 // held marks an image that has problems, so that SSP neither updates nor ends it.

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
+	"keelson.dev/shared/api"
 )
 
 var twiceDaily = regexp.MustCompile(`^[1-5]?[0-9] ([0-9]|1[01])/12 \* \* \*$`)
@@ -40,6 +40,6 @@ func Schedule(hc *hcov1.HyperConverged, existing []*unstructured.Unstructured) s
 
 func hasOwnSchedule(hc *hcov1.HyperConverged, name string) bool {
 	return slices.ContainsFunc(hc.Spec.DataImportCronTemplates, func(t hcov1.DataImportCronTemplate) bool {
-		return t.Name == name && deref.OrZero(t.Spec).Schedule != ""
+		return t.Name == name && api.OrZero(t.Spec).Schedule != ""
 	})
 }

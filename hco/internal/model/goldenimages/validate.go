@@ -13,7 +13,6 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/redact"
@@ -100,9 +99,9 @@ func checkTemplate(path *field.Path, template hcov1.DataImportCronTemplate, mult
 		checkLength(spec.Child("managedDataSource"), cron.ManagedDataSource, suffix),
 		checkName(spec.Child("serviceAccountName"), cron.ServiceAccountName),
 		checkOneOf(spec.Child("garbageCollect"), cron.GarbageCollect, cdiv1.GarbageCollectOutdated, cdiv1.GarbageCollectNever),
-		apivalidation.ValidateNonnegativeField(int64(deref.OrZero(cron.ImportsToKeep)), spec.Child("importsToKeep")),
+		apivalidation.ValidateNonnegativeField(int64(api.OrZero(cron.ImportsToKeep)), spec.Child("importsToKeep")),
 		checkMetadata(spec.Child("template", "metadata"), cron.Template.ObjectMeta),
-		checkSource(spec.Child("template", "spec", "source"), deref.OrZero(cron.Template.Spec.Source)),
+		checkSource(spec.Child("template", "spec", "source"), api.OrZero(cron.Template.Spec.Source)),
 		checkVolume(spec.Child("template", "spec"), cron.Template.Spec),
 	)
 }
@@ -142,7 +141,7 @@ func checkVolume(path *field.Path, volume cdiv1.DataVolumeSpec) field.ErrorList 
 func checkClaim(path *field.Path, class *string, resources corev1.VolumeResourceRequirements) field.ErrorList {
 	size, given := resources.Requests[corev1.ResourceStorage]
 	return slices.Concat(
-		checkName(path.Child("storageClassName"), deref.OrZero(class)),
+		checkName(path.Child("storageClassName"), api.OrZero(class)),
 		unless(!given || size.Sign() > 0, field.Invalid(path.Child("resources", "requests", "storage"), size.String(), "must be more than 0")),
 	)
 }

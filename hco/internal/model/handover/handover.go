@@ -2,13 +2,11 @@
 package handover
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/settings"
@@ -24,20 +22,13 @@ const Waits finding.Reason = "HandOverWaits"
 // maxListBytes leaves room for the rest of the message in a component's line of the status.
 const maxListBytes = 560
 
-// Check returns why the hand-over of a resource must wait. That is empty if it loses no setting, or if its user has accepted the loss.
-func Check(ctx context.Context, live client.Reader, c component.Component, offered *unstructured.Unstructured, in settings.Input) (finding.Finding, error) {
-	if offered.GetAnnotations()[ownership.DropSettingsAnnotation] == "true" {
-		return finding.Finding{}, nil
-	}
+// Check returns why the hand-over of a resource must wait. That is empty if it loses no setting. The component's CRD tells the defaults.
+func Check(c component.Component, offered, crd *unstructured.Unstructured, in settings.Input) (finding.Finding, error) {
 	in.Existing = maps.Clone(in.Existing)
 	in.Existing[c.Kind] = offered
 	wanted, err := c.RenderOver(offered, in)
 	if err != nil {
 		return finding.Finding{}, err
-	}
-	crd := kube.CRD.Empty()
-	if err := live.Get(ctx, client.ObjectKey{Name: c.CRD}, crd); err != nil {
-		return finding.Finding{}, fmt.Errorf("read the defaults of %s: %w", c.Kind, err)
 	}
 	have, _ := offered.Object["spec"].(map[string]any)
 	if c.GuardsWorkloads && have["uninstallStrategy"] == string(settings.UninstallStrategy(in.Spec)) {

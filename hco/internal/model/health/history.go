@@ -2,7 +2,6 @@ package health
 
 import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
@@ -10,6 +9,9 @@ import (
 
 // HistoryPart is what the findings of the history of settings are about.
 const HistoryPart = "history"
+
+// SkipHint says how to go on while settings cannot be saved.
+const SkipHint = "to go on without a copy of them, annotate the HyperConverged " + hcov1.AnnotationSkipHistory + "=true"
 
 const (
 	reasonHistoryFailed finding.Reason = "HistoryFailed"
@@ -29,12 +31,12 @@ func Unsaved(findings finding.List) finding.Finding {
 		return trouble
 	}
 	return finding.New(reasonHistoryFailed, "the settings cannot be saved (%s); %s",
-		conditions.Truncate(trouble.Message, maxCauseBytes/2), history.SkipHint).WithNext(mendHistory)
+		conditions.Truncate(trouble.Message, maxCauseBytes/2), SkipHint).WithNext(mendHistory)
 }
 
 // SkippableHistory goes with the error of saving a component's own spec.
 func SkippableHistory() finding.Finding {
-	return finding.New(reasonHistoryFailed, "its settings cannot be saved; %s", history.SkipHint).WithNext(mendHistory)
+	return finding.New(reasonHistoryFailed, "its settings cannot be saved; %s", SkipHint).WithNext(mendHistory)
 }
 
 // HistoryConditions has one condition while the history cannot be kept, and otherwise none.

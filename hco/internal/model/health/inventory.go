@@ -11,7 +11,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/model/specwarnings"
+	"keelson.dev/hco/internal/model/validation"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 )
@@ -77,7 +77,7 @@ func (p Pass) forgets(o Observation) bool {
 
 // notices returns the conditions that are present only while they have something to say.
 func (p Pass) notices() []api.Condition {
-	notices := slices.Concat(p.Notices, conditions.Warnings(specwarnings.Of(p.HyperConverged)))
+	notices := slices.Concat(p.Notices, conditions.Warnings(validation.Warnings(p.HyperConverged)))
 	var warnings []string
 	for _, o := range p.Components {
 		if o.Served {

@@ -6,7 +6,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/shared/api"
 )
 
@@ -27,7 +26,7 @@ func TLSProfile(spec hcov1.HyperConvergedSpec) *api.TLSSecurityProfile {
 
 // CheckTLS repeats the schema's rules, which upstream's CRD lacks.
 func CheckTLS(spec hcov1.HyperConvergedSpec) field.ErrorList {
-	profile, ciphersPath := deref.OrZero(spec.TLSSecurityProfile), CustomTLSPath.Child("ciphers")
+	profile, ciphersPath := api.OrZero(spec.TLSSecurityProfile), CustomTLSPath.Child("ciphers")
 	servesHTTP2 := func(name string) bool {
 		return name == "ECDHE-RSA-AES128-GCM-SHA256" || name == "ECDHE-ECDSA-AES128-GCM-SHA256"
 	}

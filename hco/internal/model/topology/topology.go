@@ -14,7 +14,6 @@ import (
 	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/shared/api"
 )
 
@@ -31,7 +30,7 @@ type Cluster struct {
 // Most clusters give no Node that role. There, any Node that a virtual machine could be scheduled to counts
 // as a worker, but not towards the architectures: leaving one out would delete its golden images.
 func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
-	placement := deref.OrZero(workloads)
+	placement := api.OrZero(workloads)
 	placed := len(placement.NodeSelector) > 0 || RequiredNodes(workloads) != nil
 	affinity := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{
 		Spec: corev1.PodSpec{NodeSelector: placement.NodeSelector, Affinity: placement.Affinity},
@@ -102,5 +101,5 @@ func (c Cluster) DefaultArchitecture() string {
 
 // RequiredNodes returns the required node affinity of a placement, or nil.
 func RequiredNodes(placement *api.NodePlacement) *corev1.NodeSelector {
-	return deref.OrZero(deref.OrZero(deref.OrZero(placement).Affinity).NodeAffinity).RequiredDuringSchedulingIgnoredDuringExecution
+	return api.OrZero(api.OrZero(api.OrZero(placement).Affinity).NodeAffinity).RequiredDuringSchedulingIgnoredDuringExecution
 }

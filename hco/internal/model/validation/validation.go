@@ -1,4 +1,4 @@
-// Package validation lists the rules for a HyperConverged once, so that the webhook and the plugin refuse the same.
+// Package validation lists the rules for a HyperConverged once, so that the webhook, the status and the plugin refuse and warn of the same.
 package validation
 
 import (
@@ -8,9 +8,9 @@ import (
 
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/hco/internal/model/pause"
 	"keelson.dev/hco/internal/model/settings"
-	"keelson.dev/hco/internal/operator/monitoring"
 )
 
 // Problems returns the mistakes that show without a request to the cluster.

@@ -30,12 +30,12 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 		s.holdBack(p, c)
 	case c.IsOff(s.hc.HyperConverged):
 		s.remove(ctx, p, c)
-	case c.held:
+	case c.lacksInput:
 	case c.inTheWay != "":
 		p.Report(finding.Foreign(c.inTheWay))
 	case c.offered != nil:
 		s.takeOver(ctx, p, c)
-	case c.Object != nil && kube.Deleting(c.Object):
+	case c.isTerminating():
 		// Only an uninstall passes RemoveWorkloads on. This deletion may be a slip.
 	default:
 		s.apply(ctx, p, c)
@@ -52,14 +52,14 @@ func (s *run) remove(ctx context.Context, p *pass.Pass, c *child) {
 			p.Event(s.regarding, standing, corev1.EventTypeNormal, "Deleted", "Deleted "+kube.Name(c.Kind, standing)+", which is turned off")
 		}
 	}
-	if c.Object != nil && kube.Deleting(c.Object) {
+	if c.isTerminating() {
 		p.After(s.options.Limits.DeletionTimeLeft(c.Object, time.Now()))
 	}
 }
 
 // confirm reports whether the API server holds the HyperConverged, and an object that is to be deleted, as they were read.
 func (s *run) confirm(ctx context.Context, p *pass.Pass, kind kube.Kind, obj client.Object) bool {
-	return p.Check(s.hc.Confirm(ctx, s.live)) && p.Check(pass.Confirm(ctx, s.live, kind, obj))
+	return p.Check(s.confirmSpec()) && p.Check(pass.Confirm(ctx, s.live, kind, obj))
 }
 
 func (s *run) apply(ctx context.Context, p *pass.Pass, c *child) {

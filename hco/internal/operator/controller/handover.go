@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/cluster/history"
-	"keelson.dev/hco/internal/model/handover"
+	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/shared/pass"
 )
@@ -21,7 +21,7 @@ func (s *run) takeOver(ctx context.Context, p *pass.Pass, c *child) {
 		p.Report(health.InvalidSpec(err))
 		return
 	}
-	waits, err := handover.Check(ctx, s.live, c.Component, c.offered, s.input)
+	waits, err := installed.CheckHandOver(ctx, s.live, c.Component, c.offered, s.input)
 	p.Report(waits)
 	if !p.Check(err) || waits.Found() {
 		return

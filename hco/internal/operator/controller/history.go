@@ -8,15 +8,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/util/workqueue"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 )
@@ -33,25 +30,14 @@ type archive struct {
 	inForce string
 }
 
-type requestQueue = workqueue.TypedRateLimitingInterface[ctrl.Request]
-
 // noteSettings puts each new spec of the served HyperConverged into the backlog.
-func (w watches) noteSettings() handler.EventHandler {
-	note := func(obj client.Object, queue requestQueue) {
-		if hc, ok := obj.(*unstructured.Unstructured); ok && client.ObjectKeyFromObject(hc) == w.served[0].NamespacedName {
-			w.archive.backlog.Note(hc)
-			queue.Add(w.served[0])
-		}
+func (r *reconciler) noteSettings(change cache.Change, _ cache.Queue) {
+	if change.Key != r.key || change.After == nil || !pass.BeyondStatus(change) {
+		return
 	}
-	return handler.Funcs{
-		CreateFunc: func(_ context.Context, e event.CreateEvent, queue requestQueue) { note(e.Object, queue) },
-		UpdateFunc: func(_ context.Context, e event.UpdateEvent, queue requestQueue) {
-			before, _ := e.ObjectOld.(*unstructured.Unstructured)
-			after, _ := e.ObjectNew.(*unstructured.Unstructured)
-			if history.Digest(before) != history.Digest(after) {
-				note(after, queue)
-			}
-		},
+	hc := change.After.Unstructured()
+	if change.Before == nil || history.Digest(change.Before.Unstructured()) != history.Digest(hc) {
+		r.archive.backlog.Note(hc)
 	}
 }
 
@@ -146,15 +132,6 @@ func (s *run) mayReplaceSpec(p *pass.Pass, c *child) bool {
 		p.Report(s.whyUnsaved)
 	}
 	return !s.holdsEdits
-}
-
-// awaitsHistory reports whether the end of an uninstall must wait for the settings to be saved. It does not wait for long.
-func (s *run) awaitsHistory(p *pass.Pass) bool {
-	left := s.graceLeft()
-	if s.unsaved && left > 0 {
-		p.After(left)
-	}
-	return s.unsaved && left > 0
 }
 
 // graceLeft counts from the request to delete the HyperConverged.

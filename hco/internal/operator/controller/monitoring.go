@@ -7,9 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/openshift"
-	"keelson.dev/hco/internal/operator/monitoring"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/shared/apply"
-	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -22,21 +21,21 @@ func (s *run) monitor(ctx context.Context, p *pass.Pass) {
 		p.Report(finding.New(finding.InvalidSpec, "%v", problem))
 	}
 	s.convergeAccessories(ctx, p, monitoring.Part, true)
-	if s.kinds[monitoring.MonitorKind].State() == crdwatch.Served && s.kinds[openshift.ClusterVersion].State() == crdwatch.Served {
+	if s.cache.Presence(monitoring.MonitorKind) == kube.Served && s.cache.Presence(openshift.ClusterVersion) == kube.Served {
 		s.editNamespace(ctx, p, monitoring.LabelNamespace)
 	}
 }
 
-// stopMonitoring returns why alerts are left behind, if they are.
-func (s *run) stopMonitoring(ctx context.Context, p *pass.Pass) finding.Finding {
+// stopMonitoring reports whether nothing of it is left.
+func (s *run) stopMonitoring(ctx context.Context, p *pass.Pass) bool {
 	s.removeAccessories(ctx, p.For(monitoring.Part), monitoring.Part)
 	s.editNamespace(ctx, p.For(monitoring.Part), monitoring.UnlabelNamespace)
-	return p.Findings().Of(monitoring.Part).Join()
+	return len(p.Findings().Of(monitoring.Part)) == 0
 }
 
 // editNamespace changes the metadata of the HyperConverged's namespace.
 func (s *run) editNamespace(ctx context.Context, p *pass.Pass, change func(metav1.Object)) {
-	namespace, err := kube.GetMetadata(ctx, s.reader, kube.Namespace, client.ObjectKey{Name: s.hc.Namespace})
+	namespace, err := kube.GetMetadata(ctx, s.cache, kube.Namespace, client.ObjectKey{Name: s.hc.Namespace})
 	if p.Check(err) && namespace != nil {
 		changed := namespace.DeepCopy()
 		change(changed)

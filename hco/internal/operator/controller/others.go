@@ -9,6 +9,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/shared/finalizer"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -27,7 +28,7 @@ func (r *reconciler) ignore(ctx context.Context, p *pass.Pass, hc stored.HyperCo
 // standBack says why a HyperConverged has no effect. It owns nothing, so its deletion need not wait.
 func standBack(ctx context.Context, p *pass.Pass, hc stored.HyperConverged, why finding.Finding) (ctrl.Result, error) {
 	if kube.Deleting(hc) {
-		p.Release(ctx, hc.Primary, hcov1.Finalizer)
+		finalizer.Remove(ctx, p, hc.Primary, hcov1.Finalizer)
 	}
 	return pass.Finish(ctx, p, hc.Primary, func(finding.List) hcov1.HyperConvergedStatus {
 		return health.Ignored(hc.HyperConverged, why, time.Now())
@@ -44,17 +45,14 @@ func leaveToUpstream(ctx context.Context, p *pass.Pass, hc stored.HyperConverged
 // findIncumbent returns the HyperConverged of another namespace to which the stack belongs, or nil.
 // A cluster has one stack, and two operators would take it from each other for ever.
 func (r *reconciler) findIncumbent(ctx context.Context, own *hcov1.HyperConverged) (*hcov1.HyperConverged, error) {
-	all := stored.Kind.EmptyList()
-	if err := r.stacks.List(ctx, all); err != nil {
-		return nil, err
-	}
-	for i := range all.Items {
-		if all.Items[i].GetNamespace() == own.Namespace {
+	all, err := stored.List(ctx, r.cache)
+	for _, raw := range all {
+		if raw.GetNamespace() == own.Namespace {
 			continue
 		}
-		if other := stored.Decode(&all.Items[i]).HyperConverged; health.Precedes(other, own) {
+		if other := stored.Decode(raw).HyperConverged; health.Precedes(other, own) {
 			return other, nil
 		}
 	}
-	return nil, nil
+	return nil, err
 }

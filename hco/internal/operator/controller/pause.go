@@ -27,7 +27,7 @@ func (s *run) observePauses(p *pass.Pass) {
 // holdBack takes the place of converge for a paused component. It writes nothing, and records in c what converge would do.
 func (s *run) holdBack(p *pass.Pass, c *child) {
 	switch {
-	case !c.isStanding() || c.held:
+	case !c.isStanding() || c.lacksInput:
 	case c.IsOff(s.hc.HyperConverged):
 		c.HeldBack = "its deletion"
 	default:

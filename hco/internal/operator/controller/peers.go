@@ -3,89 +3,92 @@ package controller
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/crdwatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 )
 
-// observePeers adds to the input what only the peers' surroundings tell.
+// observePeers adds to the input what only the peers' surroundings tell. A component that depends on something
+// which cannot be read is marked, and stays as it is.
 func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
-	var err error
-	s.input.OpenShift, err = s.openShift(s.reader).Read(ctx, s.input)
+	inherited, err := s.openShift(s.cache).Read(ctx, s.input)
+	s.input.OpenShift = inherited
 	p.Check(err)
+
 	for _, c := range s.children {
-		switch p := p.For(c.Kind); {
-		case !c.Served || c.Unread || c.held || c.inTheWay != "":
-		case c.BesideVirtOperator:
-			c.held = !s.observeVirtOperator(ctx, p, c)
-		case c.Kind == networkaddons.Kind:
-			c.held = !p.Check(s.observeCertificateIssuers(ctx))
+		mayBeWritten := c.Served && !c.Unread && !c.lacksInput && c.inTheWay == ""
+		if mayBeWritten && c.BesideVirtOperator {
+			s.observeVirtOperator(ctx, p.For(c.Kind), c)
+		}
+		if mayBeWritten && c.Kind == networkaddons.Kind {
+			s.observeCertificateIssuers(ctx, p.For(c.Kind), c)
 		}
 	}
 }
 
-// observeVirtOperator reports whether KubeVirt may be written. It looks only while that matters:
-// a KubeVirt that is available has found its operator, and names its version.
-func (s *run) observeVirtOperator(ctx context.Context, p *pass.Pass, c *child) bool {
-	if c.Object != nil && conditions.IsTrue(conditions.Of(c.Object), conditions.Available) && c.Report(c.Object).Version != "" {
-		return true
+// observeVirtOperator learns where KubeVirt's resource belongs, and which version will serve it.
+func (s *run) observeVirtOperator(ctx context.Context, p *pass.Pass, c *child) {
+	exists := c.Object != nil
+	if exists && conditions.IsTrue(conditions.Of(c.Object), conditions.Available) && c.Report(c.Object).Version != "" {
+		return // A KubeVirt that is available has found its operator, and names its version.
 	}
-	found, err := virtoperator.Find(ctx, s.reader, s.options.KubeVirtNamespace)
-	s.input.VirtOperator = found
-	switch ambiguous := errors.As(err, &virtoperator.AmbiguousError{}); {
-	case ambiguous && c.Object != nil:
+	operator, err := virtoperator.Find(ctx, s.cache, s.options.KubeVirtNamespace)
+	s.input.VirtOperator = operator
+	isAmbiguous := errors.As(err, &virtoperator.AmbiguousError{})
+	switch {
+	case isAmbiguous && exists:
 		c.Explanation = health.SeveralVirtOperators(err)
-	case ambiguous:
+	case isAmbiguous:
 		p.Report(health.SeveralVirtOperators(err))
-		return false
-	case !p.Check(err):
-		return false
-	case found.Namespace == "" && c.Object == nil:
-		return s.awaitVirtOperator(ctx, p, c)
-	case found.Namespace == "":
+		c.lacksInput = true
+	case err != nil:
+		p.Check(err)
+		c.lacksInput = true
+	case operator.Namespace == "" && exists:
 		c.Explanation = health.NoVirtOperator()
-	case c.Object != nil && c.Object.GetNamespace() != found.Namespace:
-		c.Explanation = health.AwayFromVirtOperator(c.Object, found.Namespace)
+	case operator.Namespace == "":
+		s.awaitVirtOperator(ctx, p, c)
+	case exists && c.Object.GetNamespace() != operator.Namespace:
+		c.Explanation = health.AwayFromVirtOperator(c.Object, operator.Namespace)
 	}
-	return true
 }
 
-// awaitVirtOperator reports whether the wait is over.
-func (s *run) awaitVirtOperator(ctx context.Context, p *pass.Pass, c *child) bool {
-	definition, err := kube.Definition(ctx, s.reader, c.APIKind())
+// awaitVirtOperator holds KubeVirt's resource back while its CRD is new, since the Deployment may be on its way.
+func (s *run) awaitVirtOperator(ctx context.Context, p *pass.Pass, c *child) {
+	definition, err := kube.Definition(ctx, s.cache, c.APIKind())
 	if definition == nil {
-		return p.Check(err)
+		c.lacksInput = !p.Check(err)
+		return
 	}
 	left := time.Until(definition.CreationTimestamp.Add(p.Timings().VirtOperatorWait))
 	if left > 0 {
+		c.lacksInput = true
 		c.Explanation = finding.New(finding.Waiting, "waiting for the Deployment of virt-operator, to learn its namespace")
 		p.After(left)
 	}
-	return left <= 0
 }
 
-// observeCertificateIssuers asks for the CRDs before it takes the IPAM controller away,
-// since a kind also looks absent while a starting API server has not listed it yet.
-func (s *run) observeCertificateIssuers(ctx context.Context) error {
-	for _, kind := range networkaddons.CertificateIssuers {
-		if s.kinds[kind].State() == crdwatch.Served {
-			return nil
-		}
+// observeCertificateIssuers learns whether anything could give the IPAM controller its certificate.
+func (s *run) observeCertificateIssuers(ctx context.Context, p *pass.Pass, c *child) {
+	isServed := func(kind kube.Kind) bool { return s.cache.Presence(kind) == kube.Served }
+	if slices.ContainsFunc(networkaddons.CertificateIssuers, isServed) {
+		return
 	}
-	if networkaddons.HasIPAMController(s.input) {
+	if networkaddons.HasIPAMController(s.input) { // Memory is not enough to take a running controller away.
 		for _, kind := range networkaddons.CertificateIssuers {
-			if presence, err := s.kinds[kind].Presence(ctx); err != nil || presence == kube.Served || presence == kube.Unserved {
-				return err
+			presence, err := s.cache.ConfirmPresence(ctx, kind)
+			c.lacksInput = !p.Check(err)
+			if c.lacksInput || !presence.IsGoing() {
+				return
 			}
 		}
 	}
 	s.input.NoCertificateIssuer = true
-	return nil
 }

@@ -15,7 +15,7 @@ import (
 	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/operator/monitoring"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/pass"
@@ -23,9 +23,8 @@ import (
 
 // finish stores the status, whether the stack is being managed or deleted.
 func (s *run) finish(ctx context.Context, p *pass.Pass) (ctrl.Result, error) {
-	if s.loader.IsFailing() {
-		p.After(p.Timings().ConversionRetry)
-	}
+	_, graceLeft := s.conversion.hasGivenUp()
+	p.After(graceLeft)
 	var crons *health.Crons
 	if !s.deleting {
 		var recheck time.Duration
@@ -77,9 +76,9 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 		}
 	}
 	input.Notices = append(s.webhooks.Conditions(), health.HistoryConditions(input.Findings)...)
-	if s.loader.HasGivenUp() {
+	if givenUp, _ := s.conversion.hasGivenUp(); givenUp {
 		input.Notices = append(input.Notices, conditions.New(hcov1.ConditionConversionReady, false, "ConversionFailed",
-			stored.ErrNoConversion.Error()+": check that it runs with --conversion-port, and that the API server can reach that port"))
+			errNoConversion.Error()+": check that it runs with --conversion-port, and that the API server can reach that port"))
 	}
 	if trouble := monitoringTrouble.Join(); trouble.Found() {
 		input.Notices = append(input.Notices, conditions.New(hcov1.ConditionMonitoringReady, false, "ReconcileFailed", trouble.Message))
@@ -107,7 +106,7 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 
 // ready is the readiness check. It reads the stored status, so that a standby replica agrees with the leader.
 func (r *reconciler) ready(ctx context.Context) error {
-	hc, err := stored.Get(ctx, r.stacks, stored.Key(r.env.Namespace))
+	hc, err := stored.Get(ctx, r.cache.LastKnown(), r.key)
 	if err != nil {
 		return client.IgnoreNotFound(err)
 	}

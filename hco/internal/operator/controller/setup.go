@@ -1,25 +1,27 @@
 package controller
 
 import (
-	"context"
+	"errors"
+	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"keelson.dev/hco/internal/cluster/crons"
 	"keelson.dev/hco/internal/cluster/history"
+	"keelson.dev/hco/internal/cluster/liveness"
+	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/operator/monitoring"
+	"keelson.dev/hco/internal/operator/collector"
 	"keelson.dev/hco/internal/operator/webhook"
 	"keelson.dev/shared/admission"
-	"keelson.dev/shared/cached"
-	"keelson.dev/shared/crdwatch"
-	"keelson.dev/shared/kube"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
+	"keelson.dev/shared/workloads"
 )
 
 // +kubebuilder:rbac:groups=hco.kubevirt.io,resources=hyperconvergeds,verbs=get;list;watch;patch
@@ -46,40 +48,56 @@ type Options struct {
 }
 
 // Setup adds the HyperConverged's controller, its webhooks and the readiness check. getenv gives the expected versions.
-func Setup(ctx context.Context, mgr ctrl.Manager, env manager.Environment, stacks *stored.Cache, options Options, getenv func(string) string) error {
-	webhooks, err := admission.ServeWithConversion(mgr, env, webhook.Conversion(options.ConversionPort, env.Namespace),
-		webhook.Hook(mgr.GetClient(), mgr.GetCache(), env.Namespace), webhook.DeletionHook(mgr.GetClient(), env.Namespace, options.KubeVirtNamespace))
-	if err != nil {
-		return err
-	}
+func Setup(env manager.Environment, crd cache.Outline, options Options, getenv func(string) string) error {
 	env.Vitals.Grace = options.Limits.FailureGrace
-	memory, err := cached.New(mgr)
-	if err != nil {
-		return err
-	}
-	writer, err := pass.NewWriter(pass.Options{
-		Name: "hco", Live: mgr.GetClient(), Cached: memory, Owner: component.Owner, Events: mgr.GetEventRecorder(env.Name), Vitals: env.Vitals,
-		Timings: env.Timings,
-	})
-	if err != nil {
-		return err
-	}
 	r := &reconciler{
-		writer: writer, live: mgr.GetClient(), cached: memory, stacks: stacks, nodes: mgr.GetCache(), webhooks: webhooks, env: env, options: options,
-		loader: stored.Loader{Reader: stored.Recent{Client: memory, Cache: stacks}, FieldManager: component.Owner.FieldManager, Grace: options.Limits.FailureGrace},
-		kinds:  map[kube.Kind]*crdwatch.Kind{}, specChanges: map[string]time.Time{}, started: time.Now(),
-		archive: &archive{store: history.Store{Reader: memory, Namespace: env.Namespace}},
+		env: env, options: options, key: stored.Key(env.Namespace), started: time.Now(), cache: env.Cache, live: env.Cache.Live(),
+		nodes: nodes.NewWatch(env.Cache), crons: crons.NewWatch(env.Cache, env.Timings), components: watchComponents(env, options, getenv),
+		conversion: newConversion(env, options.Limits.FailureGrace), specChanges: map[string]time.Time{},
+		archive: &archive{store: history.Store{Reader: env.Cache, Namespace: env.Namespace}},
 	}
+	r.blockers = env.Cache.OnDemand(func(cache.Scope) cache.Handler { return r.enqueue })
 
-	// Asked for now, so that the cache also fills in a replica that is not the leader.
-	if _, err := mgr.GetCache().GetInformer(ctx, &corev1.Node{}); err != nil {
-		return err
-	}
+	// The webhooks, the probes and the metrics read these in every replica.
+	env.Cache.Preload(stored.Scope, r.nodes.Scope)
+	env.Cache.Follow(workloads.All()...)
 	env.Readiness.Add("stack", r.ready)
-	r.metrics = monitoring.NewCollector(r.stacks, env.Namespace, options.Limits.RolloutDeadline, r.ready)
-	if err := metrics.Registry.Register(r.metrics); err != nil {
+	r.metrics = collector.New(env.Cache.LastKnown(), env.Namespace, options.Limits.RolloutDeadline, r.ready)
+
+	var webhooksErr, writerErr error
+	r.webhooks, webhooksErr = admission.NewServer(env, admission.Webhooks{
+		Hooks:      []admission.Hook{webhook.Hook(r.live, r.nodes, env.Namespace), webhook.DeletionHook(r.live, env.Namespace, options.KubeVirtNamespace)},
+		Conversion: webhook.Conversion(options.ConversionPort, crd, env.Namespace),
+	})
+	r.writer, writerErr = env.NewWriter(pass.Options{
+		Name: "hco", Client: r.conversion, Owner: component.Owner, Events: env.Manager.GetEventRecorder(env.Name), Vitals: env.Vitals,
+	})
+	if err := errors.Join(webhooksErr, writerErr); err != nil {
 		return err
 	}
+	return errors.Join(
+		metrics.Registry.Register(r.metrics),
+		r.followTLSProfile(),
+		env.Add(r.conversion.controller()),
+		env.Add(manager.Controller{Name: "hyperconverged", Reconciler: r, Sources: r.sources()}))
+}
 
-	return r.watch(mgr, getenv)
+// watchedComponent is a component as this operator was told to treat it.
+type watchedComponent struct {
+	component.Component
+	// operator is nil if Keelson ships none for the component.
+	operator        *liveness.Watch
+	expectedVersion string
+}
+
+func watchComponents(env manager.Environment, options Options, getenv func(string) string) (all []watchedComponent) {
+	for _, c := range component.All {
+		c.Required = c.Required || slices.Contains(options.Required, c.Kind)
+		watched := watchedComponent{Component: c, expectedVersion: getenv(c.VersionEnv)}
+		if c.Operator != "" {
+			watched.operator = liveness.NewWatch(env.Cache, client.ObjectKey{Namespace: env.Namespace, Name: c.Operator}, env.Timings.LeaseSilence)
+		}
+		all = append(all, watched)
+	}
+	return all
 }

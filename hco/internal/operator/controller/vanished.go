@@ -6,13 +6,11 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
 )
@@ -20,19 +18,15 @@ import (
 // noteVanished notices a HyperConverged that was deleted in spite of its finalizer. The API server looks for finalizers only as
 // a deletion begins, and overlooks one that arrives during admission: see https://github.com/kubernetes/kubernetes/issues/77988.
 // Any other way out, such as a finalizer that is taken off by hand, leaves another last state.
-func (w watches) noteVanished() handler.EventHandler {
-	return handler.Funcs{DeleteFunc: func(_ context.Context, e event.DeleteEvent, queue requestQueue) {
-		last, ok := e.Object.(*unstructured.Unstructured)
-		if !ok || e.DeleteStateUnknown || client.ObjectKeyFromObject(last) != w.served[0].NamespacedName {
-			return
-		}
-		if slices.Contains(last.GetFinalizers(), hcov1.Finalizer) && !kube.Deleting(last) {
-			deleted := last.DeepCopy()
-			deleted.SetDeletionTimestamp(new(metav1.Now()))
-			w.vanished.Store(deleted)
-			queue.Add(w.served[0])
-		}
-	}}
+func (r *reconciler) noteVanished(change cache.Change, _ cache.Queue) {
+	if change.Key != r.key || change.After != nil || change.Listed { // A list does not show the last state.
+		return
+	}
+	last := change.Before.Unstructured()
+	if slices.Contains(last.GetFinalizers(), hcov1.Finalizer) && !kube.Deleting(last) {
+		last.SetDeletionTimestamp(new(metav1.Now()))
+		r.vanished.Store(last)
+	}
 }
 
 // uninstallVanished gives such a HyperConverged the uninstall that its finalizer would have, with the same guards. Nothing can show
@@ -42,12 +36,12 @@ func (r *reconciler) uninstallVanished(ctx context.Context, p *pass.Pass) {
 	if deleted == nil {
 		return
 	}
-	successor, err := stored.Find(ctx, r.live, stored.Key(r.env.Namespace))
+	successor, err := stored.Find(ctx, r.live, r.key)
 	if !p.Check(err) || successor != nil {
 		return
 	}
-	s := r.newRun(stored.Decode(deleted))
-	s.reader = r.live
+	s := r.newRun(ctx, stored.Decode(deleted))
+	s.confirmSpec = func() error { return nil } // Its last state can no longer change.
 	p.Do(ctx, func() {
 		s.observe(ctx, p)
 		s.uninstall(ctx, p)

@@ -6,18 +6,18 @@ import (
 
 	operatorsv2 "github.com/operator-framework/api/pkg/operators/v2"
 	"github.com/operator-framework/operator-lib/conditions"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cache"
+	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
-	"keelson.dev/shared/watch"
 )
 
 // +kubebuilder:rbac:groups=operators.coreos.com,resources=operatorconditions,verbs=list;watch
@@ -34,27 +34,19 @@ var readNamespace func() (string, error)
 
 // SetupCondition keeps Upgradeable in the named OperatorCondition equal to the HyperConverged's.
 // The name is empty if OLM did not install the operator, and then there is nothing to do.
-func SetupCondition(mgr ctrl.Manager, env manager.Environment, cache *stored.Cache, name string) error {
+func SetupCondition(env manager.Environment, name string) error {
 	if name == "" {
 		return nil
 	}
 	readNamespace = func() (string, error) { return env.Namespace, nil }
-	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner, Timings: env.Timings})
+	writer, err := env.NewWriter(pass.Options{Owner: component.Owner})
 	if err != nil {
 		return err
 	}
-	condition, err := watch.New(mgr, operatorsv2.GroupVersion.WithResource("operatorconditions"), "metadata.name="+name)
-	if err != nil {
-		return err
-	}
-
-	served := []ctrl.Request{{NamespacedName: stored.Key(env.Namespace)}}
-	return ctrl.NewControllerManagedBy(mgr).
-		Named("operatorcondition").
-		WithOptions(pass.ControllerOptions(env.Timings)).
-		WatchesRawSource(cache.Source(handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request { return served }))).
-		WatchesRawSource(condition.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request { return served })).
-		Complete(reconciler{cache: cache, writer: writer})
+	condition := cache.Scope{Kind: kube.NewKind(operatorsv2.GroupVersion, "OperatorCondition"), Namespace: env.Namespace, Name: name, Keep: cache.Whole}
+	changes := env.Cache.Sources([]cache.Scope{stored.Scope, condition}, cache.Enqueue(ctrl.Request{NamespacedName: stored.Key(env.Namespace)}))
+	r := reconciler{cache: env.Cache, writer: writer}
+	return env.Add(manager.Controller{Name: "operatorcondition", Reconciler: r, Sources: []source.Source{changes}})
 }
 
 type reconciler struct {
@@ -68,7 +60,7 @@ func (r reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resul
 	if !p.Check(client.IgnoreNotFound(err)) {
 		return p.Result()
 	}
-	factory := conditions.InClusterFactory{Client: budgeted{r.writer.Live, p}}
+	factory := conditions.InClusterFactory{Client: budgeted{r.writer.Client, p}}
 	upgradeable, err := factory.NewCondition(operatorsv2.ConditionType(operatorsv2.Upgradeable))
 	if !p.Check(err) {
 		return p.Result()

@@ -8,27 +8,27 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/convert"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
-	"keelson.dev/shared/watch"
 )
 
 // +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions;customresourcedefinitions/status,resourceNames=hyperconvergeds.hco.kubevirt.io,verbs=patch
@@ -36,33 +36,26 @@ import (
 // Setup adds the controller, and a readiness check that fails once a migration has been failing for longer than
 // the grace. No status could say so: until it is done, every write of a HyperConverged fails in the same way.
 // The manager's scheme must know CRDs.
-func Setup(mgr ctrl.Manager, env manager.Environment, grace time.Duration) error {
-	writer, err := pass.NewWriter(pass.Options{Live: mgr.GetClient(), Owner: component.Owner, Timings: env.Timings})
+func Setup(env manager.Environment, crd cache.Outline, grace time.Duration) error {
+	writer, err := env.NewWriter(pass.Options{Owner: component.Owner})
 	if err != nil {
 		return err
 	}
-	crd, err := watch.New(mgr, kube.CRD.Resource(), "metadata.name="+v1beta1.CRDName)
-	if err != nil {
-		return err
-	}
-	// The loader never gives up on v1beta1, since nothing here is worth losing the fields' owners for.
-	r := &reconciler{writer: writer, loader: stored.Loader{Reader: mgr.GetClient(), FieldManager: component.Owner.FieldManager, Grace: math.MaxInt64}}
+	r := &reconciler{writer: writer, live: env.Cache.Client, crd: crd}
 	env.Readiness.Add("storage-version", func(context.Context) error {
 		if f := r.failing.Load(); f != nil && time.Since(f.since) > grace {
 			return fmt.Errorf("the HyperConverged cannot be moved to the version that its CRD stores: %s", f.message)
 		}
 		return nil
 	})
-	return ctrl.NewControllerManagedBy(mgr).Named("storageversion").WithOptions(pass.ControllerOptions(env.Timings)).
-		WatchesRawSource(crd.Source(func(context.Context, *metav1.PartialObjectMetadata) []ctrl.Request {
-			return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: v1beta1.CRDName}}}
-		})).
-		Complete(r)
+	changes := env.Cache.Source(crd.Scope, cache.Enqueue(ctrl.Request{NamespacedName: client.ObjectKey{Name: v1beta1.CRDName}}))
+	return env.Add(manager.Controller{Name: "storageversion", Reconciler: r, Sources: []source.Source{changes}})
 }
 
 type reconciler struct {
 	writer *pass.Writer
-	loader stored.Loader
+	live   client.Reader
+	crd    cache.Outline
 	// generation is that of the CRD in the last pass, and seen when that was first seen.
 	generation int64
 	seen       time.Time
@@ -77,8 +70,8 @@ type failure struct {
 
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	p := r.writer.Begin(req)
-	crd := &apiextensionsv1.CustomResourceDefinition{}
-	if found, err := kube.Get(ctx, r.writer.Live, kube.CRD, req.NamespacedName, crd); p.Check(err) && found && !kube.Deleting(crd) {
+	crd, err := r.crd.Get(ctx)
+	if p.Check(err) && crd != nil && !kube.Deleting(crd) {
 		p.Do(ctx, func() { r.migrate(ctx, p, crd) })
 	}
 	if trouble := p.Findings().Without(finding.Conflict).Join(); trouble.Found() {
@@ -101,7 +94,9 @@ func (r *reconciler) migrate(ctx context.Context, p *pass.Pass, crd *apiextensio
 	// Until the CRD has reached every API server, one of them may still store a write in the old version.
 	// The first rewrite does not wait, because until it is done the new version needs a live operator.
 	wait := time.Until(r.seen.Add(p.Timings().CRDSpread))
-	if p.After(wait); r.rewriteAll(ctx, p, version) && wait <= 0 {
+	p.After(wait)
+	rewritten := r.rewriteAll(ctx, p, version)
+	if rewritten && wait <= 0 {
 		trimmed := *crd.Status.DeepCopy()
 		trimmed.StoredVersions = []string{version}
 		pass.SetStatus(ctx, p, kube.CRD, crd, crd.Status, trimmed)
@@ -110,19 +105,17 @@ func (r *reconciler) migrate(ctx context.Context, p *pass.Pass, crd *apiextensio
 
 // rewriteAll reports whether every HyperConverged has been written once more. The API server then encodes it anew.
 func (r *reconciler) rewriteAll(ctx context.Context, p *pass.Pass, version string) bool {
-	all, err := stored.List(ctx, r.writer.Live)
+	all, err := stored.List(ctx, r.live)
 	done := p.Check(err)
 	for _, listed := range all {
-		done = r.rewrite(ctx, p, client.ObjectKeyFromObject(listed), version) && done
+		done = rewrite(ctx, p, listed, version) && done
 	}
 	return done
 }
 
-func (r *reconciler) rewrite(ctx context.Context, p *pass.Pass, key client.ObjectKey, version string) bool {
-	before, err := r.loader.Load(ctx, key)
-	if before == nil {
-		return p.Check(err)
-	}
+// rewrite never gives up on v1beta1, since nothing here is worth losing the fields' owners for.
+func rewrite(ctx context.Context, p *pass.Pass, listed *unstructured.Unstructured, version string) bool {
+	before := stored.InUsersVersion(listed, component.Owner.FieldManager)
 	after := before.DeepCopy()
 	if version == v1beta1.GroupVersion.Version { // v1 is about to be turned off.
 		after.SetManagedFields(convert.OwnersInV1beta1(convert.ToV1beta1(before)))

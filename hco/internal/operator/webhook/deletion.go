@@ -51,8 +51,11 @@ var guardedCRDs = map[string][]string{
 
 // DeletionHook refuses the deletion of a component, a CRD or a namespace that would take users' data along.
 // Only an uninstall that was told to remove workloads passes. kubeVirtNamespace is "" unless a flag names it.
+//
+// The operator's own deletions of components pass, since it has just made the same search. It may delete no CRD or namespace.
 func DeletionHook(live client.Reader, namespace, kubeVirtNamespace string) admission.Hook {
-	return admission.Hook{Path: "/validate-deletion", MayDelete: func(ctx context.Context, obj *unstructured.Unstructured) error {
+	operator := "system:serviceaccount:" + namespace + ":" + component.Owner.Operator
+	return admission.Hook{Path: "/validate-deletion", TrustedDeleter: operator, MayDelete: func(ctx context.Context, obj *unstructured.Unstructured) error {
 		g, err := newGuard(ctx, live, namespace, kubeVirtNamespace)
 		if err != nil || g.uninstallRemovesWorkloads() {
 			return err

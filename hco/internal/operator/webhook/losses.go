@@ -10,13 +10,14 @@ import (
 
 	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/losses"
+	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // warnOfLosses names the golden images that an update retires, and that were not to be retired already.
-func warnOfLosses(ctx context.Context, live, cache client.Reader, old, updated *unstructured.Unstructured) (warnings []string, _ error) {
+func warnOfLosses(ctx context.Context, live client.Reader, nodes nodes.Watch, old, updated *unstructured.Unstructured) (warnings []string, _ error) {
 	ssp := component.Named(sspv1.Owner.Parent.Kind)
 	found, err := installed.Find(ctx, live, ssp, stored.Decode(old).HyperConverged, "")
 	if found.Ours == nil {
@@ -24,7 +25,7 @@ func warnOfLosses(ctx context.Context, live, cache client.Reader, old, updated *
 	}
 	var rendered []*unstructured.Unstructured
 	for _, raw := range []*unstructured.Unstructured{old, updated} {
-		in, err := inputOf(ctx, cache, stored.Decode(raw))
+		in, err := inputOf(ctx, nodes, stored.Decode(raw))
 		if err != nil {
 			return nil, err
 		}

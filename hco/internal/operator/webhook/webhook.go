@@ -19,7 +19,6 @@ import (
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/pause"
 	"keelson.dev/hco/internal/model/settings"
-	"keelson.dev/hco/internal/model/specwarnings"
 	"keelson.dev/hco/internal/model/validation"
 	"keelson.dev/shared/admission"
 )
@@ -28,18 +27,18 @@ import (
 // +kubebuilder:rbac:groups="",resources=secrets,resourceNames=hco-operator-self-issued,verbs=get;list;watch;create;patch,namespace=kubevirt-hyperconverged
 
 // Hook validates the HyperConverged, for an operator that serves the given namespace.
-func Hook(live, cache client.Reader, namespace string) admission.Hook {
+func Hook(live client.Reader, nodes nodes.Watch, namespace string) admission.Hook {
 	return admission.Hook{
 		Path: "/validate-hyperconverged",
 		Validate: func(ctx context.Context, raw *unstructured.Unstructured) field.ErrorList {
-			return stored.WordingOf(raw).Problems(validate(ctx, live, cache, raw))
+			return stored.WordingOf(raw).Problems(validate(ctx, live, nodes, raw))
 		},
 		Warn: func(raw *unstructured.Unstructured) []string { return warn(raw, namespace) },
 		WarnOfUpdate: func(ctx context.Context, old, raw *unstructured.Unstructured) ([]string, error) {
 			if raw.GetNamespace() != namespace {
 				return nil, nil
 			}
-			return warnOfLosses(ctx, live, cache, old, raw)
+			return warnOfLosses(ctx, live, nodes, old, raw)
 		},
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
 			if raw.GetNamespace() != namespace {
@@ -50,17 +49,17 @@ func Hook(live, cache client.Reader, namespace string) admission.Hook {
 	}
 }
 
-func validate(ctx context.Context, live, cache client.Reader, raw *unstructured.Unstructured) field.ErrorList {
+func validate(ctx context.Context, live client.Reader, nodes nodes.Watch, raw *unstructured.Unstructured) field.ErrorList {
 	hc := stored.Decode(raw)
-	in, err := inputOf(ctx, cache, hc)
+	in, err := inputOf(ctx, nodes, hc)
 	if err != nil { // A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
 		return nil
 	}
 	return slices.Concat(validation.Problems(in), installed.CheckPatches(ctx, live, in))
 }
 
-func inputOf(ctx context.Context, cache client.Reader, hc stored.HyperConverged) (settings.Input, error) {
-	cluster, err := nodes.Describe(ctx, cache, hc.HyperConverged)
+func inputOf(ctx context.Context, nodes nodes.Watch, hc stored.HyperConverged) (settings.Input, error) {
+	cluster, err := nodes.Describe(ctx, hc.HyperConverged)
 	return settings.Input{
 		HyperConverged: hc.HyperConverged, Undecodable: hc.Undecodable, Schedule: goldenimages.Schedule(hc.HyperConverged, nil), Cluster: cluster,
 	}, err
@@ -71,7 +70,7 @@ func warn(raw *unstructured.Unstructured, namespace string) []string {
 		return []string{health.MisplacedWarning(raw.GetNamespace(), namespace)}
 	}
 	hc := stored.Decode(raw)
-	warnings := stored.WordingOf(raw).Texts(specwarnings.Of(hc.HyperConverged))
+	warnings := stored.WordingOf(raw).Texts(validation.Warnings(hc.HyperConverged))
 	for _, ended := range pause.Ended(hc, time.Now()) {
 		warnings = append(warnings, "the pause of "+ended.Subject()+" "+ended.Terms()+" has ended, and has no effect")
 	}

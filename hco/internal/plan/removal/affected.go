@@ -98,9 +98,9 @@ func (o Options) FindAffected(ctx context.Context, c *cluster.Client, s cluster.
 func (o Options) kindsThatGo(all []kube.Kind, components []*unstructured.Unstructured, deletedCRDs sets.Set[string]) (kinds []kube.Kind) {
 	for _, kind := range workloads.All() {
 		servesIt := func(resource *unstructured.Unstructured) bool {
-			return resource.GroupVersionKind().Group == kind.ComponentGroup
+			return resource.GroupVersionKind().Group == workloads.ComponentGroup(kind)
 		}
-		if deletedCRDs.Has(kind.CRD) || o.RemoveWorkloads && slices.ContainsFunc(components, servesIt) {
+		if deletedCRDs.Has(kind.CRDName()) || o.RemoveWorkloads && slices.ContainsFunc(components, servesIt) {
 			kinds = append(kinds, kube.KindOf(kind.GroupVersionKind))
 		}
 	}
@@ -115,7 +115,7 @@ func (o Options) kindsThatGo(all []kube.Kind, components []*unstructured.Unstruc
 // isStock reports whether a peer has made an object for itself. It also labels the volumes that it makes for users, so no workload counts.
 func isStock(obj client.Object) bool {
 	kind := obj.GetObjectKind().GroupVersionKind().GroupKind()
-	if slices.ContainsFunc(slices.Concat(workloads.All(), workloads.Disks()), func(k workloads.Kind) bool { return k.GroupKind() == kind }) {
+	if slices.ContainsFunc(slices.Concat(workloads.All(), workloads.Disks()), func(k kube.Kind) bool { return k.GroupKind() == kind }) {
 		return false
 	}
 	return slices.Contains(peerManagers, obj.GetLabels()[ownership.ManagedByLabel]) || kind.Kind == "CDIConfig" || kind.Kind == "StorageProfile"

@@ -15,7 +15,7 @@ import (
 	"keelson.dev/hco/internal/cluster/crons"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/operator/monitoring"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"

@@ -13,6 +13,7 @@ import (
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/finalizer"
 	"keelson.dev/shared/kube"
 )
 
@@ -57,7 +58,7 @@ func (r Release) removeStack(s cluster.Snapshot) plan.Step {
 	case len(s.Workloads) > 0:
 		step.Err = plan.Refuse("nothing was deleted, because %s", stored.WordingOf(hc).Text(s.Workloads.Advice()))
 	default:
-		step.Writes = []plan.Write{plan.Delete(hc, kube.MindFinalizers(hc))}
+		step.Writes = []plan.Write{plan.Delete(hc, finalizer.DeletePreconditions(hc))}
 	}
 	return step
 }

@@ -6,13 +6,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/convert"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/finalizer"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
@@ -58,7 +58,7 @@ func deletion(objects ...client.Object) (steps []plan.Step) {
 		if kube.Deleting(obj) {
 			steps = append(steps, waitFor(obj, obj.GetFinalizers()))
 		} else {
-			steps = append(steps, do(verbDelete, obj, plan.Delete(obj, kube.MindFinalizers(obj)))...)
+			steps = append(steps, do(verbDelete, obj, plan.Delete(obj, finalizer.DeletePreconditions(obj)))...)
 		}
 	}
 	return steps
@@ -88,9 +88,7 @@ func release(obj *unstructured.Unstructured, ours ...string) []plan.Step {
 		return nil
 	}
 	return edit(verbRelease, obj, func(obj client.Object) {
-		for _, finalizer := range ours {
-			controllerutil.RemoveFinalizer(obj, finalizer)
-		}
+		finalizer.Drop(obj, ours...)
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/shared/api"
@@ -48,17 +47,17 @@ func checkPlacement(seen Observation) (results []Result) {
 	if spec.Infra.NodePlacement != nil { // Without one, KubeVirt goes to the control plane, whose taint it tolerates.
 		results = checkHosts(seen, verdict, "spec.infra.nodePlacement", *spec.Infra.NodePlacement)
 	}
-	results = append(results, checkHosts(seen, verdict, "spec.workloads.nodePlacement", deref.OrZero(spec.Workloads.NodePlacement))...)
+	results = append(results, checkHosts(seen, verdict, "spec.workloads.nodePlacement", api.OrZero(spec.Workloads.NodePlacement))...)
 
 	picks := func(field string, selector labels.Selector) {
 		if !slices.ContainsFunc(seen.nodes.value, func(node corev1.Node) bool { return selector.Matches(labels.Set(node.Labels)) }) {
 			results = append(results, result(Warning, "%s: %q matches no node", seen.wording.Text(field), selector).withFix("label a node, or correct the selector"))
 		}
 	}
-	for _, devices := range deref.OrZero(spec.Configuration.MediatedDevices).ByNode {
+	for _, devices := range api.OrZero(spec.Configuration.MediatedDevices).ByNode {
 		picks("spec.mediatedDevicesConfiguration.nodeMediatedDeviceTypes", labels.SelectorFromSet(devices.NodeSelector))
 	}
-	if wanted := deref.OrZero(spec.Configuration.KSM).NodeLabelSelector; wanted != nil {
+	if wanted := api.OrZero(spec.Configuration.KSM).NodeLabelSelector; wanted != nil {
 		if selector, err := metav1.LabelSelectorAsSelector(wanted); err != nil {
 			results = append(results, result(Warning, "%s: %v", seen.wording.Text("spec.ksmConfiguration.nodeLabelSelector"), err))
 		} else {
@@ -87,7 +86,7 @@ func checkKVM(seen Observation) []Result {
 		return lacking
 	}
 	spec := seen.rendered.value.kubeVirt
-	if deref.OrZero(spec.Configuration.Developer.UseEmulation) {
+	if api.OrZero(spec.Configuration.Developer.UseEmulation) {
 		return []Result{result(Warning, "software emulation is on, so a virtual machine on a node without KVM runs, but slowly")}
 	}
 	device := "kvm"
@@ -96,7 +95,7 @@ func checkKVM(seen Observation) []Result {
 	}
 
 	var with, without []string
-	for _, node := range topology.Hosts(seen.nodes.value, deref.OrZero(spec.Workloads.NodePlacement)) {
+	for _, node := range topology.Hosts(seen.nodes.value, api.OrZero(spec.Workloads.NodePlacement)) {
 		if offered := node.Status.Allocatable[corev1.ResourceName("devices.kubevirt.io/"+device)]; !offered.IsZero() {
 			with = append(with, node.Name)
 		} else if metav1.HasLabel(node.ObjectMeta, heartbeatLabel) {

@@ -20,7 +20,6 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/foreign"
-	"keelson.dev/hco/internal/model/handover"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/hco/internal/plugin/manifest"
@@ -72,7 +71,7 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 	seen.handOvers = map[string]fact[finding.Finding]{}
 	for _, c := range component.All {
 		if offered := seen.components[c.Kind].value.Offered; offered != nil {
-			seen.handOvers[c.Kind] = learn(o, func() (finding.Finding, error) { return handover.Check(ctx, o, c, offered, seen.input) })
+			seen.handOvers[c.Kind] = learn(o, func() (finding.Finding, error) { return installed.CheckHandOver(ctx, o, c, offered, seen.input) })
 		}
 	}
 	if seen.skew.PluginIsNewer() {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/plugin/references"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -32,7 +32,7 @@ func (seen Observation) wanted() (all []named) {
 			}
 		}
 	}
-	kubeVirt, cdi, stops := seen.rendered.value.kubeVirt.Configuration, deref.OrZero(seen.rendered.value.cdi.Config), seen.stopsWorkloads()
+	kubeVirt, cdi, stops := seen.rendered.value.kubeVirt.Configuration, api.OrZero(seen.rendered.value.cdi.Config), seen.stopsWorkloads()
 
 	// virt-handler's pods join the migration network, so KubeVirt is not Available without it.
 	add("spec.liveMigrationConfig.network", Failed, references.ToNetwork(seen.kubeVirtHome(), kubeVirt.Migrations.Network))
@@ -56,7 +56,7 @@ func (seen Observation) wanted() (all []named) {
 			add("CDI's poller for "+by, stops, references.OfPoller(operator.Deployment.Namespace, image.Spec))
 		}
 	}
-	for _, class := range slices.Sorted(maps.Keys(deref.OrZero(cdi.FilesystemOverhead).StorageClass)) {
+	for _, class := range slices.Sorted(maps.Keys(api.OrZero(cdi.FilesystemOverhead).StorageClass)) {
 		add("spec.filesystemOverhead", Warning, references.To(references.StorageClass, "", class))
 	}
 	return all

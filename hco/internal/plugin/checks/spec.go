@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/model/specwarnings"
 	"keelson.dev/hco/internal/model/validation"
 	"keelson.dev/shared/finding"
 )
@@ -23,7 +22,7 @@ func checkSpec(seen Observation) (results []Result) {
 			results = append(results, result(Failed, "%v", problem).withFix("%s", finding.Finding{Reason: finding.InvalidSpec}.Advice()))
 		}
 	}
-	for _, warning := range seen.wording.Texts(specwarnings.Of(in.HyperConverged)) {
+	for _, warning := range seen.wording.Texts(validation.Warnings(in.HyperConverged)) {
 		results = append(results, result(Warning, "%s", warning))
 	}
 	return orPassed(results, "the HyperConverged is valid")

@@ -15,9 +15,9 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/stored"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plan"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -38,7 +38,7 @@ type Image struct {
 func Of(hc *hcov1.HyperConverged) (images []Image) {
 	for _, template := range hc.Status.DataImportCronTemplates {
 		image := Image{template: template.Name, DataSource: client.ObjectKey{
-			Namespace: cmp.Or(template.Namespace, sspv1.GoldenImagesNamespace), Name: deref.OrZero(template.Spec).ManagedDataSource,
+			Namespace: cmp.Or(template.Namespace, sspv1.GoldenImagesNamespace), Name: api.OrZero(template.Spec).ManagedDataSource,
 		}}
 		switch c := meta.FindStatusCondition(template.Status.Conditions, hcov1.ConditionUpToDate); {
 		case c == nil:

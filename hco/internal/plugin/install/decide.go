@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/model/health"
-	"keelson.dev/hco/internal/model/imageref"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
@@ -50,7 +50,7 @@ func (s state) keelsonVersion() string {
 	if s.keelson == nil {
 		return ""
 	}
-	return imageref.Tag(plan.ContainerOf(s.keelson).Image)
+	return component.ImageTag(plan.ContainerOf(s.keelson).Image)
 }
 
 // whyKept says why a peer's manifest is not applied. It is "" if that is to be applied.

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"keelson.dev/hco/internal/model/imageref"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/api"
@@ -57,7 +57,7 @@ func (p *Peer) manifestOf(objects []*unstructured.Unstructured) (Manifest, error
 func (p *Peer) version(operator *appsv1.Deployment) string {
 	container := plan.ContainerOf(operator)
 	// virt-operator goes by the tag of its image, unless that is a digest.
-	if tag := imageref.Tag(container.Image); len(p.implied) > 0 && tag != "" && !strings.Contains(container.Image, "@") {
+	if tag := component.ImageTag(container.Image); len(p.implied) > 0 && tag != "" && !strings.Contains(container.Image, "@") {
 		return tag
 	}
 	for _, variable := range container.Env {

@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/plugin/terminal"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 )
 
@@ -65,7 +65,7 @@ func isComponent(kind string) bool {
 
 // summarize reads an event of either API: the newer one has its time and count in other fields.
 func summarize(event corev1.Event) Event {
-	series, about := deref.OrZero(event.Series), event.InvolvedObject
+	series, about := api.OrZero(event.Series), event.InvolvedObject
 	return Event{
 		Time:    cmp.Or(series.LastObservedTime.Time, event.LastTimestamp.Time, event.EventTime.Time, event.CreationTimestamp.Time).UTC(),
 		Type:    terminal.Text(event.Type),

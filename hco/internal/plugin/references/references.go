@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 )
 
@@ -58,10 +58,10 @@ func ToNetwork(defaultNamespace, name string) []Reference {
 // OfCron returns what the imports of a cron in the namespace need.
 func OfCron(namespace string, cron cdiv1.DataImportCronSpec) (all []Reference) {
 	volume := cron.Template.Spec
-	source := deref.OrZero(volume.Source)
-	all = append(all, credentials(namespace, deref.OrZero(source.Registry))...)
+	source := api.OrZero(volume.Source)
+	all = append(all, credentials(namespace, api.OrZero(source.Registry))...)
 	all = append(all, toVolume(kube.Claim, namespace, source.PVC)...)
-	all = append(all, To(StorageClass, "", deref.OrZero(StorageClassOf(volume)))...)
+	all = append(all, To(StorageClass, "", api.OrZero(StorageClassOf(volume)))...)
 	all = append(all, To(PriorityClass, "", volume.PriorityClassName)...)
 	return append(all, To(kube.ServiceAccount, namespace, volume.ServiceAccountName)...)
 }
@@ -69,7 +69,7 @@ func OfCron(namespace string, cron cdiv1.DataImportCronSpec) (all []Reference) {
 // OfPoller returns what the real CDI needs to look for new versions of a cron's image. Unless the node pulls, it does
 // that with a CronJob in its own namespace, which names the same Secret and ConfigMap as the imports do.
 func OfPoller(cdiNamespace string, cron cdiv1.DataImportCronSpec) []Reference {
-	registry := deref.OrZero(deref.OrZero(cron.Template.Spec.Source).Registry)
+	registry := api.OrZero(api.OrZero(cron.Template.Spec.Source).Registry)
 	if cron.Schedule == "" || registry.URL == "" || registry.PullMethod == "node" {
 		return nil
 	}
@@ -83,7 +83,7 @@ func OfDataSource(namespace string, source cdiv1.DataSourceSource) []Reference {
 
 // StorageClassOf returns nil for a volume that relies on the default class.
 func StorageClassOf(volume cdiv1.DataVolumeSpec) *string {
-	return cmp.Or(deref.OrZero(volume.Storage).StorageClassName, deref.OrZero(volume.PVC).StorageClassName)
+	return cmp.Or(api.OrZero(volume.Storage).StorageClassName, api.OrZero(volume.PVC).StorageClassName)
 }
 
 func credentials(namespace string, registry cdiv1.RegistrySource) []Reference {
@@ -91,6 +91,6 @@ func credentials(namespace string, registry cdiv1.RegistrySource) []Reference {
 }
 
 func toVolume(kind kube.Kind, defaultNamespace string, volume *cdiv1.Reference) []Reference {
-	named := deref.OrZero(volume)
+	named := api.OrZero(volume)
 	return To(kind, cmp.Or(named.Namespace, defaultNamespace), named.Name)
 }

@@ -67,8 +67,7 @@ func Observe(ctx context.Context, c *cluster.Client, namespace string) (r Rollba
 
 // load reads the HyperConverged in the version that its users write, so that no field gets owners in both.
 func (r Rollback) load(ctx context.Context) (*unstructured.Unstructured, error) {
-	loader := stored.Loader{Reader: r.client, FieldManager: component.Owner.FieldManager}
-	hc, err := loader.Load(ctx, stored.Key(r.namespace))
+	hc, err := stored.FindInUsersVersion(ctx, r.client, stored.Key(r.namespace), component.Owner.FieldManager)
 	if hc != nil && kube.Deleting(hc) {
 		return nil, plan.Refuse("the HyperConverged is being deleted; %s", health.CallOff(hc))
 	}

@@ -12,7 +12,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
-	"keelson.dev/hco/internal/operator/monitoring"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"

@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/api"
 )
 
 // Spec returns the wanted spec, and what is wrong with the input.
@@ -17,8 +17,8 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 	certs, problems := settings.CertConfig(in.Spec)
 	return &cdiv1.CDISpec{
 		UninstallStrategy: settings.ComponentStrategy(in),
-		Infra:             cdiv1.ComponentConfig{NodePlacement: deref.OrZero(in.Spec.Infra.NodePlacement)},
-		Workload:          deref.OrZero(in.Spec.Workloads.NodePlacement),
+		Infra:             cdiv1.ComponentConfig{NodePlacement: api.OrZero(in.Spec.Infra.NodePlacement)},
+		Workload:          api.OrZero(in.Spec.Workloads.NodePlacement),
 		CertConfig: &cdiv1.CDICertConfig{
 			CA:     new(cdiv1.CertConfig(certs.CA)),
 			Server: new(cdiv1.CertConfig(certs.Server)),
@@ -31,18 +31,18 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 			},
 			ScratchSpaceStorageClass: in.Spec.ScratchSpaceStorageClass,
 			FilesystemOverhead:       in.Spec.FilesystemOverhead,
-			InsecureRegistries:       deref.OrZero(in.Spec.StorageImport).InsecureRegistries,
-			PodResourceRequirements:  deref.OrZero(in.Spec.ResourceRequirements).StorageWorkloads,
-			LogVerbosity:             deref.OrZero(in.Spec.LogVerbosityConfig).CDI,
+			InsecureRegistries:       api.OrZero(in.Spec.StorageImport).InsecureRegistries,
+			PodResourceRequirements:  api.OrZero(in.Spec.ResourceRequirements).StorageWorkloads,
+			LogVerbosity:             api.OrZero(in.Spec.LogVerbosityConfig).CDI,
 			TLSSecurityProfile:       settings.TLSProfile(in.Spec),
 		},
 	}, slices.Concat(problems, settings.CheckTLS(in.Spec), settings.CheckInfra(in.Spec), settings.CheckWorkloads(in.Spec))
 }
 
-// PodSettings leaves out of a spec what CDI's running pods follow by themselves.
+// PodSettings leaves out of a spec what CDI's running pods follow by themselves. The placement of workloads is only for the pods of later imports.
 func PodSettings(spec map[string]any, _ settings.Input) map[string]any {
 	inPods := maps.Clone(spec)
-	for _, followed := range []string{"config", "certConfig", "uninstallStrategy"} {
+	for _, followed := range []string{"config", "certConfig", "uninstallStrategy", "workload"} {
 		delete(inPods, followed)
 	}
 	config, _ := spec["config"].(map[string]any)

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/foreign"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
@@ -23,14 +22,14 @@ func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList)
 	migrations, migrationProblems := liveMigrations(spec.LiveMigrationConfig)
 	mediated, mediatedProblems := mediatedDevices(spec)
 	client, tuningProblems := clientTuning(in.HyperConverged)
-	options, resources := deref.OrZero(spec.VirtualMachineOptions), deref.OrZero(spec.ResourceRequirements)
+	options, resources := api.OrZero(spec.VirtualMachineOptions), api.OrZero(spec.ResourceRequirements)
 
 	c := foreign.Configuration{
 		Developer: foreign.DeveloperConfiguration{
 			FeatureGates:       featureGates(in),
-			MemoryOvercommit:   deref.OrZero(spec.HigherWorkloadDensity).MemoryOvercommitPercentage,
+			MemoryOvercommit:   api.OrZero(spec.HigherWorkloadDensity).MemoryOvercommitPercentage,
 			CPUAllocationRatio: resources.VMICPUAllocationRatio,
-			LogVerbosity:       deref.OrZero(spec.LogVerbosityConfig).KubeVirt,
+			LogVerbosity:       api.OrZero(spec.LogVerbosityConfig).KubeVirt,
 			DiskVerification:   foreign.DiskVerification{MemoryLimit: resource.MustParse("2G")},
 		},
 		Migrations: migrations,
@@ -46,12 +45,12 @@ func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList)
 		PermittedHostDevices: hostDevices(spec.PermittedHostDevices),
 		MediatedDevices:      mediated,
 		VirtualMachineOptions: foreign.VirtualMachineOptions{
-			DisableFreePageReporting: foreign.On(deref.OrZero(options.DisableFreePageReporting)),
-			DisableSerialConsoleLog:  foreign.On(deref.OrZero(options.DisableSerialConsoleLog)),
+			DisableFreePageReporting: foreign.On(api.OrZero(options.DisableFreePageReporting)),
+			DisableSerialConsoleLog:  foreign.On(api.OrZero(options.DisableSerialConsoleLog)),
 		},
 		API: client, Webhook: client, Controller: client, Handler: client,
 
-		ObsoleteCPUModels:       obsoleteCPUs(deref.OrZero(spec.ObsoleteCPUs).CPUModels),
+		ObsoleteCPUModels:       obsoleteCPUs(api.OrZero(spec.ObsoleteCPUs).CPUModels),
 		VMRolloutStrategy:       "LiveUpdate",
 		CPUModel:                spec.DefaultCPUModel,
 		DefaultRuntimeClass:     spec.DefaultRuntimeClass,
@@ -72,7 +71,7 @@ func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList)
 
 func liveMigrations(config hcov1.LiveMigrationConfig) (hcov1.LiveMigrationConfig, field.ErrorList) {
 	// False is v1's default. KubeVirt would take it as an order never to go over to post-copy, even where that is allowed.
-	if !deref.OrZero(config.AllowWorkloadDisruption) {
+	if !api.OrZero(config.AllowWorkloadDisruption) {
 		config.AllowWorkloadDisruption = nil
 	}
 	if text := config.BandwidthPerMigration; text != "" {

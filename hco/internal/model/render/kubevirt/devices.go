@@ -6,9 +6,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/foreign"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/api"
 )
 
 func hostDevices(permitted *hcov1.PermittedHostDevices) *foreign.HostDevices {
@@ -30,11 +30,11 @@ func hostDevices(permitted *hcov1.PermittedHostDevices) *foreign.HostDevices {
 var mediatedPath = settings.SpecPath.Child("mediatedDevicesConfiguration")
 
 func mediatedDevices(spec hcov1.HyperConvergedSpec) (*foreign.MediatedDevices, field.ErrorList) {
-	disabled := deref.OrZero(spec.FeatureGates.DisableMDevConfiguration)
+	disabled := api.OrZero(spec.FeatureGates.DisableMDevConfiguration)
 	if spec.MediatedDevicesConfiguration == nil && !disabled {
 		return nil, nil
 	}
-	config := deref.OrZero(spec.MediatedDevicesConfiguration)
+	config := api.OrZero(spec.MediatedDevicesConfiguration)
 	types, problems := eitherSpelling(mediatedPath, config.MediatedDeviceTypes, config.MediatedDevicesTypes)
 	devices := &foreign.MediatedDevices{Types: types}
 	if disabled {

@@ -9,8 +9,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"keelson.dev/hco/internal/model/convert"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/api"
 )
 
 // betaByDefaultSince is the first KubeVirt that turns every Beta gate on, unless it is listed as disabled.
@@ -30,21 +30,21 @@ func featureGates(in settings.Input) []string {
 		"LiveUpdateNADRef", "Snapshot", "VMExport", "WithHostModelCPU",
 	}
 	for gate, on := range map[string]bool{
-		"AlignCPUs":                  deref.OrZero(g.AlignCPUs),
+		"AlignCPUs":                  api.OrZero(g.AlignCPUs),
 		"ConfigurableHypervisor":     len(in.Spec.Hypervisors) > 0,
-		"ContainerPathVolumes":       deref.OrZero(g.ContainerPathVolumes),
-		"DecentralizedLiveMigration": deref.OrZero(g.DecentralizedLiveMigration),
-		"DeclarativeHotplugVolumes":  deref.OrZero(g.DeclarativeHotplugVolumes),
-		"DownwardMetrics":            deref.OrZero(g.DownwardMetrics),
-		"HotplugVolumes":             !deref.OrZero(g.DeclarativeHotplugVolumes),
-		"IncrementalBackup":          deref.OrZero(g.IncrementalBackup),
-		"ObjectGraph":                deref.OrZero(g.ObjectGraph),
+		"ContainerPathVolumes":       api.OrZero(g.ContainerPathVolumes),
+		"DecentralizedLiveMigration": api.OrZero(g.DecentralizedLiveMigration),
+		"DeclarativeHotplugVolumes":  api.OrZero(g.DeclarativeHotplugVolumes),
+		"DownwardMetrics":            api.OrZero(g.DownwardMetrics),
+		"HotplugVolumes":             !api.OrZero(g.DeclarativeHotplugVolumes),
+		"IncrementalBackup":          api.OrZero(g.IncrementalBackup),
+		"ObjectGraph":                api.OrZero(g.ObjectGraph),
 		"OptOutRoleAggregation":      in.Spec.RoleAggregationStrategy != "",
-		"PersistentReservation":      deref.OrZero(g.PersistentReservation),
+		"PersistentReservation":      api.OrZero(g.PersistentReservation),
 		"SecureExecution":            slices.Contains(in.Cluster.WorkloadArchitectures, "s390x"),
 		"Template":                   wantsTemplates(in),
-		"UtilityVolumes":             deref.OrZero(g.IncrementalBackup),
-		"VideoConfig":                deref.OrZero(g.VideoConfig),
+		"UtilityVolumes":             api.OrZero(g.IncrementalBackup),
+		"VideoConfig":                api.OrZero(g.VideoConfig),
 	} {
 		if on {
 			gates = append(gates, gate)

@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/foreign"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/api"
 )
 
 const (
@@ -67,7 +67,7 @@ func keepProductVersion(spec map[string]any, in settings.Input) {
 // Annotations returns the wanted annotations.
 func Annotations(in settings.Input) map[string]string {
 	annotations := map[string]string{spareNodesAnnotation: strings.Join(spareNodes(in), ",")}
-	if deref.OrZero(in.Spec.FeatureGates.AlignCPUs) {
+	if api.OrZero(in.Spec.FeatureGates.AlignCPUs) {
 		annotations["alpha.kubevirt.io/EmulatorThreadCompleteToEvenParity"] = ""
 	}
 	return annotations

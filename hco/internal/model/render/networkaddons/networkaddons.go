@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/foreign"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
@@ -64,18 +63,18 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 		LinuxBridge: foreign.On(true),
 		IPAM:        foreign.On(true),
 		OVS:         foreign.On(in.Annotations[hcov1.AnnotationDeployOVS] == "true"),
-		KubeMacPool: deref.OrZero(in.Spec.KubeMacPoolConfiguration),
+		KubeMacPool: api.OrZero(in.Spec.KubeMacPoolConfiguration),
 		Certificates: foreign.SelfSigned{
 			CARotate: certs.CA.Duration, CAOverlap: certs.CA.RenewBefore,
 			CertRotate: certs.Server.Duration, CertOverlap: certs.Server.RenewBefore,
 		},
 		TLSSecurityProfile: settings.TLSProfile(in.Spec),
 		Placement: foreign.NetworkPlacements{
-			Infra:     networkPlacement(deref.OrZero(in.Spec.Infra.NodePlacement)),
-			Workloads: networkPlacement(deref.OrZero(in.Spec.Workloads.NodePlacement)),
+			Infra:     networkPlacement(api.OrZero(in.Spec.Infra.NodePlacement)),
+			Workloads: networkPlacement(api.OrZero(in.Spec.Workloads.NodePlacement)),
 		},
 	}
-	if deref.OrZero(in.Spec.FeatureGates.DeployKubeSecondaryDNS) {
+	if api.OrZero(in.Spec.FeatureGates.DeployKubeSecondaryDNS) {
 		spec.SecondaryDNS = &foreign.SecondaryDNS{NameServerIP: in.Spec.KubeSecondaryDNSNameServerIP}
 	}
 	return spec, slices.Concat(certProblems, settings.CheckTLS(in.Spec), settings.CheckInfra(in.Spec), settings.CheckWorkloads(in.Spec), checkNameServer(in.Spec),
@@ -91,11 +90,11 @@ func networkPlacement(p api.NodePlacement) *foreign.NetworkPlacement {
 
 // networkAffinity leaves out the fields of a pod affinity term that the add-ons' schema lacks, and would refuse.
 func networkAffinity(full *corev1.Affinity) corev1.Affinity {
-	affinity := deref.OrZero(full.DeepCopy())
+	affinity := api.OrZero(full.DeepCopy())
 	narrow := func(term *corev1.PodAffinityTerm) {
 		term.NamespaceSelector, term.MatchLabelKeys, term.MismatchLabelKeys = nil, nil, nil
 	}
-	for _, rules := range []corev1.PodAffinity{deref.OrZero(affinity.PodAffinity), corev1.PodAffinity(deref.OrZero(affinity.PodAntiAffinity))} {
+	for _, rules := range []corev1.PodAffinity{api.OrZero(affinity.PodAffinity), corev1.PodAffinity(api.OrZero(affinity.PodAntiAffinity))} {
 		for i := range rules.RequiredDuringSchedulingIgnoredDuringExecution {
 			narrow(&rules.RequiredDuringSchedulingIgnoredDuringExecution[i])
 		}
@@ -108,7 +107,7 @@ func networkAffinity(full *corev1.Affinity) corev1.Affinity {
 
 // NarrowsAffinity reports whether the add-ons get less of a placement than it says.
 func NarrowsAffinity(p *api.NodePlacement) bool {
-	return !equality.Semantic.DeepEqual(networkAffinity(deref.OrZero(p).Affinity), deref.OrZero(deref.OrZero(p).Affinity))
+	return !equality.Semantic.DeepEqual(networkAffinity(api.OrZero(p).Affinity), api.OrZero(api.OrZero(p).Affinity))
 }
 
 func checkNameServer(spec hcov1.HyperConvergedSpec) field.ErrorList {

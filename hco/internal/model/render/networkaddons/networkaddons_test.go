@@ -10,7 +10,7 @@ import (
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/render/rendertest"
-	"keelson.dev/hco/internal/model/specwarnings"
+	"keelson.dev/hco/internal/model/validation"
 )
 
 var networkAddons, cdi = component.Named(networkaddons.Kind), component.Named("CDI")
@@ -20,7 +20,7 @@ func TestTheAddOnsGetOnlyTheAffinityThatTheyKnow(t *testing.T) {
 	in := rendertest.Input(t, `{infra: {nodePlacement: {affinity: `+fmt.Sprintf(rules, ", matchLabelKeys: [app]")+`}}}`)
 	rendertest.AssertRenders(t, networkAddons, in, "placementConfiguration.infra.affinity", fmt.Sprintf(rules, ""))
 	rendertest.AssertRenders(t, cdi, in, "infra.affinity", fmt.Sprintf(rules, ", matchLabelKeys: [app]"))
-	assert.Len(t, specwarnings.Of(in.HyperConverged), 1)
+	assert.Len(t, validation.Warnings(in.HyperConverged), 1)
 }
 
 func TestAPatchMayRemoveAnIPAMControllerThatIsLeftOut(t *testing.T) {

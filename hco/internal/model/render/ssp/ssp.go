@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"keelson.dev/hco/internal/model/deref"
 	"keelson.dev/hco/internal/model/goldenimages"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/api"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -27,7 +27,7 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 		CommonTemplates:             sspv1.CommonTemplates{Namespace: namespace},
 		TemplateValidator:           &sspv1.TemplateValidator{Replicas: new(validatorReplicas), Placement: in.Spec.Infra.NodePlacement},
 		TLSSecurityProfile:          settings.TLSProfile(in.Spec),
-		TokenGenerationService:      &sspv1.TokenGenerationService{Enabled: deref.OrZero(in.Spec.DeployVMConsoleProxy)},
+		TokenGenerationService:      &sspv1.TokenGenerationService{Enabled: api.OrZero(in.Spec.DeployVMConsoleProxy)},
 		EnableMultipleArchitectures: new(goldenimages.IsMultiArch(in)),
 		Cluster:                     goldenimages.SSPCluster(in),
 	}
