@@ -19,6 +19,9 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 # 'make vet' is the full check. The part of it in 'go test' would analyse every dependency again.
 GO_TEST := go test -vet=off
 
+# The same, but it ends with a list of the tests that were skipped, and why.
+TEST_AND_SUM_UP := $(TOOLS)/gotestsum --format-hide-empty-pkg -- -vet=off
+
 # Static binaries, and one build cache for operators, tests and tools.
 export CGO_ENABLED := 0
 
@@ -79,29 +82,41 @@ tidy: ## Tidy every go.mod, with the same versions in all, so that each dependen
 ##@ Check
 
 .PHONY: test
-test: test-unit test-e2e ## Run every test
+test: test-unit test-e2e ## Run the unit tests and the black-box suite
+
+UNIT_PACKAGES := $(filter-out ./e2e/...,$(PACKAGES))
 
 .PHONY: test-unit
-test-unit: $(TOOLS)/sandbox ## Run unit tests, and the tests of shared against a real API server
-	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets $(GO_TEST) $(filter-out ./e2e/...,$(PACKAGES))
+test-unit: $(TOOLS)/sandbox $(TOOLS)/gotestsum ## Run unit tests, and the tests of shared against a real API server
+	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets $(TEST_AND_SUM_UP) -p 4 $(UNIT_PACKAGES)
 
-# The stack's tests take longest and keep the cores busy, so they start first, and the others wait beside them.
+# The stack's tests take longest, so they start first. The packages that are left out have targets of their own.
+E2E_PACKAGES = ./e2e/stack $(filter-out %/bench %/chaos %/kind %/peers,$(shell go list ./e2e/...))
+
+# A test mostly waits, so it takes several to keep a core busy.
 .PHONY: test-e2e
-test-e2e: build released ## Run the black-box suite on the sandbox; RUN=regexp picks tests
-	$(GO_TEST) -count=1 -p 2 -parallel 3 -timeout 40m -run '$(RUN)' ./e2e/stack ./e2e/...
+test-e2e: build $(TOOLS)/gotestsum ## Run the black-box suite on the sandbox; RUN=regexp picks tests
+	$(TEST_AND_SUM_UP) -short -count=1 -p 2 -parallel 4 -timeout 20m -run '$(RUN)' $(E2E_PACKAGES)
+
+.PHONY: test-long
+test-long: build released $(TOOLS)/gotestsum ## Run a slice of 'make chaos', every takeover and the upgrades from earlier releases; COMPAT_DIR adds 'make compat'
+	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(TEST_AND_SUM_UP) -count=1 -parallel 2 -timeout 30m -run '$(RUN)' ./e2e/chaos ./e2e/compat
+	$(TEST_AND_SUM_UP) -count=1 -parallel 3 -timeout 20m -run '$(or $(RUN),(First|Last)Release)' $(E2E_PACKAGES)
 
 # The race detector needs cgo, so nothing in the build cache serves it. A few tests cover the passes that run side by side.
-RACE_SLICE := TestOptionalComponentsComeAndGo|TestWorkloadsBlockAnUninstall|TestCommonTemplates
-RACE_DIR   := $(CURDIR)/bin/race
+RACE_SLICE    := TestOptionalComponentsComeAndGo|TestWorkloadsBlockAnUninstall|TestCommonTemplates
+RACE_PACKAGES := ./e2e/stack ./e2e/ssp
+RACE_DIR      := $(CURDIR)/bin/race
 
 .PHONY: build-race
-build-race: ## Build the operators with the race detector into bin/race; it needs a C compiler
+build-race: ## Build the operators into bin/race, and compile the tests, with the race detector; it needs a C compiler
 	CGO_ENABLED=1 go build -race -ldflags '$(LDFLAGS)' -o $(RACE_DIR)/ $(foreach op,$(OPERATORS),./$(op)/cmd/$(op)-operator)
+	CGO_ENABLED=1 go list -race -test -export $(UNIT_PACKAGES) $(RACE_PACKAGES) >/dev/null
 
 .PHONY: test-race
 test-race: build build-race $(TOOLS)/sandbox ## Run the unit tests and a slice of the black-box suite with the race detector; RUN=regexp picks another slice
-	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets GORACE=atexit_sleep_ms=0 CGO_ENABLED=1 $(GO_TEST) -race $(filter-out ./e2e/...,$(PACKAGES))
-	KEELSON_E2E_OPERATORS=$(RACE_DIR) CGO_ENABLED=1 $(GO_TEST) -race -count=1 -p 1 -parallel 2 -run '$(or $(RUN),$(RACE_SLICE))' ./e2e/stack ./e2e/ssp
+	assets=$$($(TOOLS)/sandbox binaries) && KUBEBUILDER_ASSETS=$$assets GORACE=atexit_sleep_ms=0 CGO_ENABLED=1 $(GO_TEST) -race -p 4 $(UNIT_PACKAGES)
+	KEELSON_E2E_OPERATORS=$(RACE_DIR) CGO_ENABLED=1 $(GO_TEST) -race -count=1 -parallel 2 -run '$(or $(RUN),$(RACE_SLICE))' $(RACE_PACKAGES)
 
 .PHONY: chaos
 chaos: build released ## Run the whole search for bugs under faults; SEED and SEQUENCES steer its random part, and COMPAT_DIR adds takeovers

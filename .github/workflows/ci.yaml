@@ -26,6 +26,8 @@ jobs:
             targets: verify vet lint bundle-validate test-alerts
           - name: sandbox
             targets: test
+          - name: long
+            targets: test-long
           - name: race
             targets: test-race
           - name: kind
@@ -34,7 +36,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          fetch-depth: 0 # The upgrade tests build the earlier releases.
+          # The upgrade tests build the earlier releases. The other jobs show that a shallow clone is enough for them.
+          fetch-depth: ${{ matrix.name == 'long' && '0' || '1' }}
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.work

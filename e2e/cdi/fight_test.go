@@ -38,7 +38,7 @@ func TestAFightOverALabelIsDampedAndNamed(t *testing.T) {
 	for _, reporter := range []client.Object{cron, cdi} {
 		waitCondition(c, reporter, "OwnershipContested", "True", "FieldContested", "outsider", managedBy, "DataSource "+goldenNamespace+"/fedora")
 	}
-	c.Consistently(8*time.Second, func(t require.TestingT) {
+	c.Consistently(c.Scaled(8*time.Second), func(t require.TestingT) {
 		repairs := c.WritesSince(mark).Where(func(e harness.Entry) bool { return e.Resource == "datasources" && e.Code == http.StatusOK })
 		assert.LessOrEqual(t, len(repairs), 10, "%s", repairs)
 	})
@@ -60,7 +60,7 @@ func TestATenantsFightIsDampedAndStaysOnItsCron(t *testing.T) {
 	c.Settle()
 
 	mark := c.Mark()
-	c.Consistently(15*time.Second, func(t require.TestingT) {
+	c.Consistently(c.Scaled(15*time.Second), func(t require.TestingT) {
 		require.NoError(t, client.IgnoreNotFound(c.Client.Delete(c.Context(), source)))
 	})
 	waitCondition(c, cron, "OwnershipContested", "True", "FieldContested", "keeps deleting DataSource default/fedora")

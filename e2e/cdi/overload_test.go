@@ -13,10 +13,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/e2e/internal/harness"
+	"keelson.dev/shared/timing"
 )
 
 func TestOneTenantsVolumesDoNotSwampTheStub(t *testing.T) {
-	c, _ := installed(t)
+	// Even a pass that holds its write back costs CPU, so 200 volumes keep the usual back-off.
+	c, _ := installed(t, harness.With(harness.CDI, harness.Args("--timings=MaxRetry="+timing.Default().MaxRetry.String())))
 	c.DefaultStorageClass("standard")
 	refusedSince := func(mark harness.Mark) int {
 		return len(c.WritesSince(mark).Where(func(e harness.Entry) bool {
@@ -35,14 +37,14 @@ func TestOneTenantsVolumesDoNotSwampTheStub(t *testing.T) {
 	})
 
 	c.Case("retries thin out when many volumes fail", func(t *testing.T) {
-		const window = 30 * time.Second
+		window := c.Scaled(30 * time.Second)
 		refuseClaims(c, "many")
 		start := c.Mark()
 		for i := range 200 {
 			c.Create(volume(fmt.Sprint("many-", i)))
 		}
+		c.Poll("each volume to be tried", func() bool { return refusedSince(start) >= 200 })
 		time.Sleep(window)
-		require.GreaterOrEqual(t, refusedSince(start), 200, "each volume must have been tried")
 		mark := c.Mark()
 		time.Sleep(window)
 		assert.LessOrEqual(t, refusedSince(mark), 350)

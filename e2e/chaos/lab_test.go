@@ -105,7 +105,7 @@ spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
 
 // options give each operator a kubeconfig in the folder.
 func (s setup) options(dir string) []harness.Option {
-	options := []harness.Option{harness.AllStopped()}
+	options := []harness.Option{harness.AllStopped(), harness.ShippedTimings()}
 	election := "--leader-elect=false" // A successor then need not wait for a Lease.
 	if s.standby {
 		election = "--leader-elect=true"

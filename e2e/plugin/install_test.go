@@ -33,16 +33,27 @@ type site struct {
 	releases *releases
 }
 
-func TestInstall(t *testing.T) {
+func newSite(t *testing.T) site {
+	t.Helper()
 	harness.NeedsSandbox(t, whyEmpty)
 	s := site{harness.New(t, harness.Only()), serveReleases(t)}
 	s.Create(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node", Labels: map[string]string{corev1.LabelOSStable: "linux"}}})
+	return s
+}
 
+func TestInstallAfterTheFirstRelease(t *testing.T) {
+	harness.NeedsReleases(t)
+	s := newSite(t)
+	s.Case("over it", s.overTheFirstRelease)
+	s.Case("after its removal", s.firstInstall)
+}
+
+func TestInstall(t *testing.T) {
+	s := newSite(t)
 	s.Case("a dry run", s.dryRun)
 	s.Case("manifests from files", s.fromFiles)
 	s.Case("images", s.images)
 	s.Case("what others have installed", s.besideOthers)
-	s.Case("over the first release", s.overTheFirstRelease)
 	s.Case("in another namespace", s.inAnotherNamespace)
 	s.Case("from an empty cluster to Available", s.firstInstall)
 	if t.Failed() {

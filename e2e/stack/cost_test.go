@@ -24,7 +24,7 @@ const (
 func TestRequestCounts(t *testing.T) {
 	const why = "it plays the peers, and starts from a cluster that has never had a stack"
 	harness.NeedsSandbox(t, why)
-	s := newStack(t, harness.AllStopped())
+	s := newStack(t, harness.AllStopped(), harness.ShippedTimings(), harness.Alone())
 	s.Sandbox(why).ServeVirtualization(0)
 	for _, op := range harness.Operators {
 		s.Start(op)

@@ -115,7 +115,7 @@ func TestDeletionHangs(t *testing.T) {
 
 		s.Settle()
 		mark := s.Mark()
-		s.Consistently(12*time.Second, func(t require.TestingT) { // Longer than any back-off.
+		s.Consistently(s.Scaled(12*time.Second), func(t require.TestingT) { // Longer than any back-off.
 			assert.Empty(t, s.RequestsSince(mark).Where(harness.IsWork), "something polls")
 		})
 		s.WaitReady(harness.HCO)

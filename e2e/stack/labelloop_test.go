@@ -49,18 +49,20 @@ func TestLabelLoop(t *testing.T) {
 			s.Settle()
 			before, mark := s.waitHealthy(), s.Mark()
 
-			fight, stop := context.WithTimeout(t.Context(), 30*time.Second)
+			end := time.Now().Add(s.Scaled(30 * time.Second))
+			fight, stop := context.WithCancel(t.Context())
 			defer stop()
 			over := make(chan error, 1)
 			go func() { over <- s.TakeLabelBack(fight, tc.object) }()
 
 			s.waitUntil(is(contested, yes, tc.name, "label "+managedBy, "field manager outsider"))
 			s.waitDiagnosed(tc.name, "stop outsider from writing")
-			require.NoError(t, <-over)
-			writes := s.WritesSince(mark)
-			t.Logf("%d writes in 30 s", len(writes))
+			time.Sleep(time.Until(end)) // This is the window in which writes are counted.
+			writes := s.WritesSince(mark).Before(end)
 			assert.LessOrEqual(t, len(writes), 15, "%s", writes)
 			s.waitUntil(is(contested, yes))
+			stop()
+			require.NoError(t, <-over)
 
 			harness.WaitFor(s.Cluster, tc.object, func(t *assert.CollectT, obj client.Object) {
 				assert.Equal(t, tc.owner, obj.GetLabels()[managedBy])

@@ -92,7 +92,7 @@ func TestARivalThatKeepsDeletingIsDampedAndNamed(t *testing.T) {
 	over := make(chan error, 1)
 	go func() { over <- s.keepDeleting(fight, the.DataSource("rhel9")) }()
 
-	time.Sleep(30 * time.Second) // This is the window in which writes are counted.
+	time.Sleep(s.Scaled(30 * time.Second)) // This is the window in which writes are counted.
 	writes := s.WritesSince(mark)
 	assert.LessOrEqual(t, len(writes), 40, "the last ones:%s", writes[max(0, len(writes)-10):])
 	s.waitUntil(is(contested, yes, "keeps deleting", "DataSource "+source.Namespace+"/"+source.Name))

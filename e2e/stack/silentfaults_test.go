@@ -22,6 +22,7 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/timing"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -38,7 +39,7 @@ func TestRequestsThatKeepFailingShow(t *testing.T) {
 		})
 		mark, hc := s.Mark(), the.HyperConverged()
 		s.Patch(hc, `{spec: {scratchSpaceStorageClass: fast}}`)
-		s.Consistently(10*time.Second, func(t require.TestingT) {
+		s.Consistently(s.Scaled(10*time.Second), func(t require.TestingT) {
 			s.Get(hc)
 			pending := meta.IsStatusConditionTrue(hc.Status.Conditions, progressing) || meta.IsStatusConditionFalse(hc.Status.Conditions, complete)
 			assert.True(t, pending || hc.Status.ObservedGeneration < hc.Generation, "the edit is reported as done: %+v", hc.Status.Conditions)
@@ -112,7 +113,9 @@ func (s stack) tryDataSource() error {
 }
 
 func TestChangesOfHealthShow(t *testing.T) {
-	s := newStack(t)
+	const saved = 10 * time.Second
+	silence := timing.Default().LeaseSilence - saved
+	s := newStack(t, harness.With(harness.HCO, harness.Args("--timings=LeaseSilence="+silence.String())))
 	box := s.Sandbox("it reads hco-operator's log, and runs an operator without a Lease")
 
 	s.run("a Degraded episode leaves events and log lines", func(t *testing.T, s stack) {
@@ -153,7 +156,7 @@ func TestChangesOfHealthShow(t *testing.T) {
 			t.Cleanup(start)
 			began := time.Now()
 			s.waitUntil(is(degraded, yes, op.Name()+" is not running"))
-			assert.Less(t, time.Since(began), noticeLimit)
+			assert.Less(t, time.Since(began), noticeLimit-saved)
 			s.waitComponent(strings.ToUpper(string(op)), func(t *assert.CollectT, entry map[string]any) {
 				assert.Equal(t, "OperatorNotRunning", entry["reason"])
 			})
@@ -177,7 +180,7 @@ func TestChangesOfHealthShow(t *testing.T) {
 		s.waitHealthy()
 		s.Settle()
 		mark := s.Mark()
-		time.Sleep(25 * time.Second) // In this window a stopped operator would be reported, which takes a write.
+		time.Sleep(25*time.Second - saved) // In this window a stopped operator would be reported, which takes a write.
 		s.AssertQuietSince(mark, the.HyperConverged())
 		s.waitHealthy()
 	})

@@ -76,7 +76,7 @@ func (s stack) waitKubeVirtGates(want map[string]bool) {
 	})
 }
 
-func TestV1IsTurnedOnAndOffAgain(t *testing.T) {
+func TestV1IsTurnedOnAndOffAgainAfterTheFirstRelease(t *testing.T) {
 	harness.NeedsSandbox(t, whyV1)
 	s := newStack(t, harness.Converting(), harness.Released(harness.FirstRelease))
 	box := s.Sandbox(whyV1)

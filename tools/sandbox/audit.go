@@ -93,7 +93,7 @@ func (l *AuditLog) flush(ctx context.Context) error {
 	sentinel := sentinelPrefix + rand.Text()
 	err := l.request(ctx, sentinel)
 	if err == nil {
-		err = wait.PollUntilContextCancel(ctx, pollInterval, true, func(context.Context) (bool, error) {
+		err = wait.PollUntilContextCancel(ctx, pollInterval/10, true, func(context.Context) (bool, error) {
 			l.mu.Lock()
 			defer l.mu.Unlock()
 			err := l.catchUp()

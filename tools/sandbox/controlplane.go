@@ -109,9 +109,10 @@ func (c *controlPlane) startEtcd(ctx context.Context) error {
 		"--advertise-client-urls="+url,
 		"--listen-peer-urls=http://"+peerAddr,
 		"--unsafe-no-fsync",
-		// Even a lone member waits for an election before it serves.
-		"--heartbeat-interval=20",
-		"--election-timeout=100",
+		// Even a lone member waits for an election before it serves. Shorter times would keep an idle one busy.
+		"--heartbeat-interval=100",
+		"--election-timeout=500",
+		"--backend-batch-interval=2s",
 		"--log-level=warn",
 	))
 }
@@ -170,6 +171,7 @@ func (c *controlPlane) startAPIServer(ctx context.Context) error {
 		fmt.Sprint("--enable-aggregator-routing=", !c.opts.externalNames),
 		"--enable-priority-and-fairness=false",
 		"--profiling=false",
+		"--etcd-count-metric-poll-period=0",
 		"--audit-policy-file="+policyPath,
 		"--audit-log-path="+c.auditLogPath(),
 		"--audit-log-maxsize=1000000", // megabytes: never rotate under the reader

@@ -13,12 +13,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/admission"
+	"keelson.dev/shared/timing"
 	"keelson.dev/tools/sandbox"
 )
 
 const (
-	// settleProbes, a tick apart, outlast an operator's first retries, and the time that HCO gathers changes for.
-	settleProbes = 14
+	// settleProbes, a tick apart, outlast an operator's first retries. Settle adds some for the time that HCO gathers changes for.
+	settleProbes = 5
 
 	nudgeAnnotation = "e2e.keelson.dev/nudge"
 )
@@ -56,6 +57,11 @@ func (es Entries) Watches() Entries {
 // Creations returns the writes that made an object other than an event.
 func (es Entries) Creations() Entries {
 	return es.Where(func(e Entry) bool { return e.IsWrite() && e.Code == http.StatusCreated && e.Resource != "events" })
+}
+
+// Before returns the entries that are older than the given time.
+func (es Entries) Before(end time.Time) Entries {
+	return es.Where(func(e Entry) bool { return e.Time.Before(end) })
 }
 
 // PastStartUp leaves out the writes by which an operator gives its own webhooks a certificate.
@@ -119,7 +125,8 @@ func (c *Cluster) CostOf(work func()) Entries {
 func (c *Cluster) Settle() {
 	c.t.Helper()
 	mark, start := c.Mark(), time.Now()
-	for seen, idleProbes := 0, 0; idleProbes < settleProbes; idleProbes++ {
+	probes := settleProbes + int(c.Scaled(timing.Default().ReportDelay+2*tick)/tick)
+	for seen, idleProbes := 0, 0; idleProbes < probes; idleProbes++ {
 		time.Sleep(tick)
 		for op := range c.deployments {
 			c.Ready(op) // Any answer will do.

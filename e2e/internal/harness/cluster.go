@@ -59,6 +59,7 @@ type Cluster struct {
 	cancel        context.CancelFunc
 	root          string        // of the repository
 	timeout       time.Duration // of every wait
+	shortTimings  bool
 	logDir        string
 	backend       backend
 	audit         *sandbox.AuditLog
@@ -80,12 +81,17 @@ func init() {
 // artifacts/ at the root of the repository.
 func New(t *testing.T, options ...Option) *Cluster {
 	t.Helper()
+	cfg := newConfig(options)
+	if cfg.released != "" {
+		NeedsReleases(t)
+	}
 	if !onKind() {
 		joinPool(t)
-		t.Parallel()
+		if !cfg.alone {
+			t.Parallel()
+		}
 	}
 
-	cfg := newConfig(options)
 	root, err := sandbox.FindRoot()
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(context.WithoutCancel(t.Context()))

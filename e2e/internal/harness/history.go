@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,8 +22,6 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
-
-var crdResource = apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
 
 // change is one write to an object.
 type change struct {
@@ -55,7 +54,9 @@ type snapshot struct {
 
 // recorder keeps every change to the objects of one kind, whenever that kind is served.
 type recorder struct {
-	client   dynamic.Interface
+	client dynamic.Interface
+	// crds speaks protobuf, since our CRDs are costly as JSON.
+	crds     apiextensionsclient.CustomResourceDefinitionInterface
 	resource schema.GroupVersionResource
 
 	mu      sync.Mutex
@@ -133,14 +134,14 @@ func (r *recorder) follow(ctx context.Context) error {
 func (r *recorder) awaitCRD(ctx context.Context, since int64) error {
 	options := r.selectCRD()
 	options.ResourceVersion = fmt.Sprint(since)
-	watcher, err := r.client.Resource(crdResource).Watch(ctx, options)
+	watcher, err := r.crds.Watch(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer watcher.Stop()
 	r.setWatching(new(types.UID))
 	defer r.setWatching(nil)
-	if crd, changed := (<-watcher.ResultChan()).Object.(*unstructured.Unstructured); changed {
+	if crd, changed := (<-watcher.ResultChan()).Object.(*apiextensionsv1.CustomResourceDefinition); changed {
 		r.record(snapshot{revision: revision(crd.GetResourceVersion()) - 1})
 	}
 	return nil
@@ -158,13 +159,12 @@ func (r *recorder) selectCRD() metav1.ListOptions {
 
 // read returns what the cluster has now. It asks the CRD, because an API server that is starting answers 404 for any kind.
 func (r *recorder) read(ctx context.Context) (snapshot, error) {
-	crds, err := r.client.Resource(crdResource).List(ctx, r.selectCRD())
+	crds, err := r.crds.List(ctx, r.selectCRD())
 	if err != nil {
 		return snapshot{}, err
 	}
 	for _, crd := range crds.Items {
-		versions, _, _ := unstructured.NestedFieldNoCopy(crd.Object, "spec", "versions")
-		if slices.ContainsFunc(entries(versions), func(v map[string]any) bool { return v["name"] == r.resource.Version && v["served"] == true }) {
+		if apihelpers.HasServedCRDVersion(&crd, r.resource.Version) {
 			now, err := r.list(ctx, metav1.ListOptions{})
 			now.crd, now.terminating = crd.GetUID(), crd.GetDeletionTimestamp() != nil
 			return now, err

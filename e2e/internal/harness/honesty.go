@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -99,7 +101,11 @@ func (c *Cluster) newRecorder(kind schema.GroupVersionKind) *recorder {
 	config.QPS = -1
 	api, err := dynamic.NewForConfig(&config)
 	require.NoError(c.t, err)
-	r := &recorder{client: api, resource: kind.GroupVersion().WithResource(strings.ToLower(kind.Kind) + "s"), current: objectSet{}}
+	config.ContentType = runtime.ContentTypeProtobuf
+	extensions, err := apiextensionsclient.NewForConfig(&config)
+	require.NoError(c.t, err)
+	resource := kind.GroupVersion().WithResource(strings.ToLower(kind.Kind) + "s")
+	r := &recorder{client: api, crds: extensions.CustomResourceDefinitions(), resource: resource, current: objectSet{}}
 	c.must("read "+r.resource.Resource, func(ctx context.Context) error {
 		now, err := r.read(ctx)
 		r.record(now)

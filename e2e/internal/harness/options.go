@@ -35,9 +35,14 @@ func Converting() Option {
 	return func(c *config) { c.converting = true }
 }
 
-// FullSpeed lets a sandbox's control plane use every core, for a test that measures times.
+// FullSpeed lets a sandbox's control plane use every core, for a test that measures times. It implies [ShippedTimings].
 func FullSpeed() Option {
-	return func(c *config) { c.fullSpeed = true }
+	return func(c *config) { c.fullSpeed, c.shippedTimings = true, true }
+}
+
+// Alone runs the test before the parallel ones of its package, for a count that grows on a busy machine.
+func Alone() Option {
+	return func(c *config) { c.alone = true }
 }
 
 // With configures an operator.
@@ -46,13 +51,15 @@ func With(op Operator, settings ...Setting) Option {
 }
 
 type config struct {
-	installed   []Operator
-	stopped     []Operator
-	noWebhooks  bool
-	fullSpeed   bool
-	released    string
-	converting  bool
-	deployments map[Operator]*deployment
+	installed      []Operator
+	stopped        []Operator
+	noWebhooks     bool
+	fullSpeed      bool
+	shippedTimings bool
+	alone          bool
+	released       string
+	converting     bool
+	deployments    map[Operator]*deployment
 }
 
 func newConfig(options []Option) config {

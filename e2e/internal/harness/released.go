@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"testing"
 
 	"github.com/stretchr/testify/require"
 
@@ -19,8 +20,18 @@ const (
 )
 
 // Released starts from an earlier release: its CRDs, RBAC, webhooks and programs. It needs a sandbox. See [Sandbox.Upgrade].
+// It implies [ShippedTimings], since those releases have no others.
 func Released(version string) Option {
-	return func(c *config) { c.released = version }
+	return func(c *config) { c.released, c.shippedTimings = version, true }
+}
+
+// NeedsReleases keeps a test out of 'make test', which must pass without the git history. [Released] implies it.
+func NeedsReleases(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		require.Regexp(t, "(First|Last)Release", t.Name(), "'make test-long' finds such a test by its name")
+		t.Skip("needs an earlier release: run 'make test-long'")
+	}
 }
 
 // releasesDir returns the folder that has a checkout of each, with its programs built.

@@ -71,6 +71,7 @@ func newSandboxBackend(c *Cluster, cfg config) *sandboxBackend {
 	require.NoError(c.t, err, "start the sandbox")
 	b := &sandboxBackend{c: c, box: box, replicas: map[Operator][]*Replica{}, installedRoot: root}
 	c.t.Cleanup(b.tearDown)
+	c.shortTimings = !cfg.shippedTimings
 	c.connect(box.Config, box.Audit)
 	return b
 }
@@ -106,6 +107,9 @@ func (b *sandboxBackend) startReplica(op Operator) *Replica {
 	b.c.t.Helper()
 	d := b.c.deployments[op]
 	opts := sandbox.ReplicaOptions{Args: d.args, Env: d.env}
+	if b.c.shortTimings {
+		opts.Args = append([]string{"--timings=" + shortTimings().String()}, d.args...)
+	}
 	if d.version != "" {
 		opts.Binary = b.c.build(op, d.version)
 	} else if dir := os.Getenv(operatorsEnvVar); dir != "" && b.installedRoot == b.c.root {

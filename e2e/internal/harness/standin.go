@@ -2,6 +2,7 @@ package harness
 
 import (
 	"github.com/stretchr/testify/assert"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -79,6 +80,9 @@ func (c *Cluster) Serve(kinds ...StandIn) {
 		c.Create(kind.CRD())
 	}
 	for _, kind := range kinds {
+		WaitFor(c, kind.CRD(), func(t *assert.CollectT, crd *apiextensionsv1.CustomResourceDefinition) {
+			assert.True(t, apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established))
+		})
 		list := &unstructured.UnstructuredList{}
 		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 		c.Eventually(func(t *assert.CollectT) { assert.NoError(t, c.Client.List(c.ctx, list)) })

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"keelson.dev/e2e/internal/the"
 	"keelson.dev/tools/sandbox"
 )
 
@@ -43,11 +44,24 @@ func (c *Cluster) Consistently(window time.Duration, check func(t require.Testin
 func WaitFor[T client.Object](c *Cluster, obj T, check func(t *assert.CollectT, obj T)) T {
 	c.t.Helper()
 	key := client.ObjectKeyFromObject(obj)
-	c.Eventually(func(t *assert.CollectT) {
+	c.onChange(func(t *assert.CollectT, follow func(client.Object)) {
+		follow(obj)
 		require.NoError(t, c.Client.Get(c.ctx, key, obj))
 		check(t, obj)
 	}, "waiting for %s", c.describe(obj))
 	return obj
+}
+
+// onChange is Eventually for a check that names the object that it depends on. It is repeated when that changes.
+func (c *Cluster) onChange(check func(t *assert.CollectT, follow func(client.Object)), msgAndArgs ...any) {
+	c.t.Helper()
+	var followed client.Object
+	require.EventuallyWithT(c.t, func(t *assert.CollectT) {
+		if followed != nil {
+			c.awaitChange(followed)
+		}
+		check(t, func(obj client.Object) { followed = obj })
+	}, c.timeout, tick/2, msgAndArgs...)
 }
 
 // WaitExists waits until the objects exist, and reads into them.
@@ -61,15 +75,16 @@ func (c *Cluster) WaitExists(objects ...client.Object) {
 // WaitGone waits until the objects, or their kinds, do not exist.
 func (c *Cluster) WaitGone(objects ...client.Object) {
 	c.t.Helper()
-	c.Eventually(func(t *assert.CollectT) {
+	c.onChange(func(t *assert.CollectT, follow func(client.Object)) {
 		for _, obj := range objects {
 			current := obj.DeepCopyObject().(client.Object)
 			err := c.Client.Get(c.ctx, client.ObjectKeyFromObject(obj), current)
 			if apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
 				continue
 			}
+			follow(current)
 			require.NoError(t, err)
-			t.Errorf("%s still exists, with finalizers %v", c.describe(obj), current.GetFinalizers())
+			require.Fail(t, "not gone", "%s still exists, with finalizers %v", c.describe(obj), current.GetFinalizers())
 		}
 	})
 }
@@ -124,11 +139,13 @@ func (c *Cluster) AssertKept(objects ...client.Object) {
 // AssertNothingLeft waits until all that an uninstall should remove is gone.
 func (c *Cluster) AssertNothingLeft() {
 	c.t.Helper()
+	// The search lists every kind, so it begins when the components have gone.
+	c.WaitGone(the.CDI(), the.SSP())
 	require.EventuallyWithT(c.t, func(t *assert.CollectT) {
 		leftovers, err := sandbox.Leftovers(c.ctx, c.Config)
 		require.NoError(t, err)
 		assert.Empty(t, leftovers)
-	}, c.timeout, time.Second) // each look lists every kind
+	}, c.timeout, time.Second)
 }
 
 // Poll waits for a condition on the test's goroutine, where it may use helpers that fail the test.

@@ -19,8 +19,9 @@ func Webhooks(op Operator) *admissionregistrationv1.ValidatingWebhookConfigurati
 // open, so a test of a refusal must still wait for that refusal.
 func (c *Cluster) waitWebhooksTrusted(op Operator) {
 	c.t.Helper()
-	c.Eventually(func(t *assert.CollectT) {
+	c.onChange(func(t *assert.CollectT, follow func(client.Object)) {
 		configuration := Webhooks(op)
+		follow(configuration)
 		require.NoError(t, client.IgnoreNotFound(c.Client.Get(c.ctx, client.ObjectKeyFromObject(configuration), configuration)))
 		for _, hook := range configuration.Webhooks {
 			assert.NotEmpty(t, hook.ClientConfig.CABundle, hook.Name)
