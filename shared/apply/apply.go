@@ -17,6 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -37,14 +38,15 @@ type Client interface {
 
 // Applier writes on behalf of one owner, under one budget. It is safe for concurrent use.
 type Applier struct {
-	client Client
-	owner  ownership.Owner
-	budget *budget
+	client   Client
+	owner    ownership.Owner
+	budget   *budget
+	verdicts verdicts
 }
 
 // NewApplier returns one with a budget of its own.
 func NewApplier(c Client, owner ownership.Owner, timings timing.Timings) *Applier {
-	return &Applier{client: c, owner: owner, budget: newBudget(timings)}
+	return &Applier{client: c, owner: owner, budget: newBudget(timings), verdicts: verdicts{lru.New(maxVerdicts)}}
 }
 
 // Apply creates or repairs the intent's object.
@@ -138,7 +140,7 @@ func (a *Applier) create(ctx context.Context, t target) (Result, error) {
 	wanted.Object["metadata"] = maps.Clone(metadata)
 	wanted.SetResourceVersion("1")
 	created := t.blank()
-	w := write{subject: t.subject(existence), goal: digestOf(t.wanted), fields: []string{string(existence)}}
+	w := write{subject: t.subject(existence), goal: t.digest(), fields: []string{string(existence)}}
 	result, err := a.send(w, Created, func() error { return a.patch(ctx, created, types.ApplyPatchType, wanted.Object) })
 	if result.Fields = nil; err != nil {
 		return Result{Outcome: Missing}, fmt.Errorf("create %s: %w", t.name, err)
@@ -151,11 +153,15 @@ func (a *Applier) create(ctx context.Context, t target) (Result, error) {
 }
 
 func (a *Applier) update(ctx context.Context, t target, live client.Object) (Result, error) {
+	if a.verdicts.isAsWanted(t, live) {
+		return a.unchanged(t.subject(content), live), nil
+	}
 	changes, err := t.changes(live)
 	if err != nil {
 		return Result{Object: live}, err
 	}
 	if len(changes) == 0 {
+		a.verdicts.noteAsWanted(t, live)
 		return a.unchanged(t.subject(content), live), nil
 	}
 	updated := t.blank()
@@ -193,6 +199,8 @@ func (a *Applier) acceptDefaults(ctx context.Context, t target, stored client.Ob
 	}
 	if len(left) > 0 {
 		result.RetryAfter = conflictRetry // The server undid the write. No event may follow, yet the fight must be named.
+	} else if err == nil {
+		a.verdicts.noteAsWanted(t, result.Object)
 	}
 	return result
 }
@@ -234,8 +242,12 @@ func (a *Applier) patch(ctx context.Context, into client.Object, patchType types
 	if err != nil {
 		return err
 	}
+	validation := client.FieldValidation(metav1.FieldValidationStrict)
+	if patchType == types.ApplyPatchType { // That refuses an unknown field anyway. To be strict, the server would parse it all twice.
+		validation = metav1.FieldValidationIgnore
+	}
 	return withoutEcho(a.client.Patch(ctx, into, client.RawPatch(patchType, body),
-		client.FieldOwner(a.owner.FieldManager), client.FieldValidation(metav1.FieldValidationStrict)))
+		client.FieldOwner(a.owner.FieldManager), validation))
 }
 
 // withoutEcho cuts the whole object out of a complaint about an unknown field, where it would bury the cause.

@@ -20,7 +20,7 @@ const (
 // managedFields returns the entry's tree, or an empty one if it cannot be read.
 func managedFields(entry metav1.ManagedFieldsEntry) fieldSet {
 	var set fieldSet
-	if encoded, err := json.Marshal(entry.FieldsV1); err != nil || json.Unmarshal(encoded, &set) != nil {
+	if entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &set) != nil {
 		return nil
 	}
 	return set

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -26,6 +27,8 @@ type target struct {
 	key    client.ObjectKey
 	name   string
 	wanted map[string]any
+	// digest stands for wanted.
+	digest func() digest
 }
 
 func (a *Applier) newTarget(intent Intent) (target, error) {
@@ -48,6 +51,7 @@ func newTarget(intent Intent, gvk schema.GroupVersionKind, owner ownership.Owner
 	for _, key := range slices.Concat(t.ReleasedLabels, t.RemovedLabels) {
 		unstructured.RemoveNestedField(t.wanted, "metadata", "labels", key)
 	}
+	t.digest = sync.OnceValue(func() digest { return digestOf(t.wanted) })
 	return t, nil
 }
 
@@ -97,7 +101,7 @@ func (t target) subject(about aspect) subject { return subject{t.gvk.Kind, t.nam
 
 // repair describes a write of the changes to live. A new object or a new intent starts a new fight.
 func (t target) repair(live client.Object, cs changes) write {
-	return write{subject: t.subject(content), goal: digestOf(live.GetUID(), t.wanted), fields: cs.fields(), rivals: cs.rivals(live, t.owner.FieldManager)}
+	return write{subject: t.subject(content), goal: digestOf(live.GetUID(), t.digest()), fields: cs.fields(), rivals: cs.rivals(live, t.owner.FieldManager)}
 }
 
 // changes returns what must be written to make live as wanted.

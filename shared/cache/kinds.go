@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -39,6 +40,8 @@ type optionalKind struct {
 	// observed is closed once the state rests on an observation.
 	observed chan struct{}
 	changed  Signal
+	// isSettled is set while the kind is known to be served or gone, and its definition has had no news since.
+	isSettled atomic.Bool
 	// state is under the lock of kinds.
 	state kindState
 }
@@ -86,18 +89,19 @@ func (k *kinds) follow(kind kube.Kind) *optionalKind {
 	ctx := k.cache.lifetime
 	k.cache.Watch(ctx, Definitions, func(change Change) {
 		if change.Key.Name == "" || change.Key.Name == kind.CRDName() {
-			k.wakeUp()
+			k.wakeUp(followed)
 		}
 	})
 	if kind.MayBeAggregated {
-		k.cache.Watch(ctx, Scope{Kind: kube.APIService, Name: kind.APIServiceName()}, func(Change) { k.wakeUp() })
+		k.cache.Watch(ctx, Scope{Kind: kube.APIService, Name: kind.APIServiceName()}, func(Change) { k.wakeUp(followed) })
 	}
 	k.start.Do(func() { go k.run(ctx) })
-	k.wakeUp()
+	k.wakeUp(followed)
 	return followed
 }
 
-func (k *kinds) wakeUp() {
+func (k *kinds) wakeUp(about *optionalKind) {
+	about.isSettled.Store(false)
 	select {
 	case k.wake <- struct{}{}:
 	default:
@@ -142,6 +146,9 @@ func (k *kinds) refreshAll(ctx context.Context, mayAsk bool) (settled bool) {
 	settled = true
 	answers := &discoveryRound{client: k.discovery, mayAsk: mayAsk, resources: map[schema.GroupVersion][]metav1.APIResource{}}
 	for _, followed := range all {
+		if followed.isSettled.Swap(true) { // It is set beforehand, so that news which comes meanwhile clears it again.
+			continue
+		}
 		kind := followed.kind
 		next, err := k.observe(ctx, kind, followed, answers)
 		if err == nil { // Otherwise the state stays, since controllers tear things down once a kind has gone.
@@ -149,7 +156,10 @@ func (k *kinds) refreshAll(ctx context.Context, mayAsk bool) (settled bool) {
 		} else if ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "Cannot tell whether the kind is served", "crd", kind.CRDName())
 		}
-		settled = settled && err == nil && (next.presence == kube.Gone || next.servedBy != "")
+		if err != nil || next.presence != kube.Gone && next.servedBy == "" {
+			followed.isSettled.Store(false)
+			settled = false
+		}
 	}
 	return settled
 }

@@ -3,6 +3,7 @@ package cache
 import (
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	corev1 "k8s.io/api/core/v1"
@@ -47,11 +48,10 @@ func encode(obj client.Object, whole bool) (*Object, error) {
 // leanMetadata leaves out what can be as large as the object itself. The names of the field managers stay.
 func leanMetadata(obj metav1.Object) *metav1.PartialObjectMetadata {
 	lean := &metav1.PartialObjectMetadata{ObjectMeta: meta.AsPartialObjectMetadata(obj).ObjectMeta}
-	lean.Annotations, lean.ManagedFields = maps.Clone(lean.Annotations), nil
+	lean.Annotations, lean.ManagedFields = maps.Clone(lean.Annotations), slices.Clone(lean.ManagedFields)
 	delete(lean.Annotations, corev1.LastAppliedConfigAnnotation)
-	for _, manager := range obj.GetManagedFields() {
-		manager.FieldsV1 = nil
-		lean.ManagedFields = append(lean.ManagedFields, manager)
+	for i := range lean.ManagedFields {
+		lean.ManagedFields[i].FieldsV1 = nil
 	}
 	return lean
 }

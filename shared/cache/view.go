@@ -29,18 +29,14 @@ func (v *View) Get(ctx context.Context, key client.ObjectKey, into client.Object
 	if err != nil {
 		return err
 	}
-	isAbsent := false
 	for _, s := range v.cache.storesFor(gvk, key) {
 		if !v.consult(ctx, s) {
 			continue
 		}
-		if e := s.lookUp(key); e.object() != nil || e.invalid {
+		// An object that is not in a scope with labels may only lack those.
+		if e := s.lookUp(key); e.object() != nil || e.invalid || s.Labels == "" {
 			return v.getFrom(ctx, s, gvk, key, into)
 		}
-		isAbsent = isAbsent || s.Labels == "" // Otherwise the object may only lack the labels.
-	}
-	if isAbsent {
-		return answer(gvk, key, nil, into)
 	}
 	v.leaveMemory()
 	return v.cache.fetch(ctx, key, into, true, opts...)

@@ -114,7 +114,8 @@ func (f *feed) watch(ctx context.Context, options metav1.ListOptions) (watch.Int
 	}
 	events, err := f.cache.openWatch(ctx, f.scope, options)
 	if err != nil {
-		if !sendsObjects { // Otherwise the reflector tries a list next.
+		f.justListed = followsList && apierrors.IsTooManyRequests(err) // The same API server is only asking for a moment.
+		if !sendsObjects {                                             // Otherwise the reflector tries a list next.
 			f.noteFailure(err)
 		}
 		return nil, err

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net/http"
@@ -84,7 +85,7 @@ func (c *Cache) openWatch(ctx context.Context, scope Scope, options metav1.ListO
 		return nil, err
 	}
 	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")
-	return watch.NewStreamWatcher(&eventDecoder{scope: scope, body: body, events: jsontext.NewDecoder(body)}, reporter), nil
+	return watch.NewStreamWatcher(&eventDecoder{scope: scope, body: body, lines: bufio.NewReader(body)}, reporter), nil
 }
 
 // open leaves retries to the reflector. The client's own would sleep for a second after a 429.
@@ -110,11 +111,11 @@ func at(request *rest.Request, kind kube.Kind, namespace string) *rest.Request {
 	return request.AbsPath(root, kind.Group, kind.Version).NamespaceIfScoped(namespace, namespace != "").Resource(kind.Plural)
 }
 
-// eventDecoder implements watch.Decoder.
+// eventDecoder implements watch.Decoder. The API server puts each event on a line. A JSON decoder would keep a buffer as large as the largest.
 type eventDecoder struct {
-	scope  Scope
-	body   io.Closer
-	events *jsontext.Decoder
+	scope Scope
+	body  io.Closer
+	lines *bufio.Reader
 }
 
 func (d *eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
@@ -122,7 +123,8 @@ func (d *eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
 		Type   watch.EventType `json:"type"`
 		Object jsontext.Value  `json:"object"`
 	}
-	if json.UnmarshalDecode(d.events, &event) != nil {
+	line, _ := d.lines.ReadBytes('\n')
+	if json.Unmarshal(line, &event) != nil {
 		return "", nil, io.EOF // However the stream has ended, a list follows.
 	}
 	var obj runtime.Object

@@ -14,6 +14,8 @@ const (
 	restingBytes = 256 << 10
 	// worthReleasing is the garbage for which a collection pays.
 	worthReleasing = 1 << 20
+	// collections is how many it takes. A sync.Pool lets go of its buffers in the second, and each halves an idle stack.
+	collections = 4
 )
 
 // stopHeapProfiler turns off what the libraries' import of pprof has turned on. Nothing serves the profile,
@@ -29,7 +31,9 @@ func releaseMemoryAtRest(ctx context.Context) {
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()
 		if now-atLastCheck < restingBytes && now-atLastRelease > worthReleasing {
-			runtime.GC() // A sync.Pool lets go of its buffers only in a second collection.
+			for range collections - 1 {
+				runtime.GC()
+			}
 			debug.FreeOSMemory()
 			atLastRelease = now
 		}

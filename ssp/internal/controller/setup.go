@@ -55,5 +55,5 @@ func (r *reconciler) followTLSProfile(env manager.Environment) error {
 		}
 		return ssp.Spec.TLSSecurityProfile, nil
 	}
-	return env.FollowTLSProfile(read, r.cache.Source(resources, cache.Enqueue(reconcile.Request{}).If(pass.BeyondStatus)))
+	return env.FollowTLSProfile(read, r.resourceSources(cache.Enqueue(reconcile.Request{}).If(pass.BeyondStatus))...)
 }

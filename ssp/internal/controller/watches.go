@@ -32,7 +32,7 @@ func (r *reconciler) sources() []source.Source {
 	for _, kind := range catalog.OptionalKinds() {
 		optional = append(optional, kind.Kind)
 	}
-	var sources []source.Source
+	sources := r.resourceSources(pass.EnqueueSelf, r.enqueueOthers)
 	for _, scope := range fixedScopes(r.settings) {
 		sources = append(sources, r.cache.Source(scope, r.handlerFor(scope)))
 		if scope.Optional {
@@ -40,12 +40,20 @@ func (r *reconciler) sources() []source.Source {
 		}
 	}
 	return append(sources,
-		r.cache.Source(resources, pass.EnqueueSelf, r.enqueueOthers),
-		r.cache.Source(cache.Scope{Kind: sspKind, Namespace: r.settings.Namespace, Keep: cache.Whole}, pass.EnqueueSelf),
 		r.cache.Kinds(r.enqueueAll, optional...),
 		r.cache.FailuresChanged.Source(r.enqueueAll),
 		r.webhooks.Changed.Source(r.enqueueAll),
 		r.specScopes)
+}
+
+// resourceSources follow the SSP resources. Those in the operator's own namespace are kept whole, and so cost no read.
+func (r *reconciler) resourceSources(handlers ...cache.Handler) []source.Source {
+	own := cache.Scope{Kind: sspKind, Namespace: r.settings.Namespace, Keep: cache.Whole}
+	sources := []source.Source{r.cache.Source(own, handlers...)}
+	for _, handle := range handlers {
+		sources = append(sources, r.cache.Source(resources, handle.If(func(change cache.Change) bool { return change.Key.Namespace != own.Namespace })))
+	}
+	return sources
 }
 
 // fixedScopes returns what the operands ask to see, whatever the spec says.
