@@ -1,6 +1,7 @@
 package cache
 
 import (
+	stdjson "encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -82,7 +83,7 @@ func (o *Object) fill(into client.Object) error {
 	case *metav1.PartialObjectMetadata:
 		return o.Decode(into)
 	}
-	return utiljson.Unmarshal(o.content, into)
+	return stdjson.Unmarshal(o.content, into) // It has met the type when that was encoded. Each further library would keep its own tables.
 }
 
 // answers reports whether the object has all that into has room for.
