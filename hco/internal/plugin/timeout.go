@@ -50,7 +50,7 @@ func (l *timeLimit) suspend() (resume func()) {
 	return l.restart
 }
 
-// extend adds to a default limit.
+// extend starts a default limit anew, and adds to it.
 func (l *timeLimit) extend(by time.Duration) {
 	defer l.suspend()()
 	l.length += by

@@ -91,14 +91,15 @@ func (u *uninstaller) run(ctx context.Context) error {
 }
 
 // prepare makes time for the machines to shut down, and saves an edit that a dead hco-operator has not seen.
-func (u *uninstaller) prepare(ctx context.Context, c client.Client, s cluster.Snapshot) error {
+func (u *uninstaller) prepare(ctx context.Context, c client.Client, s cluster.Snapshot) (err error) {
+	var grace time.Duration
 	if u.RemoveWorkloads && !u.limit.isGiven {
-		grace, err := workloads.LongestGracePeriod(ctx, c)
-		if err != nil && !errors.As(err, &kube.UnservedError{}) {
-			return err
-		}
-		u.limit.extend(grace)
+		grace, err = workloads.LongestGracePeriod(ctx, c)
 	}
+	if err != nil && !errors.As(err, &kube.UnservedError{}) {
+		return err
+	}
+	u.limit.extend(grace)
 	if s.HyperConverged == nil {
 		return nil
 	}

@@ -35,7 +35,7 @@ func readText(from io.Reader) ([]byte, source, error) {
 		return nil, source{}, err
 	case len(text) > maxBytes:
 		return nil, source{}, errTooLarge
-	case bytes.Count(text, []byte(","))+bytes.Count(text, []byte("\n")) > maxValues: // Parsing it would take seconds.
+	case estimateValues(text) > maxValues:
 		return nil, source{}, errTooManyValues
 	}
 	s, expanded := locate(text)
@@ -49,6 +49,14 @@ func readText(from io.Reader) ([]byte, source, error) {
 		return nil, s, s.err
 	}
 	return text, s, nil
+}
+
+// estimateValues counts what separates or opens them. Parsing millions would take seconds, and most of a GiB.
+func estimateValues(text []byte) (count int) {
+	for _, mark := range []string{"\n", ",", "[", "{", "- - "} {
+		count += bytes.Count(text, []byte(mark))
+	}
+	return count
 }
 
 func isJSON(text []byte) bool {
