@@ -74,4 +74,13 @@ func TestDiffShowsWhatKubectlApplyDoes(t *testing.T) {
 	}
 	assert.Contains(t, c.Plugin(fileIn("v1", "{}"), "diff", "-f", "-").Stderr, "give "+onTheServer)
 	assert.Contains(t, c.Plugin(fileIn("v1", "{}"), "diff", "-f", "-", "--server-side").Stderr, "leave --server-side out")
+
+	t.Log("the real CDI restarts for the placement of its own pods, and not for that of workloads")
+	c.Stop(harness.CDI)
+	c.Patch(the.CDI(), `{status: {conditions: [{type: Available, status: "True"}]}}`)
+	placed := func(pods string) string {
+		return expect(t, c, 1, fileIn("v1beta1", "{"+pods+": {nodePlacement: {nodeSelector: {pool: a}}}}"), "diff", "-f", "-")
+	}
+	assert.Contains(t, placed("infra"), "restarts CDI's")
+	assert.NotContains(t, placed("workloads"), "restarts CDI's")
 }

@@ -2,8 +2,12 @@ package plugin
 
 import (
 	"fmt"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -15,6 +19,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -101,9 +106,17 @@ func TestUninstall(t *testing.T) {
 	}
 	c.Delete(namespace)
 	c.Delete(the.CRD(cdiv1.CDICRDName))
-	held := start(t, c, "uninstall", "--yes", "--remove-workloads")
+	throughProxy, lists := countLists(t, c)
+	held := start(t, c, "uninstall", "--yes", "--remove-workloads", throughProxy)
 	held.await(t, "waiting: SSP kubevirt-hyperconverged/"+hcov1.SSPName+" is still there, held by the finalizers example.com/hold")
-	assertWaitsByWatching(t, c)
+	var listed int64
+	var quietSince time.Time
+	c.Poll("two seconds in which it only watches", func() bool {
+		if now := lists.Load(); now != listed {
+			listed, quietSince = now, time.Now()
+		}
+		return listed > 0 && time.Since(quietSince) > 2*time.Second
+	})
 	assert.Equal(t, 1, held.interrupt(t))
 	assert.Contains(t, held.output(), "Still to do:\n  wait for SSP kubevirt-hyperconverged/"+hcov1.SSPName+", held by the finalizers example.com/hold\n")
 	c.Get(ssp)
@@ -187,14 +200,20 @@ func TestUninstallInAnUntidyCluster(t *testing.T) {
 	}), "an edit that no operator has seen is saved too")
 }
 
-// assertWaitsByWatching expects a command that waits to stop listing. Only a request tells whether a Lease has run out.
-func assertWaitsByWatching(t *testing.T, c *harness.Cluster) {
+// countLists returns a flag that leads the plugin through a proxy, and how many pages of objects it has asked that for.
+func countLists(t *testing.T, c *harness.Cluster) (flag string, count *atomic.Int64) {
 	t.Helper()
-	c.Poll("two seconds in which the plugin lists nothing", func() bool {
-		mark := c.Mark()
-		c.Consistently(2*time.Second, func(require.TestingT) {})
-		return !slices.ContainsFunc(c.RequestsSince(mark), func(e harness.Entry) bool {
-			return e.Verb == "list" && e.Operator == ""
-		})
-	})
+	target, err := url.Parse(c.Config.Host)
+	require.NoError(t, err)
+	transport, err := rest.TransportFor(c.Config)
+	require.NoError(t, err)
+	count = new(atomic.Int64)
+	server := httptest.NewServer(&httputil.ReverseProxy{Transport: transport, Rewrite: func(r *httputil.ProxyRequest) {
+		if r.In.URL.Query().Has("limit") {
+			count.Add(1)
+		}
+		r.SetURL(target)
+	}})
+	t.Cleanup(server.Close)
+	return "--server=" + server.URL, count
 }
