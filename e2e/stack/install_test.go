@@ -3,6 +3,7 @@ package stack
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,7 +51,8 @@ func TestNoWritesAtRestOrAfterARestart(t *testing.T) {
 	s.AssertQuietSince(mark, the.HyperConverged(), the.SSP(), the.CDI(), the.DataSource("fedora"), the.Cron("fedora-image-cron"))
 }
 
-// Memory stays flat in a large cluster only if no operator lists or caches the objects of others, outside the golden namespace.
+// Memory stays flat in a large cluster only if no operator lists or caches what tenants make. The kinds and
+// the two namespaces that are left out here are the administrator's.
 func TestBuiltInKindsAreCachedOnlyByLabel(t *testing.T) {
 	s := newStack(t, harness.AllStopped()) // On kind, they could have filled their caches before the test.
 	for _, op := range harness.Operators {
@@ -62,7 +64,9 @@ func TestBuiltInKindsAreCachedOnlyByLabel(t *testing.T) {
 		uri, err := url.Parse(e.URI)
 		require.NoError(t, err)
 		loadsAll := e.Verb == "list" && uri.Query().Get("limit") != "1" || uri.Query().Has("sendInitialEvents")
-		return loadsAll && !strings.HasSuffix(e.Group, "kubevirt.io") && e.Resource != "storageclasses" && e.Resource != "nodes"
+		isAdministrators := slices.Contains([]string{"storageclasses", "nodes", "customresourcedefinitions"}, e.Resource) ||
+			e.Resource == "deployments" && e.Namespace == harness.OperatorNamespace
+		return loadsAll && !strings.HasSuffix(e.Group, "kubevirt.io") && !isAdministrators
 	})
 	require.NotEmpty(t, opened)
 	assert.Empty(t, opened.Where(func(e harness.Entry) bool {

@@ -151,12 +151,15 @@ func TestAKeptImportOutlivesABuiltInOfItsName(t *testing.T) {
 		return withTemplates(`{metadata: {name: fedora-image-cron}, spec: {schedule: "@daily", managedDataSource: fedora, retentionPolicy: All,
   template: {spec: {source: {registry: {url: "docker://` + url + `"}}, storage: {resources: {requests: {storage: 1Gi}}}}}}}`)
 	}
-	// The second update shows that CDI collects again, and so would have taken the kept import.
-	updateTwice := func(first, second byte) {
-		outdated := s.Import(the.Cron(fedoraCron), harness.Digest(first))
+	waitCollects := func() {
 		harness.WaitFor(s.Cluster, the.Cron(fedoraCron), func(t *assert.CollectT, cron *cdiv1.DataImportCron) {
 			assert.Equal(t, cdiv1.GarbageCollectOutdated, cron.Spec.GarbageCollect)
 		})
+	}
+	// The second update shows that CDI collects again, and so would have taken the kept import.
+	updateTwice := func(first, second byte) {
+		outdated := s.Import(the.Cron(fedoraCron), harness.Digest(first))
+		waitCollects()
 		s.waitServes("fedora", "", s.Import(the.Cron(fedoraCron), harness.Digest(second)).Name)
 		s.WaitGone(outdated)
 	}
@@ -182,6 +185,7 @@ func TestAKeptImportOutlivesABuiltInOfItsName(t *testing.T) {
 	s.Settle()
 	s.AssertKept(kept)
 	s.Start(harness.SSP)
+	waitCollects() // That takes a new cron, and the test would not poll for it again as CDI does.
 	updateTwice(5, 6)
 	s.AssertKept(own, kept)
 	s.waitRefused(func() error { return s.Client.Delete(t.Context(), the.HyperConverged(), client.DryRunAll) }, own.Name, kept.Name)
