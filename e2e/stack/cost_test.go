@@ -2,6 +2,8 @@ package stack
 
 import (
 	"fmt"
+	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,27 +16,35 @@ import (
 	"keelson.dev/e2e/internal/the"
 )
 
-// The counts are those of HCO and SSP together. docs/performance.md has the measured ones.
+// The counts are those of HCO and SSP together, and a watch counts as a read. docs/performance.md has the measured ones.
 const (
-	maxReadsToInstall   = 40
-	maxReadsToRestart   = 80
+	maxReadsToInstall   = 90
+	maxReadsToRestart   = 90
+	maxReadsToUninstall = 100
 	maxWritesBeyondOurs = 15
 )
+
+// steadyReads leaves out what depends on how long the API server takes over a new CRD: discovery, and the watches that it puts off.
+func steadyReads(requests harness.Entries) harness.Entries {
+	return slices.Concat(requests.Reads(), requests.Watches()).Where(func(e harness.Entry) bool {
+		return e.Resource != "" && e.Code != http.StatusTooManyRequests
+	})
+}
 
 func TestRequestCounts(t *testing.T) {
 	const why = "it plays the peers, and starts from a cluster that has never had a stack"
 	harness.NeedsSandbox(t, why)
 	s := newStack(t, harness.AllStopped(), harness.ShippedTimings(), harness.Alone())
 	s.Sandbox(why).ServeVirtualization(0)
-	for _, op := range harness.Operators {
-		s.Start(op)
-	}
-	s.Settle()
+	start := s.CostOf(func() {
+		for _, op := range harness.Operators {
+			s.Start(op)
+		}
+	})
 
 	install := s.CostOf(s.install)
 	require.Greater(t, len(install.Creations()), 100, "the templates and their validator are part of the job")
-	// How often discovery is asked depends on how long the API server takes over CDI's new CRDs.
-	reads := install.Reads().Where(func(e harness.Entry) bool { return e.Resource != "" })
+	reads := steadyReads(slices.Concat(start, install))
 	assert.LessOrEqual(t, len(reads), maxReadsToInstall, reads)
 	writes := install.Where(func(e harness.Entry) bool { return e.IsWrite() && e.Resource != "events" })
 	assert.LessOrEqual(t, len(writes), len(install.Creations())+maxWritesBeyondOurs, writes)
@@ -44,15 +54,16 @@ func TestRequestCounts(t *testing.T) {
 		s.Restart(harness.SSP)
 		s.assertQuiet()
 	})
-	assert.LessOrEqual(t, len(restart.Reads()), maxReadsToRestart, restart.Reads())
+	reads = steadyReads(restart)
+	assert.LessOrEqual(t, len(reads), maxReadsToRestart, reads)
 	assert.Empty(t, restart.Where(harness.Entry.IsWrite))
 	assert.Empty(t, s.RequestsSince(0).Watches().Where(func(e harness.Entry) bool {
 		return strings.HasPrefix(e.Resource, "virtualmachine") || e.Operator == harness.HCO && e.Resource == "datavolumes"
 	}), "workloads are followed only during an uninstall")
 
+	namespace := &corev1.Namespace{ObjectMeta: named("", s.Namespace())}
+	machine := harness.VirtualMachine.Object(namespace.Name, "machine")
 	assert.Empty(t, s.CostOf(func() {
-		namespace := &corev1.Namespace{ObjectMeta: named("", s.Namespace())}
-		machine := harness.VirtualMachine.Object(namespace.Name, "machine")
 		s.Create(machine)
 		for i := range 40 {
 			s.annotate(namespace, "example.com/edit", fmt.Sprint(i))
@@ -66,4 +77,8 @@ func TestRequestCounts(t *testing.T) {
 		s.WaitExists(role)
 	})
 	assert.Len(t, repair, 1, "a creation needs no read")
+
+	s.Delete(machine)
+	reads = steadyReads(s.CostOf(s.uninstall))
+	assert.LessOrEqual(t, len(reads), maxReadsToUninstall, reads)
 }

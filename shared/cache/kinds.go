@@ -20,8 +20,8 @@ import (
 // CRDs come in groups, and each is written several times before it is served. So discovery is asked once they
 // have been quiet for discoveryPause, or else after maxDiscoveryPause.
 const (
-	discoveryPause    = 40 * time.Millisecond
-	maxDiscoveryPause = 250 * time.Millisecond
+	discoveryPause    = 100 * time.Millisecond
+	maxDiscoveryPause = 500 * time.Millisecond
 )
 
 // kinds follows the optional kinds, and runs the watches of each while it is served.

@@ -28,8 +28,8 @@ type Environment struct {
 	// Cache is the client for all reads, writes and watches.
 	Cache     *cache.Cache
 	Readiness *Readiness
-	// Vitals is for the writer of the operator's own resource. Its Err belongs among the readiness checks.
-	Vitals *pass.Vitals
+	// StatusCheck is for the writer of the operator's own resource. Its Err belongs among the readiness checks.
+	StatusCheck *pass.StatusCheck
 	// TLS is the profile of the operator's own servers. Each of them has TLS.Configure among its options.
 	TLS *tlsprofile.InForce
 }

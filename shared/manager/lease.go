@@ -24,7 +24,7 @@ const maxTroubleBytes = 1024
 
 // leaseLock differs from the default lock in recording no event, so that a restart writes nothing but the Lease.
 // Each renewal also extends the term, and carries the operator's trouble.
-func leaseLock(config *rest.Config, name string, f flags, vitals *pass.Vitals, term *term) (*resourcelock.LeaseLock, error) {
+func leaseLock(config *rest.Config, name string, f flags, statusCheck *pass.StatusCheck, term *term) (*resourcelock.LeaseLock, error) {
 	host, err := os.Hostname()
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func leaseLock(config *rest.Config, name string, f flags, vitals *pass.Vitals, t
 	}
 	return &resourcelock.LeaseLock{
 		LeaseMeta:  metav1.ObjectMeta{Namespace: f.namespace, Name: name},
-		Client:     leaseClient{leases.Leases(f.namespace), vitals, term},
+		Client:     leaseClient{leases.Leases(f.namespace), statusCheck, term},
 		LockConfig: resourcelock.ResourceLockConfig{Identity: host + "_" + string(uuid.NewUUID())},
 	}, nil
 }
@@ -45,15 +45,15 @@ func leaseLock(config *rest.Config, name string, f flags, vitals *pass.Vitals, t
 // leaseClient is the client for the Leases of one namespace.
 type leaseClient struct {
 	coordination.LeaseInterface
-	vitals *pass.Vitals
-	term   *term
+	statusCheck *pass.StatusCheck
+	term        *term
 }
 
 func (c leaseClient) Leases(string) coordination.LeaseInterface { return c }
 
 func (c leaseClient) Update(ctx context.Context, lease *coordinationv1.Lease, opts metav1.UpdateOptions) (*coordinationv1.Lease, error) {
 	delete(lease.Annotations, kube.TroubleAnnotation)
-	if err := c.vitals.Err(ctx); err != nil {
+	if err := c.statusCheck.Err(ctx); err != nil {
 		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, kube.TroubleAnnotation, conditions.Truncate(err.Error(), maxTroubleBytes))
 	}
 	return c.term.renew(lease, func() (*coordinationv1.Lease, error) { return c.LeaseInterface.Update(ctx, lease, opts) })

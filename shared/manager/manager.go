@@ -44,7 +44,7 @@ type Operator struct {
 
 // Main runs the operator until it is signalled, and exits the process if it fails.
 func Main(op Operator) {
-	stopHeapProfiler()
+	tuneRuntime()
 	var f flags
 	fs := flag.NewFlagSet(op.Name, flag.ExitOnError)
 	f.bind(fs)
@@ -83,9 +83,9 @@ func run(ctx context.Context, op Operator, f flags) error {
 	}
 	config.UserAgent = op.Name + "/" + version
 
-	vitals := &pass.Vitals{Grace: f.timings.StatusGrace}
+	statusCheck := &pass.StatusCheck{Grace: f.timings.StatusGrace}
 	term := &term{}
-	lock, err := leaseLock(config, op.Name, f, vitals, term)
+	lock, err := leaseLock(config, op.Name, f, statusCheck, term)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func run(ctx context.Context, op Operator, f flags) error {
 	}
 	env := Environment{
 		Name: op.Name, Namespace: f.namespace, Version: version, Webhooks: f.webhooks, Timings: f.timings,
-		Readiness: &Readiness{}, Vitals: vitals, TLS: &tlsprofile.InForce{},
+		Readiness: &Readiness{}, StatusCheck: statusCheck, TLS: &tlsprofile.InForce{},
 	}
 	options, err := managerOptions(op, f, config, lock)
 	if err != nil {

@@ -46,7 +46,7 @@ func healthOf(obj *unstructured.Unstructured) health {
 // announceHealth gives each change of health one event and one log line. It goes by what was stored,
 // so a restart repeats none. That a new resource is not available yet is no news.
 func (p *Pass) announceHealth(ctx context.Context, before, after *unstructured.Unstructured) {
-	if !p.isVital() {
+	if !p.carriesHealth() {
 		return
 	}
 	was, is := healthOf(before), healthOf(after)

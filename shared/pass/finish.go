@@ -28,7 +28,7 @@ func Finish[S any](ctx context.Context, p *Pass, primary *Primary, derive func(f
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.Timings().FinishTimeout)
 	defer cancel()
 
-	if p.isVital() {
+	if p.carriesHealth() {
 		p.reportWatches()
 	}
 	contest := p.writer.applier.StatusContest(primary.Kind, primary.Stored)
@@ -47,7 +47,7 @@ func Finish[S any](ctx context.Context, p *Pass, primary *Primary, derive func(f
 		primary.Stored = updated
 	}
 	if result.Outcome != apply.Conflict {
-		p.noteVitals(err)
+		p.noteStored(err)
 	}
 	return p.requeue.Result()
 }
@@ -55,7 +55,7 @@ func Finish[S any](ctx context.Context, p *Pass, primary *Primary, derive func(f
 // Result ends a pass that has no resource to report on, because that is gone or cannot be read.
 func (p *Pass) Result() (reconcile.Result, error) {
 	result, err := p.requeue.Result()
-	p.noteVitals(err)
+	p.noteStored(err)
 	return result, err
 }
 
@@ -66,7 +66,8 @@ func SetStatus[S any](ctx context.Context, p *Pass, kind kube.Kind, obj client.O
 
 func storeStatus[S any](ctx context.Context, p *Pass, primary *Primary, derive func(finding.List) S) (apply.Result, error) {
 	var next *S
-	if p.Do(ctx, func() { next = new(derive(p.findings)) }); next == nil {
+	p.Do(ctx, func() { next = new(derive(p.findings)) })
+	if next == nil {
 		return apply.Result{}, errors.New("the status cannot be derived: " + p.findings[len(p.findings)-1].Message)
 	}
 	stored := new(S)

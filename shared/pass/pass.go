@@ -55,9 +55,9 @@ type Options struct {
 	Owner  ownership.Owner
 	// Events is needed by a pass that records any.
 	Events events.EventRecorder
-	// Vitals is set if the passes are over the operator's own resource, whose status is its health.
-	Vitals  *Vitals
-	Timings timing.Timings
+	// StatusCheck is set if the passes are over the operator's own resource, whose status is its health.
+	StatusCheck *StatusCheck
+	Timings     timing.Timings
 }
 
 // Writer holds what outlasts a pass, above all the write budget.

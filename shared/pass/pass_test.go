@@ -61,7 +61,7 @@ func newOperator(t *testing.T) *operator {
 	o := &operator{t: t, user: user, widget: user.Make(widgets.Object(t, apitest.Name(), `{}`)), traffic: traffic, events: events.NewFakeRecorder(10)}
 	var err error
 	o.writer, err = pass.NewWriter(pass.Options{
-		Client: cachetest.New(t, config), Timings: timing.Default(), Owner: ownership.Owner{FieldManager: "op"}, Events: o.events, Vitals: &pass.Vitals{},
+		Client: cachetest.New(t, config), Timings: timing.Default(), Owner: ownership.Owner{FieldManager: "op"}, Events: o.events, StatusCheck: &pass.StatusCheck{},
 	})
 	require.NoError(t, err)
 	return o
@@ -138,15 +138,15 @@ func TestARivalForTheStatusIsHeldOff(t *testing.T) {
 	assert.Less(t, o.traffic.Writes.Load(), int64(7))
 }
 
-func TestVitalsSayWhenNoStatusCanBeStored(t *testing.T) {
+func TestStatusCheckSayWhenNoStatusCanBeStored(t *testing.T) {
 	o := newOperator(t)
 	o.traffic.Before(func(*http.Request) error { return errors.New("no permission") })
 	o.reconcile(succeed)
-	require.ErrorContains(t, o.writer.Vitals.Err(t.Context()), "no permission")
+	require.ErrorContains(t, o.writer.StatusCheck.Err(t.Context()), "no permission")
 
 	o.traffic.Before(func(*http.Request) error { return nil })
 	o.reconcile(succeed)
-	assert.NoError(t, o.writer.Vitals.Err(t.Context()))
+	assert.NoError(t, o.writer.StatusCheck.Err(t.Context()))
 }
 
 func TestEachChangeOfHealthHasOneEvent(t *testing.T) {

@@ -86,8 +86,8 @@ func (c *controlPlane) component(name string, args ...string) command {
 	// Collecting garbage less often trades some memory for a cheaper start. Beyond this, touching new pages costs more than it saves.
 	tuning := []string{"GOGC=300"}
 	if c.opts.thrifty {
-		// A single thread does not spin in search of work.
-		tuning = append(tuning, "GOMAXPROCS=1")
+		// A single thread does not spin in search of work, and a stack that never shrinks need not grow again.
+		tuning = append(tuning, "GOMAXPROCS=1", "GODEBUG=gcshrinkstackoff=1")
 	}
 	return command{name: name, path: filepath.Join(c.opts.binaries, name), args: args, env: cleanEnv(tuning...)}
 }

@@ -69,6 +69,10 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 	if err != nil {
 		return nil, err
 	}
+	env := opts.Env
+	if s.opts.Thrifty {
+		env = append([]string{"GOGC=400"}, env...)
+	}
 	p, err := s.group.launch(command{
 		name: name,
 		path: binary,
@@ -81,7 +85,7 @@ func (s *Sandbox) StartOperator(ctx context.Context, op Operator, opts ReplicaOp
 			"--webhook-port=" + s.freeWebhookPort(op),
 			"--webhook-cert-dir=" + s.plane.path("no-certificates"),
 		}, opts.Args...),
-		env: cleanEnv(opts.Env...),
+		env: cleanEnv(env...),
 	})
 	if err != nil {
 		return nil, err

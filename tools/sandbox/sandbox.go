@@ -33,7 +33,7 @@ type Options struct {
 	// ExternalNames lets the API server call a webhook behind a Service of the type ExternalName.
 	// It would dial the cluster IP of any other, so no webhook may be behind one.
 	ExternalNames bool
-	// Thrifty makes the control plane use less CPU and answer more slowly, for many sandboxes on one machine.
+	// Thrifty saves CPU at the cost of memory and of slower answers, for many sandboxes on one machine.
 	Thrifty bool
 }
 

@@ -57,7 +57,8 @@ func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installati
 
 	var next *cdiv1.DataVolumeStatus
 	p.Do(ctx, func() {
-		if p.Report(primary.SpecFindings()...); len(primary.Undecodable) > 0 || kube.Deleting(volume) || !p.Check(claimErr) {
+		p.Report(primary.SpecFindings()...)
+		if len(primary.Undecodable) > 0 || kube.Deleting(volume) || !p.Check(claimErr) {
 			return
 		}
 		if seen, err := r.observe(ctx, observation{volume: volume, claim: pvc}); p.Check(err) {

@@ -37,7 +37,8 @@ func (r *reconciler) reconcile(ctx context.Context, req ctrl.Request, installati
 	var seen observation
 	var next *plan
 	p.Do(ctx, func() {
-		if p.Report(primary.SpecFindings()...); len(primary.Undecodable) > 0 || kube.Deleting(cron) {
+		p.Report(primary.SpecFindings()...)
+		if len(primary.Undecodable) > 0 || kube.Deleting(cron) {
 			return
 		}
 		var err error

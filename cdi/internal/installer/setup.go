@@ -36,11 +36,11 @@ func Setup(c *cluster.Cluster, webhooks *admission.Server) error {
 	if err != nil {
 		return err
 	}
-	writer, err := c.NewWriter(pass.Options{Name: "cdi-crds", Owner: crdOwner, Events: c.Manager.GetEventRecorder(c.Name), Vitals: c.Vitals})
+	writer, err := c.NewWriter(pass.Options{Name: "cdi-crds", Owner: crdOwner, Events: c.Manager.GetEventRecorder(c.Name), StatusCheck: c.StatusCheck})
 	if err != nil {
 		return err
 	}
-	c.Readiness.Add("status", c.Vitals.Err)
+	c.Readiness.Add("status", c.StatusCheck.Err)
 	r := &reconciler{Cluster: c, crdWriter: writer, webhooks: webhooks, crds: definitions}
 	return errors.Join(c.Add(manager.Controller{Name: "installer", Reconciler: r, Sources: r.sources()}), r.followTLSProfile())
 }

@@ -61,6 +61,8 @@ type run struct {
 	footprint func() []operand.Ref
 	// allDataSources asks the API server once, however many imports are due.
 	allDataSources func() ([]*cdiv1.DataSource, error)
+	// lacksSnapshots reports whether the cluster is known to have no such kind. It asks once, however many crons there are.
+	lacksSnapshots func() bool
 	// confirmGrounds must pass before anything is deleted. It asks the API server once.
 	confirmGrounds func() error
 	// pollersLinger is set once a wait for CDI has timed out, so that many replacements do not each wait.
@@ -108,6 +110,10 @@ func (r *reconciler) newRun(ctx context.Context, ssp *sspv1.SSP, primary *pass.P
 		footprint: sync.OnceValue(func() []operand.Ref { return catalog.Footprint(input) }),
 	}
 	s.allDataSources = sync.OnceValues(func() ([]*cdiv1.DataSource, error) { return s.listDataSources(ctx) })
+	s.lacksSnapshots = sync.OnceValue(func() bool {
+		definition, err := kube.Definition(ctx, r.live, operand.VolumeSnapshot.Kind)
+		return definition == nil && err == nil
+	})
 	s.confirmGrounds = sync.OnceValue(func() error {
 		return errors.Join(pass.Confirm(ctx, r.live, sspKind, primary.Stored), s.confirmPresences(ctx))
 	})

@@ -35,7 +35,7 @@ func (s *run) keepImage(ctx context.Context, p *pass.Pass, old *cdiv1.DataImport
 // relabelImage gives old's image to another cron. It reports whether that took any change, and whether it is done.
 func (s *run) relabelImage(ctx context.Context, p *pass.Pass, old *cdiv1.DataImportCron, holder operand.Want) (changed, done bool) {
 	to, _ := holder.Object.(*cdiv1.DataImportCron)
-	parts, err := listParts(ctx, s.live, old.Namespace, old.Name, to.Name)
+	parts, err := s.listParts(ctx, old.Namespace, old.Name, to.Name)
 	edits := golden.Relabel(parts, old, to)
 	return len(edits) > 0, p.Check(err) && editAll(ctx, p, edits)
 }
@@ -51,7 +51,7 @@ func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.
 	}
 	unfinished := sets.New[operand.Ref]()
 	for _, namespace := range slices.Sorted(maps.Keys(crons)) {
-		parts, err := listParts(ctx, s.live, namespace)
+		parts, err := s.listParts(ctx, namespace)
 		listed, partsOf := p.Check(err), golden.PartsByCron(parts, crons[namespace], observed)
 		for _, cron := range crons[namespace] {
 			if !listed || !editAll(ctx, p, golden.Relabel(partsOf[cron.Name], cron, cron)) {
@@ -64,12 +64,12 @@ func (s *run) relabelImports(ctx context.Context, p *pass.Pass, wants []operand.
 
 // releaseImage prepares for the deletion of a cron that has no successor, and reports whether that is done.
 func (s *run) releaseImage(ctx context.Context, p *pass.Pass, cron *cdiv1.DataImportCron) bool {
-	parts, err := listParts(ctx, s.live, cron.Namespace, cron.Name)
+	parts, err := s.listParts(ctx, cron.Namespace, cron.Name)
 	return p.Check(err) && editAll(ctx, p, golden.Release(parts, cron, s.input))
 }
 
 // listParts returns the objects that are labelled for any of the crons, or for any at all if none is named.
-func listParts(ctx context.Context, reader client.Reader, namespace string, crons ...string) (parts []golden.Part, _ error) {
+func (s *run) listParts(ctx context.Context, namespace string, crons ...string) (parts []golden.Part, _ error) {
 	operator := selection.In
 	if len(crons) == 0 {
 		operator = selection.Exists
@@ -80,7 +80,10 @@ func listParts(ctx context.Context, reader client.Reader, namespace string, cron
 	}
 	selector := client.MatchingLabelsSelector{Selector: labels.NewSelector().Add(*ofCrons)}
 	for _, kind := range golden.PartKinds {
-		found, err := kube.Collect(kube.Each(ctx, reader, kind.Kind, client.InNamespace(namespace), selector))
+		if kind == operand.VolumeSnapshot && s.lacksSnapshots() {
+			continue
+		}
+		found, err := kube.Collect(kube.Each(ctx, s.live, kind.Kind, client.InNamespace(namespace), selector))
 		if err != nil {
 			return nil, err
 		}

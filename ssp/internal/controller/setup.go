@@ -33,11 +33,11 @@ func Setup(env manager.Environment, settings operand.Settings, furtherNamespaces
 	if err != nil {
 		return err
 	}
-	writer, err := env.NewWriter(pass.Options{Name: "ssp", Owner: operand.Owner, Events: env.Manager.GetEventRecorder(env.Name), Vitals: env.Vitals})
+	writer, err := env.NewWriter(pass.Options{Name: "ssp", Owner: operand.Owner, Events: env.Manager.GetEventRecorder(env.Name), StatusCheck: env.StatusCheck})
 	if err != nil {
 		return err
 	}
-	env.Readiness.Add("status", env.Vitals.Err)
+	env.Readiness.Add("status", env.StatusCheck.Err)
 	r := &reconciler{
 		writer: writer, cache: env.Cache, live: live, webhooks: webhooks, version: env.Version, settings: settings, scope: scope,
 		handovers: handovers{byUID: map[types.UID]handover{}},

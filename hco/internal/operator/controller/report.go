@@ -111,6 +111,6 @@ func (r *reconciler) ready(ctx context.Context) error {
 		return client.IgnoreNotFound(err)
 	}
 	return cmp.Or(
-		health.Ready(hc.HyperConverged, r.env.Vitals.Err(ctx), r.options.Limits, time.Now()),
+		health.Ready(hc.HyperConverged, r.env.StatusCheck.Err(ctx), r.options.Limits, time.Now()),
 		health.Starting(hc.HyperConverged, r.env.Version, r.started, r.options.Limits, time.Now()))
 }

@@ -49,7 +49,7 @@ type Options struct {
 
 // Setup adds the HyperConverged's controller, its webhooks and the readiness check. getenv gives the expected versions.
 func Setup(env manager.Environment, crd cache.Outline, options Options, getenv func(string) string) error {
-	env.Vitals.Grace = options.Limits.FailureGrace
+	env.StatusCheck.Grace = options.Limits.FailureGrace
 	r := &reconciler{
 		env: env, options: options, key: stored.Key(env.Namespace), started: time.Now(), cache: env.Cache, live: env.Cache.Live(),
 		nodes: nodes.NewWatch(env.Cache), crons: crons.NewWatch(env.Cache, env.Timings), components: watchComponents(env, options, getenv),
@@ -70,7 +70,7 @@ func Setup(env manager.Environment, crd cache.Outline, options Options, getenv f
 		Conversion: webhook.Conversion(options.ConversionPort, crd, env.Namespace),
 	})
 	r.writer, writerErr = env.NewWriter(pass.Options{
-		Name: "hco", Client: r.conversion, Owner: component.Owner, Events: env.Manager.GetEventRecorder(env.Name), Vitals: env.Vitals,
+		Name: "hco", Client: r.conversion, Owner: component.Owner, Events: env.Manager.GetEventRecorder(env.Name), StatusCheck: env.StatusCheck,
 	})
 	if err := errors.Join(webhooksErr, writerErr); err != nil {
 		return err

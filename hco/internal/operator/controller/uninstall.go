@@ -112,6 +112,10 @@ func (s *run) measureGracePeriod(ctx context.Context, p *pass.Pass) {
 	if c.GracePeriodSeconds != nil || c.Object == nil {
 		return
 	}
+	if c.isStanding() && !s.blocker.Found() && settings.UninstallStrategy(s.hc.Spec) != api.RemoveWorkloads {
+		c.GracePeriodSeconds = new(int64(0)) // The guard has just found no machine.
+		return
+	}
 	longest, err := workloads.LongestGracePeriod(ctx, s.live)
 	if p.Check(err) {
 		c.GracePeriodSeconds = new(int64(longest.Seconds()))

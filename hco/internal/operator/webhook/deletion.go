@@ -109,11 +109,15 @@ func (g guard) mayDeleteCRD(ctx context.Context, name string) error {
 			}
 		}
 		c := component.Named(kind)
+		refusal := g.refuseIfAny(ctx, g.workloadsOf(c), kind+" needs this CRD", g.uninstallAdvice())
+		if refusal == nil {
+			return nil
+		}
 		protected, err := g.protects(ctx, c)
 		if !protected {
 			return err
 		}
-		return g.refuseIfAny(ctx, g.workloadsOf(c), kind+" needs this CRD", g.uninstallAdvice())
+		return refusal
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package manager
 
 import (
 	"context"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -18,9 +19,15 @@ const (
 	collections = 4
 )
 
-// stopHeapProfiler turns off what the libraries' import of pprof has turned on. Nothing serves the profile,
-// and it would keep a record for each new call stack until the process ends.
-func stopHeapProfiler() { runtime.MemProfileRate = 0 }
+// tuneRuntime fits the Go runtime to a program that mostly waits for the API server.
+func tuneRuntime() {
+	// The libraries' import of pprof turns this on. Nothing serves the profile, and it would grow with each new call stack.
+	runtime.MemProfileRate = 0
+	// Each further core costs memory for its own caches, and CPU for the threads that spin in search of work.
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(1)
+	}
+}
 
 // releaseMemoryAtRest hands free memory back whenever work has ended. An operator works in rare bursts,
 // and the runtime by itself would keep the heap of the last one for many minutes.

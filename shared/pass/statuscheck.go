@@ -11,8 +11,8 @@ import (
 	"keelson.dev/shared/finding"
 )
 
-// Vitals is what an operator knows of its own ability to report. The zero value has no grace.
-type Vitals struct {
+// StatusCheck fails while an operator cannot store the status of its own resource. The zero value has no grace.
+type StatusCheck struct {
 	// Grace is how long storing a status may fail before Err says so. Set it before the manager starts.
 	Grace time.Duration
 
@@ -27,7 +27,7 @@ type storeFailure struct {
 }
 
 // Err returns why the operator has not been able to store a status for longer than the grace, or nil.
-func (v *Vitals) Err(context.Context) error {
+func (v *StatusCheck) Err(context.Context) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	for _, failure := range v.failing {
@@ -45,11 +45,11 @@ func (p *Pass) reportWatches() {
 	}
 }
 
-func (p *Pass) isVital() bool { return p.writer.Vitals != nil && !p.ignored }
+func (p *Pass) carriesHealth() bool { return p.writer.StatusCheck != nil && !p.ignored }
 
-// noteVitals records whether the pass has left a true status behind.
-func (p *Pass) noteVitals(err error) {
-	v := p.writer.Vitals
+// noteStored records whether the pass has left a true status behind.
+func (p *Pass) noteStored(err error) {
+	v := p.writer.StatusCheck
 	if v == nil {
 		return
 	}

@@ -14,22 +14,22 @@ import (
 
 func TestAStatusMayFailToBeStoredFor15Seconds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		vitals := &Vitals{Grace: timing.Default().StatusGrace}
-		p := (&Writer{Options: Options{Vitals: vitals}}).Begin(reconcile.Request{})
+		statusCheck := &StatusCheck{Grace: timing.Default().StatusGrace}
+		p := (&Writer{Options: Options{StatusCheck: statusCheck}}).Begin(reconcile.Request{})
 		failFor := func(seconds int) {
 			for range seconds {
-				p.noteVitals(errors.New("forbidden"))
+				p.noteStored(errors.New("forbidden"))
 				time.Sleep(time.Second)
 			}
 		}
 
 		failFor(15)
-		assert.NoError(t, vitals.Err(t.Context()))
+		assert.NoError(t, statusCheck.Err(t.Context()))
 		failFor(1)
-		assert.ErrorContains(t, vitals.Err(t.Context()), "forbidden")
+		assert.ErrorContains(t, statusCheck.Err(t.Context()), "forbidden")
 
-		p.noteVitals(nil)
+		p.noteStored(nil)
 		failFor(15)
-		assert.NoError(t, vitals.Err(t.Context()), "a success begins the grace anew")
+		assert.NoError(t, statusCheck.Err(t.Context()), "a success begins the grace anew")
 	})
 }
