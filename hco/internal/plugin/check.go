@@ -3,7 +3,6 @@ package plugin
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -13,11 +12,9 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/plugin/checks"
 	"keelson.dev/hco/internal/plugin/manifest"
-	"keelson.dev/shared/manager"
 )
 
 func checkCommand(p *plugin) *cobra.Command {
-	var out output
 	var opts checks.Options
 	var path string
 	cmd := &cobra.Command{
@@ -40,14 +37,14 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
 			if err != nil {
 				return err
 			}
-			fmt.Fprint(p.Out, out.format(report, func() string { return report.Text(painterFor(p.Out)) }))
+			p.printResult(report, func() string { return report.Text(painterFor(p.Out)) })
 			if !report.OK {
 				return exit{status: exitNo}
 			}
 			return nil
 		},
 	}
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	cmd.Flags().BoolVar(&opts.Pre, "pre", false, "Check for an install or an upgrade: fail only for what would stop that")
 	cmd.Flags().StringVarP(&path, "filename", "f", "", "Check the HyperConverged as it would be once this is applied: a file, folder or URL, or - for standard input")
 	return cmd
@@ -56,13 +53,13 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
 // checkFirst runs the checks of 'check --pre' for the HyperConverged that is about to be applied, and prints them to
 // standard error. It returns an exit error if one has failed, or if the cluster cannot be asked.
 func (p *plugin) checkFirst(ctx context.Context, c *cluster.Client, hc *hcov1.HyperConverged) error {
-	report, err := runChecks(ctx, c, checks.Options{Pre: true, HyperConverged: hc, Namespace: hc.Namespace})
+	report, err := checks.Run(ctx, c, checks.Options{Pre: true, HyperConverged: hc, Namespace: hc.Namespace})
 	if err != nil {
-		return err
+		return failed(err)
 	}
 	fmt.Fprint(p.ErrOut, report.Text(painterFor(p.ErrOut)))
 	if !report.OK {
-		return exit{status: exitNo, cause: errors.New("a check has failed: apply its fix, and run this again")}
+		return refused("a check has failed: apply its fix, and run this again")
 	}
 	return nil
 }
@@ -88,14 +85,6 @@ func (p *plugin) check(ctx context.Context, path string, opts checks.Options) (_
 			opts.HyperConverged = applied.HyperConverged
 		}
 	}
-	return runChecks(ctx, c, opts)
-}
-
-func runChecks(ctx context.Context, c *cluster.Client, opts checks.Options) (checks.Report, error) {
-	opts.Version = manager.Version()
-	seen, err := checks.Observe(ctx, c, opts)
-	if err != nil {
-		return checks.Report{}, failed(err)
-	}
-	return checks.Run(seen), nil
+	report, err := checks.Run(ctx, c, opts)
+	return report, failed(err)
 }

@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -13,14 +12,13 @@ import (
 )
 
 func diffCommand(p *plugin) *cobra.Command {
-	var out output
 	var how applying
 	cmd := p.fileCommand("diff", "Show what a HyperConverged would change in the cluster's components", func(cmd *cobra.Command, file manifest.File) error {
 		report, err := p.diff(cmd.Context(), file, how)
 		if err != nil {
 			return err
 		}
-		p.printReport(report, out)
+		p.printReport(report)
 		if len(report.Changes) > 0 {
 			return exit{status: exitNo}
 		}
@@ -34,7 +32,7 @@ Exits 0 if nothing would change, 1 if something would, 2 if the cluster cannot b
 
   # In a pipeline, list the images that it would delete
   kubectl hco diff -f hyperconverged.yaml -o json | jq '.changes[].deletesImages[]?'`
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	cmd.Flags().BoolVar(&how.serverSide, "server-side", false, "As for 'kubectl apply --server-side --force-conflicts', which takes the right to patch")
 	cmd.Flags().StringVar(&how.fieldManager, "field-manager", "kubectl", "With --server-side, who applies the file, such as kustomize-controller")
 	return cmd
@@ -48,19 +46,20 @@ func (p *plugin) diff(ctx context.Context, file manifest.File, how applying) (pr
 	if file.Namespace == "" {
 		file.Namespace = p.namespace(ctx, c)
 	}
-	switch served, err := cluster.Elsewhere(ctx, c, file.Namespace); {
-	case err != nil:
+	served, err := cluster.Elsewhere(ctx, c, file.Namespace)
+	if err != nil {
 		return preview.Report{}, failed(err)
-	case served != "":
+	}
+	if served != "" {
 		return preview.Report{Changes: []preview.Outcome{}, Notes: []string{health.MisplacedWarning(file.Namespace, served)}}, nil
 	}
 	return previewFile(ctx, c, file, how)
 }
 
 // printReport keeps the notes off the standard output, unless they are part of a document there.
-func (p *plugin) printReport(report preview.Report, out output) {
-	if out == "" {
+func (p *plugin) printReport(report preview.Report) {
+	if p.output == "" {
 		p.notes("note", report.Notes)
 	}
-	fmt.Fprint(p.Out, out.format(report, report.Text))
+	p.printResult(report, report.Text)
 }

@@ -14,7 +14,6 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"keelson.dev/hco/internal/plugin/dump"
-	"keelson.dev/shared/manager"
 )
 
 // namedOmissions keeps the report short for a user with few rights. The archive lists them all.
@@ -27,7 +26,6 @@ type dumpReport struct {
 }
 
 func dumpCommand(p *plugin) *cobra.Command {
-	var out output
 	var path string
 	maxSize := resource.QuantityValue{Quantity: resource.MustParse("64Mi")}
 	cmd := &cobra.Command{
@@ -49,16 +47,16 @@ Exits 0 once the archive is written, and 2 if the cluster cannot be asked.`,
 			}
 			folder := "keelson-dump-" + time.Now().UTC().Format("20060102-150405")
 			report, err := p.dump(cmd.Context(), cmp.Or(path, folder+".tar.gz"), dump.Options{
-				Folder: folder, Version: manager.Version(), MaxBytes: int(maxSize.Value()),
+				Folder: folder, MaxBytes: int(maxSize.Value()),
 				Progress: func(part string) { p.note("reading " + part) },
 			})
 			if err == nil {
-				fmt.Fprint(p.Out, out.format(report, report.text))
+				p.printResult(report, report.text)
 			}
 			return err
 		},
 	}
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	cmd.Flags().StringVar(&path, "file", "", "The archive to write, which must not exist (default keelson-dump-<time>.tar.gz)")
 	timeoutFlag(cmd, 2*time.Minute)
 	cmd.Flag("timeout").Usage = "When to stop reading, and write what there is"
@@ -74,7 +72,7 @@ func (p *plugin) dump(ctx context.Context, path string, opts dump.Options) (dump
 	if _, err := c.KubernetesVersion(); err != nil {
 		return dumpReport{}, failed(err)
 	}
-	logs, err := corev1client.NewForConfig(c.Config)
+	opts.Logs, err = corev1client.NewForConfig(c.Config)
 	if err != nil {
 		return dumpReport{}, failed(err)
 	}
@@ -82,9 +80,10 @@ func (p *plugin) dump(ctx context.Context, path string, opts dump.Options) (dump
 	if err != nil {
 		return dumpReport{}, err
 	}
-	summary, err := dump.Cluster{Client: c, Logs: logs, Namespace: p.namespace(ctx, c)}.Write(ctx, file, opts)
+	opts.Client, opts.Namespace = c, p.namespace(ctx, c)
+	summary, err := dump.Write(ctx, file, opts)
 	if err := errors.Join(err, file.Close()); err != nil {
-		return dumpReport{}, exit{status: exitNo, cause: errors.Join(err, os.Remove(path))}
+		return dumpReport{}, refused("%w", errors.Join(err, os.Remove(path)))
 	}
 	return dumpReport{path, summary}, nil
 }

@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,6 @@ import (
 )
 
 type eventsOptions struct {
-	out             output
 	warnings, watch bool
 	since           time.Duration
 }
@@ -33,7 +31,7 @@ Kubernetes usually keeps an event for an hour. Exits 1 if some could not be read
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return p.printEvents(cmd.Context(), opts) },
 	}
-	outputFlag(cmd, &opts.out)
+	p.outputFlag(cmd)
 	cmd.Flags().BoolVar(&opts.warnings, "warnings", false, "Only warnings")
 	cmd.Flags().BoolVarP(&opts.watch, "watch", "w", false, "Go on printing new events, until interrupted")
 	cmd.Flags().DurationVar(&opts.since, "since", 0, "Only those of this last while, such as 10m")
@@ -48,17 +46,16 @@ func (p *plugin) printEvents(ctx context.Context, opts eventsOptions) error {
 	oldest, shown, noteOnce := time.Now().Add(-opts.since), map[logs.Event]bool{}, p.noteOnce(ctx)
 	for c := range c.Rounds(ctx) {
 		all, gaps := logs.Events(ctx, c, where.All())
-		for _, gap := range gaps {
-			noteOnce("warning: " + gap.Error())
-		}
+		warnOf(noteOnce, gaps)
 		fresh := []logs.Event{}
 		for _, e := range all {
 			if !shown[e] && (opts.since == 0 || e.Time.After(oldest)) && (!opts.warnings || e.Type == corev1.EventTypeWarning) {
-				shown[e], fresh = true, append(fresh, e)
+				shown[e] = true
+				fresh = append(fresh, e)
 			}
 		}
 		if len(fresh) > 0 || !opts.watch {
-			fmt.Fprint(p.Out, opts.out.format(fresh, func() string { return logs.EventsText(fresh, terminal.PainterFor(p.Out)) }))
+			p.printResult(fresh, func() string { return logs.EventsText(fresh, terminal.PainterFor(p.Out)) })
 		}
 		switch {
 		case opts.watch:

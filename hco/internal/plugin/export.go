@@ -1,18 +1,19 @@
 package plugin
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/plugin/export"
+	"keelson.dev/hco/internal/plugin/terminal"
 )
 
 func exportCommand(p *plugin) *cobra.Command {
-	var out output
 	var dir string
 	cmd := &cobra.Command{
 		Use:   "export",
@@ -28,45 +29,46 @@ Exits 1 if there is no HyperConverged, and 2 if anything could not be read.`,
   kubectl hco install -f backup/2-hyperconverged.yaml
   kubectl apply -f backup/3-images.yaml`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			c, err := p.connect(cmd.Context())
-			if err != nil {
-				return err
-			}
-			namespace := p.namespace(cmd.Context(), c)
-			backup, err := export.Read(cmd.Context(), c, namespace)
-			if err != nil {
-				return failed(err)
-			}
-			if dir == "" {
-				_, err = fmt.Fprint(p.Out, out.format(backup.List(), func() string { return wholeBackup(backup) }))
-			} else {
-				err = p.writeBackup(dir, backup)
-			}
-			if err != nil {
-				return exit{status: exitNo, cause: err}
-			}
-			p.notes("note", backup.Skipped)
-			for _, need := range backup.Needs {
-				p.note("note: a restore also needs " + need)
-			}
-			if backup.HyperConverged == nil {
-				return exit{status: exitNo, cause: errors.New("there is no HyperConverged in the namespace " + namespace)}
-			}
-			return nil
-		},
+		RunE: p.withClient(func(ctx context.Context, c *cluster.Client) error { return p.export(ctx, c, dir) }),
 	}
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	cmd.Flags().StringVar(&dir, "dir", "", "Write into this new or empty folder, with a file for each step of a restore")
 	cmd.MarkFlagsMutuallyExclusive("output", "dir")
 	return cmd
 }
 
-func wholeBackup(backup export.Backup) (text string) {
-	for _, file := range backup.Files() {
-		text += string(file.YAML())
+func (p *plugin) export(ctx context.Context, c *cluster.Client, dir string) error {
+	namespace := p.namespace(ctx, c)
+	backup, err := export.Read(ctx, c, namespace)
+	if err != nil {
+		return err
 	}
-	return text
+	if dir == "" {
+		err = p.printBackup(backup)
+	} else {
+		err = p.writeBackup(dir, backup)
+	}
+	if err != nil {
+		return refused("%w", err)
+	}
+	p.notes("note", backup.Skipped)
+	for _, need := range backup.Needs {
+		p.note("note: a restore also needs " + need)
+	}
+	if backup.HyperConverged == nil {
+		return refused("there is no HyperConverged in the namespace %s", namespace)
+	}
+	return nil
+}
+
+// printBackup fails if an object has no form in YAML, since a backup with a silent gap is worse than none.
+func (p *plugin) printBackup(backup export.Backup) error {
+	text, err := terminal.Documents(backup.Objects()...)
+	if err != nil && p.output != outputJSON {
+		return err
+	}
+	_, err = fmt.Fprint(p.Out, p.output.format(backup.List(), func() string { return string(text) }))
+	return err
 }
 
 // writeBackup never replaces an earlier export: after a loss, that may be the only copy of what the cluster now lacks.
@@ -81,8 +83,12 @@ func (p *plugin) writeBackup(dir string, backup export.Backup) error {
 		if len(file.Objects) == 0 { // kubectl refuses an empty file.
 			continue
 		}
+		text, err := terminal.Documents(file.Objects...)
+		if err != nil {
+			return err
+		}
 		path := filepath.Join(dir, file.Name)
-		if err := writePrivate(path, file.YAML()); err != nil {
+		if err := writePrivate(path, text); err != nil {
 			return err
 		}
 		p.note("wrote " + path)

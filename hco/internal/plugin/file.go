@@ -96,7 +96,8 @@ func (p *plugin) readFolder(ctx context.Context, dir string) (manifest.File, err
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if file, err := readFrom(ctx, path, manifest.Read); !errors.Is(err, manifest.ErrNone) {
+		file, err := readFrom(ctx, path, manifest.Read)
+		if !errors.Is(err, manifest.ErrNone) {
 			p.note("note: reading " + path)
 			return file, err
 		}

@@ -16,13 +16,13 @@ func (p *plugin) findFootprint(ctx context.Context) (*cluster.Client, cluster.Fo
 		return nil, cluster.Footprint{}, failed(err)
 	}
 	where, gaps := cluster.FindFootprint(ctx, c, p.namespace(ctx, c))
-	p.warnOf(gaps)
+	warnOf(p.note, gaps)
 	return c, where, nil
 }
 
-func (p *plugin) warnOf(gaps []error) {
+func warnOf(note func(string), gaps []error) {
 	for _, gap := range gaps {
-		p.note("warning: " + gap.Error())
+		note("warning: " + gap.Error())
 	}
 }
 

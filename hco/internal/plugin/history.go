@@ -16,7 +16,6 @@ import (
 )
 
 func historyCommand(p *plugin) *cobra.Command {
-	var out output
 	cmd := &cobra.Command{
 		Use:   "history [REVISION [REVISION]]",
 		Short: "List the settings that the HyperConverged has had, show one, or compare two",
@@ -32,13 +31,13 @@ Exits 1 if there is no such revision, and 2 if the cluster cannot be asked.`, hi
   # See what has changed from one revision to another
   kubectl hco history 3 5`,
 		Args: cobra.MaximumNArgs(2),
-		RunE: func(cmd *cobra.Command, args []string) error { return p.history(cmd.Context(), args, out) },
+		RunE: func(cmd *cobra.Command, args []string) error { return p.history(cmd.Context(), args) },
 	}
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	return cmd
 }
 
-func (p *plugin) history(ctx context.Context, args []string, out output) error {
+func (p *plugin) history(ctx context.Context, args []string) error {
 	numbers, err := revisionNumbers(args)
 	if err != nil {
 		return err
@@ -59,36 +58,36 @@ func (p *plugin) history(ctx context.Context, args []string, out output) error {
 	}
 	switch len(chosen) {
 	case 0:
-		return p.listRevisions(ctx, c, list, out)
+		return p.listRevisions(ctx, c, list)
 	case 1:
-		return p.showRevision(revisions.EntryOf(list, chosen[0]), out)
+		return p.showRevision(revisions.EntryOf(list, chosen[0]))
 	}
-	return p.compareRevisions(chosen[0].Settings, chosen[1].AsWritten(), out)
+	return p.compareRevisions(chosen[0].Settings, chosen[1].AsWritten())
 }
 
-func (p *plugin) listRevisions(ctx context.Context, c client.Reader, list history.List, out output) error {
+func (p *plugin) listRevisions(ctx context.Context, c client.Reader, list history.List) error {
 	hc, err := stored.Find(ctx, c, stored.Key(p.namespace(ctx, c)))
 	if err != nil {
 		return failed(err)
 	}
 	report := revisions.Describe(list, hc)
 	p.notes("warning", report.Warnings)
-	fmt.Fprint(p.Out, out.format(report, report.Table))
+	p.printResult(report, report.Table)
 	return nil
 }
 
-func (p *plugin) showRevision(entry revisions.Entry, out output) error {
+func (p *plugin) showRevision(entry revisions.Entry) error {
 	manifest, err := terminal.YAML(entry.Object.Object)
-	fmt.Fprint(p.Out, out.format(entry, func() string { return string(manifest) }))
+	p.printResult(entry, func() string { return string(manifest) })
 	return err
 }
 
-func (p *plugin) compareRevisions(from, to *unstructured.Unstructured, out output) error {
+func (p *plugin) compareRevisions(from, to *unstructured.Unstructured) error {
 	if from.GetKind() != to.GetKind() {
 		return fmt.Errorf("one revision is of a %s, and the other of a %s", from.GetKind(), to.GetKind())
 	}
 	diff, err := revisions.Diff(from, to)
-	fmt.Fprint(p.Out, out.format(map[string]string{"diff": diff}, func() string { return terminal.Lines(diff) }))
+	p.printResult(map[string]string{"diff": diff}, func() string { return terminal.Lines(diff) })
 	return err
 }
 
@@ -104,12 +103,12 @@ func revisionNumbers(args []string) (numbers []int64, _ error) {
 }
 
 func wholeRevision(list history.List, number int64) (history.Revision, error) {
-	switch r := list.Numbered(number); {
+	r := list.Numbered(number)
+	switch {
 	case r == nil:
 		return history.Revision{}, refused("there is no revision %d: 'kubectl hco history' lists them", number)
 	case r.Settings == nil:
 		return history.Revision{}, refused("revision %d is damaged", number)
-	default:
-		return *r, nil
 	}
+	return *r, nil
 }

@@ -24,7 +24,6 @@ type image struct {
 func imagesCommand(p *plugin) *cobra.Command {
 	var request install.Request
 	var mirror string
-	var out output
 	cmd := &cobra.Command{
 		Use:   "images",
 		Short: "List the images that an install needs, to mirror them; it needs no cluster",
@@ -42,18 +41,18 @@ func imagesCommand(p *plugin) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprint(p.Out, out.format(images, func() (text string) {
+			p.printResult(images, func() (text string) {
 				for _, each := range images {
 					text += terminal.Text(strings.TrimSpace(each.Image+" "+each.Mirrored)) + "\n"
 				}
 				return text
-			}))
+})
 			return nil
 		},
 	}
 	sourceFlags(cmd, &request)
 	cmd.Flags().StringVar(&mirror, "mirror", "", "Also print the name of each image in this registry")
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	return cmd
 }
 

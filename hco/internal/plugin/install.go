@@ -25,8 +25,7 @@ import (
 type installRun struct {
 	*plugin
 	install.Request
-	path   string
-	dryRun bool
+	path string
 }
 
 func installCommand(p *plugin) *cobra.Command {
@@ -101,7 +100,9 @@ func (i *installRun) run(ctx context.Context) error {
 		return err
 	}
 	if i.dryRun {
-		return i.print(planned.Objects)
+		text, err := terminal.Documents(planned.Objects...)
+		fmt.Fprintf(unwrapped(i.Out), "%s", text)
+		return err
 	}
 	if err := runner(c, i.Out).Run(ctx, planned.Query(), planned.Steps); err != nil {
 		return failed(fmt.Errorf("%w\nrun it again to go on", err))
@@ -171,15 +172,4 @@ func (i *installRun) chooseNamespace(ctx context.Context, c client.Reader) (stri
 		return "", refused("%s", health.MisplacedWarning(asked, installed))
 	}
 	return "", refused("the operators are installed in the namespace %s: leave -n out", installed)
-}
-
-func (i *installRun) print(objects []*unstructured.Unstructured) error {
-	for _, obj := range objects {
-		text, err := terminal.YAML(obj.Object)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(unwrapped(i.Out), "---\n%s", text)
-	}
-	return nil
 }

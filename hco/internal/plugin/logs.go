@@ -104,11 +104,12 @@ func (l *logPrinter) printOnce(ctx context.Context, c client.Reader) error {
 	containers, gaps := l.containers(ctx, c)
 	if len(containers) == 0 && len(gaps) > 0 {
 		return failed(gaps[0])
-	} else if len(containers) == 0 {
-		return exit{status: exitNo, cause: errors.New(l.nothingFound())}
+	}
+	if len(containers) == 0 {
+		return refused("%s", l.nothingFound())
 	}
 	complete := len(gaps) == 0
-	l.warnOf(gaps)
+	warnOf(l.note, gaps)
 	for _, container := range containers {
 		complete = l.print(ctx, container) && complete
 	}
@@ -125,9 +126,7 @@ func (l *logPrinter) stream(ctx context.Context, c *cluster.Client) {
 	started, noteOnce := map[logs.Container]bool{}, l.noteOnce(ctx)
 	for c := range c.Rounds(ctx) {
 		containers, gaps := l.containers(ctx, c)
-		for _, gap := range gaps {
-			noteOnce("warning: " + gap.Error())
-		}
+		warnOf(noteOnce, gaps)
 		if len(containers) == 0 {
 			noteOnce("waiting: " + l.nothingFound())
 		}

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +18,8 @@ const (
 )
 
 // outputFlag gives a command the flag -o.
-func outputFlag(cmd *cobra.Command, o *output) {
-	cmd.Flags().VarP(o, "output", "o", "json or yaml, in place of text")
+func (p *plugin) outputFlag(cmd *cobra.Command) {
+	cmd.Flags().VarP(&p.output, "output", "o", "json or yaml, in place of text")
 	_ = cmd.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{string(outputJSON), string(outputYAML)}, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -27,7 +28,8 @@ func (o *output) String() string { return string(*o) }
 func (*output) Type() string { return "format" }
 
 func (o *output) Set(value string) error {
-	if *o = output(value); *o != "" && *o != outputJSON && *o != outputYAML {
+	*o = output(value)
+	if *o != "" && *o != outputJSON && *o != outputYAML {
 		return errors.New("--output must be json or yaml")
 	}
 	return nil
@@ -44,4 +46,9 @@ func (o *output) format(report any, text func() string) string {
 		return "---\n" + string(encoded)
 	}
 	return text()
+}
+
+// printResult prints a report in the form that -o asks for.
+func (p *plugin) printResult(report any, text func() string) {
+	fmt.Fprint(p.Out, p.output.format(report, text))
 }

@@ -65,7 +65,7 @@ func (p *plugin) pause(ctx context.Context, wanted pause.Pause, length time.Dura
 		return err
 	}
 	if kube.Deleting(hc) {
-		return exit{status: exitNo, cause: errors.New("the HyperConverged is being deleted, and an uninstall cannot be paused")}
+		return refused("the HyperConverged is being deleted, and an uninstall cannot be paused")
 	}
 	wanted.Until = cluster.Now(ctx).Add(length).Truncate(time.Second)
 	if err := patchAnnotations(ctx, c, hc, map[string]any{pause.Annotation(wanted.Scope): wanted.Value()}); err != nil {
@@ -101,14 +101,12 @@ func (p *plugin) hyperConverged(ctx context.Context) (*cluster.Client, stored.Hy
 	if err != nil {
 		return nil, stored.HyperConverged{}, err
 	}
-	hc, err := stored.Get(ctx, c, stored.Key(p.namespace(ctx, c)))
-	switch {
-	case kube.IsAbsent(err):
-		err = exit{status: exitNo, cause: errors.New("there is no HyperConverged in the namespace " + p.namespace(ctx, c))}
-	case err != nil:
-		err = failed(err)
+	namespace := p.namespace(ctx, c)
+	hc, err := stored.Get(ctx, c, stored.Key(namespace))
+	if kube.IsAbsent(err) {
+		err = refused("there is no HyperConverged in the namespace %s", namespace)
 	}
-	return c, hc, err
+	return c, hc, failed(err)
 }
 
 // patchAnnotations sets the given annotations, and removes those whose value is nil.
@@ -122,12 +120,14 @@ func patchAnnotations(ctx context.Context, c client.Client, hc stored.HyperConve
 func (p *plugin) awaitComponents(ctx context.Context, c *cluster.Client, verb string, done func(hcov1.ComponentStatus) bool) error {
 	awaited, shown := cluster.HCO, ""
 	for c := range c.Rounds(ctx) {
-		if hc, err := stored.Get(ctx, c, stored.Key(p.namespace(ctx, c))); err == nil && len(hc.Status.Components) > 0 {
+		hc, err := stored.Get(ctx, c, stored.Key(p.namespace(ctx, c)))
+		if err == nil && len(hc.Status.Components) > 0 {
 			var names []string
 			for _, line := range slices.DeleteFunc(hc.Status.Components, done) {
 				names = append(names, line.Name)
 			}
-			if awaited = strings.Join(names, ", "); awaited == "" {
+			awaited = strings.Join(names, ", ")
+			if awaited == "" {
 				return nil
 			}
 		}

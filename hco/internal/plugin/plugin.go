@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -33,6 +34,9 @@ type plugin struct {
 	genericiooptions.IOStreams
 	flags *genericclioptions.ConfigFlags
 	limit timeLimit
+	// These are the values of the flags that several commands have.
+	output      output
+	yes, dryRun bool
 	// home is the namespace in which operators were found, or "".
 	home string
 }
@@ -43,11 +47,11 @@ func newPlugin(streams genericiooptions.IOStreams) *plugin {
 
 // showContext gives the commands that are advised the context that this one was given,
 // and has one that writes say where.
-func (p *plugin) showContext(cmd *cobra.Command, does effect) error {
+func (p *plugin) showContext(does effect) error {
 	if flags := contextFlags(p.flags); flags != "" {
 		p.ErrOut = contextWriter{Writer: p.ErrOut, Flags: flags}
 		if does != printsData {
-			p.Out = contextWriter{Writer: p.Out, Flags: flags, Format: formatOf(cmd)}
+			p.Out = contextWriter{Writer: p.Out, Flags: flags, Format: string(p.output)}
 		}
 	}
 	if does != writes {
@@ -62,13 +66,6 @@ func (p *plugin) showContext(cmd *cobra.Command, does effect) error {
 }
 
 func painterFor(out io.Writer) terminal.Painter { return terminal.PainterFor(unwrapped(out)) }
-
-func formatOf(cmd *cobra.Command) string {
-	if flag := cmd.Flag("output"); flag != nil {
-		return flag.Value.String()
-	}
-	return ""
-}
 
 // namespace ignores the context's own, which is where the user works and not where the operators run.
 // It asks the cluster until it has an answer.
@@ -90,13 +87,38 @@ func (p *plugin) connect(ctx context.Context) (*cluster.Client, error) {
 	return c, failed(err)
 }
 
+// withClient returns the action of a command that begins by connecting.
+func (p *plugin) withClient(run func(context.Context, *cluster.Client) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		c, err := p.connect(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return failed(run(cmd.Context(), c))
+	}
+}
+
 // runner returns one that prints its progress.
 func runner(c *cluster.Client, progress io.Writer) plan.Runner {
 	return plan.Runner{Client: c, Progress: func(line string) { fmt.Fprintln(progress, terminal.Text(line)) }}
 }
 
-// confirm asks the user, and returns an error that says what follows from a no.
+// consentFlags gives a command the flags --yes and --dry-run.
+func (p *plugin) consentFlags(cmd *cobra.Command, dryRunUsage string) {
+	cmd.Flags().BoolVarP(&p.yes, "yes", "y", false, "Do not ask")
+	cmd.Flags().BoolVar(&p.dryRun, "dry-run", false, dryRunUsage)
+}
+
+var errNoRoomToAsk = errors.New("--output leaves no room for a question, so it needs --yes or --dry-run")
+
+// wouldSpoilOutput reports whether a question would end up inside a document for a program.
+func (p *plugin) wouldSpoilOutput() bool { return p.output != "" && !p.yes && !p.dryRun }
+
+// confirm asks the user unless --yes was given, and returns an error that says what follows from a no.
 func (p *plugin) confirm(ctx context.Context, otherwise string) error {
+	if p.yes {
+		return nil
+	}
 	defer p.limit.suspend()()
 	fmt.Fprint(p.Out, "Go ahead? [y/N] ")
 	answer, _ := plan.Abandonable(ctx, func() (string, error) { return bufio.NewReader(p.In).ReadString('\n') })

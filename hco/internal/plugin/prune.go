@@ -3,9 +3,6 @@ package plugin
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,14 +15,7 @@ import (
 	"keelson.dev/hco/internal/plugin/terminal"
 )
 
-type pruning struct {
-	*plugin
-	out         output
-	yes, dryRun bool
-}
-
 func pruneCommand(p *plugin) *cobra.Command {
-	r := &pruning{plugin: p}
 	cmd := &cobra.Command{
 		Use:   "prune [IMAGE...]",
 		Short: "Delete retired golden images now, without waiting for their grace period",
@@ -40,55 +30,52 @@ Exits 0 once they are deleted, 1 if you decline or they stay, and 2 if the clust
 
   # Delete them all, without being asked
   kubectl hco prune --yes`,
-		RunE: func(cmd *cobra.Command, images []string) error { return r.run(cmd.Context(), images) },
+		RunE: func(cmd *cobra.Command, images []string) error { return p.prune(cmd.Context(), images) },
 	}
-	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "Do not ask")
-	cmd.Flags().BoolVar(&r.dryRun, "dry-run", false, "Only list what would be deleted")
+	p.consentFlags(cmd, "Only list what would be deleted")
 	timeoutFlag(cmd, 2*time.Minute)
-	outputFlag(cmd, &r.out)
+	p.outputFlag(cmd)
 	return cmd
 }
 
-func (r *pruning) run(ctx context.Context, images []string) error {
-	if r.out != "" && !r.yes && !r.dryRun {
+func (p *plugin) prune(ctx context.Context, images []string) error {
+	if p.wouldSpoilOutput() {
 		return errors.New("--output needs --yes or --dry-run, since the question would spoil it")
 	}
-	c, err := r.connect(ctx)
+	c, err := p.connect(ctx)
 	if err != nil {
 		return err
 	}
-	all, err := golden.FindRetired(ctx, c, r.namespace(ctx, c))
+	all, err := golden.FindRetired(ctx, c, p.namespace(ctx, c))
 	if err != nil {
 		return failed(err)
 	}
 	chosen, err := golden.Select(all, images)
 	if err != nil {
-		return exit{status: exitNo, cause: err}
+		return refused("%w", err)
 	}
 
-	fmt.Fprint(r.Out, r.out.format(chosen, func() string { return retiredTable(chosen) }))
-	if r.dryRun || len(chosen) == 0 {
+	p.printResult(chosen, func() string { return retiredTable(chosen) })
+	if p.dryRun || len(chosen) == 0 {
 		return nil
 	}
-	if !r.yes {
-		if err := r.confirm(ctx, "nothing was deleted"); err != nil {
-			return err
-		}
+	if err := p.confirm(ctx, "nothing was deleted"); err != nil {
+		return err
 	}
-	if err := r.delete(ctx, c, chosen); err != nil {
-		return r.giveUp(ctx, c, chosen, err)
+	if err := p.orderDeletions(ctx, c, chosen); err != nil {
+		return withdrawOrders(ctx, c, chosen, err)
 	}
-	r.note("Deleted. A volume that a pod still uses goes when that pod ends.")
+	p.note("Deleted. A volume that a pod still uses goes when that pod ends.")
 	return nil
 }
 
-func (r *pruning) delete(ctx context.Context, c *cluster.Client, chosen []golden.Import) error {
+func (p *plugin) orderDeletions(ctx context.Context, c *cluster.Client, chosen []golden.Import) error {
 	for _, each := range chosen {
 		if err := plan.Send(ctx, c, each.Order(true)); err != nil {
 			return err
 		}
 	}
-	return runner(c, r.ErrOut).Await(ctx, func(ctx context.Context, c *cluster.Client) error {
+	return runner(c, p.ErrOut).Await(ctx, func(ctx context.Context, c *cluster.Client) error {
 		for _, each := range chosen {
 			if err := each.Deleted(ctx, c); err != nil {
 				return err
@@ -98,8 +85,8 @@ func (r *pruning) delete(ctx context.Context, c *cluster.Client, chosen []golden
 	})
 }
 
-// giveUp takes the orders back, so that none strikes long after the command has said that it failed.
-func (r *pruning) giveUp(ctx context.Context, c client.Client, chosen []golden.Import, cause error) error {
+// withdrawOrders sees to it that no order strikes long after the command has said that it failed.
+func withdrawOrders(ctx context.Context, c client.Client, chosen []golden.Import, cause error) error {
 	ctx, cancel := plan.ForCleanUp(ctx)
 	defer cancel()
 	var group errgroup.Group // There may be only a moment left.
@@ -121,12 +108,9 @@ func retiredTable(imports []golden.Import) string {
 	if len(imports) == 0 {
 		return "No image is retired.\n"
 	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "IMAGE\tVOLUME\tSIZE\tOTHERWISE")
+	rows := [][]string{{"IMAGE", "VOLUME", "SIZE", "OTHERWISE"}}
 	for _, each := range imports {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", each.Image, each.Key(), terminal.Text(each.Size), each.Fate())
+		rows = append(rows, []string{each.Image, each.Key(), each.Size, each.Fate()})
 	}
-	table.Flush()
-	return text.String()
+	return terminal.Table(rows)
 }

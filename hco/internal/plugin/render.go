@@ -27,11 +27,11 @@ func renderCommand(p *plugin) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text, err := terminal.YAML(rendered.Object)
+			text, err := terminal.Documents(rendered)
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(p.Out, "---\n%s", text)
+			fmt.Fprintf(p.Out, "%s", text)
 		}
 		p.note("note: rendered as for a cluster with no Nodes")
 		return nil

@@ -2,8 +2,6 @@ package plugin
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -16,13 +14,7 @@ import (
 	"keelson.dev/hco/internal/plugin/preview"
 )
 
-type resumeOptions struct {
-	yes, dryRun bool
-	out         output
-}
-
 func resumeCommand(p *plugin) *cobra.Command {
-	var o resumeOptions
 	cmd := &cobra.Command{
 		Use:   "resume [COMPONENT]",
 		Short: "End a pause, after showing what that will undo",
@@ -39,27 +31,26 @@ Exits 0 once the pause has ended, 1 if you decline or that is not confirmed in t
 			if err != nil {
 				return err
 			}
-			if o.out != "" && !o.yes && !o.dryRun {
-				return errors.New("--output leaves no room for a question, so it needs --yes or --dry-run")
+			if p.wouldSpoilOutput() {
+				return errNoRoomToAsk
 			}
-			return p.resume(cmd.Context(), scope, o)
+			return p.resume(cmd.Context(), scope)
 		},
 	}
-	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Do not ask")
-	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "Only show what would be undone")
+	p.consentFlags(cmd, "Only show what would be undone")
 	timeoutFlag(cmd, answerTimeout)
-	outputFlag(cmd, &o.out)
+	p.outputFlag(cmd)
 	return cmd
 }
 
-func (p *plugin) resume(ctx context.Context, scope string, o resumeOptions) error {
+func (p *plugin) resume(ctx context.Context, scope string) error {
 	c, hc, err := p.hyperConverged(ctx)
 	if err != nil {
 		return err
 	}
 	pauses := pause.InForce(hc, cluster.Now(ctx))
 	if whole := pauses.Of(pause.All); whole != nil && scope != pause.All {
-		return exit{status: exitNo, cause: fmt.Errorf("%s, which includes %s; to end that: %s", whole, scope, whole.ResumeCommand())}
+		return refused("%s, which includes %s; to end that: %s", whole, scope, whole.ResumeCommand())
 	}
 	resumes := func(kind string) bool { return pauses.Of(kind) != nil && (scope == pause.All || scope == kind) }
 	endsAPause := slices.ContainsFunc(pause.Scopes(), resumes)
@@ -74,17 +65,18 @@ func (p *plugin) resume(ctx context.Context, scope string, o resumeOptions) erro
 		report.Notes = append(report.Notes, "no component's resource will change")
 	}
 	report.Notes = append(pausedLines(hc, scope), report.Notes...)
-	p.printReport(report, o.out)
-	if o.dryRun {
+	p.printReport(report)
+	if p.dryRun {
 		return nil
 	}
-	if endsAPause && !o.yes {
+	if endsAPause {
 		if err := p.confirm(ctx, "the pause goes on"); err != nil {
 			return err
 		}
 	}
 
-	if err := removePauses(ctx, c, hc, scope); err != nil || !endsAPause {
+	err = removePauses(ctx, c, hc, scope)
+	if err != nil || !endsAPause {
 		return err
 	}
 	err = p.awaitComponents(ctx, c, "resume", func(line hcov1.ComponentStatus) bool { return !resumes(line.Name) || line.PausedUntil == nil })

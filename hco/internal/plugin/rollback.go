@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -11,13 +10,7 @@ import (
 	"keelson.dev/hco/internal/plugin/revisions"
 )
 
-type rollbackOptions struct {
-	yes, dryRun bool
-	out         output
-}
-
 func rollbackCommand(p *plugin) *cobra.Command {
-	var o rollbackOptions
 	cmd := &cobra.Command{
 		Use:   "rollback [REVISION]",
 		Short: "Bring back earlier settings, or a HyperConverged that was deleted",
@@ -31,19 +24,18 @@ Exits 0 once the settings are stored, 1 if you decline or they are refused, and 
   kubectl hco rollback 3 --dry-run`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if o.out != "" && !o.yes && !o.dryRun {
-				return errors.New("--output leaves no room for a question, so it needs --yes or --dry-run")
+			if p.wouldSpoilOutput() {
+				return errNoRoomToAsk
 			}
-			return p.rollback(cmd.Context(), args, o)
+			return p.rollback(cmd.Context(), args)
 		},
 	}
-	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Do not ask")
-	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "Only show what would change")
-	outputFlag(cmd, &o.out)
+	p.consentFlags(cmd, "Only show what would change")
+	p.outputFlag(cmd)
 	return cmd
 }
 
-func (p *plugin) rollback(ctx context.Context, args []string, o rollbackOptions) error {
+func (p *plugin) rollback(ctx context.Context, args []string) error {
 	numbers, err := revisionNumbers(args)
 	if err != nil {
 		return err
@@ -64,14 +56,12 @@ func (p *plugin) rollback(ctx context.Context, args []string, o rollbackOptions)
 	if err != nil {
 		return failed(err)
 	}
-	fmt.Fprint(p.Out, o.out.format(planned, planned.Text))
-	if o.dryRun || planned.Diff == "" {
+	p.printResult(planned, planned.Text)
+	if p.dryRun || planned.Diff == "" {
 		return nil
 	}
-	if !o.yes {
-		if err := p.confirm(ctx, "nothing was changed"); err != nil {
-			return err
-		}
+	if err := p.confirm(ctx, "nothing was changed"); err != nil {
+		return err
 	}
 	if err := rollback.Restore(ctx, target); err != nil {
 		return failed(err)

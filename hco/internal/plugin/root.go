@@ -113,7 +113,7 @@ func newRoot(p *plugin) *cobra.Command {
 				if err := p.limit.start(cmd); err != nil {
 					return err
 				}
-				return p.showContext(cmd, command.does)
+				return p.showContext(command.does)
 			}
 			root.AddCommand(cmd)
 		}

@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -15,8 +14,7 @@ import (
 type testRun struct {
 	*plugin
 	smoke.Test
-	image  string
-	output output
+	image string
 }
 
 func testCommand(p *plugin) *cobra.Command {
@@ -35,7 +33,7 @@ func testCommand(p *plugin) *cobra.Command {
   # Leave storage out of it
   kubectl hco test --container-disk quay.io/containerdisks/fedora:latest`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return t.run(cmd.Context()) },
+		RunE: p.withClient(t.run),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&t.image, "image", "", "The golden image to clone, once it is imported")
@@ -43,23 +41,19 @@ func testCommand(p *plugin) *cobra.Command {
 	flags.StringVar(&t.Disk.ContainerDisk, "container-disk", "", "A container image with the disk to boot")
 	flags.BoolVar(&t.Migrate, "migrate", false, "Also move the running machine to another node")
 	timeoutFlag(cmd, 15*time.Minute)
-	outputFlag(cmd, &t.output)
+	p.outputFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("container-disk", "image")
 	cmd.MarkFlagsMutuallyExclusive("container-disk", "storage-class")
 	return cmd
 }
 
-func (t *testRun) run(ctx context.Context) error {
-	c, err := t.connect(ctx)
-	if err != nil {
-		return err
-	}
+func (t *testRun) run(ctx context.Context, c *cluster.Client) error {
 	if err := t.chooseDisk(ctx, c); err != nil {
 		return err
 	}
 	t.Deadline = t.limit.deadline
 	result := t.Run(ctx, runner(c, t.ErrOut))
-	fmt.Fprint(t.Out, t.output.format(result, func() string { return describeTest(result) }))
+	t.printResult(result, func() string { return describeTest(result) })
 	if !result.Passed {
 		return exit{status: exitNo}
 	}
@@ -70,17 +64,18 @@ func (t *testRun) chooseDisk(ctx context.Context, c *cluster.Client) error {
 	stack, err := smoke.Observe(ctx, c, t.namespace(ctx, c))
 	switch {
 	case err != nil || t.Disk.ContainerDisk != "":
-		return failed(err)
+		return err
 	case t.image != "" && stack.HasStub:
-		return exit{status: exitNo, cause: errors.New("the CDI stub moves no data, so its golden images boot nothing: leave --image out")}
+		return refused("the CDI stub moves no data, so its golden images boot nothing: leave --image out")
 	case t.image != "":
 		t.Disk.DataSource, err = t.awaitImage(ctx, c, t.image, t.ErrOut)
 		return err
 	}
-	if t.Disk.DataSource, err = stack.ReadyImage(ctx, c); err == nil && t.Disk.DataSource.Name == "" {
+	t.Disk.DataSource, err = stack.ReadyImage(ctx, c)
+	if err == nil && t.Disk.DataSource.Name == "" {
 		t.note("note: no golden image can be booted, so this tests no storage")
 	}
-	return failed(err)
+	return err
 }
 
 func describeTest(r smoke.Result) (text string) {

@@ -13,7 +13,6 @@ import (
 )
 
 func statusCommand(p *plugin) *cobra.Command {
-	var out output
 	var watch bool
 	cmd := &cobra.Command{
 		Use:   "status",
@@ -25,22 +24,19 @@ func statusCommand(p *plugin) *cobra.Command {
   # Follow an upgrade, as JSON
   kubectl hco status --watch -o json`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			c, err := p.connect(cmd.Context())
-			if err != nil {
-				return err
-			}
+		RunE: p.withClient(func(ctx context.Context, c *cluster.Client) error {
 			var shown string
-			return p.follow(cmd.Context(), c, watch, func(root *diagnosis.Node) bool {
-				if text := out.format(root, func() string { return root.Tree(painterFor(p.Out)) }); text != shown {
+			return p.follow(ctx, c, watch, func(root *diagnosis.Node) bool {
+				text := p.output.format(root, func() string { return root.Tree(painterFor(p.Out)) })
+				if text != shown {
 					fmt.Fprint(p.Out, text)
 					shown = text
 				}
 				return !watch
 			})
-		},
+		}),
 	}
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "Print again after each change, until interrupted")
 	return cmd
 }
@@ -67,7 +63,7 @@ func (p *plugin) follow(ctx context.Context, c *cluster.Client, patient bool, do
 			fmt.Fprintln(p.ErrOut, terminal.Lines(failed(err).Error()))
 		}
 	}
-	return cmp.Or(verdict, context.Cause(ctx))
+	return cmp.Or(verdict, refused("%w", context.Cause(ctx)))
 }
 
 // verdictOf is an exit that has nothing more to say. Its status is 0 for a healthy stack.

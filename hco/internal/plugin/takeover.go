@@ -20,8 +20,8 @@ import (
 type takeoverRun struct {
 	*plugin
 	takeover.Options
-	dryRun, yes, revert bool
-	backupFile          string
+	revert     bool
+	backupFile string
 }
 
 func takeoverCommand(p *plugin) *cobra.Command {
@@ -38,11 +38,10 @@ func takeoverCommand(p *plugin) *cobra.Command {
   # Give the cluster back
   kubectl hco takeover --revert`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return t.run(cmd.Context()) },
+		RunE: p.withClient(t.run),
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&t.dryRun, "dry-run", false, "Show the plan, and change nothing")
-	flags.BoolVarP(&t.yes, "yes", "y", false, "Do not ask")
+	p.consentFlags(cmd, "Show the plan, and change nothing")
 	flags.BoolVar(&t.revert, "revert", false, "Give the cluster back to upstream")
 	flags.StringVar(&t.Registry, "image-registry", "", "Where Keelson's images are, if not where this build was published")
 	flags.StringVar(&t.backupFile, "backup", "", "Also write the backup to this new file, which only you can read")
@@ -55,15 +54,11 @@ func takeoverCommand(p *plugin) *cobra.Command {
 	return cmd
 }
 
-func (t *takeoverRun) run(ctx context.Context) error {
-	c, err := t.connect(ctx)
-	if err != nil {
-		return err
-	}
+func (t *takeoverRun) run(ctx context.Context, c *cluster.Client) error {
 	if t.revert {
-		return failed(t.giveBack(ctx, c))
+		return t.giveBack(ctx, c)
 	}
-	return failed(t.takeOver(ctx, c))
+	return t.takeOver(ctx, c)
 }
 
 func (t *takeoverRun) takeOver(ctx context.Context, c *cluster.Client) error {
@@ -78,7 +73,8 @@ func (t *takeoverRun) takeOver(ctx context.Context, c *cluster.Client) error {
 		fmt.Fprintln(t.Out, "Keelson manages the stack, and nothing of upstream is in its way.")
 		return nil
 	}
-	if err := t.propose(ctx, steps, planned.Warnings); err != nil || t.dryRun {
+	err = t.propose(ctx, steps, planned.Warnings)
+	if err != nil || t.dryRun {
 		return err
 	}
 	if err := runner(c, t.Out).Run(ctx, planned.Query(), planned.Steps); err != nil {
@@ -117,7 +113,8 @@ func (t *takeoverRun) copyToWrite(s cluster.Snapshot) (*takeover.Copy, error) {
 	if t.backupFile == "" {
 		return nil, nil
 	}
-	switch present, err := os.ReadFile(t.backupFile); {
+	present, err := os.ReadFile(t.backupFile)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return &takeover.Copy{Path: t.backupFile, Write: func(content []byte) error { return writePrivate(t.backupFile, content) }}, nil
 	case err == nil && takeover.IsCopyOfBackup(s, present):
@@ -135,7 +132,8 @@ func (t *takeoverRun) giveBack(ctx context.Context, c *cluster.Client) error {
 	if err != nil {
 		return err
 	}
-	if err := t.propose(ctx, revert.Steps(s), revert.Warnings(s)); err != nil || t.dryRun {
+	err = t.propose(ctx, revert.Steps(s), revert.Warnings(s))
+	if err != nil || t.dryRun {
 		return err
 	}
 	if err := runner(c, t.Out).Run(ctx, revert.Query(), revert.Steps); err != nil {
@@ -158,7 +156,7 @@ func (t *takeoverRun) propose(ctx context.Context, steps []plan.Step, warnings [
 		}
 	}
 	t.notes("warning", warnings)
-	if t.dryRun || t.yes {
+	if t.dryRun {
 		return nil
 	}
 	return t.confirm(ctx, "nothing was changed")

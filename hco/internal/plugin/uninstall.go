@@ -23,8 +23,7 @@ import (
 type uninstaller struct {
 	*plugin
 	removal.Options
-	dryRun, yes bool
-	verbose     bool
+	verbose bool
 }
 
 func uninstallCommand(p *plugin) *cobra.Command {
@@ -38,12 +37,11 @@ func uninstallCommand(p *plugin) *cobra.Command {
   # Remove the stack, unless virtual machines or their disks exist
   kubectl hco uninstall`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return failed(u.run(cmd.Context())) },
+		RunE: p.withClient(u.run),
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&u.dryRun, "dry-run", false, "Show the plan, and change nothing")
+	p.consentFlags(cmd, "Show the plan, and change nothing")
 	flags.BoolVar(&u.verbose, "verbose", false, "Name the stack's own objects too, which are otherwise counted")
-	flags.BoolVarP(&u.yes, "yes", "y", false, "Do not ask")
 	flags.BoolVar(&u.RemoveWorkloads, "remove-workloads", false, "Destroy virtual machines, DataVolumes with their disks, and your DataSources and crons")
 	flags.BoolVar(&u.DeleteGoldenNamespace, "delete-golden-namespace", false, "Also delete "+sspv1.GoldenImagesNamespace+", with all that is in it")
 	timeoutFlag(cmd, 2*time.Minute)
@@ -51,11 +49,7 @@ func uninstallCommand(p *plugin) *cobra.Command {
 	return cmd
 }
 
-func (u *uninstaller) run(ctx context.Context) error {
-	c, err := u.connect(ctx)
-	if err != nil {
-		return err
-	}
+func (u *uninstaller) run(ctx context.Context, c *cluster.Client) error {
 	query := u.Query(u.namespace(ctx, c))
 	if err := removal.CheckWhoseStack(ctx, c, query.Namespace); err != nil {
 		return err
@@ -76,13 +70,12 @@ func (u *uninstaller) run(ctx context.Context) error {
 	if len(steps) == 0 {
 		return nil
 	}
-	if err := removal.Guard(s); err != nil || u.dryRun {
+	err = removal.Guard(s)
+	if err != nil || u.dryRun {
 		return err
 	}
-	if !u.yes {
-		if err := u.confirm(ctx, "nothing was changed"); err != nil {
-			return err
-		}
+	if err := u.confirm(ctx, "nothing was changed"); err != nil {
+		return err
 	}
 	if err := u.prepare(ctx, c, s); err != nil {
 		return err

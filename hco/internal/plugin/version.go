@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +10,6 @@ import (
 )
 
 func versionCommand(p *plugin) *cobra.Command {
-	var out output
 	var clientOnly bool
 	cmd := &cobra.Command{
 		Use:   "version",
@@ -29,12 +27,12 @@ A warning fails nothing. Exits 2 if the cluster cannot be asked.`,
 			if !clientOnly {
 				report, err = p.versions(cmd.Context())
 			}
-			fmt.Fprint(p.Out, out.format(report, report.Text))
+			p.printResult(report, report.Text)
 			p.notes("warning", report.Warnings)
 			return err
 		},
 	}
-	outputFlag(cmd, &out)
+	p.outputFlag(cmd)
 	cmd.Flags().BoolVar(&clientOnly, "client", false, "Do not ask the cluster")
 	return cmd
 }
@@ -45,6 +43,6 @@ func (p *plugin) versions(ctx context.Context) (checks.Versions, error) {
 	if err != nil {
 		return checks.Versions{Plugin: manager.Version()}, err
 	}
-	report, err := checks.ObserveVersions(ctx, c, p.namespace(ctx, c), manager.Version())
+	report, err := checks.ObserveVersions(ctx, c, p.namespace(ctx, c))
 	return report, failed(err)
 }

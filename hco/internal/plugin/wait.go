@@ -26,17 +26,12 @@ func waitCommand(p *plugin) *cobra.Command {
   # Wait for an import
   kubectl hco wait --image fedora --timeout 20m`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx := cmd.Context()
-			c, err := p.connect(ctx)
-			if err != nil {
-				return err
-			}
+		RunE: p.withClient(func(ctx context.Context, c *cluster.Client) error {
 			if len(images) > 0 {
 				return p.awaitImages(ctx, c, images)
 			}
 			return p.awaitHealth(ctx, c)
-		},
+		}),
 	}
 	timeoutFlag(cmd, 5*time.Minute)
 	cmd.Flags().StringSliceVar(&images, "image", nil, "Wait for these golden images, by the names of their DataSources or templates")
@@ -79,5 +74,5 @@ func (p *plugin) awaitImage(ctx context.Context, c *cluster.Client, name string,
 		source, err = golden.Await(ctx, c, p.namespace(ctx, c), name)
 		return err
 	})
-	return source, failed(err)
+	return source, err
 }

@@ -113,7 +113,7 @@ func (s scenario) observation(t *testing.T) Observation {
 }
 
 func TestASoundClusterPassesEveryCheck(t *testing.T) {
-	report := Run(scenario{}.observation(t))
+	report := judge(scenario{}.observation(t))
 	assert.True(t, report.OK)
 	for _, r := range report.Results {
 		assert.Equal(t, Passed, r.Verdict, r)
@@ -220,7 +220,7 @@ func TestVerdicts(t *testing.T) {
 		}}, "upgrade", Warning, "also moves KubeVirt from v1.7.4"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			report := Run(tc.observation(t))
+			report := judge(tc.observation(t))
 			var found bool
 			for _, r := range report.Results {
 				found = found || r.Check == tc.check && r.Verdict == tc.verdict && strings.Contains(r.Message, tc.says)
@@ -253,5 +253,5 @@ func TestOnlyAWebhookThatIsSureToBeAskedBlocksTheStack(t *testing.T) {
 
 func TestTheClustersTextStaysText(t *testing.T) {
 	seen := scenario{change: func(s *Observation) { s.kubernetes = "\x1b[2J" }}.observation(t)
-	assert.NotContains(t, Run(seen).Text(terminal.Plain), "\x1b")
+	assert.NotContains(t, judge(seen).Text(terminal.Plain), "\x1b")
 }

@@ -19,6 +19,7 @@ import (
 	"keelson.dev/hco/internal/plugin/preview"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/manager"
 )
 
 // usualKubeVirtNamespace is the one that KubeVirt's release manifest makes.
@@ -28,8 +29,6 @@ const usualKubeVirtNamespace = "kubevirt"
 type Options struct {
 	// Namespace is that of Keelson's operators.
 	Namespace string
-	// Version is the plugin's.
-	Version string
 	// Pre checks for an install or an upgrade. What that would add is not missed, and only what would stop it fails.
 	Pre bool
 	// HyperConverged, if set, is checked in place of the one in the cluster.
@@ -98,13 +97,12 @@ func learn[T any](o *observer, read func() (T, error)) fact[T] {
 	return fact[T]{value, err}
 }
 
-// Observe returns an error only if the cluster cannot be asked at all.
-func Observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observation, _ error) {
+func observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observation, _ error) {
 	kubernetes, err := c.KubernetesVersion()
 	if err != nil {
 		return seen, err
 	}
-	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: Skew{Plugin: opts.Version}}
+	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: Skew{Plugin: manager.Version()}}
 	o := &observer{Client: c}
 	seen.observeInstall(ctx, o)
 	seen.observeCluster(ctx, o)

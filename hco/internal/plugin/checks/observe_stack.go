@@ -92,11 +92,11 @@ func (seen *Observation) chooseHyperConverged(opts Options) (in settings.Input, 
 	if err != nil {
 		return in, err
 	}
-	in = settings.Input{HyperConverged: empty.HyperConverged, OperatorVersion: opts.Version}
+	in = settings.Input{HyperConverged: empty.HyperConverged, OperatorVersion: seen.skew.Plugin}
 	if seen.applied.value != nil {
 		applied := stored.Decode(seen.applied.value)
 		in.HyperConverged, in.Undecodable = applied.HyperConverged, applied.Undecodable
-		seen.wording, seen.skew.Installed = applied.Wording(), InstalledVersion(applied.HyperConverged)
+		seen.wording, seen.skew.Installed = applied.Wording(), installedVersion(applied.HyperConverged)
 	}
 	if opts.HyperConverged != nil {
 		uid, status := in.UID, in.Status // They tell which components are ours.

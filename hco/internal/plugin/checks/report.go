@@ -1,6 +1,6 @@
 // Package checks says whether a cluster can run the stack, and how to mend it if not. It writes nothing.
 //
-// [Observe] reads the cluster, and [Run] judges what was read. Each check is a pure function in the list in run.go.
+// [Run] reads the cluster, and then judges what was read. Each check is a pure function in the list in run.go.
 package checks
 
 import (

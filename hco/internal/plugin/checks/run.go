@@ -1,6 +1,11 @@
 package checks
 
-import "keelson.dev/hco/internal/plugin/terminal"
+import (
+	"context"
+
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plugin/terminal"
+)
 
 // all are the checks, in the order of the report. One that does not apply returns nothing.
 var all = []struct {
@@ -22,8 +27,16 @@ var all = []struct {
 	{"upgrade", checkUpgrade},
 }
 
-// Run judges an observation.
-func Run(seen Observation) Report {
+// Run returns an error only if the cluster cannot be asked at all.
+func Run(ctx context.Context, c *cluster.Client, opts Options) (Report, error) {
+	seen, err := observe(ctx, c, opts)
+	if err != nil {
+		return Report{}, err
+	}
+	return judge(seen), nil
+}
+
+func judge(seen Observation) Report {
 	report := Report{OK: true, UpgradeDiff: terminal.Lines(seen.upgrade.value.Diff())}
 	for _, check := range all {
 		for _, r := range check.run(seen) {

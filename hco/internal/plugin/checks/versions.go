@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
-	"text/tabwriter"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plugin/terminal"
+	"keelson.dev/shared/manager"
 )
 
 // Versions is also the schema of -o json. All its text is safe to print.
@@ -38,8 +38,8 @@ type ComponentVersion struct {
 
 // ObserveVersions asks each component, since the HyperConverged's status stands still while hco-operator is down.
 // With an error, it returns what it has learnt so far.
-func ObserveVersions(ctx context.Context, live *cluster.Client, namespace, plugin string) (Versions, error) {
-	r := Versions{Plugin: plugin}
+func ObserveVersions(ctx context.Context, live *cluster.Client, namespace string) (Versions, error) {
+	r := Versions{Plugin: manager.Version()}
 	err := r.observe(ctx, live, namespace)
 	return r.judged(), err
 }
@@ -51,12 +51,14 @@ func (r *Versions) observe(ctx context.Context, live *cluster.Client, namespace 
 	raw, err := stored.Find(ctx, live, stored.Key(namespace))
 	if err != nil {
 		return err
-	} else if raw == nil {
+	}
+	if raw == nil {
 		r.Warnings = append(r.Warnings, "there is no HyperConverged in the namespace "+namespace)
 		return nil
 	}
 	hc := stored.Decode(raw).HyperConverged
-	if r.Keelson = InstalledVersion(hc); r.Keelson == "" {
+	r.Keelson = installedVersion(hc)
+	if r.Keelson == "" {
 		r.Warnings = append(r.Warnings, "Keelson has not finished its first rollout, and so reports no version")
 	}
 	for _, c := range component.All {
@@ -101,22 +103,16 @@ func (r Versions) judged() Versions {
 
 // Text gives each known part a line, and leaves out the warnings.
 func (r Versions) Text() string {
-	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	for _, part := range [][2]string{{"plugin", r.Plugin}, {"Kubernetes", r.Kubernetes}, {"Keelson", r.Keelson}} {
-		if part[1] != "" {
-			fmt.Fprintf(table, "%s\t%s\n", part[0], part[1])
-		}
-	}
+	rows := [][]string{{"plugin", r.Plugin}, {"Kubernetes", r.Kubernetes}, {"Keelson", r.Keelson}}
+	rows = slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })
 	for _, c := range r.Components {
 		version := cmp.Or(c.Version, "not reported")
 		if c.Keelsons && component.Named(c.Name).Peer != nil {
 			version += " (Keelson's stub)"
 		}
-		fmt.Fprintf(table, "%s\t%s\n", c.Name, version)
+		rows = append(rows, []string{c.Name, version})
 	}
-	_ = table.Flush() // A strings.Builder never fails.
-	return out.String()
+	return terminal.Table(rows)
 }
 
 // oldestKubernetes is the first release that has all that the manifests use.
@@ -131,8 +127,8 @@ func kubernetesTooOld(reported string) string {
 	return fmt.Sprintf("Kubernetes %s is too old: Keelson needs %s or later", reported, oldestKubernetes)
 }
 
-// InstalledVersion returns the version that the stack has finished rolling out, or "".
-func InstalledVersion(hc *hcov1.HyperConverged) string {
+// installedVersion returns the version that the stack has finished rolling out, or "".
+func installedVersion(hc *hcov1.HyperConverged) string {
 	for _, v := range hc.Status.Versions {
 		if v.Name == hcov1.OperatorVersionName {
 			return v.Version

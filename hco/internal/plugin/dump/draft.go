@@ -1,6 +1,8 @@
 package dump
 
 import (
+	"errors"
+
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"keelson.dev/hco/internal/plugin/redact"
@@ -33,4 +35,31 @@ func (d draft) render(r *redact.Redactor) (content []byte, _ error) {
 		content = append(append(content, terminal.Text(r.Text(line))...), '\n')
 	}
 	return content, nil
+}
+
+var errCut = errors.New("only its end is kept: raise --max-size for more")
+
+// tail keeps the last lines of a text, which are the newest.
+type tail struct {
+	maxBytes int
+
+	kept draft
+	cut  bool
+}
+
+func (t *tail) add(line string) {
+	t.kept.lines = append(t.kept.lines, line)
+	t.kept.bytes += len(line) + 1
+	for t.kept.bytes > t.maxBytes {
+		t.kept.bytes -= len(t.kept.lines[0]) + 1
+		t.kept.lines, t.cut = t.kept.lines[1:], true
+	}
+}
+
+// content comes with an error if lines were dropped.
+func (t *tail) content() (draft, error) {
+	if t.cut {
+		return t.kept, errCut
+	}
+	return t.kept, nil
 }

@@ -22,20 +22,14 @@ const (
 	fileShare = 16
 )
 
-// Cluster is what is dumped.
-type Cluster struct {
+// Options shape a dump. Its time is limited by the context.
+type Options struct {
 	Client *cluster.Client
 	Logs   corev1client.PodsGetter
 	// Namespace is that of Keelson's operators.
 	Namespace string
-}
-
-// Options shape a dump. Its time is limited by the context.
-type Options struct {
 	// Folder is the one that the archive unpacks into.
 	Folder string
-	// Version is the plugin's.
-	Version string
 	// MaxBytes limits the files, before compression.
 	MaxBytes int
 	// Progress is told of each part as it begins.
@@ -50,17 +44,16 @@ type file struct {
 
 // dumper makes the files.
 type dumper struct {
-	Cluster
 	Options
 	where   cluster.Footprint
 	archive *archive
 }
 
 // Write returns an error only if the archive cannot be written. When ctx ends, it leaves out the rest.
-func (c Cluster) Write(ctx context.Context, to io.Writer, opts Options) (Summary, error) {
-	d := &dumper{Cluster: c, Options: opts, archive: newArchive(to, opts.Folder, opts.MaxBytes)}
+func Write(ctx context.Context, to io.Writer, opts Options) (Summary, error) {
+	d := &dumper{Options: opts, archive: newArchive(to, opts.Folder, opts.MaxBytes)}
 	var gaps []error
-	d.where, gaps = cluster.FindFootprint(ctx, c.Client, c.Namespace)
+	d.where, gaps = cluster.FindFootprint(ctx, d.Client, d.Namespace)
 	d.leaveOut(ctx, "namespaces", gaps...)
 
 	// What matters most comes first, since time and room may run out.
@@ -72,7 +65,7 @@ func (c Cluster) Write(ctx context.Context, to io.Writer, opts Options) (Summary
 		{"status, checks, versions and events", d.reports},
 		{"nodes, webhooks and storage", d.clusterResources},
 		{"logs", func() []file { return d.logs(ctx) }},
-		{"virtual machines and volumes", d.workloads},
+		{"virtual machines and volumes", func() []file { return d.lists("", workloadKinds) }},
 	} {
 		opts.Progress(part.name)
 		d.fetchAll(ctx, part.files())

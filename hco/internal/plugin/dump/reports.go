@@ -37,15 +37,15 @@ func (d *dumper) status(ctx context.Context) (string, error) {
 }
 
 func (d *dumper) check(ctx context.Context) (string, error) {
-	seen, err := checks.Observe(ctx, d.Client, checks.Options{Namespace: d.Namespace, Version: d.Version})
+	report, err := checks.Run(ctx, d.Client, checks.Options{Namespace: d.Namespace})
 	if err != nil {
 		return "", err
 	}
-	return checks.Run(seen).Text(terminal.Plain), nil
+	return report.Text(terminal.Plain), nil
 }
 
 func (d *dumper) versions(ctx context.Context) (string, error) {
-	report, err := checks.ObserveVersions(ctx, d.Client, d.Namespace, d.Version)
+	report, err := checks.ObserveVersions(ctx, d.Client, d.Namespace)
 	text := report.Text()
 	for _, warning := range report.Warnings {
 		text += "warning: " + warning + "\n"

@@ -51,8 +51,6 @@ func (d *dumper) clusterResources() []file {
 	return append(d.lists("", clusterKinds), d.named(kube.Namespace, d.where.All()), d.named(kube.CRD, crds))
 }
 
-func (d *dumper) workloads() []file { return d.lists("", workloadKinds) }
-
 // hyperConvergeds reads whichever version answers, so it works while the conversion webhook is down.
 func (d *dumper) hyperConvergeds(ctx context.Context) objects {
 	return func(yield func(*unstructured.Unstructured, error) bool) {
@@ -87,7 +85,8 @@ func (d *dumper) named(kind kube.Kind, names []string) file {
 		return func(yield func(*unstructured.Unstructured, error) bool) {
 			for _, name := range names {
 				obj := kind.Empty()
-				if found, err := kube.Get(ctx, d.Client, kind, client.ObjectKey{Name: name}, obj); (found || err != nil) && !yield(obj, err) {
+				found, err := kube.Get(ctx, d.Client, kind, client.ObjectKey{Name: name}, obj)
+				if (found || err != nil) && !yield(obj, err) {
 					return
 				}
 			}

@@ -2,8 +2,6 @@ package export
 
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"keelson.dev/hco/internal/plugin/terminal"
 )
 
 // File is one part of a backup. The names sort in the order in which the parts are applied.
@@ -21,22 +19,15 @@ func (b Backup) Files() []File {
 	return []File{{"1-namespaces.yaml", b.Namespaces}, hyperConverged, {"3-images.yaml", b.Images}}
 }
 
-// List returns all parts as one List, which kubectl applies in order.
-func (b Backup) List() map[string]any {
-	items := []any{}
+// Objects returns those of all parts, in order.
+func (b Backup) Objects() (all []*unstructured.Unstructured) {
 	for _, file := range b.Files() {
-		for _, obj := range file.Objects {
-			items = append(items, obj.Object)
-		}
+		all = append(all, file.Objects...)
 	}
-	return map[string]any{"apiVersion": "v1", "kind": "List", "items": items}
+	return all
 }
 
-// YAML gives each object a document. It is safe to print.
-func (f File) YAML() (text []byte) {
-	for _, obj := range f.Objects {
-		document, _ := terminal.YAML(obj.Object) // What was decoded from JSON can always be encoded.
-		text = append(append(text, "---\n"...), document...)
-	}
-	return text
+// List returns all parts as one List, which kubectl applies in order.
+func (b Backup) List() map[string]any {
+	return map[string]any{"apiVersion": "v1", "kind": "List", "items": append([]*unstructured.Unstructured{}, b.Objects()...)}
 }

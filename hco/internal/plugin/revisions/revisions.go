@@ -4,14 +4,12 @@ package revisions
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
-	"strings"
-	"text/tabwriter"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/plugin/preview"
@@ -75,15 +73,12 @@ func EntryOf(list history.List, r history.Revision) Entry {
 }
 
 func changes(before, after *unstructured.Unstructured) []string {
-	specBefore, _ := before.Object["spec"].(map[string]any)
-	specAfter, _ := after.Object["spec"].(map[string]any)
-	return append(differingKeys(specBefore, specAfter), differingKeys(before.GetAnnotations(), after.GetAnnotations())...)
+	return append(differingKeys(preview.Spec(before), preview.Spec(after)), differingKeys(before.GetAnnotations(), after.GetAnnotations())...)
 }
 
 func differingKeys[V any](a, b map[string]V) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.Sort(keys)
-	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return reflect.DeepEqual(a[key], b[key]) })
+	keys := sets.List(sets.KeySet(a).Union(sets.KeySet(b)))
+	return slices.DeleteFunc(keys, func(key string) bool { return reflect.DeepEqual(a[key], b[key]) })
 }
 
 // Table is safe to print.
@@ -91,18 +86,15 @@ func (r Report) Table() string {
 	if len(r.Revisions) == 0 {
 		return "No settings have been saved.\n"
 	}
-	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "REVISION\tTIME\tMANAGER\tCHANGES")
+	rows := [][]string{{"REVISION", "TIME", "MANAGER", "CHANGES"}}
 	for _, e := range r.Revisions {
 		number := fmt.Sprint(e.Revision)
 		if e.Current {
 			number += " (current)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", number, e.Time.Format(time.RFC3339), terminal.Text(cmp.Or(e.Manager, "unknown")), terminal.Text(e.summary()))
+		rows = append(rows, []string{number, e.Time.Format(time.RFC3339), cmp.Or(e.Manager, "unknown"), e.summary()})
 	}
-	_ = table.Flush() // A string takes every write.
-	return out.String()
+	return terminal.Table(rows)
 }
 
 func (e Entry) summary() string {

@@ -10,7 +10,10 @@ import (
 	"unicode/utf16"
 
 	yamlv3 "go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
+
+	"keelson.dev/shared/kube"
 )
 
 // JSON encodes a value with indentation. Whatever Text would spell out is escaped, so a parser reads the same value.
@@ -46,6 +49,18 @@ func YAML(value any) ([]byte, error) {
 	encoder.CompactSeqIndent()
 	err = errors.Join(encoder.Encode(&document), encoder.Close())
 	return escape(quoted.Bytes(), yamlEscape), err
+}
+
+// Documents gives each object a YAML document.
+func Documents(objects ...*unstructured.Unstructured) (all []byte, _ error) {
+	for _, obj := range objects {
+		text, err := YAML(obj.Object)
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be written as YAML: %w", kube.Name(obj.GetKind(), obj), err)
+		}
+		all = append(append(all, "---\n"...), text...)
+	}
+	return all, nil
 }
 
 func quoteActive(node *yamlv3.Node) {
