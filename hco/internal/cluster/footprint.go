@@ -6,15 +6,13 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/installed"
-	"keelson.dev/hco/internal/cluster/stored"
-	"keelson.dev/hco/internal/cluster/virtoperator"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/decode"
@@ -33,20 +31,18 @@ type Footprint struct {
 func (f Footprint) All() []string { return slices.Concat(f.Operators, f.Images) }
 
 // FindFootprint goes on after an error, so that a user with few rights still gets the usual namespaces. It returns what it could not search.
-func FindFootprint(ctx context.Context, live client.Reader, namespace string) (_ Footprint, gaps []error) {
+func FindFootprint(ctx context.Context, live *Client, namespace string) (_ Footprint, gaps []error) {
 	peers := sets.New[string]()
-	virtOperator, virtErr := virtoperator.Find(ctx, live, "")
+	virtOperator, virtErr := peeroperator.VirtOperator(ctx, live, "")
 	peers.Insert(virtOperator.Namespace)
-	realCDI, cdiErr := FindRealCDI(ctx, live)
+	realCDI, cdiErr := FindPeer(ctx, live, peeroperator.CDI)
 	if realCDI != nil {
 		peers.Insert(realCDI.Deployment.Namespace)
 	}
 
-	hc := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}}
-	raw, hcErr := stored.Find(ctx, live, stored.Key(namespace))
-	if raw != nil {
-		hc = stored.Decode(raw).HyperConverged
-	}
+	s := Snapshot{Namespace: namespace}
+	hcErr := ReadHyperConverged(ctx, live, &s)
+	hc := s.Decoded()
 	kubeVirt, _ := component.Named(component.KubeVirtKind).LastSeen(hc)
 	peers.Insert(kubeVirt.Namespace).Delete("", namespace)
 	images, imagesErr := FindSSPNamespaces(ctx, live, hc)
@@ -61,15 +57,15 @@ func FindFootprint(ctx context.Context, live client.Reader, namespace string) (_
 	return found, gaps
 }
 
-// FindSSPNamespaces is SSPNamespaces for the cluster's SSP resources. With an error, it returns those that the HyperConverged gives.
+// FindSSPNamespaces is sspNamespacesOf for the cluster's SSP resources. With an error, it returns those that the HyperConverged gives.
 func FindSSPNamespaces(ctx context.Context, live client.Reader, hc *hcov1.HyperConverged) ([]string, error) {
 	found, err := installed.List(ctx, live, component.Named("SSP"), hc, "")
-	return SSPNamespaces(hc, append(found.Foreign, found.Ours)), err
+	return sspNamespacesOf(hc, append(found.Foreign, found.Ours)), err
 }
 
-// SSPNamespaces returns those in which SSP may have objects. It goes by the SSP resources among the components,
+// sspNamespacesOf returns those in which SSP may have objects. It goes by the SSP resources among the components,
 // and also by the one that the HyperConverged gives, in case that is gone.
-func SSPNamespaces(hc *hcov1.HyperConverged, components []*unstructured.Unstructured) []string {
+func sspNamespacesOf(hc *hcov1.HyperConverged, components []*unstructured.Unstructured) []string {
 	namespaces := []string{hc.Namespace, sspv1.GoldenImagesNamespace}
 	rendered, _ := component.Named("SSP").Render(component.WithPreviousValues(settings.Input{HyperConverged: hc}, nil)) // A bad spec names none.
 	for _, obj := range append(slices.Clip(components), rendered) {

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -44,14 +45,22 @@ func Elsewhere(ctx context.Context, c client.Reader, namespace string) (string, 
 	return found, nil
 }
 
-func ofServedStack(ctx context.Context, c client.Reader) (string, error) {
+// HyperConvergedNamespaces returns those that have one, by whether an operator serves it.
+func HyperConvergedNamespaces(ctx context.Context, c client.Reader) (served, ignored []string, _ error) {
 	all, err := stored.List(ctx, c)
 	for _, hc := range all {
 		if health.IsServed(stored.Decode(hc).HyperConverged) {
-			return hc.GetNamespace(), nil
+			served = append(served, hc.GetNamespace())
+		} else {
+			ignored = append(ignored, hc.GetNamespace())
 		}
 	}
-	return "", err
+	return served, ignored, err
+}
+
+func ofServedStack(ctx context.Context, c client.Reader) (string, error) {
+	served, _, err := HyperConvergedNamespaces(ctx, c)
+	return cmp.Or(served...), err
 }
 
 func ofWebhook(ctx context.Context, c client.Reader) (string, error) {
@@ -70,7 +79,8 @@ func ofWebhook(ctx context.Context, c client.Reader) (string, error) {
 // ofBinding finds an operator that was installed without its webhooks.
 func ofBinding(ctx context.Context, c client.Reader) (string, error) {
 	var binding rbacv1.ClusterRoleBinding
-	if err := c.Get(ctx, client.ObjectKey{Name: HCO}, &binding); err != nil || len(binding.Subjects) == 0 {
+	err := c.Get(ctx, client.ObjectKey{Name: HCO}, &binding)
+	if err != nil || len(binding.Subjects) == 0 {
 		return "", client.IgnoreNotFound(err)
 	}
 	return binding.Subjects[0].Namespace, nil

@@ -53,7 +53,8 @@ type Operator struct {
 func ObserveOperators(ctx context.Context, c client.Reader, namespace string) (map[string]Operator, error) {
 	all := map[string]Operator{}
 	for _, name := range OperatorNames() {
-		key, lease, deployment, pods := client.ObjectKey{Namespace: namespace, Name: name}, &coordinationv1.Lease{}, &appsv1.Deployment{}, &corev1.PodList{}
+		key := client.ObjectKey{Namespace: namespace, Name: name}
+		lease, deployment, pods := &coordinationv1.Lease{}, &appsv1.Deployment{}, &corev1.PodList{}
 		err := errors.Join(client.IgnoreNotFound(c.Get(ctx, key, lease)), client.IgnoreNotFound(c.Get(ctx, key, deployment)))
 		if err == nil && deployment.UID != "" {
 			err = c.List(ctx, pods, client.InNamespace(namespace), client.MatchingLabels{ownership.NameLabel: name})

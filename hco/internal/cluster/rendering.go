@@ -13,8 +13,8 @@ import (
 	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/openshift"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
-	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/settings"
@@ -126,7 +126,7 @@ func (r *Rendering) observeOptional(ctx context.Context, c *Client) {
 	if !slices.ContainsFunc(r.Managed, func(m Managed) bool { return m.Kind == component.KubeVirtKind }) {
 		return
 	}
-	if r.Input.VirtOperator, err = virtoperator.Find(ctx, c, ""); err != nil {
+	if r.Input.VirtOperator, err = peeroperator.VirtOperator(ctx, c, ""); err != nil {
 		r.Skipped = append(r.Skipped, "KubeVirt's namespace and gates may differ: "+err.Error())
 	}
 }
@@ -160,10 +160,4 @@ func ReadHandOvers(ctx context.Context, c *Client, s *Snapshot) error {
 		s.HandOvers = append(s.HandOvers, found)
 	}
 	return nil
-}
-
-// Only returns the rendering with just the components of some kinds.
-func (r Rendering) Only(isWanted func(kind string) bool) Rendering {
-	r.Managed = slices.DeleteFunc(slices.Clone(r.Managed), func(m Managed) bool { return !isWanted(m.Kind) })
-	return r
 }

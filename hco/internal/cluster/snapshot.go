@@ -20,6 +20,7 @@ import (
 	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/losses"
 	"keelson.dev/hco/internal/cluster/nodes"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/component"
@@ -234,10 +235,10 @@ func ReadOperators(ctx context.Context, c *Client, s *Snapshot) (err error) {
 // ReadPeers fills Peers and CDI.
 func ReadPeers(ctx context.Context, c *Client, s *Snapshot) (err error) {
 	s.Peers = map[string]*PeerOperator{}
-	if s.Peers[component.KubeVirtKind], err = FindVirtOperator(ctx, c); err != nil {
+	if s.Peers[component.KubeVirtKind], err = FindPeer(ctx, c, peeroperator.KubeVirt); err != nil {
 		return err
 	}
-	if s.Peers["CDI"], err = FindRealCDI(ctx, c); err != nil {
+	if s.Peers["CDI"], err = FindPeer(ctx, c, peeroperator.CDI); err != nil {
 		return err
 	}
 	s.CDI, err = ObserveCDI(ctx, c)

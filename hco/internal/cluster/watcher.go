@@ -115,7 +115,8 @@ func (w *Watcher) Wait(ctx context.Context) {
 // watch holds a scope back after its watch has ended, since one that the user may not open would fail again at once.
 func (w *Watcher) watch(ctx context.Context, s scope, m *memory, resourceVersion string) {
 	holdBack := unwatchedLife
-	if events, err := w.open(ctx, s, resourceVersion); err == nil {
+	events, err := w.open(ctx, s, resourceVersion)
+	if err == nil {
 		w.invalidate(s, true) // A single object may have gone between its read and the start of its watch.
 		for range events.ResultChan() {
 			w.invalidate(s, true)

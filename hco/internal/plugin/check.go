@@ -81,7 +81,8 @@ func (p *plugin) check(ctx context.Context, path string, opts checks.Options) (_
 	if path != "" {
 		file.Namespace = opts.Namespace
 		opts.HyperConverged, opts.Wording = file.HyperConverged, new(stored.WordingOf(file.Written))
-		if applied, _, err := (applying{}).result(ctx, c, file); err == nil { // Otherwise the checks say what they cannot read.
+		applied, _, err := applying{}.result(ctx, c, file)
+		if err == nil { // Otherwise the checks say what they cannot read.
 			opts.HyperConverged = applied.HyperConverged
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/cluster/virtoperator"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/shared/conditions"
@@ -38,8 +38,8 @@ func IsStillNeeded(ctx context.Context, reader client.Reader, a component.Access
 	if a.Kind != component.PriorityClass.Kind {
 		return false, nil
 	}
-	operator, err := virtoperator.Find(ctx, reader, kubeVirtNamespace)
-	if errors.As(err, &virtoperator.AmbiguousError{}) {
+	operator, err := peeroperator.VirtOperator(ctx, reader, kubeVirtNamespace)
+	if errors.As(err, &peeroperator.AmbiguousError{}) {
 		return true, nil
 	}
 	return operator.PriorityClass == a.Name, err
@@ -65,8 +65,8 @@ func List(ctx context.Context, reader client.Reader, c component.Component, hc *
 	}
 	home := hc.Namespace
 	if c.BesideVirtOperator {
-		operator, err := virtoperator.Find(ctx, reader, kubeVirtNamespace)
-		if err != nil && !errors.As(err, &virtoperator.AmbiguousError{}) && !apierrors.IsForbidden(err) {
+		operator, err := peeroperator.VirtOperator(ctx, reader, kubeVirtNamespace)
+		if err != nil && !errors.As(err, &peeroperator.AmbiguousError{}) && !apierrors.IsForbidden(err) {
 			return Found{}, err
 		}
 		home = operator.Namespace

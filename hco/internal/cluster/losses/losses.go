@@ -52,7 +52,8 @@ func Retired(ctx context.Context, live client.Reader, existing, wanted *unstruct
 	}
 	running, err := observeCrons(ctx, live, existing)
 	isSafe := func(cron *cdiv1.DataImportCron) bool { return !retention.Retires(ssp.Spec, cron) }
-	if running = slices.DeleteFunc(running, isSafe); len(running) == 0 {
+	running = slices.DeleteFunc(running, isSafe)
+	if len(running) == 0 {
 		return nil, err
 	}
 	if err := holdHomeless(ctx, live, ssp.Spec.CommonTemplates.DataImportCronTemplates); err != nil {
@@ -119,7 +120,7 @@ func observeKept(ctx context.Context, live client.Reader, running []*cdiv1.DataI
 		namespaces.Insert(cron.Namespace)
 	}
 	for namespace := range namespaces {
-		for volume, err := range kube.Each(ctx, live, kube.NewKind(cdiv1.GroupVersion, "DataVolume"), client.InNamespace(namespace), client.HasLabels{workloads.ImageLabel}) {
+		for volume, err := range kube.Each(ctx, live, workloads.DataVolume, client.InNamespace(namespace), client.HasLabels{workloads.ImageLabel}) {
 			if err != nil {
 				return nil, err
 			}

@@ -50,7 +50,8 @@ func (r Reader) Read(ctx context.Context, in settings.Input) (inherited settings
 		if r.worthAsking(APIServer, component.HasOtherTLSProfile(in)) {
 			inherited.TLSProfile.Value, tlsErr = r.TLSProfile(ctx)
 		}
-		if inherited.TLSProfile.Unknown = tlsErr != nil; tlsErr != nil {
+		if tlsErr != nil {
+			inherited.TLSProfile.Unknown = true
 			inherited.TLSProfile.Value = component.LastTLSProfile(in)
 		}
 	}
@@ -101,7 +102,8 @@ func (r Reader) networkNamespace(ctx context.Context) (string, error) {
 
 // get returns an empty object if there is none. For a kind that is not served, the CRD alone is the cheaper proof.
 func (r Reader) get(ctx context.Context, kind kube.Kind, name string) (obj *unstructured.Unstructured, found bool, err error) {
-	if obj = kind.Empty(); !r.Serves(kind) {
+	obj = kind.Empty()
+	if !r.Serves(kind) {
 		if definition, err := kube.Definition(ctx, r.Client, kind); definition == nil {
 			return obj, false, err
 		}

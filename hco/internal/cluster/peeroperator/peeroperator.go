@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/cache"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
@@ -91,12 +92,14 @@ func (o Operator) RunsIn(ctx context.Context, reader client.Reader, namespace st
 // What the reader may not read vouches for none.
 func (o Operator) homes(ctx context.Context, reader client.Reader) (homes []string, _ error) {
 	var binding rbacv1.ClusterRoleBinding
-	if _, err := kube.Get(ctx, reader, kube.ClusterRoleBinding, client.ObjectKey{Name: o.Binding}, &binding); err != nil && !apierrors.IsForbidden(err) {
+	_, err := kube.Get(ctx, reader, kube.ClusterRoleBinding, client.ObjectKey{Name: o.Binding}, &binding)
+	if err != nil && !apierrors.IsForbidden(err) {
 		return nil, err
 	}
 	served := component.Named(o.kind)
 	resources := served.APIKind().EmptyList()
-	if err := reader.List(ctx, resources); err != nil && !apierrors.IsForbidden(err) && !kube.IsAbsent(err) {
+	err = reader.List(ctx, resources)
+	if err != nil && !apierrors.IsForbidden(err) && !kube.IsAbsent(err) {
 		return nil, err
 	}
 	for _, resource := range resources.Items {
@@ -116,4 +119,46 @@ func (o Operator) homes(ctx context.Context, reader client.Reader) (homes []stri
 		}
 	}
 	return homes, nil
+}
+
+// AmbiguousError lists the namespaces that each have a virt-operator. Anyone may put its label
+// on a Deployment of their own, so picking one could hand KubeVirt's resource to a tenant.
+type AmbiguousError []string
+
+func (e AmbiguousError) Error() string {
+	return fmt.Sprintf("there is a virt-operator in several namespaces (%s): give hco-operator --kubevirt-namespace",
+		conditions.Summarize(e))
+}
+
+// VirtOperator finds the one that counts, since it serves a KubeVirt resource only in its own namespace. A namespace that is given
+// is believed, with or without a Deployment. With "", it looks in all, and the result is empty if there is none.
+func VirtOperator(ctx context.Context, live client.Reader, namespace string) (settings.VirtOperator, error) {
+	search, err := KubeVirt.Find(ctx, live, namespace)
+	if err != nil {
+		return settings.VirtOperator{}, err
+	}
+	found := settings.VirtOperator{Namespace: namespace}
+	var namespaces []string
+	for _, deployment := range search.Deployments {
+		found = settings.VirtOperator{
+			Namespace: deployment.Namespace, Version: versionOf(deployment), PriorityClass: deployment.Spec.Template.Spec.PriorityClassName,
+		}
+		namespaces = append(namespaces, deployment.Namespace)
+	}
+	namespaces = slices.Compact(namespaces)
+	if len(namespaces) > 1 {
+		return settings.VirtOperator{}, AmbiguousError(namespaces)
+	}
+	return found, nil
+}
+
+// versionOf prefers the variable that virt-operator itself goes by to the tag of its image.
+func versionOf(deployment appsv1.Deployment) string {
+	container := deployment.Spec.Template.Spec.Containers[0] // The API server admits no Deployment without one.
+	for _, variable := range container.Env {
+		if variable.Name == "KUBEVIRT_VERSION" && variable.Value != "" {
+			return variable.Value
+		}
+	}
+	return component.ImageTag(container.Image)
 }

@@ -25,7 +25,6 @@ const Operator = "hyperconverged-cluster-operator"
 
 // The kinds of the objects that give upstream away.
 var (
-	DeploymentKind = kube.Deployment
 	ValidatingKind = kube.NewKind(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration")
 	MutatingKind   = kube.NewKind(admissionv1.SchemeGroupVersion, "MutatingWebhookConfiguration")
 )
@@ -66,7 +65,7 @@ func InCharge(ctx context.Context, live client.Reader, namespace string, hc *hco
 	for _, d := range deployments.Items {
 		isUpstreams := d.Name == Operator || d.Spec.Selector.MatchLabels["name"] == Operator
 		if isUpstreams && (!isKeelsons || ptr.Deref(d.Spec.Replicas, 1) > 0) {
-			return kube.Name(DeploymentKind.Kind, &d), nil
+			return kube.Name(kube.Deployment.Kind, &d), nil
 		}
 	}
 	return "", nil
@@ -83,12 +82,12 @@ func wasTakenOn(ctx context.Context, live client.Reader, namespace string, hc *h
 // Find looks for upstream in a namespace.
 func Find(ctx context.Context, reader client.Reader, namespace string) (traces Traces, err error) {
 	deployment := &appsv1.Deployment{}
-	found, err := kube.Get(ctx, reader, DeploymentKind, client.ObjectKey{Namespace: namespace, Name: Operator}, deployment)
+	found, err := kube.Get(ctx, reader, kube.Deployment, client.ObjectKey{Namespace: namespace, Name: Operator}, deployment)
 	if err != nil {
 		return Traces{}, err
 	}
 	if found && (ptr.Deref(deployment.Spec.Replicas, 1) > 0 || deployment.Status.Replicas > 0) {
-		traces.Running = kube.Name(DeploymentKind.Kind, deployment)
+		traces.Running = kube.Name(kube.Deployment.Kind, deployment)
 	}
 	for _, hook := range Webhooks {
 		registration, err := kube.GetMetadata(ctx, reader, hook.Kind, client.ObjectKey{Name: hook.Name})

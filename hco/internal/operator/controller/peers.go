@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"keelson.dev/hco/internal/cluster/virtoperator"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/shared/conditions"
@@ -39,9 +39,9 @@ func (s *run) observeVirtOperator(ctx context.Context, p *pass.Pass, c *child) {
 	if exists && conditions.IsTrue(conditions.Of(c.Object), conditions.Available) && c.Report(c.Object).Version != "" {
 		return // A KubeVirt that is available has found its operator, and names its version.
 	}
-	operator, err := virtoperator.Find(ctx, s.cache, s.options.KubeVirtNamespace)
+	operator, err := peeroperator.VirtOperator(ctx, s.cache, s.options.KubeVirtNamespace)
 	s.input.VirtOperator = operator
-	isAmbiguous := errors.As(err, &virtoperator.AmbiguousError{})
+	isAmbiguous := errors.As(err, &peeroperator.AmbiguousError{})
 	switch {
 	case isAmbiguous && exists:
 		c.Explanation = health.SeveralVirtOperators(err)

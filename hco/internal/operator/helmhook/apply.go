@@ -73,7 +73,8 @@ func (a application) mend(ctx context.Context, c *cluster.Client) {
 	hc, err := stored.Get(ctx, c, client.ObjectKeyFromObject(a.wanted))
 	if err == nil && isFailing(hc.HyperConverged) {
 		s := cluster.Snapshot{HyperConverged: hc.Stored}
-		if err = s.Read(ctx, c, a.readRendered()); err == nil {
+		err = s.Read(ctx, c, a.readRendered())
+		if err == nil {
 			err = plan.Send(ctx, c, a.writes(s)...)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
-	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plan"
 )
 
@@ -35,15 +34,9 @@ func CheckWhoseStack(ctx context.Context, c client.Reader, namespace string) err
 
 // installedIn returns the given namespace, unless the operators are known to be only in another.
 func installedIn(ctx context.Context, c client.Reader, namespace string) (string, error) {
-	all, err := stored.List(ctx, c)
+	namespaces, _, err := cluster.HyperConvergedNamespaces(ctx, c)
 	if err != nil {
 		return "", err
-	}
-	var namespaces []string
-	for _, hc := range all {
-		if health.IsServed(stored.Decode(hc).HyperConverged) {
-			namespaces = append(namespaces, hc.GetNamespace())
-		}
 	}
 	for _, name := range cluster.OperatorNames() {
 		var registration admissionv1.ValidatingWebhookConfiguration

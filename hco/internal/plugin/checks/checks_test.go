@@ -21,7 +21,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/cluster/virtoperator"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
@@ -158,7 +158,7 @@ func TestVerdicts(t *testing.T) {
 		"no CDI":                           {scenario{change: without("CDI")}, "peers", Failed, "CDI is not installed"},
 		"no CDI yet":                       {scenario{pre: true, change: without("CDI")}, "peers", Passed, "CDI is not installed yet"},
 		"no KubeVirt":                      {scenario{change: without(component.KubeVirtKind)}, "peers", Warning, "no virtual machine can run"},
-		"a second virt-operator, harmless": {scenario{change: func(s *Observation) { s.virtOperator.err = virtoperator.AmbiguousError{"a", "b"} }}, "peers", Warning, "several"},
+		"a second virt-operator, harmless": {scenario{change: func(s *Observation) { s.virtOperator.err = peeroperator.AmbiguousError{"a", "b"} }}, "peers", Warning, "several"},
 		"an untested virt-operator": {scenario{pre: true, change: func(s *Observation) {
 			delete(s.input.Existing, component.KubeVirtKind)
 			s.virtOperator.value.Version = "v1.2.0"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/cluster/virtoperator"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/render/kubevirt"
@@ -78,7 +78,7 @@ func checkOperators(seen Observation) (results []Result) {
 }
 
 func checkPeers(seen Observation) (results []Result) {
-	if err := seen.virtOperator.err; errors.As(err, &virtoperator.AmbiguousError{}) {
+	if err := seen.virtOperator.err; errors.As(err, &peeroperator.AmbiguousError{}) {
 		// HCO goes on managing a KubeVirt resource that it has made already.
 		verdict := Failed
 		if seen.components[component.KubeVirtKind].value.Ours != nil {

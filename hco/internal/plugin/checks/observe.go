@@ -12,9 +12,9 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
-	"keelson.dev/hco/internal/cluster/virtoperator"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/plugin/preview"
 	"keelson.dev/shared/finding"
@@ -42,6 +42,8 @@ type fact[T any] struct {
 	value T
 	err   error
 }
+
+func factOf[T any](value T, err error) fact[T] { return fact[T]{value, err} }
 
 // Observation is all that the checks rest on.
 type Observation struct {
@@ -80,21 +82,29 @@ type Observation struct {
 	upgrade  fact[preview.Report]
 }
 
-// observer reads facts, and remembers if the connection failed: that is no answer, whereas a refusal is one.
+// observer remembers if the connection failed, and then asks no more. That is no answer, whereas a refusal is one.
 type observer struct {
-	*cluster.Client
+	client       *cluster.Client
 	disconnected error
 }
 
-func learn[T any](o *observer, read func() (T, error)) fact[T] {
+func (o *observer) ask(request func() error) error {
 	if o.disconnected != nil {
-		return fact[T]{err: o.disconnected}
+		return o.disconnected
 	}
-	value, err := read()
+	err := request()
 	if cluster.GotNoAnswer(err) {
 		o.disconnected = err
 	}
-	return fact[T]{value, err}
+	return err
+}
+
+func (o *observer) Get(ctx context.Context, key client.ObjectKey, obj client.Object, opts ...client.GetOption) error {
+	return o.ask(func() error { return o.client.Get(ctx, key, obj, opts...) })
+}
+
+func (o *observer) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	return o.ask(func() error { return o.client.List(ctx, list, opts...) })
 }
 
 func observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observation, _ error) {
@@ -103,7 +113,7 @@ func observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observa
 		return seen, err
 	}
 	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: Skew{Plugin: manager.Version()}}
-	o := &observer{Client: c}
+	o := &observer{client: c}
 	seen.observeInstall(ctx, o)
 	seen.observeCluster(ctx, o)
 	if err := seen.observeStack(ctx, o, opts); err != nil {
@@ -114,30 +124,24 @@ func observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observa
 }
 
 func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
-	seen.applied = learn(o, func() (*unstructured.Unstructured, error) { return stored.Find(ctx, o, stored.Key(seen.namespace)) })
-	seen.operators = learn(o, func() (map[string]cluster.Operator, error) { return cluster.ObserveOperators(ctx, o, seen.namespace) })
-	seen.elsewhere = learn(o, func() (string, error) { return cluster.Elsewhere(ctx, o, seen.namespace) })
-	seen.upstream = learn(o, func() (upstream.Traces, error) { return upstream.Find(ctx, o, seen.namespace) })
-	seen.virtOperator = learn(o, func() (settings.VirtOperator, error) { return virtoperator.Find(ctx, o, "") })
-	seen.realCDI = learn(o, func() (*cluster.PeerOperator, error) { return cluster.FindRealCDI(ctx, o) })
-	seen.cdi = learn(o, func() (cluster.CDIInstall, error) { return cluster.ObserveCDI(ctx, o) })
-	seen.kubeVirtNamespace = learn(o, func() (*metav1.PartialObjectMetadata, error) {
-		return kube.GetMetadata(ctx, o, kube.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()})
-	})
+	seen.applied = factOf(stored.Find(ctx, o, stored.Key(seen.namespace)))
+	seen.operators = factOf(cluster.ObserveOperators(ctx, o, seen.namespace))
+	seen.elsewhere = factOf(cluster.Elsewhere(ctx, o, seen.namespace))
+	seen.upstream = factOf(upstream.Find(ctx, o, seen.namespace))
+	seen.virtOperator = factOf(peeroperator.VirtOperator(ctx, o, ""))
+	seen.realCDI = factOf(cluster.FindPeer(ctx, o, peeroperator.CDI))
+	seen.cdi = factOf(cluster.ObserveCDI(ctx, o))
+	seen.kubeVirtNamespace = factOf(kube.GetMetadata(ctx, o, kube.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()}))
 }
 
 func (seen *Observation) observeCluster(ctx context.Context, o *observer) {
-	seen.nodes = learn(o, func() ([]corev1.Node, error) {
-		var list corev1.NodeList
-		err := o.List(ctx, &list)
-		return list.Items, err
-	})
-	seen.storageClasses = learn(o, func() ([]storagev1.StorageClass, error) {
-		var list storagev1.StorageClassList
-		err := o.List(ctx, &list)
-		return list.Items, err
-	})
-	seen.webhooks = learn(o, func() ([]webhook, error) { return observeWebhooks(ctx, o, seen.namespace) })
+	var nodes corev1.NodeList
+	err := o.List(ctx, &nodes)
+	seen.nodes = factOf(nodes.Items, err)
+	var classes storagev1.StorageClassList
+	err = o.List(ctx, &classes)
+	seen.storageClasses = factOf(classes.Items, err)
+	seen.webhooks = factOf(observeWebhooks(ctx, o, seen.namespace))
 }
 
 // kubeVirtHome returns the namespace in which KubeVirt's pods run, or would after an install.

@@ -56,27 +56,31 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 	}
 	seen.components = map[string]fact[componentState]{}
 	for _, c := range component.All {
-		seen.components[c.Kind] = learn(o, func() (componentState, error) { return seen.observeComponent(ctx, o, c, in.HyperConverged) })
+		seen.components[c.Kind] = factOf(seen.observeComponent(ctx, o, c, in.HyperConverged))
 	}
 
-	rendering := learn(o, func() (cluster.Rendering, error) {
-		return cluster.ObserveRendering(ctx, o.Client, in.HyperConverged, in.Undecodable)
+	var rendering cluster.Rendering
+	err = o.ask(func() (err error) {
+		rendering, err = cluster.ObserveRendering(ctx, o.client, in.HyperConverged, in.Undecodable)
+		return err
 	})
-	if seen.input = rendering.value.Input; rendering.err != nil {
+	seen.input = rendering.Input
+	if err != nil {
 		// Most checks need only the spec and the Nodes, so they go on for a user who may not read the components.
 		in.Cluster = topology.Describe(seen.nodes.value, in.Spec.Workloads.NodePlacement)
 		seen.input = component.WithPreviousValues(in, nil)
 	}
-	seen.rendered.value, seen.rendered.err = render(seen.input)
+	seen.rendered = factOf(render(seen.input))
 	seen.handOvers = map[string]fact[finding.Finding]{}
 	for _, c := range component.All {
 		if offered := seen.components[c.Kind].value.Offered; offered != nil {
-			seen.handOvers[c.Kind] = learn(o, func() (finding.Finding, error) { return installed.CheckHandOver(ctx, o, c, offered, seen.input) })
+			seen.handOvers[c.Kind] = factOf(installed.CheckHandOver(ctx, o, c, offered, seen.input))
 		}
 	}
 	if seen.skew.PluginIsNewer() {
-		if seen.upgrade.err = rendering.err; rendering.err == nil {
-			seen.upgrade.value, seen.upgrade.err = preview.NewReport(ctx, o, rendering.value)
+		seen.upgrade.err = err
+		if err == nil {
+			seen.upgrade = factOf(preview.NewReport(ctx, o.client, rendering))
 		}
 	}
 	return nil
@@ -113,8 +117,8 @@ func (seen *Observation) observeComponent(ctx context.Context, live client.Reade
 	if err != nil {
 		return s, err
 	}
-	if s.installed = definition != nil; s.installed {
-		s.definition = definition
+	if definition != nil {
+		s.installed, s.definition = true, definition
 		if s.Found, err = installed.Find(ctx, live, c, hc, ""); err != nil {
 			return s, err
 		}
@@ -143,8 +147,7 @@ func render(in settings.Input) (s specs, _ error) {
 		if err != nil {
 			return fmt.Errorf("%s cannot be rendered: %w", kind, err)
 		}
-		spec, _ := obj.Object["spec"].(map[string]any)
-		return decode.Into(spec, typed)
+		return decode.Into(preview.Spec(obj), typed)
 	}
 	err := cmp.Or(into(component.KubeVirtKind, &s.kubeVirt), into("CDI", &s.cdi), into("SSP", &s.ssp))
 	return s, err

@@ -8,13 +8,14 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/upstream"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 )
@@ -29,7 +30,7 @@ func observeWebhooks(ctx context.Context, o *observer, namespace string) ([]webh
 	hooks := slices.Concat(admission, conversion)
 	for i, hook := range hooks {
 		if hook.service.Name != "" {
-			hooks[i].backing = learn(o, func() (backing, error) { return backingOf(ctx, o, hook.service) })
+			hooks[i].backing = factOf(backingOf(ctx, o, hook.service))
 		}
 	}
 	return hooks, nil
@@ -38,9 +39,11 @@ func observeWebhooks(ctx context.Context, o *observer, namespace string) ([]webh
 // admissionWebhooks returns one entry for each server of each configuration, with the worst effect of those that it serves.
 func admissionWebhooks(ctx context.Context, live client.Reader, namespace string) (hooks []webhook, _ error) {
 	namespaceLabels := labels.Set{corev1.LabelMetadataName: namespace}
-	if existing, err := kube.GetMetadata(ctx, live, kube.Namespace, client.ObjectKey{Name: namespace}); err != nil {
+	existing, err := kube.GetMetadata(ctx, live, kube.Namespace, client.ObjectKey{Name: namespace})
+	if err != nil {
 		return nil, err
-	} else if existing != nil {
+	}
+	if existing != nil {
 		namespaceLabels = existing.Labels
 	}
 	for _, kind := range []kube.Kind{upstream.MutatingKind, upstream.ValidatingKind} {
@@ -73,18 +76,17 @@ func merge(hooks []webhook, hook webhook) []webhook {
 
 // conversionWebhook returns none while v1 is off.
 func conversionWebhook(ctx context.Context, live client.Reader) ([]webhook, error) {
-	crd := kube.CRD.Empty()
-	if err := live.Get(ctx, client.ObjectKey{Name: hcov1.CRDName}, crd); err != nil {
+	var crd apiextensionsv1.CustomResourceDefinition
+	if err := live.Get(ctx, client.ObjectKey{Name: hcov1.CRDName}, &crd); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
-	service, found, _ := unstructured.NestedMap(crd.Object, "spec", "conversion", "webhook", "clientConfig", "service")
-	if !found {
+	server := api.OrZero(api.OrZero(crd.Spec.Conversion).Webhook)
+	service := api.OrZero(server.ClientConfig).Service
+	if service == nil {
 		return nil, nil
 	}
-	hook := webhook{owner: kube.Name(kube.CRD.Kind, crd), effect: blocksConversion}
-	hook.service.Namespace, _ = service["namespace"].(string)
-	hook.service.Name, _ = service["name"].(string)
-	return []webhook{hook}, nil
+	key := client.ObjectKey{Namespace: service.Namespace, Name: service.Name}
+	return []webhook{{owner: kube.Name(kube.CRD.Kind, &crd), service: key, effect: blocksConversion}}, nil
 }
 
 func backingOf(ctx context.Context, live client.Reader, key client.ObjectKey) (backing, error) {

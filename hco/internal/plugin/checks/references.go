@@ -28,7 +28,8 @@ func (seen Observation) wanted() (all []named) {
 	add := func(by string, missing Verdict, refs []references.Reference) {
 		for _, ref := range refs {
 			if !listed[ref] {
-				listed[ref], all = true, append(all, named{Reference: ref, by: seen.wording.Text(by), missing: missing})
+				listed[ref] = true
+				all = append(all, named{Reference: ref, by: seen.wording.Text(by), missing: missing})
 			}
 		}
 	}
@@ -69,10 +70,8 @@ func (seen *Observation) observeNamed(ctx context.Context, o *observer) {
 	}
 	seen.named = seen.wanted()
 	for i, each := range seen.named {
-		seen.named[i].exists = learn(o, func() (bool, error) {
-			obj, err := kube.GetMetadata(ctx, o, each.Kind, each.ObjectKey)
-			return obj != nil, err
-		})
+		obj, err := kube.GetMetadata(ctx, o, each.Kind, each.ObjectKey)
+		seen.named[i].exists = factOf(obj != nil, err)
 	}
 }
 

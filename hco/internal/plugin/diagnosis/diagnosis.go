@@ -7,16 +7,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/admission"
 	"keelson.dev/shared/conditions"
-	"keelson.dev/shared/finding"
 )
 
 // Node is one line of the tree, and is also the schema of -o json. All its text is safe to print.
@@ -150,99 +147,6 @@ func ownProblems(hc *hcov1.HyperConverged) (problems []Problem) {
 		problems = append(problems, Problem{c.Message, health.NextStep(hc, *c)})
 	}
 	return problems
-}
-
-func (seen Observation) component(c hcov1.ComponentStatus) Node {
-	n := Node{Name: c.Name, State: string(c.State), Version: c.Version}
-	if off := seen.OperandsOff[c.Name]; off != "" {
-		for operand := range strings.SplitSeq(off, "; ") {
-			n.Notes = append(n.Notes, "off: "+operand)
-		}
-	}
-	if c.Message != "" {
-		n.Problems = []Problem{{c.Message, finding.Finding{Message: c.Message, Next: c.Next}.Advice()}} // An older HCO gives no next step.
-	} else if name := seen.Vanished[c.Name]; name != "" {
-		n.State, n.Problems = "Unknown", []Problem{{name + " is gone or being deleted, and HCO has not reported that", "wait a moment; if it lasts, see hco-operator's log"}}
-	}
-
-	if c.Name == component.KubeVirtKind {
-		n.describeKubeVirt(c, seen)
-	}
-
-	name := operatorOf(c.Name)
-	switch peer := seen.Peers[c.Name]; {
-	case peer != nil:
-		n.Children = []Node{operatorNode(peer.Deployment, peer.Operator)}
-		n.Children[0].Notes = []string{"in the namespace " + peer.Deployment.Namespace}
-	case name != "" && (c.Message != "" || seen.Operators[name].State != cluster.NotFound):
-		n.Children = []Node{seen.operator(name)}
-	default: // It has an operator that we cannot find, or needs none.
-		return n
-	}
-	if operator := n.Children[0]; operator.State != string(cluster.Running) && len(operator.Problems) > 0 && c.Message != "" && c.Reason != string(health.ReasonOperatorNotRunning) {
-		n.Problems[0].Next = "first start " + operator.Name
-	}
-	return n
-}
-
-// operatorOf names Keelson's operator for a component, or is "". A newer HCO may list one that we do not know.
-func operatorOf(kind string) string {
-	for _, c := range component.All {
-		if c.Kind == kind {
-			return c.Operator
-		}
-	}
-	return ""
-}
-
-func (seen Observation) operator(name string) Node {
-	return operatorNode(client.ObjectKey{Namespace: seen.Namespace, Name: name}, seen.Operators[name])
-}
-
-func operatorNode(deployment client.ObjectKey, op cluster.Operator) Node {
-	name := deployment.Name
-	n, cause := Node{Name: name, State: string(op.State)}, name+" is not running: "+op.Why
-	switch {
-	case op.Trouble != "":
-		trouble := health.OperatorFailing(deployment, op.Trouble)
-		n.Problems = []Problem{{trouble.Message, trouble.Advice()}}
-	case op.State == cluster.Running:
-	case op.State == cluster.Unknown:
-		n.Notes = []string{op.Why}
-	case op.Deployed:
-		n.Problems = []Problem{{cause, fmt.Sprintf("see why with: kubectl -n %s describe deployment/%s", deployment.Namespace, name)}}
-	default:
-		n.Problems = []Problem{{cause, "install or start " + name}}
-	}
-	return n
-}
-
-// goldenImages groups the images by their state, so that hundreds take a few lines.
-func goldenImages(hc *hcov1.HyperConverged) []Node {
-	images := hc.Status.DataImportCronTemplates
-	if len(images) == 0 || hc.DeletionTimestamp != nil {
-		return nil
-	}
-	var current int
-	var lagging []metav1.Condition // One for each reason.
-	names := map[string][]string{}
-	for _, image := range images {
-		switch c := meta.FindStatusCondition(image.Status.Conditions, hcov1.ConditionUpToDate); {
-		case c == nil:
-		case c.Status == metav1.ConditionTrue:
-			current++
-		default:
-			names[c.Reason] = append(names[c.Reason], image.Name)
-			if len(names[c.Reason]) == 1 {
-				lagging = append(lagging, *c)
-			}
-		}
-	}
-	n := Node{Name: "golden images", State: fmt.Sprintf("%d of %d up to date", current, len(images))}
-	for _, c := range lagging {
-		n.Children = append(n.Children, Node{Name: conditions.Summarize(names[c.Reason]), State: c.Reason, Notes: []string{c.Message}})
-	}
-	return []Node{n}
 }
 
 // finished sums up health, and makes the cluster's text safe.

@@ -3,6 +3,7 @@ package diagnosis
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,15 +18,12 @@ const maxStrays = 5
 
 // observeStrays finds the HyperConvergeds that users have put into other namespaces, where no operator serves them.
 func (seen *Observation) observeStrays(ctx context.Context, c client.Reader) error {
-	all, err := stored.List(ctx, c)
+	_, ignored, err := cluster.HyperConvergedNamespaces(ctx, c)
 	if apierrors.IsForbidden(err) || stored.ConversionFailed(err) {
 		return nil
 	}
-	for _, hc := range all {
-		if hc.GetNamespace() != seen.Namespace && !health.IsServed(stored.Decode(hc).HyperConverged) && len(seen.Strays) < maxStrays {
-			seen.Strays = append(seen.Strays, hc.GetNamespace())
-		}
-	}
+	strays := slices.DeleteFunc(ignored, func(namespace string) bool { return namespace == seen.Namespace })
+	seen.Strays = strays[:min(len(strays), maxStrays)]
 	return err
 }
 

@@ -6,16 +6,18 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/history"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -58,17 +60,20 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 		return seen, err
 	}
 	seen.HyperConverged, seen.CRDMissing = hc.HyperConverged, meta.IsNoMatchError(err)
-	if seen.Operators, err = cluster.ObserveOperators(ctx, c, namespace); err != nil || seen.CRDMissing {
+	seen.Operators, err = cluster.ObserveOperators(ctx, c, namespace)
+	if err != nil || seen.CRDMissing {
 		return seen, err
 	}
-	if seen.Upstream, err = upstream.InCharge(ctx, c, namespace, seen.HyperConverged); err != nil && !apierrors.IsForbidden(err) {
+	seen.Upstream, err = upstream.InCharge(ctx, c, namespace, seen.HyperConverged)
+	if err != nil && !apierrors.IsForbidden(err) {
 		return seen, err
 	}
 	if seen.CDI, err = cluster.ObserveCDI(ctx, c); err != nil {
 		return seen, err
 	}
 	if hc.HyperConverged == nil || !health.IsServed(hc.HyperConverged) {
-		if seen.Elsewhere, err = cluster.Elsewhere(ctx, c, namespace); err != nil || seen.Elsewhere != "" {
+		seen.Elsewhere, err = cluster.Elsewhere(ctx, c, namespace)
+		if err != nil || seen.Elsewhere != "" {
 			return seen, err
 		}
 	}
@@ -79,17 +84,18 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (seen Obser
 		return seen, seen.observeHistory(ctx, c)
 	}
 	seen.Wording = hc.Wording()
-	seen.Retired = observeRetired(ctx, c, namespace)
+	seen.Retired.Imports, seen.Retired.Err = golden.FindRetired(ctx, c, namespace)
 
 	for _, each := range component.All {
 		ref, listed := each.LastSeen(hc.HyperConverged)
 		if !listed {
 			continue
 		}
-		obj, key := each.Empty(), client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}
-		switch err := c.Get(ctx, key, obj); {
+		obj := plan.Identity(each.APIKind(), ref.Namespace, ref.Name)
+		err := c.Get(ctx, client.ObjectKeyFromObject(obj), obj)
+		switch {
 		case kube.IsAbsent(err), err == nil && kube.Deleting(obj):
-			seen.Vanished[each.Kind] = kube.Name(each.Kind, &metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name})
+			seen.Vanished[each.Kind] = kube.Name(each.Kind, obj)
 		case err == nil:
 			seen.OperandsOff[each.Kind] = conditions.Find(conditions.Of(obj), sspv1.ConditionOperandsOff).Message
 		case !apierrors.IsForbidden(err):
@@ -111,16 +117,18 @@ func (seen *Observation) observeHistory(ctx context.Context, c client.Reader) er
 func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err error) {
 	seen.Peers = map[string]*cluster.PeerOperator{}
 	if seen.Operators[cluster.CDI].State != cluster.Running {
-		if seen.Peers["CDI"], err = cluster.FindRealCDI(ctx, c); err != nil {
+		if seen.Peers["CDI"], err = cluster.FindPeer(ctx, c, peeroperator.CDI); err != nil {
 			return err
 		}
 	}
 
 	resources := component.Named(component.KubeVirtKind).APIKind().EmptyList()
 	err = c.List(ctx, resources)
-	if seen.KubeVirtMissing = kube.IsAbsent(err); seen.KubeVirtMissing || apierrors.IsForbidden(err) {
+	seen.KubeVirtMissing = kube.IsAbsent(err)
+	if seen.KubeVirtMissing || apierrors.IsForbidden(err) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	for _, resource := range resources.Items {
@@ -130,6 +138,6 @@ func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err
 		}
 		seen.KubeVirtPods = append(seen.KubeVirtPods, troubles...)
 	}
-	seen.Peers[component.KubeVirtKind], err = cluster.FindVirtOperator(ctx, c)
+	seen.Peers[component.KubeVirtKind], err = cluster.FindPeer(ctx, c, peeroperator.KubeVirt)
 	return err
 }

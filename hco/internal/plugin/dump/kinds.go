@@ -13,12 +13,12 @@ import (
 var (
 	// operatorKinds are dumped from each namespace in which the stack's pods run.
 	operatorKinds = []kube.Kind{
-		kube.Lease, upstream.DeploymentKind, podKind, kind("apps/v1", "DaemonSet"), kind("batch/v1", "CronJob"),
+		kube.Lease, kube.Deployment, podKind, kind("apps/v1", "DaemonSet"), kind("batch/v1", "CronJob"),
 		kind("v1", "Service"), kind("discovery.k8s.io/v1", "EndpointSlice"), kind("policy/v1", "PodDisruptionBudget"), policyKind, quotaKind,
 		kind("operators.coreos.com/v1alpha1", "Subscription"), kind("operators.coreos.com/v2", "OperatorCondition"),
 	}
 	// imageKinds are dumped from each namespace of golden images.
-	imageKinds = []kube.Kind{kube.Claim, references.Snapshot, policyKind, quotaKind}
+	imageKinds = []kube.Kind{kube.Claim, kube.VolumeSnapshot, policyKind, quotaKind}
 
 	// The kinds below are dumped from the whole cluster.
 	goldenKinds = []kube.Kind{kind(cdiVersion, "DataImportCron"), kind(cdiVersion, "DataSource"), kind(cdiVersion, "CDIConfig")}

@@ -11,9 +11,11 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster/crons"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/goldenimages"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/hco/internal/plugin/references"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
@@ -64,7 +66,7 @@ func (seen observation) choose() (b Backup) {
 // isKeptByCron reports whether CDI maintains a DataSource. It points at an import that a new cluster lacks, and its cron makes
 // it again. The label alone does not tell: a copy has it too, and so has a DataSource that has outlived its cron.
 func (seen observation) isKeptByCron(obj *unstructured.Unstructured) bool {
-	return obj.GetKind() == dataSourceKind.Kind && obj.GetLabels()[cdiv1.LabelDataImportCron] != "" &&
+	return obj.GetKind() == golden.DataSourceKind.Kind && obj.GetLabels()[cdiv1.LabelDataImportCron] != "" &&
 		slices.ContainsFunc(seen.crons, func(cron *unstructured.Unstructured) bool {
 			managed, _, _ := unstructured.NestedString(cron.Object, "spec", "managedDataSource")
 			return cron.GetNamespace() == obj.GetNamespace() && managed == obj.GetName() && !kube.Deleting(cron)
@@ -72,7 +74,7 @@ func (seen observation) isKeptByCron(obj *unstructured.Unstructured) bool {
 }
 
 func referencesOf(obj *unstructured.Unstructured) []references.Reference {
-	if obj.GetKind() == cronKind.Kind {
+	if obj.GetKind() == crons.Kind.Kind {
 		cron, _ := decode.Resource[cdiv1.DataImportCron](obj)
 		return references.OfCron(obj.GetNamespace(), cron.Spec)
 	}

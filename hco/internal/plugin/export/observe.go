@@ -4,20 +4,13 @@ package export
 import (
 	"context"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/cluster/crons"
+	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/shared/kube"
-)
-
-var (
-	cronKind       = kube.NewKind(cdiv1.GroupVersion, "DataImportCron")
-	dataSourceKind = kube.NewKind(cdiv1.GroupVersion, "DataSource")
 )
 
 // observation is what there is to choose from.
@@ -30,37 +23,37 @@ type observation struct {
 }
 
 // Read fails if anything cannot be read, since a backup with a silent gap is worse than none.
-func Read(ctx context.Context, live client.Reader, namespace string) (Backup, error) {
-	seen, err := observe(ctx, live, namespace)
+func Read(ctx context.Context, c *cluster.Client, namespace string) (Backup, error) {
+	seen, err := observe(ctx, c, namespace)
 	if err != nil {
 		return Backup{}, err
 	}
 	backup := seen.choose()
 	for _, name := range backup.namespacesNeeded(namespace) {
 		obj := kube.Namespace.Empty()
-		if found, err := kube.Get(ctx, live, kube.Namespace, client.ObjectKey{Name: name}, obj); err != nil {
+		found, err := kube.Get(ctx, c, kube.Namespace, client.ObjectKey{Name: name}, obj)
+		if err != nil {
 			return Backup{}, err
-		} else if found {
+		}
+		if found {
 			backup.Namespaces = append(backup.Namespaces, portable(obj))
 		}
 	}
 	return backup, nil
 }
 
-func observe(ctx context.Context, live client.Reader, namespace string) (seen observation, err error) {
-	if seen.hyperConverged, err = stored.Find(ctx, live, stored.Key(namespace)); err != nil {
+func observe(ctx context.Context, c *cluster.Client, namespace string) (seen observation, err error) {
+	s := cluster.Snapshot{Namespace: namespace}
+	if err := cluster.ReadHyperConverged(ctx, c, &s); err != nil {
 		return seen, err
 	}
-	hc := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}}
-	if seen.hyperConverged != nil {
-		hc = stored.Decode(seen.hyperConverged).HyperConverged
-	}
-	if seen.sspNamespaces, err = cluster.FindSSPNamespaces(ctx, live, hc); err != nil {
+	seen.hyperConverged = s.HyperConverged
+	if seen.sspNamespaces, err = cluster.FindSSPNamespaces(ctx, c, s.Decoded()); err != nil {
 		return seen, err
 	}
-	if seen.crons, err = kube.Collect(kube.EachWhole(ctx, live, cronKind)); err != nil {
+	if seen.crons, err = kube.Collect(kube.EachWhole(ctx, c, crons.Kind)); err != nil {
 		return seen, err
 	}
-	seen.dataSources, err = kube.Collect(kube.EachWhole(ctx, live, dataSourceKind))
+	seen.dataSources, err = kube.Collect(kube.EachWhole(ctx, c, golden.DataSourceKind))
 	return seen, err
 }

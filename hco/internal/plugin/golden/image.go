@@ -23,7 +23,8 @@ import (
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
-var dataSourceKind = kube.NewKind(cdiv1.GroupVersion, "DataSource")
+// DataSourceKind is that of the objects by which virtual machines name an image.
+var DataSourceKind = kube.NewKind(cdiv1.GroupVersion, "DataSource")
 
 // Image is a golden image, by the DataSource that virtual machines name.
 type Image struct {
@@ -57,7 +58,8 @@ func Await(ctx context.Context, c client.Reader, namespace, name string) (client
 	hc, err := stored.Get(ctx, c, stored.Key(namespace))
 	if kube.IsAbsent(err) {
 		return client.ObjectKey{}, plan.Refuse("there is no HyperConverged in the namespace %s", namespace)
-	} else if err != nil {
+	}
+	if err != nil {
 		return client.ObjectKey{}, err
 	}
 	if hc.Status.ObservedGeneration != hc.Generation {
@@ -69,7 +71,8 @@ func Await(ctx context.Context, c client.Reader, namespace, name string) (client
 	}
 
 	own := Image{DataSource: client.ObjectKey{Namespace: sspv1.GoldenImagesNamespace, Name: name}}
-	if err := own.Check(ctx, c); !errors.Is(err, errNoDataSource) {
+	err = own.Check(ctx, c)
+	if !errors.Is(err, errNoDataSource) {
 		return own.DataSource, err
 	}
 	var names []string
@@ -91,10 +94,12 @@ func (i Image) Check(ctx context.Context, c client.Reader) error {
 	if i.lag != "" {
 		return Pending{fmt.Errorf("%s is not imported yet: %s", i.DataSource.Name, i.lag)}
 	}
-	source := dataSourceKind.Empty()
-	if err := c.Get(ctx, i.DataSource, source); kube.IsAbsent(err) {
+	source := DataSourceKind.Empty()
+	err := c.Get(ctx, i.DataSource, source)
+	if kube.IsAbsent(err) {
 		return Pending{fmt.Errorf("%s: %w", i.DataSource.Name, errNoDataSource)}
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if ready := conditions.Find(conditions.Of(source), cdiv1.ConditionReady); ready.Status != metav1.ConditionTrue {

@@ -14,7 +14,6 @@ import (
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plan"
-	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 )
 
@@ -98,15 +97,6 @@ func (p *Peer) checkUpgrade(from, to string) error {
 			p.Kind, from, p.Name(), before.Major(), before.Minor()+1)
 	}
 	return nil
-}
-
-// checkResource refuses what HCO would only report, after everything else has been installed.
-func (p *Peer) checkResource(s peerState) error {
-	if s.inTheWay == nil {
-		return nil
-	}
-	foreign := finding.Foreign(kube.Name(p.Kind, s.inTheWay))
-	return plan.Refuse("%s", foreign.Message)
 }
 
 // isOlder is false if either version cannot be read.

@@ -124,28 +124,43 @@ func (r Request) emulate(hc *unstructured.Unstructured) error {
 	if !r.Emulation || emulates(hc) {
 		return nil
 	}
-	var patch []json.RawMessage
-	if text := strings.TrimSpace(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]); text != "" {
-		if err := json.Unmarshal([]byte(text), &patch); err != nil {
-			return plan.Refuse("emulation cannot be added to the annotation %s, which is no JSON patch: %v", hcov1.AnnotationKubeVirtPatch, err)
-		}
+	if err := AddToKubeVirtPatch(hc, Operation{Op: "add", Path: emulationPath, Value: true}); err != nil {
+		return plan.Refuse("emulation cannot be added to the annotation %s, which is no JSON patch: %v", hcov1.AnnotationKubeVirtPatch, err)
 	}
-	text, err := json.Marshal(append(patch, fmt.Appendf(nil, `{"op": "add", "path": %q, "value": true}`, emulationPath)))
-	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{hcov1.AnnotationKubeVirtPatch: string(text)}))
-	return err
+	return nil
 }
 
 // emulates goes by the last operation on that field.
 func emulates(hc *unstructured.Unstructured) bool {
-	var patch []struct {
-		Path  string
-		Value json.RawMessage
-	}
+	var patch []Operation
 	_ = json.Unmarshal([]byte(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]), &patch) // What is no patch turns nothing on.
 	for _, operation := range slices.Backward(patch) {
 		if operation.Path == emulationPath {
-			return string(operation.Value) == "true"
+			return operation.Value == true
 		}
 	}
 	return false
+}
+
+// Operation is one of a JSON patch.
+type Operation struct {
+	Op    string `json:"op"`
+	Path  string `json:"path"`
+	Value any    `json:"value"`
+}
+
+// AddToKubeVirtPatch appends operations to the HyperConverged's patch of KubeVirt. The user's own stay as they were written.
+func AddToKubeVirtPatch(hc *unstructured.Unstructured, operations ...Operation) error {
+	var patch []json.RawMessage
+	own := cmp.Or(strings.TrimSpace(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]), "[]")
+	if err := json.Unmarshal([]byte(own), &patch); err != nil {
+		return err
+	}
+	for _, operation := range operations {
+		text, _ := json.Marshal(operation) // Its value came as JSON.
+		patch = append(patch, text)
+	}
+	text, err := json.Marshal(patch)
+	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{hcov1.AnnotationKubeVirtPatch: string(text)}))
+	return err
 }

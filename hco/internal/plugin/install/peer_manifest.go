@@ -105,11 +105,10 @@ func (m Manifest) moveTo(registry string) {
 	}
 }
 
-// leaveControlPlane drops the operator's demand for a control-plane Node, and reports whether it had one.
+// needsControlPlane reports whether the operator demands a control-plane Node, and nothing else.
 // Managed clusters have no such Node, and virt-operator's pod would be Pending there for ever.
-func (m Manifest) leaveControlPlane() bool {
-	affinity := m.operator.Spec.Template.Spec.Affinity
-	required := topology.RequiredNodes(&api.NodePlacement{Affinity: affinity})
+func (m Manifest) needsControlPlane() bool {
+	required := topology.RequiredNodes(&api.NodePlacement{Affinity: m.operator.Spec.Template.Spec.Affinity})
 	if required == nil {
 		return false
 	}
@@ -118,7 +117,6 @@ func (m Manifest) leaveControlPlane() bool {
 			return false // It is the user's own.
 		}
 	}
-	affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
 	return true
 }
 

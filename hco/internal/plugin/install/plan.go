@@ -13,6 +13,7 @@ import (
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/manifest"
+	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
@@ -75,8 +76,11 @@ func NewPlan(s cluster.Snapshot, r Request, fetch func(*Peer) (Manifest, error))
 
 func (p *Plan) addPeer(peer *Peer, fetch func(*Peer) (Manifest, error)) error {
 	found := peer.stateIn(p.before.Snapshot)
-	if err := peer.checkResource(found); err != nil || peer == CDI && p.options.Stub {
-		return err
+	if found.inTheWay != nil { // HCO would only report that, after everything else has been installed.
+		return plan.Refuse("%s", finding.Foreign(kube.Name(peer.Kind, found.inTheWay)).Message)
+	}
+	if peer == CDI && p.options.Stub {
+		return nil
 	}
 	var installed string
 	if found.operator != nil {
@@ -110,7 +114,9 @@ func (p *Plan) addPeer(peer *Peer, fetch func(*Peer) (Manifest, error)) error {
 
 // adapt fits a peer's manifest to the cluster's nodes and registry.
 func (p *Plan) adapt(m Manifest, found peerState) {
-	if nodes := p.before.Nodes; nodes.Nodes > 0 && nodes.ControlPlaneNodes == 0 && m.leaveControlPlane() {
+	lacksControlPlane := p.before.Nodes.Nodes > 0 && p.before.Nodes.ControlPlaneNodes == 0
+	if lacksControlPlane && m.needsControlPlane() {
+		m.operator.Spec.Template.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
 		p.Notes = append(p.Notes, m.peer.deployment+" may run on any node, since the cluster has no control-plane node")
 	}
 	registry := p.request.PeerRegistry

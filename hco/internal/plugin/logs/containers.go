@@ -58,7 +58,8 @@ func (c Container) Read(ctx context.Context, api corev1client.PodsGetter, opts c
 		line, _, err := lines.ReadLine()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		// Stack traces are indented with tabs, which would be spelt out.

@@ -52,7 +52,8 @@ func (f File) AppliedTo(live *unstructured.Unstructured) (*unstructured.Unstruct
 		return nil, err
 	}
 	// The API server lets a mistake stay that the object has already.
-	if problems := schema.Admit(applied.Object); len(problems) > 0 && len(schema.Admit(live.Object)) == 0 {
+	problems := schema.Admit(applied.Object)
+	if len(problems) > 0 && len(schema.Admit(live.Object)) == 0 {
 		return nil, f.source.mistakes(problems)
 	}
 	applied.Object["status"] = status

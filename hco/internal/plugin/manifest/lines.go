@@ -25,9 +25,11 @@ type source struct {
 func locate(text []byte) (s source, expanded size) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return s, expanded
-		} else if err != nil {
+		}
+		if err != nil {
 			return source{err: err}, expanded
 		}
 		expanded.add(&document)
@@ -62,7 +64,8 @@ func (s source) repeatedKeys() (warnings []string) {
 				continue
 			}
 			if earlier, isRepeated := lines[next.Value]; isRepeated {
-				if count++; count <= maxReported {
+				count++
+				if count <= maxReported {
 					warnings = append(warnings, fmt.Sprintf("line %d: mapping key %.80q already defined at line %d, and the last one counts", next.Line, next.Value, earlier))
 				}
 			}
@@ -108,7 +111,8 @@ func lineOf(node *yaml.Node, path string) int {
 				}
 				name, at = node.Content[i-1].Value, node.Content[i-1]
 			}
-			if rest, descended = strings.CutPrefix(rest, name+"."); descended {
+			rest, descended = strings.CutPrefix(rest, name+".")
+			if descended {
 				node, line = next, at.Line
 				break
 			}

@@ -64,7 +64,8 @@ func Read(from io.Reader) (File, error) {
 		f.Warnings = append(f.Warnings, fmt.Sprintf("the file has %d HyperConvergeds, and the last one counts", len(all)))
 	}
 	f.Written, f.Warnings = all[len(all)-1], append(f.Warnings, f.source.repeatedKeys()...)
-	return f, f.admit()
+	err = f.admit()
+	return f, err
 }
 
 // Admit is Read for an object that is at hand.
@@ -106,9 +107,11 @@ func (f File) Mistakes(problems field.ErrorList) error {
 func decodeAll(text []byte) (found []*unstructured.Unstructured, _ error) {
 	for decoder := kubeyaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), len(text)); ; {
 		var document runtime.RawExtension
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return found, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		var content map[string]any

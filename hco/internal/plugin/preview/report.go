@@ -102,5 +102,6 @@ func ReportOn(ctx context.Context, c *cluster.Client, hc stored.HyperConverged, 
 	if err != nil {
 		return Report{}, err
 	}
-	return NewReport(ctx, c, rendering.Only(isWanted))
+	rendering.Managed = slices.DeleteFunc(rendering.Managed, func(m cluster.Managed) bool { return !isWanted(m.Kind) })
+	return NewReport(ctx, c, rendering)
 }

@@ -19,7 +19,6 @@ import (
 
 // The kinds that only a reference names.
 var (
-	Snapshot      = kube.VolumeSnapshot
 	StorageClass  = kube.NewKind(storagev1.SchemeGroupVersion, "StorageClass")
 	RuntimeClass  = kube.NewKind(nodev1.SchemeGroupVersion, "RuntimeClass")
 	PriorityClass = kube.NewKind(schedulingv1.SchemeGroupVersion, "PriorityClass")
@@ -78,7 +77,7 @@ func OfPoller(cdiNamespace string, cron cdiv1.DataImportCronSpec) []Reference {
 
 // OfDataSource returns the volume that holds the image of a DataSource in the namespace.
 func OfDataSource(namespace string, source cdiv1.DataSourceSource) []Reference {
-	return append(toVolume(kube.Claim, namespace, source.PVC), toVolume(Snapshot, namespace, source.Snapshot)...)
+	return append(toVolume(kube.Claim, namespace, source.PVC), toVolume(kube.VolumeSnapshot, namespace, source.Snapshot)...)
 }
 
 // StorageClassOf returns nil for a volume that relies on the default class.

@@ -49,7 +49,8 @@ type Plan struct {
 // Observe reads what a rollback in a namespace starts from.
 func Observe(ctx context.Context, c *cluster.Client, namespace string) (r Rollback, err error) {
 	r = Rollback{client: c, namespace: namespace}
-	switch crd, err := kube.Definition(ctx, c, stored.Kind); {
+	crd, err := kube.Definition(ctx, c, stored.Kind)
+	switch {
 	case err != nil:
 		return r, err
 	case crd == nil:
@@ -142,7 +143,8 @@ func (r Rollback) write(ctx context.Context, target history.Revision, dryRun boo
 		to = client.NewDryRunClient(to)
 	}
 	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		switch hc, err := r.load(ctx); {
+		hc, err := r.load(ctx)
+		switch {
 		case err != nil:
 			return err
 		case hc == nil && r.HyperConverged == nil:

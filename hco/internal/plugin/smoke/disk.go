@@ -29,12 +29,15 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (Stack, err
 	hc, err := stored.Get(ctx, c, stored.Key(namespace))
 	if kube.IsAbsent(err) {
 		return Stack{}, plan.Refuse("there is no HyperConverged in the namespace %s: run 'kubectl hco install'", namespace)
-	} else if err != nil {
+	}
+	if err != nil {
 		return Stack{}, err
 	}
-	if err := c.List(ctx, machineKind.EmptyList(), client.InNamespace(namespace), client.Limit(1)); kube.IsAbsent(err) {
+	err = c.List(ctx, machineKind.EmptyList(), client.InNamespace(namespace), client.Limit(1))
+	if kube.IsAbsent(err) {
 		return Stack{}, plan.Refuse("KubeVirt is not running: see 'kubectl hco status', or %s", health.InstallKubeVirt)
-	} else if err != nil {
+	}
+	if err != nil {
 		return Stack{}, err
 	}
 	cdi := component.Named("CDI")
@@ -51,7 +54,8 @@ func (s Stack) ReadyImage(ctx context.Context, c client.Reader) (client.ObjectKe
 		if image.DataSource.Namespace != sspv1.GoldenImagesNamespace { // Only there may a new namespace clone from.
 			continue
 		}
-		if err := image.Check(ctx, c); !errors.As(err, &golden.Pending{}) {
+		err := image.Check(ctx, c)
+		if !errors.As(err, &golden.Pending{}) {
 			return image.DataSource, err
 		}
 	}

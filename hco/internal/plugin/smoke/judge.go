@@ -35,11 +35,13 @@ func (s seen) whyNotRunning() error {
 	case "Failed", "Succeeded":
 		return plan.Refuse("%s", withCause("the machine has ended as "+phase, s.instance, "Synchronized"))
 	}
-	if phase := statusOf(s.volume, "phase"); s.volume.GetUID() != "" && !slices.Contains([]string{"Succeeded", "WaitForFirstConsumer", "PendingPopulation"}, phase) {
+	phase := statusOf(s.volume, "phase")
+	if s.volume.GetUID() != "" && !slices.Contains([]string{"Succeeded", "WaitForFirstConsumer", "PendingPopulation"}, phase) {
 		progress := strings.TrimPrefix(statusOf(s.volume, "progress"), "N/A")
 		return errors.New(withCause(strings.TrimSpace("the disk is "+cmp.Or(phase, "new")+" "+progress), s.volume, "Running", "Bound"))
 	}
-	if failure := conditions.Find(conditions.Of(s.machine), "Failure").Message; strings.Contains(failure, "not authorized") && strings.Contains(failure, "insufficient permissions") {
+	failure := conditions.Find(conditions.Of(s.machine), "Failure").Message
+	if strings.Contains(failure, "not authorized") && strings.Contains(failure, "insufficient permissions") {
 		return plan.Refuse("the image's namespace does not let others clone it: %s", failure)
 	}
 	state := "the machine is " + cmp.Or(statusOf(s.machine, "printableStatus"), "new")

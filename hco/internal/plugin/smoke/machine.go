@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 )
 
@@ -23,7 +23,6 @@ var (
 	machineKind   = kube.NewKind(kubeVirtV1, "VirtualMachine")
 	instanceKind  = kube.NewKind(kubeVirtV1, "VirtualMachineInstance")
 	migrationKind = kube.NewKind(kubeVirtV1, "VirtualMachineInstanceMigration")
-	volumeKind    = kube.NewKind(cdiv1.GroupVersion, "DataVolume")
 )
 
 // Disk is what the machine boots from: a clone of a golden image if DataSource is set, or else a container disk.
@@ -76,9 +75,7 @@ func migration(namespace string) *unstructured.Unstructured {
 }
 
 func object(kind kube.Kind, namespace string, spec fields) *unstructured.Unstructured {
-	obj := kind.Empty()
-	obj.SetNamespace(namespace)
-	obj.SetName(name)
+	obj := plan.Identity(kind, namespace, name)
 	obj.Object["spec"] = spec
 	return obj
 }

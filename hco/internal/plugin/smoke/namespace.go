@@ -61,7 +61,8 @@ func remove(ctx context.Context, runner plan.Runner, name string) error {
 		step.IsFinal = apierrors.IsForbidden
 		return []plan.Step{step}
 	}
-	if err := runner.Run(ctx, query, deletion); err == nil || ctx.Err() == nil {
+	err := runner.Run(ctx, query, deletion)
+	if err == nil || ctx.Err() == nil {
 		return err
 	}
 	lastChance, cancel := plan.ForCleanUp(ctx)

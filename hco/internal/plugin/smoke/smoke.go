@@ -15,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/workloads"
 )
 
 // Test is one run.
@@ -68,7 +69,7 @@ func (r *run) identity(kind kube.Kind) *unstructured.Unstructured {
 func (r *run) query() cluster.Query {
 	objects := plan.Inventory{r.identity(machineKind), r.identity(instanceKind)}
 	if r.Disk.isClone() {
-		objects = append(objects, r.identity(volumeKind))
+		objects = append(objects, r.identity(workloads.DataVolume))
 	}
 	if r.Migrate {
 		objects = append(objects, r.identity(migrationKind))
@@ -81,7 +82,7 @@ func (r *run) steps(snapshot cluster.Snapshot) []plan.Step {
 	find := func(kind kube.Kind) *unstructured.Unstructured {
 		return cmp.Or(snapshot.Find(r.identity(kind)), kind.Empty())
 	}
-	s := seen{find(machineKind), find(instanceKind), find(volumeKind), find(migrationKind)}
+	s := seen{find(machineKind), find(instanceKind), find(workloads.DataVolume), find(migrationKind)}
 	if r.result.Node == "" && s.whyNotRunning() == nil {
 		r.result.Node = terminal.Text(s.node())
 	}

@@ -32,7 +32,7 @@ type backup struct {
 	// Before and After are the HyperConverged around the takeover's edit, in v1beta1. They are nil if there was none.
 	Before *unstructured.Unstructured `json:"before,omitempty"`
 	After  *unstructured.Unstructured `json:"after,omitempty"`
-	// Overwritten names upstream's plan.Inventory that Keelson's manifests had replaced before the backup was made.
+	// Overwritten names upstream's objects that Keelson's manifests had replaced before the backup was made.
 	Overwritten []string `json:"overwritten,omitempty"`
 
 	// Installed means that Keelson's manifests are applied in full.

@@ -3,8 +3,9 @@ package takeover
 import (
 	"strings"
 
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"keelson.dev/hco/internal/cluster/stored"
@@ -60,12 +61,7 @@ func checkFields(hc *unstructured.Unstructured) error {
 	}
 	content := hc.DeepCopy().Object
 	delete(content, "status")
-	var unknown []string
-	for _, problem := range schema.Admit(content) {
-		if problem.Type == field.ErrorTypeForbidden && strings.HasPrefix(problem.Detail, "unknown field") {
-			unknown = append(unknown, problem.Field)
-		}
-	}
+	unknown := pruning.PruneWithOptions(content, schema.Structural, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	if len(unknown) > 0 {
 		return plan.Refuse("Keelson's HyperConverged has no %s, which would be lost: remove that first", strings.Join(unknown, ", "))
 	}

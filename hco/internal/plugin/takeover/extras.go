@@ -86,12 +86,7 @@ func mayBeExtra(obj *unstructured.Unstructured) bool {
 
 // hasLastingOwner reports whether an object belongs to something that the takeover leaves in place, and that outlasts a slip.
 func hasLastingOwner(obj *unstructured.Unstructured) bool {
-	for _, owner := range obj.GetOwnerReferences() {
-		if !slices.Contains(passingOwners, owner.Kind) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(obj.GetOwnerReferences(), func(owner metav1.OwnerReference) bool { return !slices.Contains(passingOwners, owner.Kind) })
 }
 
 // keepExtras readies all that the backup lists for an uninstall to delete, and for nothing else to.

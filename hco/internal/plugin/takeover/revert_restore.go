@@ -40,7 +40,8 @@ func (r reversal) restoreUpstream() plan.Step {
 	}
 	var writes []plan.Write
 	for _, saved := range list {
-		switch obj, live := asManifest(saved), r.Find(saved); {
+		obj, live := asManifest(saved), r.Find(saved)
+		switch {
 		case live == nil:
 			writes = append(writes, plan.Create(obj))
 		case kube.Deleting(live):

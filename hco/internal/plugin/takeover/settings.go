@@ -1,19 +1,18 @@
 package takeover
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/plugin/install"
 )
 
 // editedPaths are all that a takeover edits in a HyperConverged of v1beta1.
@@ -28,12 +27,6 @@ var fromEnvironment = [][]string{
 	{"configuration", "architectureConfiguration", "s390x", "machineType"},
 }
 
-type operation struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value"`
-}
-
 // keepKubeVirt adds to the HyperConverged's patch what KubeVirt has from upstream, and would not get from Keelson.
 // It returns the reasons for what it has changed.
 func keepKubeVirt(hc *unstructured.Unstructured, theirs, ours map[string]any, in settings.Input) (reasons []string, err error) {
@@ -43,32 +36,21 @@ func keepKubeVirt(hc *unstructured.Unstructured, theirs, ours map[string]any, in
 		paths = append(paths, []string{"configuration", "network", "binding", name})
 	}
 
-	var patch []any
-	if text := strings.TrimSpace(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]); text != "" {
-		var own []json.RawMessage
-		if err := json.Unmarshal([]byte(text), &own); err != nil {
-			return nil, err
-		}
-		for _, each := range own {
-			patch = append(patch, each)
-		}
-	}
+	var patch []install.Operation
 	for _, path := range paths {
 		if value := valueAt(theirs, path); value != nil && !reflect.DeepEqual(value, valueAt(ours, path)) {
-			patch = append(patch, operation{"add", pointer(path), value})
+			patch = append(patch, install.Operation{Op: "add", Path: pointer(path), Value: value})
 			reasons = append(reasons, "keep KubeVirt's "+strings.Join(path, "."))
 		}
 	}
 	for _, gate := range sets.List(kubevirt.EnabledGates(theirs, in).Difference(kubevirt.EnabledGates(ours, in))) {
-		patch = append(patch, operation{"add", "/spec/configuration/developerConfiguration/featureGates/-", gate})
+		patch = append(patch, install.Operation{Op: "add", Path: "/spec/configuration/developerConfiguration/featureGates/-", Value: gate})
 		reasons = append(reasons, fmt.Sprintf("keep KubeVirt's gate %s on", gate))
 	}
 	if len(reasons) == 0 {
 		return nil, nil
 	}
-	text, err := json.Marshal(patch)
-	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{hcov1.AnnotationKubeVirtPatch: string(text)}))
-	return reasons, err
+	return reasons, install.AddToKubeVirtPatch(hc, patch...)
 }
 
 func pointer(path []string) string {
@@ -88,7 +70,8 @@ func valueAt(content map[string]any, path []string) any {
 // has neither value, since someone else has set that, and returns its name.
 func replay(hc, from, to *unstructured.Unstructured) (kept []string, err error) {
 	for _, path := range editedPaths {
-		switch now, old, wanted := valueAt(hc.Object, path), valueAt(from.Object, path), valueAt(to.Object, path); {
+		now, old, wanted := valueAt(hc.Object, path), valueAt(from.Object, path), valueAt(to.Object, path)
+		switch {
 		case reflect.DeepEqual(old, wanted), reflect.DeepEqual(now, wanted):
 		case !reflect.DeepEqual(now, old):
 			kept = append(kept, strings.Join(path, "."))

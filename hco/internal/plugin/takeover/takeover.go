@@ -1,3 +1,7 @@
+// Package takeover replaces upstream's HCO and SSP with Keelson's in a running cluster, and gives the cluster back.
+//
+// A [Takeover] is planned from what is left of upstream, and a [Revert] from the backup, which is written before
+// anything else. Both are planned afresh after each step, so a run may end at any point.
 package takeover
 
 import (
@@ -65,8 +69,11 @@ func New(snapshot cluster.Snapshot, o Options) (*Takeover, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkFields(s.HyperConverged); err != nil || s.keelson != nil && !s.hasUpstream() && !s.backup.exists() {
+	if err := checkFields(s.HyperConverged); err != nil {
 		return nil, err
+	}
+	if s.keelson != nil && !s.hasUpstream() && !s.backup.exists() {
+		return nil, nil
 	}
 	v1 := cluster.HasV1(s.CRD) || minorOf(s.upstreamVersion()).AtLeast(servesV1Since) && !s.backup.Installed
 	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: cmp.Or(o.Registry, plan.RegistryOf(s.keelson)), V1: v1})

@@ -1,13 +1,15 @@
 package diagnosis
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/plugin/golden"
+	"keelson.dev/shared/conditions"
 )
 
 // maxRetiredShown keeps a thousand retired images from burying the rest.
@@ -17,11 +19,6 @@ const maxRetiredShown = 10
 type RetiredImages struct {
 	Imports []golden.Import
 	Err     error
-}
-
-func observeRetired(ctx context.Context, c client.Reader, namespace string) (seen RetiredImages) {
-	seen.Imports, seen.Err = golden.FindRetired(ctx, c, namespace)
-	return seen
 }
 
 // nodes names first those that go first.
@@ -41,6 +38,34 @@ func (r RetiredImages) nodes() []Node {
 	}
 	if more := len(soonest) - maxRetiredShown; more > 0 {
 		n.Notes = append(n.Notes, fmt.Sprintf("%d more are listed by: kubectl hco prune --dry-run", more))
+	}
+	return []Node{n}
+}
+
+// goldenImages groups the images by their state, so that hundreds take a few lines.
+func goldenImages(hc *hcov1.HyperConverged) []Node {
+	images := hc.Status.DataImportCronTemplates
+	if len(images) == 0 || hc.DeletionTimestamp != nil {
+		return nil
+	}
+	var current int
+	var lagging []metav1.Condition // One for each reason.
+	names := map[string][]string{}
+	for _, image := range images {
+		switch c := meta.FindStatusCondition(image.Status.Conditions, hcov1.ConditionUpToDate); {
+		case c == nil:
+		case c.Status == metav1.ConditionTrue:
+			current++
+		default:
+			names[c.Reason] = append(names[c.Reason], image.Name)
+			if len(names[c.Reason]) == 1 {
+				lagging = append(lagging, *c)
+			}
+		}
+	}
+	n := Node{Name: "golden images", State: fmt.Sprintf("%d of %d up to date", current, len(images))}
+	for _, c := range lagging {
+		n.Children = append(n.Children, Node{Name: conditions.Summarize(names[c.Reason]), State: c.Reason, Notes: []string{c.Message}})
 	}
 	return []Node{n}
 }
