@@ -141,6 +141,17 @@ func testAnotherClock(t *testing.T, c *harness.Cluster) {
 		assert.Contains(t, c.Plugin("", "status", server).Stdout, "hco-operator  Running", ahead)
 		renew(time.Hour)
 		assert.Contains(t, c.Plugin("", "status", server).Stdout, "hco-operator  NotRunning", ahead)
+
+		record := func(ago time.Duration) string {
+			message := fmt.Sprintf("%s ago, by a clock that is %s ahead", ago, ahead)
+			c.CreateYAML(fmt.Sprintf(`{apiVersion: v1, kind: Event, metadata: {generateName: e, namespace: %s}, involvedObject: {namespace: %[1]s}, message: %q, lastTimestamp: %q}`,
+				harness.OperatorNamespace, message, time.Now().Add(ahead-ago).UTC().Format(time.RFC3339)))
+			return message
+		}
+		recent, old := record(time.Minute), record(time.Hour)
+		events := c.Plugin("", "events", "--since=10m", server).Stdout
+		assert.Contains(t, events, recent)
+		assert.NotContains(t, events, old)
 	}
 	c.Discard(lease)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -93,4 +94,21 @@ func (s site) smokeTest(t *testing.T) {
 		return len(left.Items) == 1
 	})
 	s.AssertKept(copied)
+
+	t.Log("A laptop whose clock is ahead takes no running test for an abandoned one.")
+	const behind = -3 * time.Hour
+	running := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+		Name: "keelson-test-now", Labels: map[string]string{"keelson.dev/test": "keelson-test-now"},
+		Annotations: map[string]string{"keelson.dev/test-expires": time.Now().Add(behind + time.Hour).UTC().Format(time.RFC3339)},
+	}}
+	s.Create(running)
+	defer s.Discard(running)
+	run := start(t, s.Cluster, "test", "--timeout=15m", "--server="+serveWithClock(t, s.Cluster, behind))
+	own := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.machineOf(t, run).GetNamespace()}}
+	s.Get(own)
+	assert.Equal(t, 1, run.interrupt(t))
+	expiry, err := time.Parse(time.RFC3339, own.Annotations["keelson.dev/test-expires"])
+	require.NoError(t, err)
+	assert.WithinDuration(t, time.Now().Add(behind+15*time.Minute), expiry, time.Minute)
+	s.AssertKept(running)
 }

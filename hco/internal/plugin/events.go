@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 
+	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/plugin/logs"
 	"keelson.dev/hco/internal/plugin/terminal"
 )
@@ -43,7 +44,7 @@ func (p *plugin) printEvents(ctx context.Context, opts eventsOptions) error {
 	if err != nil {
 		return err
 	}
-	oldest, shown, noteOnce := time.Now().Add(-opts.since), map[logs.Event]bool{}, p.noteOnce(ctx)
+	oldest, shown, noteOnce := cluster.Now(ctx).Add(-opts.since), map[logs.Event]bool{}, p.noteOnce(ctx)
 	for c := range c.Rounds(ctx) {
 		all, gaps := logs.Events(ctx, c, where.All())
 		warnOf(noteOnce, gaps)

@@ -43,7 +43,7 @@ func deleteAbandoned(ctx context.Context, c client.Client) error {
 		return err
 	}
 	for _, namespace := range all.Items {
-		if isAbandoned(&namespace, time.Now()) && namespace.DeletionTimestamp == nil {
+		if isAbandoned(&namespace, cluster.Now(ctx)) && namespace.DeletionTimestamp == nil {
 			if err := c.Delete(ctx, &namespace, client.Preconditions{UID: &namespace.UID}); client.IgnoreNotFound(err) != nil {
 				return err
 			}

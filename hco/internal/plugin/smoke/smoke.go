@@ -49,7 +49,8 @@ type run struct {
 // Run deletes its namespace however the test ends. It waits for that only while ctx lasts.
 func (t Test) Run(ctx context.Context, runner plan.Runner) Result {
 	start := time.Now()
-	r := &run{Test: t, namespace: newNamespace(t.Deadline), result: Result{Disk: terminal.Text(t.Disk.String())}}
+	expiry := cluster.Now(ctx).Add(time.Until(t.Deadline)) // Other runs judge it, and they share only the cluster's clock.
+	r := &run{Test: t, namespace: newNamespace(expiry), result: Result{Disk: terminal.Text(t.Disk.String())}}
 	if err := runner.Run(ctx, r.query(), r.steps); err != nil {
 		r.result.Failure = terminal.Text(err.Error())
 	}
