@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/component"
 )
 
@@ -39,7 +39,7 @@ type Peer struct {
 var (
 	KubeVirt = &Peer{
 		Kind: component.KubeVirtKind, Tested: component.SuggestedKubeVirt, repository: "kubevirt",
-		deployment: "virt-operator", binding: "kubevirt-operator", versionEnv: "KUBEVIRT_VERSION",
+		deployment: peeroperator.KubeVirt.Name, binding: peeroperator.KubeVirt.Binding, versionEnv: "KUBEVIRT_VERSION",
 		implied: []string{
 			"virt-api", "virt-controller", "virt-handler", "virt-launcher", "virt-exportproxy", "virt-exportserver",
 			"virt-synchronization-controller", "pr-helper", "sidecar-shim", "libguestfs-tools",
@@ -48,7 +48,7 @@ var (
 	}
 	CDI = &Peer{
 		Kind: "CDI", Tested: "v1.65.0", repository: "containerized-data-importer",
-		deployment: cluster.CDI, binding: cluster.CDI, versionEnv: "OPERATOR_VERSION",
+		deployment: peeroperator.CDI.Name, binding: peeroperator.CDI.Binding, versionEnv: "OPERATOR_VERSION",
 	}
 	Peers = []*Peer{KubeVirt, CDI}
 )

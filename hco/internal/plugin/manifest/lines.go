@@ -49,9 +49,6 @@ func lastHyperConverged(node *yaml.Node) (last *yaml.Node) {
 	return last
 }
 
-// explain prefers the second parser's error, which counts lines from the top of the file and not of a document.
-func (s source) explain(err error) error { return cmp.Or(s.err, err) }
-
 // repeatedKeys names what kubectl drops in favour of a later key.
 func (s source) repeatedKeys() (warnings []string) {
 	count := 0

@@ -3,6 +3,7 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -47,17 +48,13 @@ type File struct {
 // Read takes YAML or JSON. It skips objects of other kinds.
 // Of several HyperConvergeds it takes the last, which is the one that kubectl would leave in the cluster.
 func Read(from io.Reader) (File, error) {
-	text, source, err := readText(from)
+	objects, source, err := parse(from)
 	if err != nil {
 		return File{}, err
 	}
-	f := File{source: source}
-	objects, err := decodeAll(text)
-	f.Others = len(objects) - 1
+	f := File{source: source, Others: len(objects) - 1}
 	all := slices.DeleteFunc(objects, func(obj *unstructured.Unstructured) bool { return obj.GetKind() != kind })
 	switch {
-	case err != nil:
-		return File{}, f.source.explain(err)
 	case len(all) == 0:
 		return File{}, ErrNone
 	case len(all) > 1:
@@ -103,16 +100,21 @@ func (f File) Mistakes(problems field.ErrorList) error {
 	return f.source.mistakes(stored.WordingOf(f.Written).Problems(problems))
 }
 
-// decodeAll returns the objects that kubectl's own decoder finds.
-func decodeAll(text []byte) (found []*unstructured.Unstructured, _ error) {
-	for decoder := kubeyaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), len(text)); ; {
+// parse returns the objects that kubectl's own decoder finds.
+func parse(from io.Reader) (found []*unstructured.Unstructured, _ source, _ error) {
+	text, s, err := readText(from)
+	if err != nil {
+		return nil, s, err
+	}
+	decoder := kubeyaml.NewYAMLOrJSONDecoder(bytes.NewReader(text), len(text))
+	for {
 		var document runtime.RawExtension
 		err := decoder.Decode(&document)
 		if errors.Is(err, io.EOF) {
-			return found, nil
+			return found, s, nil
 		}
-		if err != nil {
-			return nil, err
+		if err != nil { // The second parser's error is better, since it counts lines from the top of the file and not of a document.
+			return nil, s, cmp.Or(s.err, err)
 		}
 		var content map[string]any
 		if utiljson.Unmarshal(document.Raw, &content) == nil && content != nil { // Anything else is no object.
@@ -141,13 +143,6 @@ func flatten(obj *unstructured.Unstructured) (found []*unstructured.Unstructured
 
 // Objects returns all the objects of a file, of whichever kinds.
 func Objects(from io.Reader) ([]*unstructured.Unstructured, error) {
-	text, source, err := readText(from)
-	if err != nil {
-		return nil, err
-	}
-	objects, err := decodeAll(text)
-	if err != nil {
-		return nil, source.explain(err)
-	}
-	return objects, nil
+	objects, _, err := parse(from)
+	return objects, err
 }
