@@ -46,7 +46,7 @@ func imagesCommand(p *plugin) *cobra.Command {
 					text += terminal.Text(strings.TrimSpace(each.Image+" "+each.Mirrored)) + "\n"
 				}
 				return text
-})
+			})
 			return nil
 		},
 	}
