@@ -47,7 +47,7 @@ Exits 0 once the archive is written, and 2 if the cluster cannot be asked.`,
 			}
 			folder := "keelson-dump-" + time.Now().UTC().Format("20060102-150405")
 			report, err := p.dump(cmd.Context(), cmp.Or(path, folder+".tar.gz"), dump.Options{
-				Folder: folder, MaxBytes: int(maxSize.Value()),
+				Folder: folder, MaxBytes: int(maxSize.Value()), ReadUntil: p.limit.deadline.Add(-p.limit.length / 3),
 				Progress: func(part string) { p.note("reading " + part) },
 			})
 			if err == nil {
@@ -58,8 +58,8 @@ Exits 0 once the archive is written, and 2 if the cluster cannot be asked.`,
 	}
 	p.outputFlag(cmd)
 	cmd.Flags().StringVar(&path, "file", "", "The archive to write, which must not exist (default keelson-dump-<time>.tar.gz)")
-	timeoutFlag(cmd, 2*time.Minute)
-	cmd.Flag("timeout").Usage = "When to stop reading, and write what there is"
+	timeoutFlag(cmd, 3*time.Minute)
+	cmd.Flag("timeout").Usage = "How long it may take. After two thirds of that it stops reading, and writes what there is"
 	cmd.Flags().Var(&maxSize, "max-size", "The most that the archive may unpack to")
 	return cmd
 }

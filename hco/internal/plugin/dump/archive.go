@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -86,13 +87,14 @@ func (a *archive) leaveOut(what string, why error) {
 }
 
 // close writes the files, and then the list of what the archive lacks, for which there is always room.
-func (a *archive) close() (Summary, error) {
+// When ctx ends it leaves out the rest, since an archive that the program's exit cuts off cannot be opened.
+func (a *archive) close(ctx context.Context) (Summary, error) {
 	redactor := a.vocabulary.Redactor()
 	for _, d := range a.drafts {
-		content, err := d.render(redactor)
+		content, err := d.render(ctx, redactor)
 		if a.summary.Bytes+len(content) > a.maxBytes { // It may have grown.
 			err = errFull
-		} else {
+		} else if len(content) > 0 {
 			a.summary.Files, a.summary.Bytes = a.summary.Files+1, a.summary.Bytes+len(content)
 			a.write(d.name, content)
 		}

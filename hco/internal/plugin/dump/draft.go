@@ -1,6 +1,7 @@
 package dump
 
 import (
+	"context"
 	"errors"
 
 	"k8s.io/apimachinery/pkg/util/json"
@@ -18,8 +19,12 @@ type draft struct {
 }
 
 // render is the only way by which anything of the cluster's gets into the archive, so nothing escapes redaction.
-func (d draft) render(r *redact.Redactor) (content []byte, _ error) {
+// With an error, it returns the part that it has done.
+func (d draft) render(ctx context.Context, r *redact.Redactor) (content []byte, _ error) {
 	for _, encoded := range d.objects {
+		if ctx.Err() != nil {
+			return content, context.Cause(ctx)
+		}
 		var obj map[string]any
 		if err := json.Unmarshal(encoded, &obj); err != nil {
 			return content, err
@@ -32,6 +37,9 @@ func (d draft) render(r *redact.Redactor) (content []byte, _ error) {
 		content = append(append(content, "---\n"...), text...)
 	}
 	for _, line := range d.lines {
+		if ctx.Err() != nil {
+			return content, context.Cause(ctx)
+		}
 		content = append(append(content, terminal.Text(r.Text(line))...), '\n')
 	}
 	return content, nil

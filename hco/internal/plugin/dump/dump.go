@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
@@ -22,7 +23,7 @@ const (
 	fileShare = 16
 )
 
-// Options shape a dump. Its time is limited by the context.
+// Options shape a dump.
 type Options struct {
 	Client *cluster.Client
 	Logs   corev1client.PodsGetter
@@ -32,6 +33,8 @@ type Options struct {
 	Folder string
 	// MaxBytes limits the files, before compression.
 	MaxBytes int
+	// ReadUntil must leave time to redact and compress what has been read.
+	ReadUntil time.Time
 	// Progress is told of each part as it begins.
 	Progress func(part string)
 }
@@ -52,6 +55,15 @@ type dumper struct {
 // Write returns an error only if the archive cannot be written. When ctx ends, it leaves out the rest.
 func Write(ctx context.Context, to io.Writer, opts Options) (Summary, error) {
 	d := &dumper{Options: opts, archive: newArchive(to, opts.Folder, opts.MaxBytes)}
+	d.read(ctx)
+	return d.archive.close(ctx)
+}
+
+var errNoTime = errors.New("time ran out: raise --timeout")
+
+func (d *dumper) read(ctx context.Context) {
+	ctx, cancel := context.WithDeadlineCause(ctx, d.ReadUntil, errNoTime)
+	defer cancel()
 	var gaps []error
 	d.where, gaps = cluster.FindFootprint(ctx, d.Client, d.Namespace)
 	d.leaveOut(ctx, "namespaces", gaps...)
@@ -67,10 +79,9 @@ func Write(ctx context.Context, to io.Writer, opts Options) (Summary, error) {
 		{"logs", func() []file { return d.logs(ctx) }},
 		{"virtual machines and volumes", func() []file { return d.lists("", workloadKinds) }},
 	} {
-		opts.Progress(part.name)
+		d.Progress(part.name)
 		d.fetchAll(ctx, part.files())
 	}
-	return d.archive.close()
 }
 
 func (d *dumper) fetchAll(ctx context.Context, files []file) {

@@ -1,6 +1,9 @@
 package dump
 
 import (
+	"bytes"
+	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -34,11 +37,28 @@ func TestAFullArchiveStillTakesWhatFits(t *testing.T) {
 	a.add("empty", draft{})
 	a.add("small", line("end"))
 	a.leaveOut("remote", errors.New("GET https://me:s3cr3t@example.com: \x1b[2J"))
-	summary, err := a.close()
+	summary, err := a.close(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, Summary{Files: 2, Bytes: 10, LeftOut: []Omission{
 		{"large", "the archive is full: raise --max-size"}, {"remote", `GET https://REDACTED@example.com: \x1b[2J`},
 	}}, summary)
+}
+
+func TestAnArchiveThatRunsOutOfTimeCanStillBeOpened(t *testing.T) {
+	var written bytes.Buffer
+	a := newArchive(&written, "dump", 100)
+	a.add("late", draft{lines: []string{"text"}, bytes: 5})
+	ctx, end := context.WithCancelCause(t.Context())
+	end(errNoTime)
+	summary, err := a.close(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, Summary{LeftOut: []Omission{{"late", errNoTime.Error()}}}, summary)
+
+	unpacked, err := gzip.NewReader(&written)
+	require.NoError(t, err)
+	content, err := io.ReadAll(unpacked)
+	require.NoError(t, err)
+	assert.Contains(t, string(content), "late: time ran out")
 }
 
 func TestPodsInTroubleAreChosenFirst(t *testing.T) {
