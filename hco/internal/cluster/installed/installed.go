@@ -64,7 +64,8 @@ func List(ctx context.Context, reader client.Reader, c component.Component, hc *
 		return Found{}, err
 	}
 	home := hc.Namespace
-	if c.BesideVirtOperator {
+	mayBeTenants := func(obj *unstructured.Unstructured) bool { return obj.GetNamespace() != home && !c.IsListed(obj, hc) }
+	if c.BesideVirtOperator && slices.ContainsFunc(all, mayBeTenants) {
 		operator, err := peeroperator.VirtOperator(ctx, reader, kubeVirtNamespace)
 		if err != nil && !errors.As(err, &peeroperator.AmbiguousError{}) && !apierrors.IsForbidden(err) {
 			return Found{}, err
