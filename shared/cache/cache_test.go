@@ -86,10 +86,10 @@ func (b *bench) object(name, document string) *unstructured.Unstructured {
 }
 
 // await skips the news until that of the named object.
-func (b *bench) await(name string) cache.Change {
+func (b *bench) await(name string) {
 	for {
 		if change := apitest.Receive(b.t, b.changes); change.Key.Name == name {
-			return change
+			return
 		}
 	}
 }

@@ -44,9 +44,9 @@ func (f fixture) begin() (*pass.Pass, *pass.Primary) {
 	return f.writer.Begin(reconcile.Request{}), &pass.Primary{Kind: kube.ConfigMap, Stored: f.user.Fetch(f.obj)}
 }
 
-func (f fixture) add(name string, olderNames ...string) bool {
+func (f fixture) add(olderNames ...string) bool {
 	p, primary := f.begin()
-	return finalizer.Add(f.t.Context(), p, primary, name, olderNames...)
+	return finalizer.Add(f.t.Context(), p, primary, ours, olderNames...)
 }
 
 func (f fixture) remove(names ...string) bool {
@@ -57,7 +57,7 @@ func (f fixture) remove(names ...string) bool {
 func TestAddReplacesOlderNamesInOneWrite(t *testing.T) {
 	f := newFixture(t, older, theirs)
 	for range 2 {
-		require.True(t, f.add(ours, older))
+		require.True(t, f.add(older))
 	}
 	assert.Equal(t, []string{theirs, ours}, f.user.Fetch(f.obj).GetFinalizers())
 	assert.EqualValues(t, 1, f.traffic.Writes.Load())
@@ -66,7 +66,7 @@ func TestAddReplacesOlderNamesInOneWrite(t *testing.T) {
 func TestAddLeavesATerminatingObjectAlone(t *testing.T) {
 	f := newFixture(t, older)
 	f.user.Remove(f.obj)
-	require.True(t, f.add(ours, older))
+	require.True(t, f.add(older))
 	assert.Zero(t, f.traffic.Writes.Load())
 }
 
@@ -84,7 +84,7 @@ func TestAConcurrentWritersFinalizerSurvives(t *testing.T) {
 		write func(fixture) bool
 		after []string
 	}{
-		"Add":    {func(f fixture) bool { return f.add(ours) }, []string{older, theirs, ours}},
+		"Add":    {func(f fixture) bool { return f.add() }, []string{older, theirs, ours}},
 		"Remove": {func(f fixture) bool { return f.remove(older) }, []string{theirs}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -99,7 +99,7 @@ func TestAConcurrentWritersFinalizerSurvives(t *testing.T) {
 
 func TestADeletionDoesNotOvertakeAFinalizer(t *testing.T) {
 	f := newFixture(t)
-	require.True(t, f.add(ours))
+	require.True(t, f.add())
 	assert.True(t, apierrors.IsConflict(f.user.Delete(t.Context(), f.obj, finalizer.DeletePreconditions(f.obj))))
 
 	guarded := f.user.Fetch(f.obj)
