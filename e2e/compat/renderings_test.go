@@ -14,8 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
@@ -66,15 +66,15 @@ func installUpstream(t *testing.T, c *harness.Cluster, plurals ...string) {
 }
 
 // configure gives the HyperConverged the spec and annotations of the input.
+// It takes no lock, which HCO's writes of the status would break again and again during an install.
 func configure(t *testing.T, c *harness.Cluster, input *unstructured.Unstructured) {
 	t.Helper()
-	require.NoError(t, retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		hc := hyperConverged()
-		c.Get(hc)
-		hc.Object["spec"] = input.Object["spec"]
-		hc.SetAnnotations(input.GetAnnotations())
-		return c.Client.Update(t.Context(), hc)
-	}))
+	patch, err := json.Marshal([]map[string]any{
+		{"op": "add", "path": "/spec", "value": input.Object["spec"]},
+		{"op": "add", "path": "/metadata/annotations", "value": input.GetAnnotations()},
+	})
+	require.NoError(t, err)
+	require.NoError(t, c.Client.Patch(t.Context(), hyperConverged(), client.RawPatch(types.JSONPatchType, patch)))
 }
 
 func checkRenderings(t *testing.T, c *harness.Cluster, after func()) {
