@@ -1,17 +1,22 @@
 package plugin
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"math"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -53,6 +58,23 @@ func awaitScratchClass(c *harness.Cluster, class string) {
 	harness.WaitFor(c, the.CDI(), func(t *assert.CollectT, cdi *cdiv1.CDI) {
 		text, _ := json.Marshal(cdi.Spec)
 		assert.Contains(t, string(text), `"scratchSpaceStorageClass":"`+class+`"`)
+	})
+}
+
+// conflictWithEdits fails that many edits of the HyperConverged, as the reports of a busy hco-operator do.
+func conflictWithEdits(c *harness.Cluster, times int32) (stop func()) {
+	var left atomic.Int32
+	left.Store(math.MaxInt32)
+	defer left.Store(times)
+	judge := func(context.Context) metav1.Status {
+		if left.Add(-1) < 0 {
+			return metav1.Status{Status: metav1.StatusSuccess}
+		}
+		return metav1.Status{Code: http.StatusConflict, Reason: metav1.StatusReasonConflict}
+	}
+	const edits = `{apiGroups: [hco.kubevirt.io], apiVersions: ["*"], resources: [hyperconvergeds], operations: [UPDATE]}`
+	return c.Sandbox("it serves a webhook on loopback").Webhook(edits, judge, func() error {
+		return c.Client.Patch(c.Context(), the.HyperConverged(), c.MergePatch(`{metadata: {annotations: {probe: "1"}}}`), client.DryRunAll)
 	})
 }
 
@@ -116,10 +138,12 @@ func testRollback(t *testing.T, c *harness.Cluster) {
 	assert.Contains(t, expect(t, c, 1, "n\n", "rollback"), "nothing was changed")
 	require.Len(t, awaitSaved(c), 3)
 
-	t.Log("A rollback saves what it replaces, also if hco-operator has never seen that.")
+	t.Log("A rollback saves what it replaces, also if hco-operator has never seen that, and outlasts conflicts.")
 	c.Stop(harness.HCO)
 	setScratchClass(c, "unseen", client.FieldOwner("kustomize-controller"))
+	stopConflicts := conflictWithEdits(c, 10)
 	assert.Contains(t, expect(t, c, 0, "y\n", "rollback", "2"), "Flux applies the HyperConverged, and will undo this")
+	stopConflicts()
 	assert.Contains(t, expect(t, c, 0, "", "history", "4"), "unseen")
 	c.Start(harness.HCO)
 	awaitScratchClass(c, "tank")

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -136,13 +138,16 @@ func (r Rollback) Restore(ctx context.Context, target history.Revision) error {
 	return err
 }
 
+// outlastReports is patient, since hco-operator reports many times in a row after the edit that is to be undone.
+var outlastReports = wait.Backoff{Steps: 100, Duration: 50 * time.Millisecond, Jitter: 1}
+
 // write returns what the API server has made of the restored HyperConverged. It replaces no other settings than those that were observed.
 func (r Rollback) write(ctx context.Context, target history.Revision, dryRun bool) (restored *unstructured.Unstructured, err error) {
 	var to client.Client = r.client
 	if dryRun {
 		to = client.NewDryRunClient(to)
 	}
-	err = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	err = retry.RetryOnConflict(outlastReports, func() error {
 		hc, err := r.load(ctx)
 		switch {
 		case err != nil:
