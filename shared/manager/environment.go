@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -51,6 +52,8 @@ type Controller struct {
 	Sources []source.Source
 	// Workers is how many passes run side by side, if more than one.
 	Workers int
+	// NewQueue replaces controller-runtime's priority queue.
+	NewQueue func(name string, backOff workqueue.TypedRateLimiter[reconcile.Request]) cache.Queue
 	// EveryReplica runs it in a replica that is not the leader too, where it must not write.
 	EveryReplica bool
 }
@@ -59,6 +62,7 @@ type Controller struct {
 func (env Environment) Add(c Controller) error {
 	options := pass.ControllerOptions(env.Timings)
 	options.Reconciler, options.MaxConcurrentReconciles, options.NeedLeaderElection = c.Reconciler, c.Workers, new(!c.EveryReplica)
+	options.NewQueue = c.NewQueue
 	loop, err := controller.New(c.Name, env.Manager, options)
 	if err != nil {
 		return err

@@ -1,10 +1,11 @@
 package cluster
 
 import (
-	"context"
 	"slices"
 	"sync"
 
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -18,54 +19,67 @@ const workers = 8
 // AddByNamespace adds a controller that serves namespaces side by side, and the objects of each in turn.
 // So a tenant with slow webhooks or many objects ties up one worker, and no two of its passes meet on a volume.
 func (c *Cluster) AddByNamespace(name string, r reconcile.Reconciler, sources ...source.Source) error {
-	t := &turns{reconciler: r, busy: map[string]bool{}, waiting: map[string][]reconcile.Request{}}
-	learnQueue := source.Func(func(_ context.Context, queue cache.Queue) error {
-		t.enqueue = queue.Add
-		return nil
-	})
-	return c.Add(manager.Controller{Name: name, Reconciler: t, Sources: append(sources, learnQueue), Workers: workers})
+	return c.Add(manager.Controller{Name: name, Reconciler: r, Sources: sources, Workers: workers, NewQueue: newTurns})
 }
 
-// turns sets a request aside while its namespace is being served.
+// turns is a queue that sets a request aside while its namespace is being served.
+// The request keeps its priority and its back-off, so a new object still goes before its neighbours' retries.
 type turns struct {
-	reconciler reconcile.Reconciler
-	enqueue    func(reconcile.Request)
+	priorityqueue.PriorityQueue[reconcile.Request]
 
-	mu      sync.Mutex
-	busy    map[string]bool
-	waiting map[string][]reconcile.Request
+	mu   sync.Mutex
+	busy map[string]bool
+	// lines holds what waits in each namespace, by priority and then by arrival.
+	lines map[string][]waiter
 }
 
-func (t *turns) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	if !t.take(req) {
-		return reconcile.Result{}, nil
+type waiter struct {
+	reconcile.Request
+	priority int
+}
+
+func newTurns(name string, backOff workqueue.TypedRateLimiter[reconcile.Request]) cache.Queue {
+	queue := priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = backOff })
+	return &turns{PriorityQueue: queue, busy: map[string]bool{}, lines: map[string][]waiter{}}
+}
+
+// GetWithPriority waits for a request whose namespace is free.
+func (t *turns) GetWithPriority() (req reconcile.Request, priority int, shutdown bool) {
+	for {
+		req, priority, shutdown = t.PriorityQueue.GetWithPriority()
+		if shutdown || t.take(waiter{req, priority}) {
+			return req, priority, shutdown
+		}
+		t.PriorityQueue.Done(req)
 	}
-	defer t.passOn(req.Namespace)
-	return t.reconciler.Reconcile(ctx, req)
 }
 
-// take reports whether it is the request's turn. Otherwise it is enqueued again when that comes.
-func (t *turns) take(req reconcile.Request) bool {
+// Done frees the namespace, and calls the first in its line.
+func (t *turns) Done(req reconcile.Request) {
+	t.PriorityQueue.Done(req)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if !t.busy[req.Namespace] {
-		t.busy[req.Namespace] = true
-		return true
-	}
-	if waiting := t.waiting[req.Namespace]; !slices.Contains(waiting, req) {
-		t.waiting[req.Namespace] = append(waiting, req)
-	}
-	return false
-}
-
-func (t *turns) passOn(namespace string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	delete(t.busy, namespace)
-	if waiting := t.waiting[namespace]; len(waiting) > 0 {
-		t.enqueue(waiting[0])
-		t.waiting[namespace] = waiting[1:]
+	delete(t.busy, req.Namespace)
+	if line := t.lines[req.Namespace]; len(line) > 0 {
+		t.AddWithOpts(priorityqueue.AddOpts{Priority: new(line[0].priority)}, line[0].Request)
 	} else {
-		delete(t.waiting, namespace)
+		delete(t.lines, req.Namespace)
 	}
+}
+
+// take reports whether it is the request's turn. One that was called and comes too late keeps its place.
+func (t *turns) take(next waiter) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	line, isFree := t.lines[next.Namespace], !t.busy[next.Namespace]
+	if !isFree && slices.ContainsFunc(line, func(w waiter) bool { return w.Request == next.Request && w.priority >= next.priority }) {
+		return false
+	}
+	line = slices.DeleteFunc(line, func(w waiter) bool { return w.Request == next.Request })
+	if !isFree {
+		line = append(line, next)
+		slices.SortStableFunc(line, func(a, b waiter) int { return b.priority - a.priority })
+	}
+	t.busy[next.Namespace], t.lines[next.Namespace] = true, line
+	return isFree
 }
