@@ -146,7 +146,7 @@ func TestForeignObjects(t *testing.T) {
 }
 
 func TestTheUninstallGuard(t *testing.T) {
-	newTable(t).onNewCluster(build{current.name, []harness.Option{harness.NoWebhooks()}}, func(m meter) {
+	newTable(t).onNewCluster(current, func(m meter) {
 		m.start()
 		m.install(the.HyperConverged())
 		m.Stop(harness.CDI) // Or the time would go into making their claims.
@@ -154,8 +154,9 @@ func TestTheUninstallGuard(t *testing.T) {
 		m.createMany(0, 10_000, func(name string, _ int) client.Object {
 			return &cdiv1.DataVolume{ObjectMeta: metav1.ObjectMeta{Namespace: tenant, Name: name}, Spec: importOf(name)}
 		})
-		hc := the.HyperConverged()
-		m.report("10,000 DataVolumes: seconds until the uninstall is refused", m.timeUntil(hc, func() { m.Delete(hc) }, says(hcov1.ConditionReconcileComplete, metav1.ConditionFalse)))
+		start := time.Now()
+		require.ErrorContains(m.t, m.Client.Delete(m.t.Context(), the.HyperConverged()), "DataVolume")
+		m.report("10,000 DataVolumes: seconds until the uninstall is refused", time.Since(start).Seconds())
 		m.reportMemory("10,000 DataVolumes", harness.HCO)
 	})
 }
