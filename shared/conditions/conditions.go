@@ -125,13 +125,15 @@ func Timestamp(t time.Time) metav1.Time {
 	return metav1.NewTime(t.Truncate(time.Second))
 }
 
+// Summarized is how many items [Summarize] shows.
+const Summarized = 5
+
 // Summarize joins the first few items and counts the rest, so that a message stays short in a large cluster.
 func Summarize(items []string) string {
-	const shown = 5
-	if len(items) <= shown {
+	if len(items) <= Summarized {
 		return strings.Join(items, "; ")
 	}
-	return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
+	return fmt.Sprintf("%s; and %d more", strings.Join(items[:Summarized], "; "), len(items)-Summarized)
 }
 
 // Truncate makes text fit for a status or an event: at most limit bytes of valid UTF-8, with no URL's password.

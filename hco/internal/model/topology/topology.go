@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"keelson.dev/shared/api"
 )
@@ -24,6 +23,8 @@ type Cluster struct {
 	Nodes, ControlPlaneNodes, WorkerNodes int
 	// The architectures are sorted.
 	Architectures, ControlPlaneArchitectures, WorkloadArchitectures []string
+	// Down are the names of the Nodes that are, sorted.
+	Down []string
 }
 
 // Describe sums up the Nodes. Workloads run where their placement says, or else on the workers.
@@ -32,9 +33,7 @@ type Cluster struct {
 func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
 	placement := api.OrZero(workloads)
 	placed := len(placement.NodeSelector) > 0 || RequiredNodes(workloads) != nil
-	affinity := nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{
-		Spec: corev1.PodSpec{NodeSelector: placement.NodeSelector, Affinity: placement.Affinity},
-	})
+	affinity := NodeAffinity(placement)
 
 	labelsWorkers := slices.ContainsFunc(nodes, func(node corev1.Node) bool { return hasRole(&node, "worker") })
 
@@ -44,11 +43,14 @@ func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
 		node := &nodes[i]
 		architecture := cmp.Or(node.Status.NodeInfo.Architecture, node.Labels[corev1.LabelArchStable])
 		all.Insert(architecture)
-		if hasRole(node, "control-plane") || hasRole(node, "master") {
+		if IsDown(node) {
+			cluster.Down = append(cluster.Down, node.Name)
+		}
+		if IsControlPlane(node) {
 			cluster.ControlPlaneNodes++
 			controlPlane.Insert(architecture)
 		}
-		matches, _ := affinity.Match(node) // An affinity that cannot be parsed is reported when the spec is checked.
+		matches, _ := affinity.Match(node)
 		if hasRole(node, "worker") || !labelsWorkers && matches && admits(node, placement.Tolerations) {
 			cluster.WorkerNodes++
 		}
@@ -56,10 +58,16 @@ func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
 			workload.Insert(architecture)
 		}
 	}
+	slices.Sort(cluster.Down)
 	cluster.Architectures = slices.Sorted(maps.Keys(all.Delete("")))
 	cluster.ControlPlaneArchitectures = slices.Sorted(maps.Keys(controlPlane.Delete("")))
 	cluster.WorkloadArchitectures = slices.Sorted(maps.Keys(workload.Delete("")))
 	return cluster
+}
+
+// IsControlPlane reports whether a Node has that role, under its present name or its old one.
+func IsControlPlane(node *corev1.Node) bool {
+	return hasRole(node, "control-plane") || hasRole(node, "master")
 }
 
 func hasRole(node *corev1.Node, role string) bool {
