@@ -23,7 +23,10 @@ require (
 	keelson.dev/cdi v0.0.0
 )
 
-require github.com/go-json-experiment/json v1.27.2 // indirect
+require (
+	github.com/go-json-experiment/json v1.27.2 // indirect
+	github.com/google/pprof v0.0.0-20260402051712-545e8a4df936 // indirect
+)
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect

@@ -84,6 +84,11 @@ rules:
     resources: [apiservers, clusterversions, dnses]
     verbs: [get]
 
+  # nodes tells from it whether a machine's disk can be reached from another node.
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [get]
+
   # What a HyperConverged may name, and check looks up.
   - apiGroups: [""]
     resources: [configmaps, serviceaccounts]

@@ -34,6 +34,8 @@ type Client struct {
 	discovery discovery.DiscoveryInterface
 	// watcher is nil unless reads may be answered from its memory.
 	watcher *Watcher
+	// shelf is nil unless a summary may be used again.
+	shelf *shelf
 }
 
 // Connect makes no request.

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +32,11 @@ func ProgramOf(pod corev1.Pod) string {
 	return ""
 }
 
+// IsOfStack also covers the pods that KubeVirt labels in other ways: those of its templates, and those that attach a hotplugged disk.
+func IsOfStack(pod corev1.Pod) bool {
+	return ProgramOf(pod) != "" || pod.Labels[ownership.NameLabel] == "virt-template" || pod.Labels[kubeVirtLabel] == "hotplug-disk"
+}
+
 // isKubeVirts is false for the pod of a virtual machine.
 func isKubeVirts(pod corev1.Pod) bool {
 	program := pod.Labels[kubeVirtLabel]
@@ -53,20 +57,6 @@ type PodTrouble struct {
 }
 
 func (t PodTrouble) String() string { return fmt.Sprintf("pod %s %s", t.Pod.Name, t.Why) }
-
-// KubeVirtTrouble returns what is wrong with KubeVirt's own pods in a namespace. Those of virtual machines do not count.
-func KubeVirtTrouble(ctx context.Context, c client.Reader, namespace string) (troubles []PodTrouble, err error) {
-	var pods corev1.PodList
-	if err := c.List(ctx, &pods, client.InNamespace(namespace), client.HasLabels{kubeVirtLabel}); err != nil {
-		return nil, ignoreForbidden(err)
-	}
-	for _, pod := range pods.Items {
-		if trouble, found := troubleOf(pod); found && isKubeVirts(pod) {
-			troubles = append(troubles, trouble)
-		}
-	}
-	return troubles, nil
-}
 
 func troubleOf(pod corev1.Pod) (trouble PodTrouble, found bool) {
 	if pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodSucceeded {

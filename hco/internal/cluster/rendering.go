@@ -11,13 +11,13 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/cluster/installed"
-	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/openshift"
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
@@ -78,9 +78,11 @@ func ObserveRendering(ctx context.Context, c *Client, hc *hcov1.HyperConverged, 
 			in.OperatorVersion = cmp.Or(m.Live.GetLabels()[ownership.VersionLabel], in.OperatorVersion)
 		}
 	}
-	if in.Cluster, err = nodes.Describe(ctx, c, hc); err != nil {
+	nodes, err := c.Nodes(ctx)
+	if err != nil {
 		return r, err
 	}
+	in.Cluster = topology.Describe(nodes, hc.Spec.Workloads.NodePlacement)
 	for _, kind := range networkaddons.CertificateIssuers {
 		served, err := c.Serves(kind)
 		if err != nil {

@@ -19,7 +19,6 @@ import (
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/losses"
-	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
@@ -261,8 +260,9 @@ func ReadWorkloads(ctx context.Context, c *Client, s *Snapshot) (err error) {
 }
 
 // ReadNodes needs the HyperConverged.
-func ReadNodes(ctx context.Context, c *Client, s *Snapshot) (err error) {
-	s.Nodes, err = nodes.Describe(ctx, c, s.Decoded())
+func ReadNodes(ctx context.Context, c *Client, s *Snapshot) error {
+	all, err := c.Nodes(ctx)
+	s.Nodes = topology.Describe(all, s.Decoded().Spec.Workloads.NodePlacement)
 	return err
 }
 

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/kube"
 )
@@ -66,7 +65,7 @@ type answer struct {
 // NewWatcher starts no watch before the first wait.
 func NewWatcher(c *Client) *Watcher {
 	w := &Watcher{Client: new(*c), changed: make(chan struct{}, 1), scopes: map[scope]*memory{{}: {answers: map[string]answer{}}}, roundStart: time.Now()}
-	w.Client.watcher = w
+	w.Client.watcher, w.Client.shelf = w, &shelf{restFactor: restFactor}
 	return w
 }
 
@@ -89,6 +88,7 @@ func (w *Watcher) Forget() {
 	for _, m := range w.scopes {
 		m.answers = map[string]answer{}
 	}
+	w.Client.shelf.kept.Clear()
 }
 
 // Wait returns when it is time for another round. Its watches last until ctx ends.
@@ -204,7 +204,7 @@ func remember[T any](w *Watcher, s scope, question string, ask func() (T, error)
 	if err == nil || kube.IsAbsent(err) || apierrors.IsForbidden(err) {
 		answers[question] = answer{value, err, time.Now()}
 	}
-	if list, isList := any(value).(client.ObjectList); isList && err == nil {
+	if list, isList := any(value).(metav1.ListInterface); isList && err == nil {
 		m.resourceVersion = list.GetResourceVersion()
 	}
 	return value, err

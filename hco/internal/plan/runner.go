@@ -39,7 +39,7 @@ func (u Unfinished) Unwrap() error { return u.error }
 
 // Run goes on until no step is left, one fails for good, or ctx ends.
 func (r Runner) Run(ctx context.Context, query cluster.Query, plan func(cluster.Snapshot) []Step) error {
-	return r.follow(ctx, func(ctx context.Context, c *cluster.Client) ([]Step, error) {
+	return r.Follow(ctx, func(ctx context.Context, c *cluster.Client) ([]Step, error) {
 		s, err := query.Observe(ctx, c)
 		if err != nil {
 			return nil, err
@@ -50,7 +50,7 @@ func (r Runner) Run(ctx context.Context, query cluster.Query, plan func(cluster.
 
 // Await is Run for a command that only waits. Any error of check but a [Refusal] says what it waits for.
 func (r Runner) Await(ctx context.Context, check func(context.Context, *cluster.Client) error) error {
-	return r.follow(ctx, func(ctx context.Context, c *cluster.Client) ([]Step, error) { return nil, check(ctx, c) })
+	return r.Follow(ctx, func(ctx context.Context, c *cluster.Client) ([]Step, error) { return nil, check(ctx, c) })
 }
 
 // run is the state of one.
@@ -69,8 +69,9 @@ type run struct {
 	told          string
 }
 
-// follow waits on what its watches tell. They may lag, so it writes and ends only on what the API server has just said.
-func (r Runner) follow(ctx context.Context, look func(context.Context, *cluster.Client) ([]Step, error)) error {
+// Follow is Run for a plan that rests on something other than a snapshot.
+// It waits on what its watches tell. They may lag, so it writes and ends only on what the API server has just said.
+func (r Runner) Follow(ctx context.Context, look func(context.Context, *cluster.Client) ([]Step, error)) error {
 	ctx, stopWatches := context.WithCancel(ctx)
 	defer stopWatches()
 	watcher := cluster.NewWatcher(r.Client)

@@ -4,19 +4,21 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/version"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/plugin/checks"
+	"keelson.dev/hco/internal/plugin/install"
 	"keelson.dev/hco/internal/plugin/manifest"
 )
 
 func checkCommand(p *plugin) *cobra.Command {
 	var opts checks.Options
-	var path string
+	var path, kubeVirt string
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Check that the cluster can run the stack, and say how to mend it if not",
@@ -29,10 +31,19 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
   # Check a HyperConverged against the cluster before you apply it
   kubectl hco check -f hyperconverged.yaml
 
+  # See what an upgrade of KubeVirt would do
+  kubectl hco check --kubevirt-version v1.9.0
+
   # List what has failed
   kubectl hco check -o json | jq '.results[] | select(.verdict == "failed")'`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if kubeVirt != "" {
+				if _, err := version.ParseSemantic(kubeVirt); err != nil {
+					return fmt.Errorf("--kubevirt-version must be one such as %s: %w", install.KubeVirt.Tested, err)
+				}
+				opts.KubeVirt = &install.Release{Version: "v" + strings.TrimPrefix(kubeVirt, "v")}
+			}
 			report, err := p.check(cmd.Context(), path, opts)
 			if err != nil {
 				return err
@@ -47,13 +58,15 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
 	p.outputFlag(cmd)
 	cmd.Flags().BoolVar(&opts.Pre, "pre", false, "Check for an install or an upgrade: fail only for what would stop that")
 	cmd.Flags().StringVarP(&path, "filename", "f", "", "Check the HyperConverged as it would be once this is applied: a file, folder or URL, or - for standard input")
+	cmd.Flags().StringVar(&kubeVirt, "kubevirt-version", "", "Show what an upgrade to this release of KubeVirt brings, and which machines would move or stay behind")
 	return cmd
 }
 
-// checkFirst runs the checks of 'check --pre' for the HyperConverged that is about to be applied, and prints them to
+// checkFirst runs the checks of 'check --pre' for what is about to be installed, and prints them to
 // standard error. It returns an exit error if one has failed, or if the cluster cannot be asked.
-func (p *plugin) checkFirst(ctx context.Context, c *cluster.Client, hc *hcov1.HyperConverged) error {
-	report, err := checks.Run(ctx, c, checks.Options{Pre: true, HyperConverged: hc, Namespace: hc.Namespace})
+func (p *plugin) checkFirst(ctx context.Context, c *cluster.Client, planned *install.Plan) error {
+	hc := planned.HyperConverged
+	report, err := checks.Run(ctx, c, checks.Options{Pre: true, HyperConverged: hc, Namespace: hc.Namespace, KubeVirt: &planned.KubeVirt})
 	if err != nil {
 		return failed(err)
 	}

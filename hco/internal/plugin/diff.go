@@ -25,7 +25,7 @@ func diffCommand(p *plugin) *cobra.Command {
 		return nil
 	})
 	cmd.Long = `Show what 'kubectl apply' of a HyperConverged would change in the cluster's components, and whether that deletes
-a golden image or restarts a component's own pods. Nothing is written.
+a golden image, restarts a component's own pods, or migrates or strands running machines. Nothing is written.
 Exits 0 if nothing would change, 1 if something would, 2 if the cluster cannot be asked, and 3 for a mistake in the file.`
 	cmd.Example = `  # See what an edit would do
   kubectl hco diff -f hyperconverged.yaml

@@ -3,6 +3,7 @@ package plugin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ func installCommand(p *plugin) *cobra.Command {
 		Use:   "install",
 		Short: "Install or upgrade KubeVirt's and CDI's operators and Keelson, and wait until the stack is Available",
 		Long: "Check the cluster, install the operators of KubeVirt and CDI if they are missing, install Keelson and a HyperConverged, and wait.\n" +
-			"Run it again to upgrade. It leaves alone a KubeVirt or a CDI that it did not install.",
+			"Run it again to upgrade: it then follows the machines' migrations too. It leaves alone a KubeVirt or a CDI that it did not install.",
 		Example: `  # Install everything, with the images that 'make push' has published
   kubectl hco install --image-registry registry.example.com/keelson
 
@@ -96,7 +97,7 @@ func (i *installRun) run(ctx context.Context) error {
 	}
 	i.notes("note", planned.Notes)
 	i.notes("warning", planned.Warnings)
-	if err := i.checkFirst(ctx, c, planned.HyperConverged); err != nil {
+	if err := i.checkFirst(ctx, c, planned); err != nil {
 		return err
 	}
 	if i.dryRun {
@@ -108,7 +109,11 @@ func (i *installRun) run(ctx context.Context) error {
 		return failed(fmt.Errorf("%w\nrun it again to go on", err))
 	}
 	fmt.Fprintln(i.Out, "Waiting until the stack is healthy:")
-	return i.awaitHealth(ctx, c, func(root diagnosis.Node) diagnosis.Node { return root.Expecting(manager.Version(), planned.Versions) })
+	verdict := i.awaitHealth(ctx, c, func(root diagnosis.Node) diagnosis.Node { return root.Expecting(manager.Version(), planned.Versions) })
+	if !errors.Is(verdict, exit{}) {
+		return verdict
+	}
+	return i.followUpdates(ctx, c)
 }
 
 func (i *installRun) readRequest(ctx context.Context) error {

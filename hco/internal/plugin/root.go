@@ -51,6 +51,9 @@ var groups = []struct {
 		{diffCommand, printsData}, {historyCommand, printsData}, {rollbackCommand, writes}, {renderCommand, printsData},
 		{convertCommand, printsData}, {pauseCommand, writes}, {resumeCommand, writes}, {exportCommand, printsData},
 	}},
+	{"Look after nodes:", []command{
+		{nodesCommand, advises}, {drainCommand, writes}, {uncordonCommand, writes}, {failoverCommand, writes},
+	}},
 	{"Observe:", []command{
 		{statusCommand, advises}, {waitCommand, advises}, {logsCommand, printsData}, {eventsCommand, printsData},
 		{dumpCommand, printsData}, {versionCommand, advises},

@@ -17,7 +17,8 @@ func statusCommand(p *plugin) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show the stack's health, with the cause of anything unhealthy and what to do",
-		Long:  "Show the stack's health, with the cause of anything unhealthy and what to do.\nExits 0 if healthy, 1 if not, and 2 if the cluster cannot be asked.",
+		Long: "Show the health of the stack, its nodes and its machines, with the cause of anything unhealthy and what to do.\n" +
+			"Exits 0 if healthy, 1 if not, and 2 if the cluster cannot be asked. A machine counts only if its node is down or lacks virt-handler.",
 		Example: `  # Show the stack once
   kubectl hco status
 
@@ -26,7 +27,7 @@ func statusCommand(p *plugin) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: p.withClient(func(ctx context.Context, c *cluster.Client) error {
 			var shown string
-			return p.follow(ctx, c, watch, func(root *diagnosis.Node) bool {
+			return p.followWith(ctx, c, p.observeAll, watch, func(root *diagnosis.Node) bool {
 				text := p.output.format(root, func() string { return root.Tree(painterFor(p.Out)) })
 				if text != shown {
 					fmt.Fprint(p.Out, text)
@@ -44,10 +45,28 @@ func statusCommand(p *plugin) *cobra.Command {
 // follow diagnoses the stack after each change, until done says so or ctx ends, and returns the verdict of the last look.
 // The function may find more fault with a diagnosis. If patient, it reports a failed look and goes on.
 func (p *plugin) follow(ctx context.Context, c *cluster.Client, patient bool, done func(*diagnosis.Node) bool) error {
+	return p.followWith(ctx, c, p.observeStack, patient, done)
+}
+
+func (p *plugin) observeStack(ctx context.Context, c *cluster.Client) (diagnosis.Observation, error) {
+	return diagnosis.Observe(ctx, c, p.namespace(ctx, c))
+}
+
+func (p *plugin) observeAll(ctx context.Context, c *cluster.Client) (diagnosis.Observation, error) {
+	seen, err := p.observeStack(ctx, c)
+	if err == nil {
+		err = seen.ObserveFleet(ctx, c)
+	}
+	return seen, err
+}
+
+type observation func(context.Context, *cluster.Client) (diagnosis.Observation, error)
+
+func (p *plugin) followWith(ctx context.Context, c *cluster.Client, observe observation, patient bool, done func(*diagnosis.Node) bool) error {
 	var verdict error
 	var reported string
 	for c := range c.Rounds(ctx) {
-		seen, err := diagnosis.Observe(ctx, c, p.namespace(ctx, c))
+		seen, err := observe(ctx, c)
 		switch {
 		case err == nil:
 			root := diagnosis.Diagnose(seen)

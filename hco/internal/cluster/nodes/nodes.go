@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/topology"
@@ -25,6 +24,7 @@ type summary struct {
 	labels       map[string]string
 	taints       []corev1.Taint
 	architecture string
+	isDown       bool
 }
 
 // NewWatch returns one that fills once its scope is watched.
@@ -38,38 +38,56 @@ func NewWatch(c *cache.Cache) Watch {
 			} `json:"metadata"`
 			Spec   corev1.NodeSpec `json:"spec"`
 			Status struct {
-				NodeInfo corev1.NodeSystemInfo `json:"nodeInfo"`
+				NodeInfo   corev1.NodeSystemInfo  `json:"nodeInfo"`
+				Conditions []corev1.NodeCondition `json:"conditions"`
 			} `json:"status"`
 		}
 		_ = obj.Decode(&content) // The API server has stored it from the same types.
 		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: content.Metadata.Name, Labels: content.Metadata.Labels}, Spec: content.Spec}
-		return summary{labels: shared.of(node), taints: topology.LastingTaints(node), architecture: content.Status.NodeInfo.Architecture}
+		node.Status.Conditions = content.Status.Conditions
+		return summary{
+			labels: shared.of(node), taints: topology.LastingTaints(node), architecture: content.Status.NodeInfo.Architecture, isDown: topology.IsDown(node),
+		}
 	})}
 }
 
 // Describe sums up the Nodes in memory for a HyperConverged.
 func (w Watch) Describe(ctx context.Context, hc *hcov1.HyperConverged) (topology.Cluster, error) {
+	placement := hc.Spec.Workloads.NodePlacement
+	nodes, err := w.list(ctx, placement != nil) // Nothing else looks at a label that holds a Node's name.
+	return topology.Describe(nodes, placement), err
+}
+
+// List returns the Nodes in memory, with their labels and lasting taints.
+func (w Watch) List(ctx context.Context) ([]corev1.Node, error) { return w.list(ctx, true) }
+
+func (w Watch) list(ctx context.Context, withOwnNames bool) ([]corev1.Node, error) {
 	summaries, err := w.All(ctx)
 	if err != nil {
-		return topology.Cluster{}, fmt.Errorf("list the Nodes: %w", err)
+		return nil, fmt.Errorf("list the Nodes: %w", err)
 	}
 	nodes := make([]corev1.Node, 0, len(summaries))
 	for key, s := range summaries {
 		node := corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: key.Name, Labels: s.labels}, Spec: corev1.NodeSpec{Taints: s.taints}}
 		node.Status.NodeInfo.Architecture = s.architecture
-		if hc.Spec.Workloads.NodePlacement != nil { // Nothing else looks at a label that holds a Node's name.
+		if s.isDown {
+			node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}
+		}
+		if withOwnNames {
 			node.Labels = replaceValue(node.Labels, ownName, node.Name)
 		}
 		nodes = append(nodes, node)
 	}
-	return topology.Describe(nodes, hc.Spec.Workloads.NodePlacement), nil
+	return nodes, nil
 }
 
-// Describe is [Watch.Describe] for a caller that asks the API server.
-func Describe(ctx context.Context, live client.Reader, hc *hcov1.HyperConverged) (topology.Cluster, error) {
-	var list corev1.NodeList
-	if err := live.List(ctx, &list); err != nil {
-		return topology.Cluster{}, fmt.Errorf("list the Nodes: %w", err)
+// Count returns how many Nodes are in memory, and how many of those are down.
+func (w Watch) Count(ctx context.Context) (all, down int, _ error) {
+	summaries, err := w.All(ctx)
+	for _, s := range summaries {
+		if s.isDown {
+			down++
+		}
 	}
-	return topology.Describe(list.Items, hc.Spec.Workloads.NodePlacement), nil
+	return len(summaries), down, err
 }

@@ -141,7 +141,8 @@ func VirtOperator(ctx context.Context, live client.Reader, namespace string) (se
 	var namespaces []string
 	for _, deployment := range search.Deployments {
 		found = settings.VirtOperator{
-			Namespace: deployment.Namespace, Version: versionOf(deployment), PriorityClass: deployment.Spec.Template.Spec.PriorityClassName,
+			Namespace: deployment.Namespace, Version: versionOf(deployment),
+			Image: deployment.Spec.Template.Spec.Containers[0].Image, PriorityClass: deployment.Spec.Template.Spec.PriorityClassName,
 		}
 		namespaces = append(namespaces, deployment.Namespace)
 	}

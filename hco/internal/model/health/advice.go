@@ -29,6 +29,7 @@ const (
 	ReasonDeleting           finding.Reason = "Deleting"
 	ReasonSilent             finding.Reason = "NotReported"
 	ReasonBehind             finding.Reason = "SpecNotObserved"
+	ReasonPodStarting        finding.Reason = "PodStarting"
 	ReasonOtherVersion       finding.Reason = "VersionMismatch"
 	ReasonPaused             finding.Reason = "Paused"
 	ReasonOperatorNotRunning finding.Reason = "OperatorNotRunning"

@@ -161,18 +161,15 @@ func TestEachComponentHasItsOwnDeadline(t *testing.T) {
 	assert.Equal(t, 5*time.Minute+time.Second, s.runAfter(0), "a recovery does")
 }
 
-func TestDegradedWithNoReasonIsARolloutOnlyAfterAnEdit(t *testing.T) {
-	degraded := faults{"Available": "HCODegraded", "Degraded": "CDIDegraded", "Upgradeable": "HCODegraded"}
+// CDI says so for some 20 seconds of each drain.
+func TestDegradedWithNoReasonIsAStartingPodUntilTheDeadline(t *testing.T) {
 	s := newStack()
 	s.cdi.says(available, cond("Degraded", "True", ""))
-	s.runAfter(0)
-	s.assertFaults(t, degraded)
-
-	s.cdi.LastSpecChange = epoch
-	recheck := s.runAfter(time.Second)
+	recheck := s.runAfter(0)
 	s.assertFaults(t, faults{"Progressing": "CDIProgressing", "Upgradeable": "CDIProgressing"})
+	assert.Equal(t, 5*time.Minute+time.Second, recheck)
 	s.runAfter(recheck)
-	s.assertFaults(t, degraded)
+	s.assertFaults(t, faults{"Available": "HCODegraded", "Degraded": "CDIDegraded", "Progressing": "CDIProgressing", "Upgradeable": "CDIProgressing"})
 }
 
 func TestAComponentWhoseCRDHasGoneIsMissed(t *testing.T) {

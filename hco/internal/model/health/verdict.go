@@ -11,6 +11,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/handover"
+	"keelson.dev/hco/internal/model/machines"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
@@ -24,7 +25,9 @@ const (
 )
 
 // failures are the reasons for which a component counts as not reconciled.
-var failures = []finding.Reason{finding.InvalidSpec, finding.InTheWay, handover.Waits, ReasonVirtOperator, reasonHistoryFailed, finding.DeployFailed, finding.RequestFailed}
+var failures = []finding.Reason{
+	finding.InvalidSpec, finding.InTheWay, handover.Waits, machines.ReasonWouldStrand, ReasonVirtOperator, reasonHistoryFailed, finding.DeployFailed, finding.RequestFailed,
+}
 
 // verdict holds a component's findings, one for each condition of the HyperConverged that it can spoil.
 type verdict struct {
@@ -144,9 +147,9 @@ func (p Pass) judgeReport(o Observation) verdict {
 		// KubeVirt and CDI also say Degraded throughout a normal update.
 		v.deadline = rolloutDeadline
 		v.progressing = o.quoting("Progressing", "is progressing", "", slices.Insert(complaints, 0, says(conditions.Progressing))...)
-	case len(complaints) > 0 && quote(complaints...) == "" && p.Now.Sub(o.LastSpecChange) < p.Limits.ComponentDeadline:
-		// CDI never says Progressing after an edit. It says Degraded, with no reason, until its new pods are ready.
-		v.progressing = o.finding(ReasonBehind, "Progressing", "has just been changed, and says Degraded with no reason, as it does while a pod starts")
+	case len(complaints) > 0 && quote(complaints...) == "":
+		// CDI never says Progressing after an edit or in a drain. It says Degraded, with no reason, until its new pods are ready.
+		v.progressing = o.finding(ReasonPodStarting, "Progressing", "says Degraded with no reason, as it does while one of its pods starts")
 	case len(complaints) > 0:
 		v.degraded = o.quoting("Degraded", "is degraded", mendWhatItReports, complaints...)
 	case !report.Current:

@@ -73,6 +73,20 @@ groups:
         annotations:
           summary: The golden image {{ $labels.data_import_cron_name }} is stale. Run kubectl hco status.
           description: For more than 48 hours, the DataSource {{ $labels.managed_data_source_name }} has given new virtual machines an old image, or none.
+      - alert: KeelsonNodeDown
+        expr: max(keelson_nodes_down) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: A node is down, and its machines do not restart by themselves. Run kubectl hco status.
+          description: For 2 minutes, {{ $value }} of the nodes have been silent or unable to run pods.
+      - alert: KeelsonMachinesOutdated
+        expr: max(keelson_outdated_machines) > 0
+        for: 24h
+        labels: {severity: warning}
+        annotations:
+          summary: Machines still run on an old launcher. Run kubectl hco status.
+          description: For 24 hours, {{ $value }} of the running machines have lacked the fixes of the installed KubeVirt.
       - alert: KeelsonPauseForgotten
         expr: max(keelson_paused_seconds) > 24 * 3600
         labels: {severity: warning}

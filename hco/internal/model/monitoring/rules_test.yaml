@@ -239,6 +239,36 @@ tests:
               summary: The stack or a part of it has been paused for more than a day. Run kubectl hco status.
               description: For more than 24 hours, what is paused has been neither updated nor repaired, and Keelson cannot be upgraded.
       - {eval_time: 25h15m, alertname: KeelsonPauseForgotten}
+  - name: a node reboots, and later dies
+    interval: 30s
+    input_series:
+      - {series: 'keelson_nodes_down{pod="leader"}', values: 0x3 1x2 0x12 1x19 0x5}
+      - {series: 'keelson_nodes_down{pod="standby"}', values: 0x3 1x2 0x12 1x19 0x5}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: KeelsonNodeDown}
+      - {eval_time: 5m, alertname: KeelsonNodeDown}
+      - eval_time: 13m
+        alertname: KeelsonNodeDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: A node is down, and its machines do not restart by themselves. Run kubectl hco status.
+              description: For 2 minutes, 1 of the nodes have been silent or unable to run pods.
+      - {eval_time: 21m, alertname: KeelsonNodeDown}
+  - name: an upgrade moves all machines but two
+    interval: 5m
+    input_series:
+      - {series: 'keelson_outdated_machines', values: 0 40 20 2x300 0x5}
+    alert_rule_test:
+      - {eval_time: 23h, alertname: KeelsonMachinesOutdated}
+      - eval_time: 24h15m
+        alertname: KeelsonMachinesOutdated
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Machines still run on an old launcher. Run kubectl hco status.
+              description: For 24 hours, 2 of the running machines have lacked the fixes of the installed KubeVirt.
+      - {eval_time: 25h30m, alertname: KeelsonMachinesOutdated}
   - name: a pause hides no outage
     interval: 1m
     input_series:

@@ -44,7 +44,7 @@ func (in Input) ExistingOrEmpty(kind string) *unstructured.Unstructured {
 
 // VirtOperator is what is known of KubeVirt's operator. The zero value means that none was found.
 type VirtOperator struct {
-	Namespace, Version string
+	Namespace, Version, Image string
 	// PriorityClass is the one that its own pods run with.
 	PriorityClass string
 }

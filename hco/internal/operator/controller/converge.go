@@ -73,7 +73,7 @@ func (s *run) apply(ctx context.Context, p *pass.Pass, c *child) {
 	if c.Object != nil {
 		intent.JustRead = c.Object
 	}
-	if c.Object != nil && !s.mayApply(ctx, p, c, intent) {
+	if c.Object != nil && (s.wouldStrand(ctx, p, c, wanted) || !s.mayApply(ctx, p, c, intent)) {
 		c.SpecPending = true
 		return
 	}

@@ -77,6 +77,7 @@ func Setup(env manager.Environment, crd cache.Outline, options Options, getenv f
 	}
 	return errors.Join(
 		metrics.Registry.Register(r.metrics),
+		metrics.Registry.Register(collector.Fleet{Cache: env.Cache.LastKnown(), Nodes: r.nodes, Namespace: env.Namespace}),
 		r.followTLSProfile(),
 		env.Add(r.conversion.controller()),
 		env.Add(manager.Controller{Name: "hyperconverged", Reconciler: r, Sources: r.sources()}))

@@ -40,6 +40,12 @@ func Hook(live client.Reader, nodes nodes.Watch, namespace string) admission.Hoo
 			}
 			return warnOfLosses(ctx, live, nodes, old, raw)
 		},
+		MayUpdate: func(ctx context.Context, old, raw *unstructured.Unstructured) error {
+			if raw.GetNamespace() != namespace {
+				return nil
+			}
+			return refuseStranding(ctx, live, nodes, old, raw)
+		},
 		MayDelete: func(ctx context.Context, raw *unstructured.Unstructured) error {
 			if raw.GetNamespace() != namespace {
 				return nil

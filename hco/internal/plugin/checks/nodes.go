@@ -8,19 +8,13 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/machines"
 	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 )
-
-// heartbeatLabel is on each Node on which virt-handler has run.
-const heartbeatLabel = "kubevirt.io/schedulable"
-
-// criticalAddons is the toleration that KubeVirt gives all its own pods.
-var criticalAddons = corev1.Toleration{Key: "CriticalAddonsOnly", Operator: corev1.TolerationOpExists}
 
 // lacksNodesOrSpecs returns the result of a check that cannot hold the specs against the Nodes, or nil if it can.
 func (seen Observation) lacksNodesOrSpecs() []Result {
@@ -69,11 +63,11 @@ func checkPlacement(seen Observation) (results []Result) {
 
 func checkHosts(seen Observation, verdict Verdict, field string, placement api.NodePlacement) []Result {
 	field = seen.wording.Text(field)
-	placement.Tolerations = append(slices.Clip(placement.Tolerations), criticalAddons)
+	hosts := topology.HostsKubeVirt(placement)
 	switch selected := topology.Selected(seen.nodes.value, placement); {
 	case len(selected) == 0:
 		return []Result{result(verdict, "%s matches no node", field).withFix("label a node, or correct the selector and affinity there")}
-	case len(topology.Hosts(selected, placement)) == 0:
+	case !slices.ContainsFunc(selected, func(node corev1.Node) bool { return hosts(&node) }):
 		return []Result{result(verdict, "%s tolerates the taints of no node that it matches", field).
 			withFix("add a toleration there, or remove a taint: kubectl describe node %s", selected[0].Name)}
 	}
@@ -89,16 +83,13 @@ func checkKVM(seen Observation) []Result {
 	if api.OrZero(spec.Configuration.Developer.UseEmulation) {
 		return []Result{result(Warning, "software emulation is on, so a virtual machine on a node without KVM runs, but slowly")}
 	}
-	device := "kvm"
-	if slices.Contains(spec.Configuration.Hypervisors, hcov1.Hypervisor{Name: "hyperv-direct"}) {
-		device = "mshv"
-	}
+	device := machines.Device(spec.Configuration.Hypervisors)
 
 	var with, without []string
 	for _, node := range topology.Hosts(seen.nodes.value, api.OrZero(spec.Workloads.NodePlacement)) {
-		if offered := node.Status.Allocatable[corev1.ResourceName("devices.kubevirt.io/"+device)]; !offered.IsZero() {
+		if machines.Offers(&node, device) {
 			with = append(with, node.Name)
-		} else if metav1.HasLabel(node.ObjectMeta, heartbeatLabel) {
+		} else if metav1.HasLabel(node.ObjectMeta, topology.SchedulableLabel) {
 			without = append(without, node.Name)
 		}
 	}
@@ -136,5 +127,5 @@ func checkDrain(seen Observation) (results []Result) {
 		return []Result{result(Warning, "a drain never ends while a virtual machine runs: the evictionStrategy is LiveMigrate, and there is no second worker node").
 			withFix("add a worker node, or set %s to None", seen.wording.Text("spec.evictionStrategy"))}
 	}
-	return orPassed(results, "%s (evictionStrategy %s)", cmp.Or(drains[strategy], "KubeVirt decides what a drain does"), strategy)
+	return orPassed(append(results, seen.checkBlockers()...), "%s (evictionStrategy %s)", cmp.Or(drains[strategy], "KubeVirt decides what a drain does"), strategy)
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"context"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
@@ -15,7 +16,9 @@ import (
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
+	"keelson.dev/hco/internal/model/machines"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/plugin/install"
 	"keelson.dev/hco/internal/plugin/preview"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
@@ -35,6 +38,8 @@ type Options struct {
 	HyperConverged *hcov1.HyperConverged
 	// Wording, if set, is that of its author.
 	Wording *stored.Wording
+	// KubeVirt, if set, is the release to preview in place of the one that an install with no flags would bring. It may be the running one, or empty.
+	KubeVirt *install.Release
 }
 
 // fact is something that was read, or why it was not. One that is missing spoils only the checks that need it.
@@ -71,6 +76,13 @@ type Observation struct {
 	nodes          fact[[]corev1.Node]
 	storageClasses fact[[]storagev1.StorageClass]
 	webhooks       fact[[]webhook]
+
+	now      time.Time
+	kubeVirt cluster.KubeVirt
+	// fleet is empty unless a KubeVirt runs.
+	fleet  fact[machines.Fleet]
+	survey machines.Survey
+	target *install.Release
 
 	// assumed means that an empty HyperConverged is checked, for want of another.
 	assumed bool
@@ -113,13 +125,15 @@ func observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observa
 		return seen, err
 	}
 	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: Skew{Plugin: manager.Version()}}
-	o := &observer{client: c}
+	seen.now, seen.target = cluster.Now(ctx), opts.KubeVirt
+	o := &observer{client: c.KeepingSummaries()}
 	seen.observeInstall(ctx, o)
 	seen.observeCluster(ctx, o)
 	if err := seen.observeStack(ctx, o, opts); err != nil {
 		return seen, err
 	}
 	seen.observeNamed(ctx, o)
+	seen.observeFleet(ctx, o)
 	return seen, cmp.Or(ctx.Err(), o.disconnected)
 }
 
@@ -135,11 +149,12 @@ func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
 }
 
 func (seen *Observation) observeCluster(ctx context.Context, o *observer) {
-	var nodes corev1.NodeList
-	err := o.List(ctx, &nodes)
-	seen.nodes = factOf(nodes.Items, err)
+	seen.nodes.err = o.ask(func() (err error) {
+		seen.nodes.value, err = o.client.Nodes(ctx)
+		return err
+	})
 	var classes storagev1.StorageClassList
-	err = o.List(ctx, &classes)
+	err := o.List(ctx, &classes)
 	seen.storageClasses = factOf(classes.Items, err)
 	seen.webhooks = factOf(observeWebhooks(ctx, o, seen.namespace))
 }

@@ -19,12 +19,15 @@ var all = []struct {
 	{"patches", checkPatches},
 	{"placement", checkPlacement},
 	{"kvm", checkKVM},
+	{"nodes", checkNodes},
+	{"machines", checkMachines},
 	{"drain", checkDrain},
 	{"pod-security", checkPodSecurity},
 	{"storage", checkStorage},
 	{"references", checkReferences},
 	{"webhooks", checkWebhooks},
 	{"upgrade", checkUpgrade},
+	{"upgrade", checkKubeVirtUpgrade},
 }
 
 // Run returns an error only if the cluster cannot be asked at all.

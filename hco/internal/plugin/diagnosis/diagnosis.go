@@ -24,9 +24,10 @@ type Node struct {
 	Healthy  bool      `json:"healthy"`
 	Version  string    `json:"version,omitempty"`
 	Problems []Problem `json:"problems,omitempty"`
-	// Notes are worth knowing, and have no bearing on health.
-	Notes    []string `json:"notes,omitempty"`
-	Children []Node   `json:"children,omitempty"`
+	// Warnings have a next step, and Notes are just worth knowing. Neither has a bearing on health.
+	Warnings []Problem `json:"warnings,omitempty"`
+	Notes    []string  `json:"notes,omitempty"`
+	Children []Node    `json:"children,omitempty"`
 }
 
 // Problem is one fact, and the next step.
@@ -69,6 +70,7 @@ func (n *Node) describe(hc *hcov1.HyperConverged, seen Observation) {
 	for _, c := range hc.Status.Components {
 		n.Children = append(n.Children, seen.component(c))
 	}
+	n.Children = append(n.Children, seen.fleet()...)
 	n.Children = append(n.Children, goldenImages(hc)...)
 	n.Children = append(n.Children, seen.Retired.nodes()...)
 
@@ -152,8 +154,10 @@ func ownProblems(hc *hcov1.HyperConverged) (problems []Problem) {
 // finished sums up health, and makes the cluster's text safe.
 func (n Node) finished() Node {
 	n.Name, n.State, n.Version, n.Healthy = terminal.Text(n.Name), terminal.Text(n.State), terminal.Text(n.Version), len(n.Problems) == 0
-	for i, p := range n.Problems {
-		n.Problems[i] = Problem{terminal.Text(p.Cause), terminal.Text(p.Next)}
+	for _, problems := range [][]Problem{n.Problems, n.Warnings} {
+		for i, p := range problems {
+			problems[i] = Problem{terminal.Text(p.Cause), terminal.Text(p.Next)}
+		}
 	}
 	for i, note := range n.Notes {
 		n.Notes[i] = terminal.Text(note)

@@ -16,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/model/machines"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/shared/conditions"
@@ -44,7 +45,11 @@ type Observation struct {
 	Peers map[string]*cluster.PeerOperator
 	// KubeVirtMissing means that the cluster does not serve that kind.
 	KubeVirtMissing bool
+	KubeVirt        cluster.KubeVirt
 	KubeVirtPods    []cluster.PodTrouble
+	// Fleet is nil unless [Observation.ObserveFleet] has read it, and FleetUnread is set if the user may not.
+	Fleet       *machines.Survey
+	FleetUnread error
 	// OperandsOff is what each component says that it has not deployed, by kind.
 	OperandsOff map[string]string
 	// Vanished names, by kind, the resources that the status lists although they are gone or going.
@@ -122,8 +127,7 @@ func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err
 		}
 	}
 
-	resources := component.Named(component.KubeVirtKind).APIKind().EmptyList()
-	err = c.List(ctx, resources)
+	seen.KubeVirt, err = cluster.ObserveKubeVirt(ctx, c)
 	seen.KubeVirtMissing = kube.IsAbsent(err)
 	if seen.KubeVirtMissing || apierrors.IsForbidden(err) {
 		return nil
@@ -131,13 +135,7 @@ func (seen *Observation) observePeers(ctx context.Context, c client.Reader) (err
 	if err != nil {
 		return err
 	}
-	for _, resource := range resources.Items {
-		troubles, err := cluster.KubeVirtTrouble(ctx, c, resource.GetNamespace())
-		if err != nil {
-			return err
-		}
-		seen.KubeVirtPods = append(seen.KubeVirtPods, troubles...)
-	}
+	seen.KubeVirtPods = seen.KubeVirt.Troubles(cluster.Now(ctx))
 	seen.Peers[component.KubeVirtKind], err = cluster.FindPeer(ctx, c, peeroperator.KubeVirt)
 	return err
 }

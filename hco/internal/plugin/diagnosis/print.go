@@ -27,10 +27,14 @@ func (n Node) draw(out *strings.Builder, paint terminal.Painter, branch, indent 
 	if len(n.Children) > 0 {
 		margin = indent + "│  "
 	}
-	for _, p := range n.Problems {
-		out.WriteString(margin + paint(terminal.Red, "cause:") + " " + p.Cause + "\n")
-		out.WriteString(margin + paint(terminal.Bold, "next:") + "  " + p.Next + "\n")
+	list := func(label string, problems []Problem) {
+		for _, p := range problems {
+			out.WriteString(margin + label + " " + p.Cause + "\n")
+			out.WriteString(margin + paint(terminal.Bold, "next:") + "  " + p.Next + "\n")
+		}
 	}
+	list(paint(terminal.Red, "cause:"), n.Problems)
+	list(paint(terminal.Bold, "note:")+" ", n.Warnings)
 	for _, note := range n.Notes {
 		out.WriteString(margin + paint(terminal.Faint, note) + "\n")
 	}

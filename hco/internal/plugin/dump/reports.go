@@ -33,7 +33,8 @@ func (d *dumper) status(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return diagnosis.Diagnose(seen).Tree(terminal.Plain), nil
+	err = seen.ObserveFleet(ctx, d.Client)
+	return diagnosis.Diagnose(seen).Tree(terminal.Plain), err
 }
 
 func (d *dumper) check(ctx context.Context) (string, error) {

@@ -83,8 +83,8 @@ func (p *Peer) WouldMove(crd metav1.Object, running string) bool {
 	return isMarked(crd) && isOlder(running, p.Tested)
 }
 
-// checkUpgrade refuses a change of version that the peer does not support.
-func (p *Peer) checkUpgrade(from, to string) error {
+// CheckUpgrade refuses a change of version that the peer does not support.
+func (p *Peer) CheckUpgrade(from, to string) error {
 	before, errBefore := version.ParseGeneric(from)
 	after, errAfter := version.ParseGeneric(to)
 	switch {

@@ -133,7 +133,7 @@ func TestCheckUpgrade(t *testing.T) {
 		{CDI, "v1.60.0", "v1.65.0", ""},
 		{CDI, "v1.65.0", "v1.64.0", "--cdi-version v1.65.0 or later"},
 	} {
-		t.Run(tt.from+" to "+tt.to, func(t *testing.T) { assertRefusal(t, tt.refusal, tt.peer.checkUpgrade(tt.from, tt.to)) })
+		t.Run(tt.from+" to "+tt.to, func(t *testing.T) { assertRefusal(t, tt.refusal, tt.peer.CheckUpgrade(tt.from, tt.to)) })
 	}
 }
 

@@ -39,6 +39,8 @@ type Plan struct {
 	HyperConverged *hcov1.HyperConverged
 	// Versions are what the components must report before the run is over, by kind.
 	Versions map[string]string
+	// KubeVirt is empty if that stays as it is.
+	KubeVirt Release
 	// Notes say what is left alone, and Warnings what the user may not expect.
 	Notes, Warnings []string
 
@@ -102,12 +104,15 @@ func (p *Plan) addPeer(peer *Peer, fetch func(*Peer) (Manifest, error)) error {
 	}
 	wanted := peer.version(m.operator)
 	// The two differ while a rollout is unfinished, or after the Deployment was deleted.
-	if err := cmp.Or(peer.checkUpgrade(installed, wanted), peer.checkUpgrade(found.running, wanted)); err != nil {
+	if err := cmp.Or(peer.CheckUpgrade(installed, wanted), peer.CheckUpgrade(found.running, wanted)); err != nil {
 		return err
 	}
 	p.adapt(m, found)
 	objects, err := m.objects()
 	p.Versions[peer.Kind] = wanted
+	if peer == KubeVirt {
+		p.KubeVirt = Release{Version: wanted, Images: m.Images()}
+	}
 	p.addPart(peer.Name(), describe(peer.deployment, installed, wanted), objects, isMarked)
 	return err
 }

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/losses"
 	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -33,10 +32,14 @@ type Outcome struct {
 	RestartsPodsFor []string `json:"restartsPodsFor,omitempty"`
 	// DeletesImages are retired at once, and deleted after their grace period.
 	DeletesImages []losses.Image `json:"deletesImages,omitempty"`
+	// Machines are the running ones that it reaches.
+	Machines []Machines `json:"machines,omitempty"`
+	// Refused says why HCO would not carry it out.
+	Refused string `json:"refused,omitempty"`
 }
 
-// NewReport returns the changes with their consequences. It is still of use to someone who may not list DataImportCrons.
-func NewReport(ctx context.Context, live client.Reader, r cluster.Rendering) (Report, error) {
+// NewReport returns the changes with their consequences. It is still of use to someone who may not list DataImportCrons or machines.
+func NewReport(ctx context.Context, live *cluster.Client, r cluster.Rendering) (Report, error) {
 	report := Report{Changes: []Outcome{}, Notes: slices.Clone(r.Skipped)}
 	changes, err := Changes(r)
 	if err != nil {
@@ -54,6 +57,11 @@ func NewReport(ctx context.Context, live client.Reader, r cluster.Rendering) (Re
 		if ssp := r.Input.Existing[change.Kind]; ssp != nil && change.Kind == sspv1.Owner.Parent.Kind {
 			if outcome.DeletesImages, err = losses.Retired(ctx, live, ssp, change.After); err != nil {
 				report.Notes = append(report.Notes, "whether a golden image is retired is not known: "+err.Error())
+			}
+		}
+		if change.Kind == component.KubeVirtKind && change.Before != nil && change.After != nil {
+			if err := outcome.addMachines(ctx, live, r.Input.HyperConverged, change); err != nil {
+				report.Notes = append(report.Notes, "what becomes of the running machines is not known: "+err.Error())
 			}
 		}
 		if outcome.Diff != "" || len(outcome.DeletesImages) > 0 {
@@ -79,6 +87,12 @@ func (r Report) Consequences() (all []string) {
 		}
 		if fields := outcome.RestartsPodsFor; len(fields) > 0 {
 			all = append(all, "restarts "+outcome.Component+"'s own pods, since it changes "+strings.Join(fields, ", "))
+		}
+		for _, group := range outcome.Machines {
+			all = append(all, group.String())
+		}
+		if outcome.Refused != "" {
+			all = append(all, "is refused: "+outcome.Refused)
 		}
 	}
 	return all

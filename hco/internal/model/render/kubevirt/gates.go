@@ -1,6 +1,7 @@
 package kubevirt
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -92,6 +93,17 @@ func EnabledGates(spec map[string]any, in settings.Input) sets.Set[string] {
 		enabled.Insert("PersistentReservation")
 	}
 	return enabled
+}
+
+// AtVersion returns the input as it will be once virt-operator has been upgraded.
+func AtVersion(in settings.Input, version string) settings.Input {
+	upgraded := in.ExistingOrEmpty(Kind).DeepCopy()
+	upgraded.SetKind(Kind)
+	upgraded.Object["status"] = map[string]any{"operatorVersion": version}
+	existing := map[string]*unstructured.Unstructured{}
+	maps.Copy(existing, in.Existing)
+	existing[Kind], in.Existing = upgraded, existing
+	return in
 }
 
 func enablesBetaGates(in settings.Input) bool {

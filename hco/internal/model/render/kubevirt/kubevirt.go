@@ -80,4 +80,6 @@ func AfterPatch(spec map[string]any, in settings.Input) {
 }
 
 // Warnings says how KubeVirt will differ from what a user may expect, because of the cluster.
-func Warnings(in settings.Input) []string { return slices.Concat(drainWarnings(in), gateWarnings(in)) }
+func Warnings(in settings.Input) []string {
+	return slices.Concat(fleetWarnings(in), DrainWarnings(in), gateWarnings(in))
+}

@@ -89,8 +89,8 @@ func defaultEviction(in settings.Input) string {
 	}
 }
 
-// drainWarnings tell of a default eviction strategy that will surprise whoever drains a Node.
-func drainWarnings(in settings.Input) []string {
+// DrainWarnings tell of a default eviction strategy that will surprise whoever drains a Node.
+func DrainWarnings(in settings.Input) []string {
 	switch strategy := defaultEviction(in); {
 	case in.Spec.EvictionStrategy != "":
 	case strategy == evictByStopping && in.Cluster.Nodes > 1:

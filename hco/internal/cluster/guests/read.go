@@ -1,0 +1,72 @@
+package guests
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/model/machines"
+	"keelson.dev/shared/kube"
+)
+
+const (
+	// nodeLabel is how virt-handler finds the machines of its node. No tenant may change it.
+	nodeLabel = "kubevirt.io/nodeName"
+	// nodesPerRequest keeps a URL within what proxies take.
+	nodesPerRequest = 100
+	// pageSize keeps a page of unstructured objects small enough for the operator.
+	pageSize = 100
+)
+
+// OnNodes yields the machines that KubeVirt has put on some nodes, also those that have ended there. An error ends the sequence.
+func OnNodes(ctx context.Context, live client.Reader, nodes ...string) iter.Seq2[machines.Machine, error] {
+	return func(yield func(machines.Machine, error) bool) {
+		// A node whose name is too long for a label gets no machine.
+		labelled := slices.DeleteFunc(slices.Clone(nodes), func(name string) bool { return len(validation.IsValidLabelValue(name)) > 0 })
+		for some := range slices.Chunk(labelled, nodesPerRequest) {
+			onThem, _ := labels.NewRequirement(nodeLabel, selection.In, some)
+			selector := client.MatchingLabelsSelector{Selector: labels.NewSelector().Add(*onThem)}
+			for obj, err := range kube.EachWhole(ctx, live, InstanceKind, selector, client.Limit(pageSize)) {
+				var instance Instance
+				if err == nil {
+					err = runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &instance)
+				}
+				if !yield(instance.Machine(), err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Find returns one machine, or nil if it has no instance.
+func Find(ctx context.Context, live client.Reader, key client.ObjectKey) (*machines.Machine, error) {
+	instance, err := get[Instance](ctx, live, InstanceKind, key)
+	if instance == nil {
+		return nil, err
+	}
+	return new(instance.Machine()), nil
+}
+
+// FindDefinition returns a VirtualMachine, or nil if there is none.
+func FindDefinition(ctx context.Context, live client.Reader, key client.ObjectKey) (*Definition, error) {
+	return get[Definition](ctx, live, DefinitionKind, key)
+}
+
+func get[T any](ctx context.Context, live client.Reader, kind kube.Kind, key client.ObjectKey) (*T, error) {
+	obj, typed := kind.Empty(), new(T)
+	if found, err := kube.Get(ctx, live, kind, key, obj); !found {
+		return nil, err
+	}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, typed); err != nil {
+		return nil, fmt.Errorf("decode %s: %w", kube.Name(kind.Kind, obj), err)
+	}
+	return typed, nil
+}

@@ -1,0 +1,27 @@
+package kubevirt
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/conditions"
+)
+
+// OutdatedMachines returns KubeVirt's own count of the running machines that it has yet to update.
+func OutdatedMachines(resource *unstructured.Unstructured) int64 {
+	count, _, _ := unstructured.NestedInt64(resource.Object, "status", "outdatedVirtualMachineInstanceWorkloads")
+	return count
+}
+
+// fleetWarnings tell what none of KubeVirt's conditions does.
+func fleetWarnings(in settings.Input) (warnings []string) {
+	if down := in.Cluster.Down; len(down) > 0 {
+		warnings = append(warnings, fmt.Sprintf("nodes are down, and no machine there restarts by itself (%s): see 'kubectl hco nodes'", conditions.Summarize(down)))
+	}
+	if count := OutdatedMachines(in.ExistingOrEmpty(Kind)); count > 0 {
+		warnings = append(warnings, fmt.Sprintf("running machines are outdated (%d): 'kubectl hco status' names them", count))
+	}
+	return warnings
+}

@@ -1,0 +1,122 @@
+// Package maintenance plans what an administrator does with one node: a drain, a failover, and the return from either.
+// No plan edits a VirtualMachine, so none is undone by Git, and none leaves a machine off if it is cut short.
+package maintenance
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/cluster/guests"
+	"keelson.dev/hco/internal/model/machines"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/kube"
+)
+
+// site is a node and what concerns it, as of one look.
+type site struct {
+	Node     *corev1.Node
+	pods     []corev1.Pod
+	machines []machines.Machine
+	// displaced are the machines in its record.
+	displaced []displaced
+}
+
+// displaced is what has become of a machine in the record. Either object may be nil.
+type displaced struct {
+	entry
+	instance   *machines.Machine
+	definition *guests.Definition
+}
+
+// observe reads a site.
+func observe(ctx context.Context, c client.Reader, name string) (s site, err error) {
+	if s.Node, err = getNode(ctx, c, name); err != nil {
+		return s, err
+	}
+	if s.pods, err = cluster.PodsOn(ctx, c, name); err != nil {
+		return s, err
+	}
+	if s.machines, err = kube.Collect(guests.OnNodes(ctx, c, name)); err != nil {
+		return s, err
+	}
+	for _, e := range recordOf(s.Node) {
+		d := displaced{entry: e}
+		// KubeVirt makes the new instance before it drops the request to start one, so this order misses neither.
+		if d.definition, err = guests.FindDefinition(ctx, c, e.key()); err != nil {
+			return s, err
+		}
+		if d.instance, err = guests.Find(ctx, c, e.key()); err != nil {
+			return s, err
+		}
+		s.displaced = append(s.displaced, d)
+	}
+	return s, nil
+}
+
+func getNode(ctx context.Context, c client.Reader, name string) (*corev1.Node, error) {
+	node := &corev1.Node{}
+	found, err := kube.Get(ctx, c, cluster.NodeKind, client.ObjectKey{Name: name}, node)
+	if err == nil && !found {
+		err = plan.Refuse("there is no node %q: 'kubectl hco nodes' lists them", name)
+	}
+	return node, err
+}
+
+// predict holds the machines of one node against the room on all others.
+func predict(ctx context.Context, c *cluster.Client, node string, change machines.Change) (machines.Outcomes, error) {
+	kubeVirt, err := cluster.ObserveKubeVirt(ctx, c)
+	if err != nil && !kube.IsAbsent(err) {
+		return nil, err
+	}
+	onNode, err := cluster.MachinesOn(ctx, c, node)
+	if len(onNode) == 0 || err != nil {
+		return nil, err
+	}
+	fleet, err := kubeVirt.Fleet(ctx, c, cluster.Requests)
+	fleet.Machines = onNode
+	return machines.Predict(fleet, change), err
+}
+
+// hasLeft reports whether the instance that ran on the node is gone.
+func (d displaced) hasLeft() bool { return d.instance == nil || d.instance.UID != d.UID }
+
+// awaitStart says why the machine has yet to run again, or "" if it does, or if nothing is going to start it.
+func (d displaced) awaitStart() string {
+	switch m := d.instance; {
+	case d.definition.RunStrategy() == machines.Halted:
+		return ""
+	case m == nil && d.definition.RunStrategy() != machines.Always && !d.definition.HasRequests():
+		return ""
+	case m == nil:
+		return "has no new instance yet"
+	case m.Stopping:
+		return "is being stopped"
+	case m.Unscheduled != "":
+		return "finds no node: " + m.Unscheduled
+	case m.Phase != machines.Running && !m.HasEnded():
+		return "is starting"
+	}
+	return ""
+}
+
+// waitingFor joins the reasons of some machines, each of which begins with the machine's name.
+func waitingFor(reasons []string) string {
+	if len(reasons) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d left: %s", len(reasons), conditions.Summarize(reasons))
+}
+
+// isFinal adds to the runner's rule that a missing right does not come by waiting.
+func isFinal(err error) bool { return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) }
+
+// editNode returns a step that is finished once the node is as wanted.
+func (s site) editNode(what string, change func(*corev1.Node)) plan.Step {
+	return plan.Step{What: what, Writes: plan.Edit(s.Node, change), IsFinal: isFinal}
+}

@@ -1,0 +1,62 @@
+package maintenance
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/model/machines"
+	"keelson.dev/hco/internal/model/topology"
+	"keelson.dev/hco/internal/plan"
+)
+
+// Uncordon is the planned return of a node to service.
+type Uncordon struct{ Report }
+
+// PlanUncordon writes nothing.
+func PlanUncordon(ctx context.Context, c *cluster.Client, name string) (*Uncordon, error) {
+	s, err := observe(ctx, c, name)
+	if err != nil {
+		return nil, err
+	}
+	u := &Uncordon{reportOn(name, nil)}
+	for _, d := range s.displaced {
+		if d.awaitStart() != "" {
+			u.Machines = append(u.Machines, Line{Namespace: d.Namespace, Name: d.Name, Fate: machines.Restarts})
+		}
+	}
+	for _, step := range u.steps(s) {
+		if !step.IsFinished() {
+			u.Steps = append(u.Steps, step.What)
+		}
+	}
+	return u, nil
+}
+
+// Look reads the site, and returns the steps that remain.
+func (u *Uncordon) Look(ctx context.Context, c *cluster.Client) ([]plan.Step, error) {
+	s, err := observe(ctx, c, u.Node)
+	if err != nil {
+		return nil, err
+	}
+	return u.steps(s), nil
+}
+
+// steps keeps the out-of-service taint on a node that is away, since it is what has its volumes detached.
+func (u *Uncordon) steps(s site) []plan.Step {
+	back := plan.Step{What: "Wait until " + u.Node + " is ready"}
+	if topology.IsDown(s.Node) {
+		back.Awaits = "it is down: " + topology.Readiness(s.Node).Message
+	}
+	return []plan.Step{
+		back,
+		s.editNode("Let "+u.Node+" run pods again", func(node *corev1.Node) {
+			node.Spec.Unschedulable = false
+			node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, machines.IsOutOfServiceTaint)
+		}),
+		awaitStarts("Wait until the machines that were stopped run", s.displaced),
+		s.editNode("Forget them", func(node *corev1.Node) { delete(node.Annotations, recordAnnotation) }),
+	}
+}
