@@ -21,8 +21,9 @@ func testCommand(p *plugin) *cobra.Command {
 	t := &testRun{plugin: p}
 	cmd := &cobra.Command{
 		Use:   "test",
-		Short: "Start a virtual machine, wait until it runs, and remove it again",
-		Long: "Start a virtual machine in a new namespace, wait until it runs, and delete that namespace, also after a failure or Ctrl-C.\n" +
+		Short: "Start a virtual machine, wait until its guest has booted, and remove it again",
+		Long: "Start a virtual machine in a new namespace, wait for its guest, and delete that namespace, also after a failure or Ctrl-C.\n" +
+			"The guest must show on its serial console that it has booted, or connect its guest agent.\n" +
 			"It boots a clone of a golden image, or a small container disk if no image is ready.",
 		Example: `  # Does a virtual machine run?
   kubectl hco test
@@ -48,10 +49,14 @@ func testCommand(p *plugin) *cobra.Command {
 }
 
 func (t *testRun) run(ctx context.Context, c *cluster.Client) error {
-	if err := t.chooseDisk(ctx, c); err != nil {
+	stack, err := smoke.Observe(ctx, c, t.namespace(ctx, c))
+	if err != nil {
 		return err
 	}
-	t.Deadline = t.limit.deadline
+	if err := t.chooseDisk(ctx, c, stack); err != nil {
+		return err
+	}
+	t.Nodes, t.Deadline = stack.Nodes, t.limit.deadline
 	result := t.Run(ctx, runner(c, t.ErrOut))
 	t.printResult(result, func() string { return describeTest(result) })
 	if !result.Passed {
@@ -60,11 +65,10 @@ func (t *testRun) run(ctx context.Context, c *cluster.Client) error {
 	return nil
 }
 
-func (t *testRun) chooseDisk(ctx context.Context, c *cluster.Client) error {
-	stack, err := smoke.Observe(ctx, c, t.namespace(ctx, c))
+func (t *testRun) chooseDisk(ctx context.Context, c *cluster.Client, stack smoke.Stack) (err error) {
 	switch {
-	case err != nil || t.Disk.ContainerDisk != "":
-		return err
+	case t.Disk.ContainerDisk != "":
+		return nil
 	case t.image != "" && stack.HasStub:
 		return refused("the CDI stub moves no data, so its golden images boot nothing: leave --image out")
 	case t.image != "":
@@ -83,9 +87,9 @@ func describeTest(r smoke.Result) (text string) {
 	case r.Failure != "":
 		text = "Failed: " + r.Failure + "\n"
 	case r.MigratedTo != "":
-		text = fmt.Sprintf("Passed in %d s: the machine ran on %s, and migrated to %s\n", r.Seconds, r.Node, r.MigratedTo)
+		text = fmt.Sprintf("Passed in %d s: the guest booted on %s, and migrated to %s\n", r.Seconds, r.Node, r.MigratedTo)
 	default:
-		text = fmt.Sprintf("Passed in %d s: the machine ran on %s\n", r.Seconds, r.Node)
+		text = fmt.Sprintf("Passed in %d s: the guest booted on %s\n", r.Seconds, r.Node)
 	}
 	if r.LeftOver != "" {
 		text += fmt.Sprintf("Its namespace is not gone yet: see 'kubectl describe namespace %s'\n", r.LeftOver)

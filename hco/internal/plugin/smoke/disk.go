@@ -1,10 +1,12 @@
 package smoke
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/installed"
@@ -21,6 +23,7 @@ import (
 type Stack struct {
 	// HasStub means that the golden images hold no data.
 	HasStub bool
+	Nodes   Nodes
 	images  []golden.Image
 }
 
@@ -40,9 +43,15 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (Stack, err
 	if err != nil {
 		return Stack{}, err
 	}
+	kubeVirt, err := installed.Find(ctx, c, component.Named(component.KubeVirtKind), hc.HyperConverged, "")
+	if err != nil {
+		return Stack{}, err
+	}
+	nodes := nodesOf(hc.HyperConverged, cmp.Or(kubeVirt.Ours, &unstructured.Unstructured{}))
 	cdi := component.Named("CDI")
 	found, err := installed.Find(ctx, c, cdi, hc.HyperConverged, "")
-	return Stack{HasStub: found.Ours != nil && cdi.Report(found.Ours).IsKeelsons(), images: golden.Of(hc.HyperConverged)}, err
+	hasStub := found.Ours != nil && cdi.Report(found.Ours).IsKeelsons()
+	return Stack{HasStub: hasStub, Nodes: nodes, images: golden.Of(hc.HyperConverged)}, err
 }
 
 // ReadyImage returns the DataSource of a golden image that can be booted now. It is zero if there is none.

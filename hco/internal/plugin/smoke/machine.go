@@ -3,12 +3,16 @@ package smoke
 import (
 	"cmp"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plan"
+	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 )
 
@@ -42,9 +46,23 @@ func (d Disk) String() string {
 	return "the container disk " + cmp.Or(d.ContainerDisk, DefaultContainerDisk)
 }
 
+// Nodes is what the machine has to fit in the nodes that run workloads.
+type Nodes struct {
+	// tolerations are those that KubeVirt gives to virt-handler, and not to machines.
+	tolerations  []corev1.Toleration
+	architecture string
+}
+
+func nodesOf(hc *hcov1.HyperConverged, kubeVirt *unstructured.Unstructured) Nodes {
+	return Nodes{
+		tolerations:  api.OrZero(hc.Spec.Workloads.NodePlacement).Tolerations,
+		architecture: statusOf(kubeVirt, "defaultArchitecture"),
+	}
+}
+
 type fields = map[string]any
 
-func machine(namespace string, disk Disk) *unstructured.Unstructured {
+func machine(namespace string, disk Disk, nodes Nodes) *unstructured.Unstructured {
 	volume, memory := fields{"name": name, "containerDisk": fields{"image": cmp.Or(disk.ContainerDisk, DefaultContainerDisk)}}, "512Mi"
 	spec := fields{"runStrategy": "Once"} // A restart would hide a crash.
 	if disk.isClone() {
@@ -57,17 +75,36 @@ func machine(namespace string, disk Disk) *unstructured.Unstructured {
 			"sourceRef": fields{"kind": "DataSource", "namespace": disk.DataSource.Namespace, "name": disk.DataSource.Name}, "storage": storage,
 		}}}
 	}
-	spec["template"] = fields{"spec": fields{
+	spec["template"] = fields{"spec": instanceSpec(volume, memory, nodes)}
+	return object(machineKind, namespace, spec)
+}
+
+func instanceSpec(volume fields, memory string, nodes Nodes) fields {
+	domain := fields{"memory": fields{"guest": memory}, "devices": fields{
+		"disks":      []any{fields{"name": name, "disk": fields{"bus": "virtio"}}},
+		"interfaces": []any{fields{"name": "default", "masquerade": fields{}}}, // The default, a bridge, cannot migrate.
+		// This overrides a cluster that has switched the log off.
+		"logSerialConsole": true,
+	}}
+	if nodes.architecture == "amd64" { // Only there is a BIOS, which otherwise says on the screen alone that it cannot boot.
+		domain["firmware"] = fields{"bootloader": fields{"bios": fields{"useSerial": true}}}
+	}
+	spec := fields{
 		// Neither a drain nor the clean-up should wait for this machine.
 		"evictionStrategy": "None", "terminationGracePeriodSeconds": int64(0),
-		"domain": fields{"memory": fields{"guest": memory}, "devices": fields{
-			"disks":      []any{fields{"name": name, "disk": fields{"bus": "virtio"}}},
-			"interfaces": []any{fields{"name": "default", "masquerade": fields{}}}, // The default, a bridge, cannot migrate.
-		}},
+		"domain":   domain,
 		"networks": []any{fields{"name": "default", "pod": fields{}}},
 		"volumes":  []any{volume},
-	}}
-	return object(machineKind, namespace, spec)
+	}
+	var tolerations []any
+	for _, toleration := range nodes.tolerations {
+		converted, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(&toleration) // It has only strings and a number.
+		tolerations = append(tolerations, converted)
+	}
+	if len(tolerations) > 0 {
+		spec["tolerations"] = tolerations
+	}
+	return spec
 }
 
 func migration(namespace string) *unstructured.Unstructured {

@@ -21,6 +21,7 @@ import (
 // Test is one run.
 type Test struct {
 	Disk    Disk
+	Nodes   Nodes
 	Migrate bool
 	// Deadline is when the run is over at the latest.
 	Deadline time.Time
@@ -33,8 +34,10 @@ type Result struct {
 	// Node is where the machine started, and MigratedTo where it went.
 	Node       string `json:"node,omitempty"`
 	MigratedTo string `json:"migratedTo,omitempty"`
+	// SignOfLife is what showed that the guest had booted.
+	SignOfLife string `json:"signOfLife,omitempty"`
 	Seconds    int    `json:"seconds"`
-	// Failure is why the machine did not run or migrate.
+	// Failure is why the machine did not run, boot or migrate.
 	Failure string `json:"failure,omitempty"`
 	// LeftOver names the test's namespace if that is not gone.
 	LeftOver string `json:"leftOver,omitempty"`
@@ -43,6 +46,7 @@ type Result struct {
 type run struct {
 	Test
 	namespace *corev1.Namespace
+	console   console
 	result    Result
 }
 
@@ -75,22 +79,48 @@ func (r *run) query() cluster.Query {
 	if r.Migrate {
 		objects = append(objects, r.identity(migrationKind))
 	}
-	return cluster.Query{Parts: []cluster.Part{objects.Read()}}
+	return cluster.Query{Parts: []cluster.Part{objects.Read(), r.readConsole}}
+}
+
+// readConsole asks only while the guest is awaited.
+func (r *run) readConsole(ctx context.Context, c *cluster.Client, snapshot *cluster.Snapshot) error {
+	if s := r.seenIn(*snapshot); r.result.SignOfLife == "" && s.whyNotRunning() == nil {
+		r.console = readConsole(ctx, c, s.instance)
+	}
+	return nil
+}
+
+func (r *run) seenIn(snapshot cluster.Snapshot) seen {
+	find := func(kind kube.Kind) *unstructured.Unstructured {
+		return cmp.Or(snapshot.Find(r.identity(kind)), kind.Empty())
+	}
+	return seen{find(machineKind), find(instanceKind), find(workloads.DataVolume), find(migrationKind)}
+}
+
+// whyNotBooted notes the first sign of life in the result, since the console starts empty again after a migration.
+func (r *run) whyNotBooted(s seen) error {
+	if r.result.SignOfLife != "" {
+		return nil
+	}
+	if err := s.whyNotRunning(); err != nil {
+		return err
+	}
+	sign, err := s.signOfLife(r.console, r.Disk)
+	r.result.SignOfLife = terminal.Text(sign)
+	return err
 }
 
 // steps also notes in the result where the machine runs.
 func (r *run) steps(snapshot cluster.Snapshot) []plan.Step {
-	find := func(kind kube.Kind) *unstructured.Unstructured {
-		return cmp.Or(snapshot.Find(r.identity(kind)), kind.Empty())
-	}
-	s := seen{find(machineKind), find(instanceKind), find(workloads.DataVolume), find(migrationKind)}
+	s := r.seenIn(snapshot)
 	if r.result.Node == "" && s.whyNotRunning() == nil {
 		r.result.Node = terminal.Text(s.node())
 	}
 	steps := []plan.Step{
 		once("Create the namespace "+r.namespace.Name, plan.Write{What: "delete the namespaces of earlier tests", Send: deleteAbandoned}, create(r.namespace)),
-		once("Create a virtual machine from "+r.Disk.String(), create(machine(r.namespace.Name, r.Disk))),
+		once("Create a virtual machine from "+r.Disk.String(), create(machine(r.namespace.Name, r.Disk, r.Nodes))),
 		plan.Step{What: "Wait until it runs"}.Until(s.whyNotRunning()),
+		plan.Step{What: "Wait for a sign of life from its guest"}.Until(r.whyNotBooted(s)),
 	}
 	if !r.Migrate {
 		return steps
