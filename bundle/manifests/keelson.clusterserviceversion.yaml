@@ -509,6 +509,13 @@ spec:
           - list
           - watch
         - apiGroups:
+          - ""
+          resources:
+          - pods
+          verbs:
+          - list
+          - watch
+        - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
           - kubevirt-vm-deletion-protection
@@ -649,6 +656,15 @@ spec:
           - get
           - list
           - patch
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - cdi-cronjob
+          resources:
+          - clusterrolebindings
+          verbs:
+          - list
           - watch
         - apiGroups:
           - rbac.authorization.k8s.io

@@ -56,6 +56,11 @@ type Timings struct {
 
 	// HandoverLook is how often SSP looks at the labels of an image that it moves. CDI puts one back within that time.
 	HandoverLook time.Duration
+	// ImportPatience is how long a poll or an import may take to start before SSP says what it waits for.
+	ImportPatience time.Duration
+	// FirstPollRetry is how long after a failed first poll SSP has CDI try again. Each later try waits twice as long.
+	// It outlasts the pauses between the pods of one of CDI's Jobs.
+	FirstPollRetry time.Duration
 }
 
 // Default returns the timings that the operators ship with.
@@ -85,6 +90,8 @@ func Default() Timings {
 		CRDSpread:        5 * time.Second,
 		VirtOperatorWait: 10 * time.Second,
 
-		HandoverLook: 500 * time.Millisecond,
+		HandoverLook:   500 * time.Millisecond,
+		ImportPatience: 30 * time.Second,
+		FirstPollRetry: time.Minute,
 	}
 }

@@ -13,6 +13,10 @@ const (
 // CDIConfigName is the name of the one CDIConfig.
 const CDIConfigName = "config"
 
+// PollerBinding names the ClusterRoleBinding with which a full CDI's pollers may write to crons.
+// Its subject tells in which namespace they run, and no tenant can forge that.
+const PollerBinding = "cdi-cronjob"
+
 // Finalizer holds a CDI resource until its operator has cleaned up.
 const Finalizer = "operator.cdi.kubevirt.io"
 
@@ -23,6 +27,9 @@ const (
 
 	// LabelDataImportCronNamespace is beside it on the CronJob with which a full CDI polls a cron's source.
 	LabelDataImportCronNamespace = "cdi.kubevirt.io/dataImportCronNs"
+
+	// LabelPoller is on the pods of that CronJob.
+	LabelPoller = "cdi.kubevirt.io/dataImportCronPoller"
 
 	// LabelDataImportCronCleanup, when "true", has an object deleted together with its cron.
 	LabelDataImportCronCleanup = "cdi.kubevirt.io/dataImportCron.cleanup"
@@ -42,6 +49,12 @@ const (
 
 	// AnnotationSourceDesiredDigest, on a cron, is the digest to import. Changing it starts an import.
 	AnnotationSourceDesiredDigest = "cdi.kubevirt.io/storage.import.sourceDesiredDigest"
+
+	// AnnotationLastPoll, on a cron, is when a full CDI last polled its source with success, in RFC 3339.
+	AnnotationLastPoll = "cdi.kubevirt.io/storage.import.lastCronTime"
+
+	// AnnotationNextPoll is when it next polls a source for which it has no CronJob.
+	AnnotationNextPoll = "cdi.kubevirt.io/storage.import.nextCronTime"
 
 	// AnnotationIdle, when "true" on a cron, keeps the stub from taking a digest from its source.
 	// A full CDI takes none for any cron without a schedule.
@@ -80,6 +93,13 @@ const (
 	ConditionReady       = "Ready"       // DataSource, DataVolume
 	ConditionBound       = "Bound"       // DataVolume
 	ConditionRunning     = "Running"     // DataVolume
+)
+
+// The reasons for which a full CDI calls a cron not up to date. None of them tells whether anything has failed.
+const (
+	ReasonNoDigest          = "NoDigest"
+	ReasonOutdated          = "Outdated"
+	ReasonImportProgressing = "ImportProgressing"
 )
 
 // The phases of a DataVolume that Keelson tells apart. A full CDI reports more.

@@ -39,6 +39,9 @@ type HyperConvergedStatus struct {
 	// It lists the first 200, and fewer if they are very large.
 	DataImportCronTemplates []DataImportCronTemplateStatus `json:"dataImportCronTemplates,omitempty"`
 
+	// GoldenImages counts all golden images in effect, and reports on those for which dataImportCronTemplates has no room.
+	GoldenImages *GoldenImagesStatus `json:"goldenImages,omitempty"`
+
 	// InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes. If no node has
 	// the worker role, those that can run virtual machines count.
 	InfrastructureHighlyAvailable *bool `json:"infrastructureHighlyAvailable,omitempty"`
@@ -141,6 +144,58 @@ type TemplateStatus struct {
 
 	// Conditions are UpToDate, and Deployed while the template is withheld from SSP.
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Next is a step that mends a failing poll or import, and loses nothing.
+	Next string `json:"next,omitempty"`
+}
+
+// GoldenImagesStatus covers all golden images, however many there are.
+type GoldenImagesStatus struct {
+	// Total is the number of golden images in effect.
+	// +required
+	Total int32 `json:"total"`
+
+	// UpToDate is the number of those whose latest version is imported.
+	// +required
+	UpToDate int32 `json:"upToDate"`
+
+	// Unlisted are the images that dataImportCronTemplates leaves out.
+	// +listType=atomic
+	Unlisted []UnlistedImage `json:"unlisted,omitempty"`
+}
+
+// UnlistedImage is a golden image in brief.
+type UnlistedImage struct {
+	// Name is that of its template.
+	// +required
+	Name string `json:"name"`
+
+	// Namespace is that of its template, if that names one.
+	Namespace string `json:"namespace,omitempty"`
+
+	// DataSource is the name that virtual machines use.
+	DataSource string `json:"dataSource,omitempty"`
+
+	// Architectures are those that it is imported for, separated by commas.
+	Architectures string `json:"architectures,omitempty"`
+
+	// OriginalSupportedArchitectures are its architectures before they were narrowed to those of the cluster.
+	OriginalSupportedArchitectures string `json:"originalSupportedArchitectures,omitempty"`
+
+	// UpToDate is the status of its condition UpToDate.
+	UpToDate metav1.ConditionStatus `json:"upToDate,omitempty"`
+
+	// Since is when that last changed.
+	Since *metav1.Time `json:"since,omitempty"`
+
+	// Reason is that of the condition.
+	Reason string `json:"reason,omitempty"`
+
+	// Message is that of the condition. Only the first 10 images with each reason have it.
+	Message string `json:"message,omitempty"`
+
+	// Next is a step that mends a failing poll or import. Only those that have a message have it.
+	Next string `json:"next,omitempty"`
 }
 
 // NodeInfo lists the CPU architectures of the nodes.

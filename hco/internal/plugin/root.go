@@ -45,7 +45,7 @@ var groups = []struct {
 }{
 	{"Install and remove:", []command{
 		{checkCommand, advises}, {installCommand, writes}, {testCommand, writes}, {imagesCommand, printsData},
-		{takeoverCommand, writes}, {uninstallCommand, writes}, {pruneCommand, writes},
+		{takeoverCommand, writes}, {uninstallCommand, writes}, {pruneCommand, writes}, {pollCommand, writes},
 	}},
 	{"Configure:", []command{
 		{diffCommand, printsData}, {historyCommand, printsData}, {rollbackCommand, writes}, {renderCommand, printsData},

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/diagnosis"
 	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/hco/internal/plugin/terminal"
@@ -20,6 +21,8 @@ func waitCommand(p *plugin) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "wait",
 		Short: "Wait until the stack is healthy or a golden image is imported, and say why if it is not in time",
+		Long: `Wait until the stack is healthy or a golden image is imported, and say why if it is not in time.
+With --image it exits 1 early for a cause that no wait would mend, such as a wrong url, and gives the next step.`,
 		Example: `  # Wait for an edit to take effect
   kubectl hco wait
 
@@ -30,10 +33,18 @@ func waitCommand(p *plugin) *cobra.Command {
 			if len(images) > 0 {
 				return p.awaitImages(ctx, c, images)
 			}
-			return p.awaitHealth(ctx, c)
+			if p.output == "" {
+				return p.awaitHealth(ctx, c)
+			}
+			last, verdict := p.followHealth(ctx, c, p.ErrOut)
+			if last.Name != "" {
+				p.printResult(last, nil)
+			}
+			return verdict
 		}),
 	}
 	timeoutFlag(cmd, 5*time.Minute)
+	p.outputFlag(cmd)
 	cmd.Flags().StringSliceVar(&images, "image", nil, "Wait for these golden images, by the names of their DataSources or templates")
 	return cmd
 }
@@ -41,37 +52,76 @@ func waitCommand(p *plugin) *cobra.Command {
 // awaitHealth reports progress until the stack is healthy or ctx ends. Each demand may find more fault with a diagnosis.
 func (p *plugin) awaitHealth(ctx context.Context, c *cluster.Client, demands ...func(diagnosis.Node) diagnosis.Node) error {
 	start := time.Now()
-	var last diagnosis.Node
-	verdict := p.follow(ctx, c, true, func(root *diagnosis.Node) bool {
-		for _, demand := range demands {
-			*root = demand(*root)
-		}
-		if root.Progress() != last.Progress() {
-			fmt.Fprintf(p.Out, "%5s  %s\n", time.Since(start).Round(time.Second), root.Progress())
-		}
-		last = *root
-		return root.Healthy
-	})
+	last, verdict := p.followHealth(ctx, c, p.Out, demands...)
 	if !last.Healthy && last.Name != "" {
 		fmt.Fprintf(p.Out, "\nNot healthy after %s:\n%s", time.Since(start).Round(time.Second), last.Tree(painterFor(p.Out)))
 	}
 	return verdict
 }
 
-func (p *plugin) awaitImages(ctx context.Context, c *cluster.Client, names []string) error {
-	for _, name := range names {
-		source, err := p.awaitImage(ctx, c, name, p.Out)
-		if err != nil {
-			return err
+// followHealth returns the last diagnosis, which is zero if there was none.
+func (p *plugin) followHealth(
+	ctx context.Context, c *cluster.Client, progress io.Writer, demands ...func(diagnosis.Node) diagnosis.Node,
+) (last diagnosis.Node, verdict error) {
+	start := time.Now()
+	verdict = p.follow(ctx, c, true, func(root *diagnosis.Node) bool {
+		for _, demand := range demands {
+			*root = demand(*root)
 		}
-		fmt.Fprintf(p.Out, "DataSource %s is ready\n", terminal.Text(source.String()))
+		if root.Progress() != last.Progress() {
+			fmt.Fprintf(progress, "%5s  %s\n", time.Since(start).Round(time.Second), root.Progress())
+		}
+		last = *root
+		return root.Healthy
+	})
+	return last, verdict
+}
+
+// awaitedImage is the schema of -o json.
+type awaitedImage struct {
+	Image      string `json:"image"`
+	Ready      bool   `json:"ready"`
+	DataSource string `json:"dataSource,omitempty"`
+	Error      string `json:"error,omitempty"`
+}
+
+// awaitImages looks at all of them in each round, so that a slow import does not hide that another cannot pass.
+func (p *plugin) awaitImages(ctx context.Context, c *cluster.Client, names []string) error {
+	progress := p.Out
+	if p.output != "" {
+		progress = p.ErrOut
 	}
-	return nil
+	results, waiter := []awaitedImage{}, golden.NewWaiter()
+	err := runner(c, progress).Await(ctx, func(ctx context.Context, c *cluster.Client) (verdict error) {
+		results = results[:0]
+		for _, name := range names {
+			source, err := waiter.Await(ctx, c, p.namespace(ctx, c), name)
+			if err == nil {
+				results = append(results, awaitedImage{Image: name, Ready: true, DataSource: source.String()})
+				continue
+			}
+			results = append(results, awaitedImage{Image: name, Error: err.Error()})
+			if verdict == nil || plan.IsRefusal(err) && !plan.IsRefusal(verdict) {
+				verdict = err
+			}
+		}
+		return verdict
+	})
+	p.printResult(results, func() (text string) {
+		for _, each := range results {
+			if each.Ready {
+				text += "DataSource " + terminal.Text(each.DataSource) + " is ready\n"
+			}
+		}
+		return text
+	})
+	return err
 }
 
 func (p *plugin) awaitImage(ctx context.Context, c *cluster.Client, name string, progress io.Writer) (source client.ObjectKey, err error) {
+	waiter := golden.NewWaiter()
 	err = runner(c, progress).Await(ctx, func(ctx context.Context, c *cluster.Client) (err error) {
-		source, err = golden.Await(ctx, c, p.namespace(ctx, c), name)
+		source, err = waiter.Await(ctx, c, p.namespace(ctx, c), name)
 		return err
 	})
 	return source, err

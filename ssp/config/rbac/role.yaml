@@ -42,6 +42,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - admissionregistration.k8s.io
   resourceNames:
   - kubevirt-vm-deletion-protection
@@ -182,6 +189,15 @@ rules:
   - get
   - list
   - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - cdi-cronjob
+  resources:
+  - clusterrolebindings
+  verbs:
+  - list
   - watch
 - apiGroups:
   - rbac.authorization.k8s.io

@@ -25,6 +25,7 @@ import (
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 	"keelson.dev/ssp/internal/catalog"
 	"keelson.dev/ssp/internal/election"
+	"keelson.dev/ssp/internal/failures"
 	"keelson.dev/ssp/internal/health"
 	"keelson.dev/ssp/internal/operand"
 )
@@ -40,6 +41,7 @@ type reconciler struct {
 	live   client.Reader
 	// specScopes are watched for as long as the spec that is served needs them.
 	specScopes *cache.OnDemand
+	failures   *failures.Recorder
 	settled    *settled
 	webhooks   *admission.Server
 	handovers  handovers
@@ -78,6 +80,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (_ re
 	if primary == nil {
 		if len(r.cache.Keys(resources)) == 0 {
 			r.specScopes.Set()
+			r.failures.Follow(nil)
 		}
 		return p.Result()
 	}
@@ -151,6 +154,7 @@ func (s *run) serve(ctx context.Context, p *pass.Pass) {
 	s.report.Paused = s.isPaused(p)
 	s.images.Store(int64(len(s.ssp.Spec.CommonTemplates.DataImportCronTemplates)))
 	s.specScopes.Set(scopesOf(s.input)...)
+	s.failures.Follow(s.input.Namespaces)
 	if missing := catalog.MissingCRDs(s.presences); len(missing) > 0 {
 		p.Report(finding.New(health.CRDsMissing, "CDI does not serve these CRDs: %s", strings.Join(missing, ", ")))
 	}
@@ -186,6 +190,7 @@ func (s *run) uninstall(ctx context.Context, p *pass.Pass) {
 		}
 		return f
 	})
+	s.failures.Follow(nil)
 	finished := p.Check(s.confirmGrounds()) && s.tearDown(ctx, p, s.live, catalog.All)
 	if finished && s.input.IsUninstall() {
 		finished = s.deleteDisposableImports(ctx, p)

@@ -13,6 +13,7 @@ import (
 	"keelson.dev/shared/manager"
 	"keelson.dev/shared/pass"
 	"keelson.dev/ssp/internal/election"
+	"keelson.dev/ssp/internal/failures"
 	"keelson.dev/ssp/internal/operand"
 	"keelson.dev/ssp/internal/webhook"
 )
@@ -37,10 +38,14 @@ func Setup(env manager.Environment, settings operand.Settings, furtherNamespaces
 	if err != nil {
 		return err
 	}
+	recorder, err := failures.Setup(env)
+	if err != nil {
+		return err
+	}
 	env.Readiness.Add("status", env.StatusCheck.Err)
 	r := &reconciler{
 		writer: writer, cache: env.Cache, live: live, webhooks: webhooks, version: env.Version, settings: settings, scope: scope,
-		handovers: handovers{byUID: map[types.UID]handover{}},
+		failures: recorder, handovers: handovers{byUID: map[types.UID]handover{}},
 	}
 	r.specScopes = env.Cache.OnDemand(r.handlerFor)
 	return errors.Join(r.registerMetrics(), r.followTLSProfile(env), env.Add(manager.Controller{Name: "ssp", Reconciler: r, Sources: r.sources()}))

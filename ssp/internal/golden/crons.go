@@ -13,6 +13,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/workloads"
+	"keelson.dev/ssp/api/failure"
 	"keelson.dev/ssp/internal/operand"
 )
 
@@ -36,16 +37,22 @@ func wantCron(cron *cdiv1.DataImportCron, running []operand.Ref, observed operan
 	if slices.Contains(cdi.insecure, registryOf(cron)) {
 		cron.Annotations[insecureAnnotation] = "true"
 	}
+	failure.Copy(cron, nil) // A template that was made from a cron may have brought them along.
 
 	if live := cronIn(observed, ref); live != nil {
 		inheritDigest(cron, live)
-		if mayStay(live, cron) {
+		switch {
+		case !mayStay(live, cron):
+			want.Replaces = append(want.Replaces, live)
+		case failure.IsRetryDue(live) && cdi.whyNotYet(cron) == "":
+			// CDI polls a new cron at once. To make a Job in its place, SSP would need the right to run any pod.
+			failure.CountRetry(cron, live)
+			want.Replaces = append(want.Replaces, live)
+		default:
 			keep(live, cron)
 			want.IfVersion = observed.Version(ref)
 			want.RelabelImports = live.Labels[workloads.RetentionLabel] != cron.Labels[workloads.RetentionLabel] ||
 				live.Labels[workloads.ImageLabel] != cron.Labels[workloads.ImageLabel] || live.Annotations[retiringAnnotation] != ""
-		} else {
-			want.Replaces = append(want.Replaces, live)
 		}
 	}
 	for _, other := range predecessors(ref, running, observed) {
@@ -76,8 +83,9 @@ func mayStay(live, wanted *cdiv1.DataImportCron) bool {
 	return !stalled && (live.Annotations[askedAnnotation] == wanted.Annotations[askedAnnotation] || sameMeaning(wanted.Spec, live.Spec))
 }
 
-// keep gives the wanted cron what was fixed when the live one was made.
+// keep gives the wanted cron what was fixed when the live one was made, and what has been recorded on it since.
 func keep(live, wanted *cdiv1.DataImportCron) {
+	failure.Copy(wanted, live)
 	wanted.Spec = *live.Spec.DeepCopy()
 	delete(wanted.Annotations, insecureAnnotation)
 	// Another spelling of a quantity has another hash, which is not worth a write.

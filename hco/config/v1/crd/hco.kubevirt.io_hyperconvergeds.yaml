@@ -3746,6 +3746,10 @@ spec:
                           description: Modified is true for a built-in image that
                             the spec overrides.
                           type: boolean
+                        next:
+                          description: Next is a step that mends a failing poll or
+                            import, and loses nothing.
+                          type: string
                         originalSupportedArchitectures:
                           description: |-
                             OriginalSupportedArchitectures are the image's architectures, separated by commas,
@@ -3759,6 +3763,71 @@ spec:
                   DataImportSchedule is the cron schedule of the built-in golden images. It is picked once,
                   so that not all clusters call on the registry at the same time.
                 type: string
+              goldenImages:
+                description: GoldenImages counts all golden images in effect, and
+                  reports on those for which dataImportCronTemplates has no room.
+                properties:
+                  total:
+                    description: Total is the number of golden images in effect.
+                    format: int32
+                    type: integer
+                  unlisted:
+                    description: Unlisted are the images that dataImportCronTemplates
+                      leaves out.
+                    items:
+                      description: UnlistedImage is a golden image in brief.
+                      properties:
+                        architectures:
+                          description: Architectures are those that it is imported
+                            for, separated by commas.
+                          type: string
+                        dataSource:
+                          description: DataSource is the name that virtual machines
+                            use.
+                          type: string
+                        message:
+                          description: Message is that of the condition. Only the
+                            first 10 images with each reason have it.
+                          type: string
+                        name:
+                          description: Name is that of its template.
+                          type: string
+                        namespace:
+                          description: Namespace is that of its template, if that
+                            names one.
+                          type: string
+                        next:
+                          description: Next is a step that mends a failing poll or
+                            import. Only those that have a message have it.
+                          type: string
+                        originalSupportedArchitectures:
+                          description: OriginalSupportedArchitectures are its architectures
+                            before they were narrowed to those of the cluster.
+                          type: string
+                        reason:
+                          description: Reason is that of the condition.
+                          type: string
+                        since:
+                          description: Since is when that last changed.
+                          format: date-time
+                          type: string
+                        upToDate:
+                          description: UpToDate is the status of its condition UpToDate.
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  upToDate:
+                    description: UpToDate is the number of those whose latest version
+                      is imported.
+                    format: int32
+                    type: integer
+                required:
+                - total
+                - upToDate
+                type: object
               infrastructureHighlyAvailable:
                 description: |-
                   InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes. If no node has
@@ -7587,6 +7656,10 @@ spec:
                           description: Modified is true for a built-in image that
                             the spec overrides.
                           type: boolean
+                        next:
+                          description: Next is a step that mends a failing poll or
+                            import, and loses nothing.
+                          type: string
                         originalSupportedArchitectures:
                           description: |-
                             OriginalSupportedArchitectures are the image's architectures, separated by commas,
@@ -7600,6 +7673,71 @@ spec:
                   DataImportSchedule is the cron schedule of the built-in golden images. It is picked once,
                   so that not all clusters call on the registry at the same time.
                 type: string
+              goldenImages:
+                description: GoldenImages counts all golden images in effect, and
+                  reports on those for which dataImportCronTemplates has no room.
+                properties:
+                  total:
+                    description: Total is the number of golden images in effect.
+                    format: int32
+                    type: integer
+                  unlisted:
+                    description: Unlisted are the images that dataImportCronTemplates
+                      leaves out.
+                    items:
+                      description: UnlistedImage is a golden image in brief.
+                      properties:
+                        architectures:
+                          description: Architectures are those that it is imported
+                            for, separated by commas.
+                          type: string
+                        dataSource:
+                          description: DataSource is the name that virtual machines
+                            use.
+                          type: string
+                        message:
+                          description: Message is that of the condition. Only the
+                            first 10 images with each reason have it.
+                          type: string
+                        name:
+                          description: Name is that of its template.
+                          type: string
+                        namespace:
+                          description: Namespace is that of its template, if that
+                            names one.
+                          type: string
+                        next:
+                          description: Next is a step that mends a failing poll or
+                            import. Only those that have a message have it.
+                          type: string
+                        originalSupportedArchitectures:
+                          description: OriginalSupportedArchitectures are its architectures
+                            before they were narrowed to those of the cluster.
+                          type: string
+                        reason:
+                          description: Reason is that of the condition.
+                          type: string
+                        since:
+                          description: Since is when that last changed.
+                          format: date-time
+                          type: string
+                        upToDate:
+                          description: UpToDate is the status of its condition UpToDate.
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  upToDate:
+                    description: UpToDate is the number of those whose latest version
+                      is imported.
+                    format: int32
+                    type: integer
+                required:
+                - total
+                - upToDate
+                type: object
               infrastructureHighlyAvailable:
                 description: |-
                   InfrastructureHighlyAvailable says whether the cluster has at least two worker nodes. If no node has

@@ -14,7 +14,7 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/shared/cache"
-	"keelson.dev/shared/conditions"
+	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 	"keelson.dev/shared/timing"
@@ -51,12 +51,12 @@ func NewWatch(c *cache.Cache, timings timing.Timings) *Watch {
 	return &Watch{cache: c, verdicts: cache.Summarize(c, scope, judge), timings: timings}
 }
 
-func judge(cron *cache.Object) health.CronState {
-	var content struct {
-		Status map[string]any `json:"status"`
-	}
-	_ = cron.Decode(&content) // A status that is no object holds no conditions.
-	return health.JudgeCron(conditions.Of(&unstructured.Unstructured{Object: map[string]any{"status": content.Status}}))
+func judge(cron *cache.Object) health.CronState { return Judge(cron.Unstructured()) }
+
+// Judge returns the verdict on a stored cron. What cannot be decoded of it counts as not reported.
+func Judge(stored *unstructured.Unstructured) health.CronState {
+	cron, _ := decode.Resource[cdiv1.DataImportCron](stored)
+	return health.JudgeCron(cron)
 }
 
 // Source enqueues the request when what Describe returns may have changed.

@@ -8,6 +8,7 @@ import (
 
 	"keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/shared/api"
 )
 
 // Wording names the fields in a message as its reader wrote them. Our messages are written for v1beta1.
@@ -64,10 +65,15 @@ func (w Wording) Status(status v1beta1.HyperConvergedStatus) v1beta1.HyperConver
 	for i, c := range status.Components {
 		status.Components[i].Message, status.Components[i].Next = w.Text(c.Message), w.Text(c.Next)
 	}
-	for _, image := range status.DataImportCronTemplates {
+	for n, image := range status.DataImportCronTemplates {
+		status.DataImportCronTemplates[n].Status.Next = w.Text(image.Status.Next)
 		for i, c := range image.Status.Conditions {
 			image.Status.Conditions[i].Message = w.Text(c.Message)
 		}
+	}
+	unlisted := api.OrZero(status.GoldenImages).Unlisted
+	for i, image := range unlisted {
+		unlisted[i].Message, unlisted[i].Next = w.Text(image.Message), w.Text(image.Next)
 	}
 	return status
 }

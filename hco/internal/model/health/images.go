@@ -2,11 +2,8 @@ package health
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -18,14 +15,14 @@ import (
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/redact"
+	"keelson.dev/ssp/api/failure"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
 // These keep the status far below the size that etcd allows an object.
 const (
-	maxListedImages     = 200
-	maxListedBytes      = 200 << 10
-	maxCronMessageBytes = 256
+	maxCronMessageBytes  = 256
+	maxImageMessageBytes = 768
 )
 
 // The reasons for which a golden image is not up to date although nothing need be wrong.
@@ -43,19 +40,31 @@ type Crons struct {
 	Unreadable bool
 }
 
-// CronState is all that is reported of one cron. It is zero for one that is up to date.
-type CronState struct{ Reason, Message string }
+// CronState is all that is reported of one cron. It is zero for one that is up to date, and whose polls succeed.
+type CronState struct{ Reason, Message, Next string }
 
-// JudgeCron says why a cron with these conditions is not up to date, in CDI's own words.
-func JudgeCron(reported []api.Condition) CronState {
+func (s CronState) isUpToDate() bool { return s.Reason == "" || s.Reason == ReasonLastPollFailed }
+
+// JudgeCron says why a cron is not up to date: by the failure that SSP has recorded on it, or else in CDI's own words.
+func JudgeCron(cron *cdiv1.DataImportCron) CronState {
+	reported := cron.Status.Conditions
 	upToDate, progress := conditions.Find(reported, cdiv1.ConditionUpToDate), conditions.Find(reported, cdiv1.ConditionProgressing)
-	switch upToDate.Status {
-	case metav1.ConditionTrue:
+	poll, imported := failure.PollOf(cron), failure.ImportOf(cron)
+	switch {
+	case imported != nil:
+		return explainImport(cron, *imported)
+	case poll != nil && upToDate.Status == metav1.ConditionTrue:
+		state := explainRecordedPoll(cron, *poll)
+		state.Reason = ReasonLastPollFailed
+		return state
+	case poll != nil && (upToDate.Status == "" || upToDate.Reason == cdiv1.ReasonNoDigest):
+		return explainRecordedPoll(cron, *poll)
+	case upToDate.Status == metav1.ConditionTrue:
 		return CronState{}
-	case "":
-		return CronState{"NotReported", "CDI has not reported on its DataImportCron yet"}
+	case upToDate.Status == "":
+		return CronState{Reason: "NotReported", Message: "CDI has not reported on its DataImportCron yet"}
 	}
-	state := CronState{Reason: "Outdated", Message: cmp.Or(upToDate.Message, "Its DataImportCron is not up to date")}
+	state := CronState{Reason: cdiv1.ReasonOutdated, Message: cmp.Or(upToDate.Message, "Its DataImportCron is not up to date")}
 	if storableReason.MatchString(upToDate.Reason) {
 		state.Reason = upToDate.Reason
 	}
@@ -67,23 +76,31 @@ func JudgeCron(reported []api.Condition) CronState {
 	return state
 }
 
-// goldenImages lists the last good templates while the spec's list is of no use as a whole, since those are still in force.
-func (p Pass) goldenImages() []hcov1.DataImportCronTemplateStatus {
+// goldenImages reports on the last good templates while the spec's list is of no use as a whole, since those are still in force.
+func (p Pass) goldenImages() (listed []hcov1.DataImportCronTemplateStatus, all *hcov1.GoldenImagesStatus) {
 	images, problems := goldenimages.InForce(p.Input)
+	listed, unlisted := thoseThatFit(images)
 	if len(problems) > 0 || len(p.Undecodable) > 0 {
-		images = slices.Clone(p.Status.DataImportCronTemplates)
+		listed, unlisted = slices.Clone(p.Status.DataImportCronTemplates), unlistedImages(p.Status)
 	}
-	images = p.thoseThatFit(images)
 
 	failed, stored := p.failedCrons(), map[string][]metav1.Condition{}
-	for _, image := range p.Status.DataImportCronTemplates {
+	for _, image := range AllImages(p.Status) {
 		stored[image.Name] = image.Status.Conditions
 	}
-	for i, image := range images {
-		images[i].Spec, images[i].Unreadable = withoutCredentials(image.Spec), "" // A stored status has neither.
-		images[i].Status.Conditions = conditions.SettleMeta(stored[image.Name], p.imageConditions(image, failed), p.Generation, p.Now)
+	for _, images := range [][]hcov1.DataImportCronTemplateStatus{listed, unlisted} {
+		for i, image := range images {
+			reported, next := p.imageConditions(image, failed)
+			images[i].Spec, images[i].Unreadable = withoutCredentials(image.Spec), "" // A stored status has neither.
+			images[i].Status.Conditions, images[i].Status.Next = conditions.SettleMeta(stored[image.Name], reported, p.Generation, p.Now), next
+		}
 	}
-	return images
+	all = CountImages(slices.Concat(listed, unlisted))
+	if p.Findings.Has(finding.StatusRefused) { // The spec may have taken up the room.
+		return nil, all
+	}
+	all.Unlisted = inBrief(unlisted)
+	return listed, all
 }
 
 // withoutCredentials also leaves out a source that is not one of a cron, whose address could hold anything.
@@ -100,59 +117,79 @@ func withoutCredentials(spec *cdiv1.DataImportCronSpec) *cdiv1.DataImportCronSpe
 	return spec
 }
 
-// thoseThatFit passes over an image that is too large, so that it crowds out no other. It leaves out all of them
-// if the API server has refused even that, since the spec may have taken up the room.
-func (p Pass) thoseThatFit(images []hcov1.DataImportCronTemplateStatus) (fitting []hcov1.DataImportCronTemplateStatus) {
-	room := maxListedBytes
-	for _, image := range images[:min(len(images), maxListedImages)] {
-		encoded, _ := json.Marshal(image.DataImportCronTemplate) // API types always encode.
-		if len(encoded) <= room && !p.Findings.Has(finding.StatusRefused) {
-			fitting, room = append(fitting, image), room-len(encoded)
-		}
-	}
-	return fitting
-}
-
-func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus, failed failedCrons) []api.Condition {
+func (p Pass) imageConditions(image hcov1.DataImportCronTemplateStatus, failed failedCrons) (_ []api.Condition, next string) {
 	switch why := failed.whyNotDeployed(image); {
 	case why != CronState{}:
 		return []api.Condition{
 			conditions.New(hcov1.ConditionDeployed, false, why.Reason, why.Message), conditions.New(hcov1.ConditionUpToDate, false, why.Reason, why.Message),
-		}
+		}, ""
 	case p.Crons == nil:
-		return nil
+		return nil, ""
 	case p.Crons.Unreadable:
 		return []api.Condition{{
 			Type: hcov1.ConditionUpToDate, Status: metav1.ConditionUnknown,
 			Reason: "CronsUnreadable", Message: "The operator cannot read DataImportCrons; its log says why",
-		}}
+		}}, ""
 	}
-	state := p.Crons.stateOfImage(image)
-	return []api.Condition{conditions.New(hcov1.ConditionUpToDate, state == CronState{}, cmp.Or(state.Reason, "UpToDate"), state.Message)}
+	state := p.Crons.StateOfImage(image)
+	return []api.Condition{conditions.New(hcov1.ConditionUpToDate, state.isUpToDate(), cmp.Or(state.Reason, "UpToDate"), state.Message)}, state.Next
 }
 
-// stateOfImage names every architecture that lags, and gives the reason of the first.
-func (c Crons) stateOfImage(image hcov1.DataImportCronTemplateStatus) CronState {
+// StateOfImage names every architecture that lags, the worst first, and gives the reason and the next step of that one.
+func (c Crons) StateOfImage(image hcov1.DataImportCronTemplateStatus) CronState {
 	architectures := goldenimages.ArchitecturesOf(image)
-	if len(architectures) == 0 {
-		return c.stateOf(image.Namespace, image.Name)
-	}
-	var reason string
-	var messages []string
-	for _, arch := range architectures {
-		if state := c.stateOf(image.Namespace, sspv1.VariantName(image.Name, arch)); state != (CronState{}) {
-			reason, messages = cmp.Or(reason, state.Reason), append(messages, fmt.Sprintf("%s: %s", arch, state.Message))
+	var states []CronState
+	for i, key := range CronsOf(image) {
+		state := c.stateOf(key)
+		if state == (CronState{}) {
+			continue
 		}
+		if len(architectures) > 0 {
+			state.Message = architectures[i] + ": " + state.Message
+		}
+		states = append(states, state)
 	}
-	return CronState{reason, strings.Join(messages, "; ")}
+	if len(states) == 0 {
+		return CronState{}
+	}
+	slices.SortStableFunc(states, func(a, b CronState) int { return b.gravity() - a.gravity() })
+	worst := states[0]
+	for _, other := range states[1:] {
+		worst.Message += "; " + other.Message
+	}
+	worst.Message = conditions.Truncate(worst.Message, maxImageMessageBytes)
+	return worst
 }
 
-func (c Crons) stateOf(namespace, name string) CronState {
-	state, exists := c.States[cronKey(namespace, name)]
+func (s CronState) gravity() int {
+	switch {
+	case s.isUpToDate():
+		return 0
+	case s.Next == "":
+		return 1
+	case !CannotPass(s.Reason):
+		return 2
+	}
+	return 3
+}
+
+func (c Crons) stateOf(key types.NamespacedName) CronState {
+	state, exists := c.States[key]
 	if !exists {
-		return CronState{ReasonNoCron, "It has no DataImportCron: either a PVC of yours provides the image, or SSP's status says why"}
+		return CronState{Reason: ReasonNoCron, Message: "It has no DataImportCron: either a PVC of yours provides the image, or SSP's status says why"}
 	}
 	return state
+}
+
+// CronsOf names the crons that an image may have: one for each of its architectures, or else just one.
+func CronsOf(image hcov1.DataImportCronTemplateStatus) (keys []types.NamespacedName) {
+	for _, arch := range goldenimages.ArchitecturesOf(image) {
+		keys = append(keys, cronKey(image.Namespace, sspv1.VariantName(image.Name, arch)))
+	}
+	if len(keys) == 0 {
+		keys = append(keys, cronKey(image.Namespace, image.Name))
+	}
+	return keys
 }
 
 func cronKey(namespace, name string) types.NamespacedName {

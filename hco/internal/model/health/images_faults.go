@@ -90,7 +90,7 @@ func (p Pass) failedCrons() failedCrons {
 		content, _ := o.Object.Object["status"].(map[string]any)
 		_ = decode.Into(content, &status) // What is malformed counts as not reported.
 		for _, cron := range status.FailedCrons {
-			state := CronState{reasonInvalidTemplate, conditions.Truncate(cron.Message, maxCauseBytes)}
+			state := CronState{Reason: reasonInvalidTemplate, Message: conditions.Truncate(cron.Message, maxCauseBytes)}
 			if storableReason.MatchString(cron.Reason) {
 				state.Reason = cron.Reason
 			}
@@ -103,10 +103,10 @@ func (p Pass) failedCrons() failedCrons {
 // whyNotDeployed is zero for an image that is deployed.
 func (f failedCrons) whyNotDeployed(image hcov1.DataImportCronTemplateStatus) CronState {
 	if why := goldenimages.WhyHeld(image); why != "" {
-		return CronState{reasonInvalidTemplate, why}
+		return CronState{Reason: reasonInvalidTemplate, Message: why}
 	}
 	if goldenimages.IsWithheld(image) {
-		return CronState{ReasonUnsupportedArchitectures, "No workload node has one of the image's architectures"}
+		return CronState{Reason: ReasonUnsupportedArchitectures, Message: "No workload node has one of the image's architectures"}
 	}
 	state := f[cronKey(image.Namespace, image.Name)]
 	for _, arch := range goldenimages.ArchitecturesOf(image) {

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
@@ -30,13 +31,13 @@ func TestJudgeCron(t *testing.T) {
 		want     CronState
 	}{
 		"up to date": {[]api.Condition{conditions.New("UpToDate", true, "UpToDate", "Done"), idle}, CronState{}},
-		"silent":     {nil, CronState{"NotReported", "CDI has not reported on its DataImportCron yet"}},
-		"no digest":  {lags("NoDigest", "None yet", idle), CronState{"NoDigest", "None yet"}},
-		"importing":  {lags("ImportProgressing", "Busy", conditions.New("Progressing", true, "ImportProgressing", "")), CronState{"ImportProgressing", "Busy"}},
-		"stuck":      {lags("Outdated", "Old", conditions.New("Progressing", false, "NotAuthorized", "")), CronState{"Outdated", "Old (import: NotAuthorized)"}},
-		"unstorable": {lags("not a reason", strings.Repeat("x", 999), idle), CronState{"Outdated", strings.Repeat("x", 253) + "..."}},
+		"silent":     {nil, CronState{Reason: "NotReported", Message: "CDI has not reported on its DataImportCron yet"}},
+		"no digest":  {lags("NoDigest", "None yet", idle), CronState{Reason: "NoDigest", Message: "None yet"}},
+		"importing":  {lags("ImportProgressing", "Busy", conditions.New("Progressing", true, "ImportProgressing", "")), CronState{Reason: "ImportProgressing", Message: "Busy"}},
+		"stuck":      {lags("Outdated", "Old", conditions.New("Progressing", false, "NotAuthorized", "")), CronState{Reason: "Outdated", Message: "Old (import: NotAuthorized)"}},
+		"unstorable": {lags("not a reason", strings.Repeat("x", 999), idle), CronState{Reason: "Outdated", Message: strings.Repeat("x", 253) + "..."}},
 	} {
-		assert.Equal(t, tc.want, JudgeCron(tc.reported), name)
+		assert.Equal(t, tc.want, JudgeCron(&cdiv1.DataImportCron{Status: cdiv1.DataImportCronStatus{Conditions: tc.reported}}), name)
 	}
 }
 
@@ -57,16 +58,20 @@ func TestAnImageReportsOnItsCrons(t *testing.T) {
 		"up to date": {"", crons(map[string]CronState{"": {}}), "True", "UpToDate", ""},
 		"no cron":    {"", crons(nil), "False", "NoCron", "no DataImportCron"},
 		"unreadable": {"", &Crons{Unreadable: true}, "Unknown", "CronsUnreadable", "cannot read"},
-		"one lags":   {"amd64 arm64", crons(map[string]CronState{"-amd64": {}, "-arm64": {"NoDigest", "None"}}), "False", "NoDigest", "arm64: None"},
-		"none lags":  {"amd64 arm64", crons(map[string]CronState{"-amd64": {}, "-arm64": {}}), "True", "UpToDate", ""},
-		"withheld":   {"ppc64le", crons(nil), "False", "UnsupportedArchitectures", "No workload node"},
+		"one lags":   {"amd64 arm64", crons(map[string]CronState{"-amd64": {}, "-arm64": {Reason: "NoDigest", Message: "None"}}), "False", "NoDigest", "arm64: None"},
+		"the worst comes first": {"amd64 arm64", crons(map[string]CronState{
+			"-amd64": {Reason: "ImportProgressing", Message: "Busy"}, "-arm64": {"ImageNotFound", "Gone", "mend it"},
+		}), "False", "ImageNotFound", "arm64: Gone; amd64: Busy"},
+		"a later poll fails": {"", crons(map[string]CronState{"": {ReasonLastPollFailed, "Denied", "mend it"}}), "True", ReasonLastPollFailed, "Denied"},
+		"none lags":          {"amd64 arm64", crons(map[string]CronState{"-amd64": {}, "-arm64": {}}), "True", "UpToDate", ""},
+		"withheld":           {"ppc64le", crons(nil), "False", "UnsupportedArchitectures", "No workload node"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := Pass{Input: settings.Input{HyperConverged: &hcov1.HyperConverged{}}, Crons: tc.crons, Now: time.Unix(1e9, 0)}
 			p.Spec.FeatureGates.EnableMultiArchBootImageImport = new(tc.workloads != "")
 			p.Cluster = topology.Cluster{ControlPlaneArchitectures: []string{"amd64"}, WorkloadArchitectures: strings.Fields(tc.workloads)}
 
-			images := p.goldenImages()
+			images, _ := p.goldenImages()
 			reported := images[0].Status.Conditions
 			require.NotEmpty(t, reported)
 			assert.Equal(t, tc.status, reported[0].Status)
@@ -74,7 +79,8 @@ func TestAnImageReportsOnItsCrons(t *testing.T) {
 			assert.Contains(t, reported[0].Message, tc.message)
 
 			p.Status.DataImportCronTemplates, p.Now = images, p.Now.Add(time.Hour)
-			assert.Equal(t, images, p.goldenImages(), "time alone changes nothing")
+			later, _ := p.goldenImages()
+			assert.Equal(t, images, later, "time alone changes nothing")
 		})
 	}
 }

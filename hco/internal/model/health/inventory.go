@@ -21,13 +21,13 @@ func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
 	status := hcov1.HyperConvergedStatus{
 		Versions:                      p.Status.Versions,
 		DataImportSchedule:            p.Schedule,
-		DataImportCronTemplates:       p.goldenImages(),
 		InfrastructureHighlyAvailable: new(p.Cluster.HighlyAvailable()),
 		NodeInfo: hcov1.NodeInfo{
 			ControlPlaneArchitectures: p.Cluster.ControlPlaneArchitectures, WorkloadsArchitectures: p.Cluster.WorkloadArchitectures,
 			DefaultWorkloadArchitecture: p.Cluster.DefaultArchitecture(),
 		},
 	}
+	status.DataImportCronTemplates, status.GoldenImages = p.goldenImages()
 	for _, o := range p.Components {
 		if o.Object != nil {
 			status.RelatedObjects = append(status.RelatedObjects, ReferenceTo(o.GroupVersionKind, o.Object))
@@ -44,10 +44,14 @@ func ReferenceTo(gvk schema.GroupVersionKind, obj metav1.Object) corev1.ObjectRe
 	}
 }
 
-// Storable returns the stored status if next would be stored as the same. Upstream's CRD drops status.components.
+// Storable returns the stored status if next would be stored as the same. Upstream's CRD drops the fields that only ours has.
 func Storable(stored, next hcov1.HyperConvergedStatus) hcov1.HyperConvergedStatus {
 	pruned := next
-	if pruned.Components = nil; equality.Semantic.DeepEqual(stored, pruned) {
+	pruned.Components, pruned.GoldenImages, pruned.DataImportCronTemplates = nil, nil, slices.Clone(next.DataImportCronTemplates)
+	for i := range pruned.DataImportCronTemplates {
+		pruned.DataImportCronTemplates[i].Status.Next = ""
+	}
+	if equality.Semantic.DeepEqual(stored, pruned) {
 		return stored
 	}
 	return next

@@ -2870,6 +2870,8 @@ spec:
                           type: array
                         modified:
                           type: boolean
+                        next:
+                          type: string
                         originalSupportedArchitectures:
                           type: string
                       type: object
@@ -2877,6 +2879,47 @@ spec:
                 type: array
               dataImportSchedule:
                 type: string
+              goldenImages:
+                properties:
+                  total:
+                    format: int32
+                    type: integer
+                  unlisted:
+                    items:
+                      properties:
+                        architectures:
+                          type: string
+                        dataSource:
+                          type: string
+                        message:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        next:
+                          type: string
+                        originalSupportedArchitectures:
+                          type: string
+                        reason:
+                          type: string
+                        since:
+                          format: date-time
+                          type: string
+                        upToDate:
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  upToDate:
+                    format: int32
+                    type: integer
+                required:
+                - total
+                - upToDate
+                type: object
               infrastructureHighlyAvailable:
                 type: boolean
               nodeInfo:
@@ -5807,6 +5850,8 @@ spec:
                           type: array
                         modified:
                           type: boolean
+                        next:
+                          type: string
                         originalSupportedArchitectures:
                           type: string
                       type: object
@@ -5814,6 +5859,47 @@ spec:
                 type: array
               dataImportSchedule:
                 type: string
+              goldenImages:
+                properties:
+                  total:
+                    format: int32
+                    type: integer
+                  unlisted:
+                    items:
+                      properties:
+                        architectures:
+                          type: string
+                        dataSource:
+                          type: string
+                        message:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        next:
+                          type: string
+                        originalSupportedArchitectures:
+                          type: string
+                        reason:
+                          type: string
+                        since:
+                          format: date-time
+                          type: string
+                        upToDate:
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  upToDate:
+                    format: int32
+                    type: integer
+                required:
+                - total
+                - upToDate
+                type: object
               infrastructureHighlyAvailable:
                 type: boolean
               nodeInfo:

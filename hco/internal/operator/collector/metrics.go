@@ -158,7 +158,7 @@ func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
 }
 
 func (g gauges) ofImages(hc *hcov1.HyperConverged, now time.Time) {
-	for _, image := range hc.Status.DataImportCronTemplates {
+	for _, image := range health.AllImages(hc.Status) {
 		if image.Spec == nil {
 			continue
 		}

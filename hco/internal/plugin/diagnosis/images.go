@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,12 +9,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plugin/golden"
 	"keelson.dev/shared/conditions"
 )
 
-// maxRetiredShown keeps a thousand retired images from burying the rest.
-const maxRetiredShown = 10
+// These keep a thousand images from burying the rest.
+const (
+	maxRetiredShown = 10
+	maxFailingShown = 10
+)
 
 // RetiredImages are those that wait for their deletion. They have no bearing on health, and so neither has a failure to list them.
 type RetiredImages struct {
@@ -42,30 +47,40 @@ func (r RetiredImages) nodes() []Node {
 	return []Node{n}
 }
 
-// goldenImages groups the images by their state, so that hundreds take a few lines.
+// goldenImages groups the images by their state, so that hundreds take a few lines. The first failures each get their own cause.
+// Those are notes, since an image has no bearing on the stack's health.
 func goldenImages(hc *hcov1.HyperConverged) []Node {
-	images := hc.Status.DataImportCronTemplates
-	if len(images) == 0 || hc.DeletionTimestamp != nil {
+	images := health.AllImages(hc.Status)
+	counts := cmp.Or(hc.Status.GoldenImages, health.CountImages(images)) // An earlier release has stored none.
+	if counts.Total == 0 || hc.DeletionTimestamp != nil {
 		return nil
 	}
-	var current int
-	var lagging []metav1.Condition // One for each reason.
+	var failing, lagging []Node // Of the latter there is one for each reason.
 	names := map[string][]string{}
 	for _, image := range images {
 		switch c := meta.FindStatusCondition(image.Status.Conditions, hcov1.ConditionUpToDate); {
-		case c == nil:
-		case c.Status == metav1.ConditionTrue:
-			current++
+		case c == nil, c.Status == metav1.ConditionTrue && c.Reason != health.ReasonLastPollFailed:
+		case image.Status.Next != "" && len(failing) < maxFailingShown:
+			failing = append(failing, Node{Name: image.Name, State: c.Reason, Notes: notesOn(image, c.Message)})
 		default:
 			names[c.Reason] = append(names[c.Reason], image.Name)
 			if len(names[c.Reason]) == 1 {
-				lagging = append(lagging, *c)
+				lagging = append(lagging, Node{State: c.Reason, Notes: notesOn(image, c.Message)})
 			}
 		}
 	}
-	n := Node{Name: "golden images", State: fmt.Sprintf("%d of %d up to date", current, len(images))}
-	for _, c := range lagging {
-		n.Children = append(n.Children, Node{Name: conditions.Summarize(names[c.Reason]), State: c.Reason, Notes: []string{c.Message}})
+	for i, group := range lagging {
+		lagging[i].Name = conditions.Summarize(names[group.State])
 	}
-	return []Node{n}
+	return []Node{{Name: "golden images", State: fmt.Sprintf("%d of %d up to date", counts.UpToDate, counts.Total), Children: append(lagging, failing...)}}
+}
+
+func notesOn(image hcov1.DataImportCronTemplateStatus, message string) []string {
+	switch {
+	case message == "":
+		return nil
+	case image.Status.Next == "":
+		return []string{message}
+	}
+	return []string{"cause: " + message, "next:  " + image.Status.Next}
 }
