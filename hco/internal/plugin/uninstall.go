@@ -14,11 +14,13 @@ import (
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plan/removal"
-	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/workloads"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
+
+// operatorsTime is for the operators' pods to end, each within its grace period.
+const operatorsTime = time.Minute
 
 type uninstaller struct {
 	*plugin
@@ -27,7 +29,7 @@ type uninstaller struct {
 }
 
 func uninstallCommand(p *plugin) *cobra.Command {
-	u := &uninstaller{plugin: p}
+	u := &uninstaller{plugin: p, Options: removal.Options{Installer: fieldManager}}
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the stack, or finish a removal that is stuck, with or without its operators",
@@ -35,8 +37,17 @@ func uninstallCommand(p *plugin) *cobra.Command {
   kubectl hco uninstall --dry-run
 
   # Remove the stack, unless virtual machines or their disks exist
-  kubectl hco uninstall`,
+  kubectl hco uninstall
+
+  # Also remove the operators that 'install' has put there, now or at any time after the stack
+  kubectl hco uninstall --remove-operators`,
 		Args: cobra.NoArgs,
+		PreRunE: func(*cobra.Command, []string) error {
+			if p.wouldSpoilOutput() {
+				return errNoRoomToAsk
+			}
+			return nil
+		},
 		RunE: p.withClient(u.run),
 	}
 	flags := cmd.Flags()
@@ -44,8 +55,10 @@ func uninstallCommand(p *plugin) *cobra.Command {
 	flags.BoolVar(&u.verbose, "verbose", false, "Name the stack's own objects too, which are otherwise counted")
 	flags.BoolVar(&u.RemoveWorkloads, "remove-workloads", false, "Destroy virtual machines, DataVolumes with their disks, and your DataSources and crons")
 	flags.BoolVar(&u.DeleteGoldenNamespace, "delete-golden-namespace", false, "Also delete "+sspv1.GoldenImagesNamespace+", with all that is in it")
+	flags.BoolVar(&u.RemoveOperators, "remove-operators", false, "Also remove the operators that 'install' has put there, with their CRDs and KubeVirt's node labels")
+	p.outputFlag(cmd)
 	timeoutFlag(cmd, 2*time.Minute)
-	cmd.Flag("timeout").Usage += "; by default, virtual machines' grace periods are added"
+	cmd.Flag("timeout").Usage += "; by default, virtual machines' grace periods are added, and a minute for the operators"
 	return cmd
 }
 
@@ -66,7 +79,15 @@ func (u *uninstaller) run(ctx context.Context, c *cluster.Client) error {
 	if err != nil {
 		return err
 	}
-	u.show(s.Owned, steps, affected)
+	if unlisted := errors.Join(s.Owned.Unlisted, affected.Unlisted); unlisted != nil {
+		u.note("warning: these kinds could not be searched, so the lists may lack their objects: " + unlisted.Error())
+	}
+	report := u.newReport(s, steps, affected)
+	if u.output == "" {
+		fmt.Fprint(u.Out, report.text())
+	} else {
+		defer func() { u.printResult(report, nil) }() // A program gets one document, with the outcome.
+	}
 	if len(steps) == 0 {
 		return nil
 	}
@@ -80,7 +101,7 @@ func (u *uninstaller) run(ctx context.Context, c *cluster.Client) error {
 	if err := u.prepare(ctx, c, s); err != nil {
 		return err
 	}
-	return u.carryOut(ctx, c, query)
+	return u.carryOut(ctx, c, query, report)
 }
 
 // prepare makes time for the machines to shut down, and saves an edit that a dead hco-operator has not seen.
@@ -92,6 +113,9 @@ func (u *uninstaller) prepare(ctx context.Context, c client.Client, s cluster.Sn
 	if err != nil && !errors.As(err, &kube.UnservedError{}) {
 		return err
 	}
+	if u.RemoveOperators && !u.limit.isGiven {
+		grace += operatorsTime
+	}
 	u.limit.extend(grace)
 	if s.HyperConverged == nil {
 		return nil
@@ -102,51 +126,29 @@ func (u *uninstaller) prepare(ctx context.Context, c client.Client, s cluster.Sn
 	return nil
 }
 
-func (u *uninstaller) show(owned cluster.Owned, steps []plan.Step, affected removal.Affected) {
-	if unlisted := errors.Join(owned.Unlisted, affected.Unlisted); unlisted != nil {
-		u.note("warning: these kinds could not be searched, so the lists may lack their objects: " + unlisted.Error())
-	}
-	if len(steps) == 0 {
-		fmt.Fprintln(u.Out, "Nothing of the stack is left.")
-	}
-	u.printList("Yours, and DESTROYED:", plan.Names(affected.Users))
-	golden := plan.Names(affected.InGoldenNamespace)
+func (u *uninstaller) carryOut(ctx context.Context, c *cluster.Client, query cluster.Query, report *uninstallReport) error {
+	var kept []string
+	err := runner(c, u.ErrOut).Run(ctx, query, func(s cluster.Snapshot) []plan.Step {
+		kept = u.OperatorsKept(s)
+		return u.Plan(s)
+	})
+	var outcome string
+	unfinished, isCutShort := errors.AsType[plan.Unfinished](err)
 	switch {
-	case owned.HasForeign("SSP"):
-		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, for the other SSP resource. It holds:", golden)
-	case u.DeleteGoldenNamespace:
-		u.printList("DESTROYED with the namespace "+sspv1.GoldenImagesNamespace+":", golden)
+	case isCutShort:
+		report.Remaining = removal.Describe(unfinished.Steps)
+		outcome, err = listUnder("Still to do:", report.Remaining), fmt.Errorf("not finished: %w\nrun it again once that can go on", err)
+	case err != nil:
+	case u.RemoveOperators:
+		report.Finished, report.OperatorsKept = true, kept
+		outcome = "The stack is removed, and so are the operators that 'install' had put there. Their namespaces stay, with the history of your settings.\n" +
+			listUnder(keptHeading, kept)
 	default:
-		u.printList("The namespace "+sspv1.GoldenImagesNamespace+" stays, unless you give --delete-golden-namespace. It holds:", golden)
+		report.Finished = true
+		outcome = "The stack is removed. Its operators and their own CRDs go by the way that they were installed; after 'install', with --remove-operators.\n"
 	}
-	u.printList("Someone else's, and left alone:", plan.Names(owned.Foreign))
-	u.printList("Labelled as ours with nothing to prove it, such as copies, and left alone:", plan.Names(affected.Spared))
-
-	lines, stock := removal.Summarize(steps), removal.Count(affected.Stock)
-	if u.verbose {
-		lines, stock = removal.Describe(steps), plan.Names(affected.Stock)
-	}
-	u.printList("The plan:", lines)
-	u.printList("The stack's own, which go with their CRDs:", stock)
-}
-
-func (u *uninstaller) carryOut(ctx context.Context, c *cluster.Client, query cluster.Query) error {
-	err := runner(c, u.ErrOut).Run(ctx, query, u.Plan)
-	if unfinished, ok := errors.AsType[plan.Unfinished](err); ok {
-		u.printList("Still to do:", removal.Describe(unfinished.Steps))
-		return fmt.Errorf("not finished: %w\nrun it again once that can go on", err)
-	}
-	if err == nil {
-		fmt.Fprintln(u.Out, "The stack is removed. Its operators and their own CRDs go by the way that they were installed.")
+	if u.output == "" {
+		fmt.Fprint(u.Out, outcome)
 	}
 	return err
-}
-
-func (u *uninstaller) printList(heading string, items []string) {
-	if len(items) > 0 {
-		fmt.Fprintln(u.Out, heading)
-	}
-	for _, item := range items {
-		fmt.Fprintln(u.Out, " ", terminal.Text(item))
-	}
 }

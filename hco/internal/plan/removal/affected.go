@@ -54,6 +54,9 @@ type affectedSearch struct {
 // FindAffected reads from the API server what the steps would take along, or leave.
 func (o Options) FindAffected(ctx context.Context, c *cluster.Client, s cluster.Snapshot, steps []plan.Step) (Affected, error) {
 	search := &affectedSearch{client: c, seen: sets.New[string]()}
+	for _, resource := range resourcesOf(s) { // No step names one whose deletion has begun.
+		search.seen.Insert(cluster.NameOf(resource))
+	}
 	var claims []client.Object
 	for _, step := range steps {
 		if slices.Contains([]string{verbDelete, verbMarkForCleanUp, verbWait}, step.What) {

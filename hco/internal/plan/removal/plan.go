@@ -27,6 +27,9 @@ import (
 type Options struct {
 	RemoveWorkloads       bool
 	DeleteGoldenNamespace bool
+	// RemoveOperators also takes what Installer, the field manager of an install, has applied.
+	RemoveOperators bool
+	Installer       string
 }
 
 var (
@@ -41,6 +44,7 @@ func (o Options) Query(namespace string) cluster.Query {
 	return cluster.Query{Namespace: namespace, Parts: []cluster.Part{
 		cluster.ReadOperators, cluster.ReadHyperConverged, cluster.ReadResources, cluster.ReadOwned, named.Read(),
 		cluster.If(o.protectsWorkloads, cluster.ReadWorkloads),
+		cluster.If(func(cluster.Snapshot) bool { return o.RemoveOperators }, o.readInstalled),
 	}}
 }
 
@@ -74,7 +78,8 @@ func (o Options) Steps(s cluster.Snapshot) (steps []plan.Step) {
 			steps = append(steps, deletion(registration)...)
 		}
 	}
-	return append(steps, inTurn(p.stack(), p.goldenNamespace())...)
+	steps = append(steps, inTurn(p.stack(), p.goldenNamespace())...)
+	return inTurn(steps, p.operators(steps))
 }
 
 type planner struct {

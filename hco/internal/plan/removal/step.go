@@ -26,6 +26,7 @@ const (
 	verbMarkForCleanUp = "have CDI delete, with its cron,"
 	verbRelease        = "remove our finalizer from"
 	verbUnlabel        = "remove our monitoring label from"
+	verbUnmark         = "remove KubeVirt's labels from"
 	verbWait           = "wait for"
 )
 

@@ -19,10 +19,10 @@ import (
 	"keelson.dev/shared/ownership"
 )
 
-// Label marks what an install has applied. Its value is keelson, or the name of a peer.
-const Label = "keelson.dev/installed"
+// Label marks what an install has applied.
+const Label = plan.InstalledLabel
 
-const keelsonName = "keelson"
+const keelsonName = plan.KeelsonPart
 
 func isMarked(obj metav1.Object) bool {
 	value := obj.GetLabels()[Label]
