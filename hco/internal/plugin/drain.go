@@ -30,7 +30,7 @@ Exits 0 once the node is empty, 1 if something is in the way or time has run out
 		if err != nil {
 			return err
 		}
-		if err := p.carryOut(ctx, c, nodePlan{&planned.Report, planned.Look}); err != nil || p.dryRun {
+		if err := p.carryOut(ctx, c, nodePlan{Report: &planned.Report, look: planned.Look, asks: true}); err != nil || p.dryRun {
 			return err
 		}
 		p.note(node + " is drained. When its maintenance is over: kubectl hco uncordon " + node)
@@ -57,8 +57,7 @@ Then wait for the machines that 'drain' has stopped, or that 'failover' could no
 		if err != nil {
 			return err
 		}
-		p.yes = true // It stops nothing, so there is nothing to ask.
-		if err := p.carryOut(ctx, c, nodePlan{&planned.Report, planned.Look}); err != nil || p.dryRun {
+		if err := p.carryOut(ctx, c, nodePlan{Report: &planned.Report, look: planned.Look}); err != nil || p.dryRun {
 			return err
 		}
 		p.note(node + " is in service.")

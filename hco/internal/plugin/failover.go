@@ -38,7 +38,7 @@ Exits 0 once every machine runs again, 1 if some cannot or the node is refused, 
 		if err != nil {
 			return err
 		}
-		if err := p.carryOut(ctx, c, nodePlan{&planned.Report, planned.Look}); err != nil || p.dryRun {
+		if err := p.carryOut(ctx, c, nodePlan{Report: &planned.Report, look: planned.Look, asks: true}); err != nil || p.dryRun {
 			return err
 		}
 		p.note(node + " is out of service. Once it is repaired and has booted: kubectl hco uncordon " + node)

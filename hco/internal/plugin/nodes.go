@@ -51,12 +51,14 @@ func (p *plugin) nodeCommand(cmd *cobra.Command, run func(ctx context.Context, c
 type nodePlan struct {
 	*maintenance.Report
 	look func(context.Context, *cluster.Client) ([]plan.Step, error)
+	// asks is false for one that disturbs nothing, which is shown only in a dry run.
+	asks bool
 }
 
 // carryOut shows a plan, asks, and runs it. With -o, it prints one report: the plan if that is all, and otherwise the result.
 func (p *plugin) carryOut(ctx context.Context, c *cluster.Client, planned nodePlan) error {
 	stopsHere := p.dryRun || len(planned.Obstacles) > 0
-	if p.output == "" || stopsHere {
+	if stopsHere || p.output == "" && planned.asks {
 		p.printResult(planned.Report, planned.Plan)
 	}
 	if len(planned.Obstacles) > 0 {
@@ -65,8 +67,10 @@ func (p *plugin) carryOut(ctx context.Context, c *cluster.Client, planned nodePl
 	if stopsHere {
 		return nil
 	}
-	if err := p.confirm(ctx, "nothing was changed"); err != nil {
-		return err
+	if planned.asks {
+		if err := p.confirm(ctx, "nothing was changed"); err != nil {
+			return err
+		}
 	}
 	err := runner(c, p.ErrOut).Follow(ctx, planned.look)
 	if err == nil {

@@ -88,7 +88,7 @@ func (i *Instance) Machine() machines.Machine {
 	m := machines.Machine{
 		NamespacedName: types.NamespacedName{Namespace: i.Metadata.Namespace, Name: i.Metadata.Name},
 		UID:            i.Metadata.UID, Phase: i.Status.Phase, Node: i.Status.NodeName,
-		Ready: i.Status.Conditions.find("Ready").Status == corev1.ConditionTrue, Stopping: i.Metadata.DeletionTimestamp != "",
+		Stopping:   i.Metadata.DeletionTimestamp != "",
 		Migratable: migratable.Status == corev1.ConditionTrue, Eviction: i.Spec.EvictionStrategy, Evicted: i.Status.EvacuationNodeName != "",
 		Launcher: i.Status.Launcher, Outdated: i.Metadata.Labels.Outdated != nil,
 		Ephemeral: slices.ContainsFunc(i.Spec.Volumes, volume.isEphemeral), Needs: machines.Needs{Placement: i.Spec.NodePlacement},

@@ -2,6 +2,8 @@ package guests
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -56,10 +58,7 @@ func Complete(ctx context.Context, live client.Reader, m *machines.Machine, pod 
 	if pod == nil {
 		return nil
 	}
-	m.Needs = machines.Needs{
-		Placement: api.NodePlacement{NodeSelector: pod.Spec.NodeSelector, Affinity: pod.Spec.Affinity, Tolerations: pod.Spec.Tolerations},
-		Requests:  RequestsOf(pod),
-	}
+	m.Needs = needsOf(m.Needs, pod)
 	for _, volume := range pod.Spec.Volumes {
 		if volume.PersistentVolumeClaim == nil {
 			continue
@@ -74,6 +73,32 @@ func Complete(ctx context.Context, live client.Reader, m *machines.Machine, pod 
 		}
 	}
 	return nil
+}
+
+// migrationLabel is on a pod that was made for a migration.
+const migrationLabel = "kubevirt.io/migrationJobUID"
+
+// cpuPrefixes are those of the labels by which a migration asks for a processor like the one that the guest has booted on.
+var cpuPrefixes = []string{"cpu-feature.node.kubevirt.io/", "cpu-model-migration.node.kubevirt.io/", "cpu-vendor.node.kubevirt.io/"}
+
+// needsOf leaves out what only the last migration has asked for, such as one node by name. KubeVirt makes the next pod from the instance again.
+func needsOf(own machines.Needs, pod *corev1.Pod) machines.Needs {
+	needs := machines.Needs{
+		Placement: api.NodePlacement{NodeSelector: map[string]string{}, Affinity: pod.Spec.Affinity, Tolerations: pod.Spec.Tolerations},
+		SameCPU:   map[string]string{}, Requests: RequestsOf(pod),
+	}
+	for key, value := range pod.Spec.NodeSelector {
+		_, isOwn := own.Placement.NodeSelector[key]
+		switch {
+		case isOwn || !metav1.HasLabel(pod.ObjectMeta, migrationLabel):
+			needs.Placement.NodeSelector[key] = value
+		case slices.ContainsFunc(cpuPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }):
+			needs.SameCPU[key] = value
+		case key == corev1.LabelArchStable || strings.Contains(key, "kubevirt.io/"):
+			needs.Placement.NodeSelector[key] = value
+		}
+	}
+	return needs
 }
 
 // nodesOf returns the nodes that can reach a claim's volume, or nil if all can.

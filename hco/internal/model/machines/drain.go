@@ -43,7 +43,7 @@ func evict(r *room, m *Machine) (Fate, string) {
 	default:
 		return Stops, "its evictionStrategy is None"
 	}
-	if whyNot := r.book(m); whyNot != "" {
+	if whyNot := r.bookMigration(m); whyNot != "" {
 		return Blocks, whyNot
 	}
 	return Moves, ""

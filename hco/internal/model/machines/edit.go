@@ -119,7 +119,7 @@ func Objection(hc *hcov1.HyperConverged, outcomes Outcomes, areAll bool) finding
 		return finding.Finding{}
 	}
 	names, nodes := Names(stranded), stranded.Nodes()
-	consent := strings.Join(nodes, ",")
+	consent := strings.Join(outcomes.With(Stranded).Nodes(), ",")
 	if !areAll {
 		names = Names(stranded[:min(len(stranded), conditions.Summarized)]) + "; and many more"
 	}

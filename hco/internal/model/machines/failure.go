@@ -31,7 +31,7 @@ func (f Failure) fate(r *room, m *Machine) (Fate, string) {
 	case m.RunStrategy == Once:
 		return Down, "its runStrategy is Once"
 	}
-	if whyNot := r.book(m); whyNot != "" {
+	if whyNot := r.book(m, m.Needs.Placement); whyNot != "" {
 		return Down, whyNot
 	}
 	if m.Owner != VirtualMachineKind {

@@ -29,7 +29,6 @@ type Machine struct {
 	Node string
 	// Unscheduled is the scheduler's reason if it finds no node.
 	Unscheduled string
-	Ready       bool
 	// Stopping means that it is being deleted.
 	Stopping bool
 	// Owner is the kind of its controller, or "" if it has none.
@@ -97,11 +96,13 @@ type Migration struct {
 	Failure string
 }
 
-// Needs are what a node must offer a machine. Requests and Volumes are empty unless its pod has been read.
+// Needs are what a node must offer a machine. All but Placement is empty unless its pod has been read.
 type Needs struct {
 	Placement api.NodePlacement
-	Requests  Resources
-	Volumes   []Volume
+	// SameCPU are the labels that a node needs to take it while it runs, but not to boot it.
+	SameCPU  map[string]string
+	Requests Resources
+	Volumes  []Volume
 }
 
 // Volume is a disk that only some nodes can reach.

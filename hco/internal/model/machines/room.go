@@ -5,10 +5,12 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"keelson.dev/hco/internal/model/topology"
+	"keelson.dev/shared/api"
 )
 
 // room plays the scheduler, as far as selectors, taints, local volumes and requests go. It knows nothing of affinity between pods.
@@ -35,10 +37,19 @@ func newRoom(nodes []Node) *room {
 	return r
 }
 
+// bookMigration is book for a guest that keeps running.
+func (r *room) bookMigration(m *Machine) (whyNot string) {
+	placement := m.Needs.Placement
+	if len(m.Needs.SameCPU) > 0 {
+		placement.NodeSelector = labels.Merge(placement.NodeSelector, m.Needs.SameCPU)
+	}
+	return r.book(m, placement)
+}
+
 // book gives a machine's requests to the other node that suits it and has the most memory free. If there is none, it says why.
-func (r *room) book(m *Machine) (whyNot string) {
+func (r *room) book(m *Machine, placement api.NodePlacement) (whyNot string) {
 	whyNot = "no other node is ready for machines"
-	affinity := topology.NodeAffinity(m.Needs.Placement)
+	affinity := topology.NodeAffinity(placement)
 	var best *opening
 	var closest rank
 	for i := range r.open {
@@ -84,7 +95,7 @@ func (o opening) refuses(m *Machine, affinity nodeaffinity.RequiredNodeAffinity)
 			!schedulinghelpers.TolerationsTolerateTaint(logr.Discard(), m.Needs.Placement.Tolerations, &taint, true)
 	}
 	if matches, _ := affinity.Match(o.Node.Node); !matches || slices.ContainsFunc(o.Spec.Taints, repels) {
-		return "no other node matches its selector, affinity and tolerations", doesNotMatch
+		return "no other node matches its selector, affinity, tolerations and processor", doesNotMatch
 	}
 	switch short := o.free.shortOf(m.Needs.Requests); short {
 	case "":

@@ -24,7 +24,7 @@ func (u Upgrade) fate(r *room, m *Machine) (Fate, string) {
 	migrates, evicts := slices.Contains(u.Methods, "LiveMigrate"), slices.Contains(u.Methods, "Evict")
 	switch {
 	case migrates && m.Migratable:
-		if whyNot := r.book(m); whyNot != "" {
+		if whyNot := r.bookMigration(m); whyNot != "" {
 			return StaysBehind, whyNot
 		}
 		return Moves, ""

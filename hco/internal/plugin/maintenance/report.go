@@ -77,7 +77,7 @@ func (r *Report) Locate(ctx context.Context, c client.Reader) error {
 func (r Report) Plan() string {
 	var out strings.Builder
 	if len(r.Machines) > 0 {
-		out.WriteString(r.table("FATE", func(l Line) string { return string(l.Fate) }))
+		out.WriteString(r.table([]string{"FATE", "WHY"}, func(l Line) []string { return []string{string(l.Fate), l.Why} }))
 	} else {
 		fmt.Fprintf(&out, "No machine is affected on %s.\n", terminal.Text(r.Node))
 	}
@@ -98,13 +98,18 @@ func (r Report) Result() string {
 	if len(r.Machines) == 0 {
 		return ""
 	}
-	return r.table("NOW", func(l Line) string { return l.Now })
+	return r.table([]string{"NOW"}, func(l Line) []string {
+		if l.Fate == machines.Down && l.RunsOn == "" {
+			return []string{l.Now + ": " + l.Why}
+		}
+		return []string{l.Now}
+	})
 }
 
-func (r Report) table(heading string, cell func(Line) string) string {
-	rows := [][]string{{"MACHINE", heading, "WHY"}}
+func (r Report) table(headings []string, cells func(Line) []string) string {
+	rows := [][]string{append([]string{"MACHINE"}, headings...)}
 	for _, line := range r.Machines {
-		rows = append(rows, []string{line.Namespace + "/" + line.Name, cell(line), line.Why})
+		rows = append(rows, append([]string{line.Namespace + "/" + line.Name}, cells(line)...))
 	}
 	return terminal.Table(rows)
 }
