@@ -119,6 +119,22 @@ func TestImportsSayWhyTheyFail(t *testing.T) {
 		assert.NotContains(t, cron.Annotations, failure.AnnotationPoll)
 		assert.NotContains(t, cron.Annotations, failure.AnnotationImport)
 	})
+
+	t.Log("With pullMethod node there is no Job. A pod beside the cron has the cause, and an annotation asks for a poll.")
+	c.Patch(the.HyperConverged(), `{spec: {commonBootImageMirror: {registry: mirror.example, pullMethod: node}}}`)
+	harness.WaitFor(c, cron, func(t *assert.CollectT, cron *cdiv1.DataImportCron) {
+		assert.Equal(t, failure.ByNode, failure.MethodOf(cron))
+	})
+	stuck := pollers.FailPull(cron, "mirror.example/containerdisks/fedora:latest: not found")
+	waitFedora(c, "ImageNotFound")
+	poll = start(t, c, "poll", "fedora")
+	harness.WaitFor(c, cron, func(t *assert.CollectT, cron *cdiv1.DataImportCron) {
+		assert.Contains(t, cron.Annotations, cdiv1.AnnotationNextPoll)
+	})
+	c.WaitGone(stuck)
+	pollers.FailPull(cron, "pull access denied")
+	assert.Equal(t, 1, poll.status())
+	assert.Contains(t, poll.output(), "pull access denied")
 }
 
 // No SSP runs, since what HCO makes of so many images does not depend on their crons.

@@ -79,10 +79,25 @@ func (p Pollers) Run(job *batchv1.Job, state corev1.ContainerState) *corev1.Pod 
 	pod := &corev1.Pod{ObjectMeta: *job.Spec.Template.ObjectMeta.DeepCopy(), Spec: *job.Spec.Template.Spec.DeepCopy()}
 	pod.Namespace, pod.GenerateName = job.Namespace, job.Name+"-"
 	pod.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job"))}
-	p.c.Poll("a pod of "+job.Name, func() bool { return p.c.Client.Create(p.c.ctx, pod) == nil }) // Its ServiceAccount may be on its way.
-	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "poller", State: state}}
+	return p.start(pod, state)
+}
+
+func (p Pollers) start(pod *corev1.Pod, state corev1.ContainerState) *corev1.Pod {
+	p.c.t.Helper()
+	p.c.Poll("a poller's pod", func() bool { return p.c.Client.Create(p.c.ctx, pod) == nil }) // Its ServiceAccount may be on its way.
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: pod.Spec.Containers[0].Name, State: state}}
 	require.NoError(p.c.t, p.c.Client.Status().Update(p.c.ctx, pod))
 	return pod
+}
+
+// FailPull gives a cron with pullMethod node a pod whose image the node cannot pull.
+func (p Pollers) FailPull(cron *cdiv1.DataImportCron, cause string) *corev1.Pod {
+	p.c.t.Helper()
+	owner := metav1.NewControllerRef(cron, cdiv1.GroupVersion.WithKind("DataImportCron"))
+	return p.start(&corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: cron.Namespace, Name: "poller-" + cron.Name + "-" + string(cron.UID)[:8], OwnerReferences: []metav1.OwnerReference{*owner}},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "image-container", Image: "source"}}},
+	}, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull", Message: cause}})
 }
 
 // Fail gives a Job a pod that ends with the registry's error, after the rest of a poller's log.

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/hco/internal/cluster/crons"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
@@ -128,7 +129,9 @@ func (t *target) askController(seen surroundings) (writes []plan.Write) {
 			writes = append(writes, plan.Delete(pod))
 		}
 	}
-	return append(writes, plan.Annotate(seen.cron, cdiv1.AnnotationNextPoll, longAgo))
+	cron := plan.Identity(crons.Kind, seen.cron.Namespace, seen.cron.Name) // The client has no Go type for it.
+	cron.SetUID(seen.cron.UID)
+	return append(writes, plan.Annotate(cron, cdiv1.AnnotationNextPoll, longAgo))
 }
 
 func (t *target) listen(seen surroundings, id string) {
