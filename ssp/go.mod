@@ -23,10 +23,7 @@ require (
 	keelson.dev/cdi v0.0.0
 )
 
-require (
-	github.com/go-json-experiment/json v1.27.2 // indirect
-	github.com/google/pprof v0.0.0-20260402051712-545e8a4df936 // indirect
-)
+require github.com/go-json-experiment/json v1.27.2 // indirect
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect
@@ -84,7 +81,7 @@ require (
 	sigs.k8s.io/json v0.0.0-20250730193827-2d320260d730 // indirect
 	sigs.k8s.io/randfill v1.0.0 // indirect
 	sigs.k8s.io/structured-merge-diff/v6 v6.4.2 // indirect
-	sigs.k8s.io/yaml v1.6.0 // indirect
+	sigs.k8s.io/yaml v1.6.0
 )
 
 replace keelson.dev/cdi => ../cdi
