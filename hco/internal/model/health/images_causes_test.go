@@ -125,3 +125,15 @@ func TestEveryImageIsReportedOn(t *testing.T) {
 	p.Findings = finding.List{finding.New(finding.StatusRefused, "too large")}
 	assert.Equal(t, &hcov1.GoldenImagesStatus{Total: total, UpToDate: total / 2}, p.baseStatus().GoldenImages)
 }
+
+func TestWhatUpstreamsCRDDropsIsNotWrittenAgain(t *testing.T) {
+	stored := hcov1.HyperConvergedStatus{DataImportCronTemplates: []hcov1.DataImportCronTemplateStatus{{}}}
+	next := hcov1.HyperConvergedStatus{
+		Components: []hcov1.ComponentStatus{{Name: "SSP"}}, GoldenImages: &hcov1.GoldenImagesStatus{Total: 1},
+		DataImportCronTemplates: []hcov1.DataImportCronTemplateStatus{{Status: hcov1.TemplateStatus{Next: "mend it"}}},
+	}
+	assert.Equal(t, stored, Storable(stored, next))
+
+	stored.Components = next.Components
+	assert.Equal(t, "mend it", Storable(stored, next).DataImportCronTemplates[0].Status.Next, "our own CRD keeps all of it")
+}
