@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -66,6 +67,7 @@ func TestInstall(t *testing.T) {
 	s.Case("an upgrade of KubeVirt", s.upgrade)
 	s.Case("wait for an image", s.waitForImage)
 	s.Case("test", s.smokeTest)
+	s.Case("an upgrade of KubeVirt under machines", s.upgradeUnderMachines)
 }
 
 func (s site) args(more ...string) []string {
@@ -220,10 +222,13 @@ func (s site) inAnotherNamespace(t *testing.T) {
 }
 
 // rollOut does the part of the Deployment controller and of the kubelet, but for starting a program.
-func (s site) rollOut() {
+func (s site) rollOut(except ...string) {
 	var deployments appsv1.DeploymentList
 	s.List(&deployments)
 	for _, d := range deployments.Items {
+		if slices.Contains(except, d.Name) {
+			continue
+		}
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: d.Namespace, Name: d.Name, Labels: d.Spec.Template.Labels}, Spec: d.Spec.Template.Spec}
 		s.Poll("the pod of "+d.Name, func() bool { return client.IgnoreAlreadyExists(s.Client.Create(s.Context(), pod.DeepCopy())) == nil })
 		s.PatchStatus(&d, fmt.Sprintf(`{status: {observedGeneration: %d, replicas: 1, updatedReplicas: 1, readyReplicas: 1}}`, d.Generation))

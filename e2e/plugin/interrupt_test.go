@@ -66,6 +66,7 @@ func TestEveryCommandEndsWhenItIsToldTo(t *testing.T) {
 	for i, command := range []string{
 		"check", "install --releases-url=URL", "test", "takeover", "takeover --revert", "uninstall", "prune", "history", "rollback",
 		"pause", "resume", "export", "status", "wait", "wait --image=fedora", "logs", "events", "dump", "version",
+		"nodes", "drain a", "uncordon a", "failover a --powered-off",
 	} {
 		if i%2 == 0 {
 			startStuck(t, hang, strings.Fields(command+" --timeout=100ms")...).assertEnds(t, "time ran out after 100ms", 1, 2) // It may not have asked yet.

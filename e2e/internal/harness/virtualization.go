@@ -54,6 +54,12 @@ func (s Sandbox) ServeVirtualization(rollout time.Duration) {
 		}
 		return nil
 	})
+	s.ServeValidator()
+}
+
+// ServeValidator plays the Deployment controller for the validator, until the test ends.
+func (s Sandbox) ServeValidator() {
+	c := s.c
 	go c.play(appsv1.SchemeGroupVersion.WithKind("Deployment"), "virt-template-validator", func(validator *unstructured.Unstructured) error {
 		replicas, _, _ := unstructured.NestedInt64(validator.Object, "spec", "replicas")
 		return c.playStatus(validator, fmt.Sprintf(`{observedGeneration: %d, replicas: %d, updatedReplicas: %[2]d, readyReplicas: %[2]d, availableReplicas: %[2]d}`,
