@@ -77,6 +77,14 @@ func (h hosting) waitWarning(text string, isThere bool) {
 	})
 }
 
+func (h hosting) waitStatus(status int, text string) {
+	h.Eventually(func(t *assert.CollectT) {
+		out := h.Plugin("", "status")
+		assert.Contains(t, out.Stdout, text)
+		assert.Equal(t, status, out.Status)
+	})
+}
+
 func (h hosting) metric(name string) float64 {
 	return h.box.Metric(h.box.Replicas(harness.HCO)[0], name)
 }
@@ -219,7 +227,7 @@ func (h hosting) drain(t *testing.T) {
 	h.List(&left, client.MatchingFields{"spec.nodeName": "a"})
 	require.Len(t, left.Items, 1)
 	assert.Equal(t, h.Handler("a").Name, left.Items[0].Name)
-	assert.Contains(t, expect(t, h.Cluster, 0, "", "status"), "kubectl hco uncordon a")
+	h.waitStatus(0, "maintenance is over: "+h.machine("db")+" (a)")
 
 	assert.Equal(t, map[string]string{"db": "restarts:"}, h.fates(t, 0, "uncordon", "a", "--dry-run"))
 	assert.Equal(t, map[string]string{"db": "restarts:a"}, h.fates(t, 0, "uncordon", "a"))
@@ -266,7 +274,7 @@ func (h hosting) deadNode(t *testing.T) {
 	after := map[string]string{"web": "restarts:b", "manual": "restarts:b", "rerun": "restarts:b", "db": "is down:", "bare": "is down:"}
 	assert.Equal(t, after, h.fates(t, 1, failover...))
 	assert.NotEqual(t, before["web"], h.WaitRunning("web", "b"))
-	expect(t, h.Cluster, 0, "", "status")
+	h.waitStatus(1, "back in service: "+h.machine("db")+" (a)")
 
 	run = start(t, h.Cluster, "uncordon", "a", "--timeout=1m")
 	run.await(t, "it is down")
@@ -293,6 +301,7 @@ func (h hosting) upgrade(t *testing.T) {
 	resource := harness.KubeVirt.Object(harness.OperatorNamespace, hcov1.KubeVirtName)
 	h.PatchStatus(resource, `{status: {outdatedVirtualMachineInstanceWorkloads: 4}}`)
 	h.waitWarning("running machines are outdated (4)", true)
+	assert.Contains(t, expect(t, h.Cluster, 0, "", "version"), "running machines are outdated (4)")
 	assert.InDelta(t, 4, h.metric("keelson_outdated_machines"), 0)
 
 	t.Log("The pods of KubeVirt's templates lack its label.")
@@ -300,7 +309,5 @@ func (h hosting) upgrade(t *testing.T) {
   spec: {containers: [{name: c, image: none}]}}`, harness.OperatorNamespace))[0]
 	h.PatchStatus(pod, `{status: {containerStatuses: [{name: c, state: {waiting: {reason: ImagePullBackOff}}}]}}`)
 	h.Replay(resource, harness.KubeVirtUpdating, harness.KubeVirtVersion)
-	h.Eventually(func(t *assert.CollectT) {
-		assert.Contains(t, h.Plugin("", "status").Stdout, "pod templates waits: ImagePullBackOff")
-	})
+	h.waitStatus(1, "pod templates waits: ImagePullBackOff")
 }

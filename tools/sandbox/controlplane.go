@@ -84,7 +84,8 @@ func (c *controlPlane) newClient() (client.Client, error) {
 
 func (c *controlPlane) component(name string, args ...string) command {
 	// Collecting garbage less often trades some memory for a cheaper start. Beyond this, touching new pages costs more than it saves.
-	tuning := []string{"GOGC=300"}
+	// The limit matters only to the largest benchmarks.
+	tuning := []string{"GOGC=300", "GOMEMLIMIT=12GiB"}
 	if c.opts.thrifty {
 		// A single thread does not spin in search of work, and a stack that never shrinks need not grow again.
 		tuning = append(tuning, "GOMAXPROCS=1", "GODEBUG=gcshrinkstackoff=1")

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"unique"
 
@@ -85,8 +86,9 @@ func trimmed(node *corev1.Node) corev1.Node {
 	for key, value := range node.Labels {
 		labels[unique.Make(key).Value()] = unique.Make(value).Value()
 	}
+	maps.DeleteFunc(node.Annotations, func(key, _ string) bool { return key != machines.RecordAnnotation })
 	return corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: labels}, Spec: node.Spec,
+		ObjectMeta: metav1.ObjectMeta{Name: node.Name, Labels: labels, Annotations: node.Annotations}, Spec: node.Spec,
 		Status: corev1.NodeStatus{
 			Allocatable: node.Status.Allocatable, NodeInfo: node.Status.NodeInfo, Conditions: []corev1.NodeCondition{topology.Readiness(node)},
 		},

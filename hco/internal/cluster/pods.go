@@ -75,6 +75,9 @@ func troubleOf(pod corev1.Pod) (trouble PodTrouble, found bool) {
 	}
 	c, unready := failedCondition(pod, corev1.PodReady)
 	trouble.Why = strings.TrimSuffix("is not ready: "+c.Message, ": ")
+	if c.Message == "" && pod.Spec.NodeName != "" { // A kubelet gives a message, so this is what Kubernetes says for a node that is down.
+		trouble.Why += ", on the node " + pod.Spec.NodeName
+	}
 	return trouble, unready
 }
 

@@ -2,12 +2,13 @@ package cluster
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -92,22 +93,21 @@ func eachPage[L any, List interface {
 	return nil
 }
 
-// eachCustom is eachPage for a custom kind, of which it decodes only what T has. Unstructured objects take ten times as long.
+// eachCustom is eachPage for a custom kind. It decodes only what T has, and does so while the server is still encoding the page.
 // A kind that is not installed has no objects.
 func eachCustom[T any](ctx context.Context, c *Client, kind kube.Kind, last *metav1.ListMeta, visit func(*T)) error {
 	for more := true; more; more = last.Continue != "" {
 		request := c.discovery.RESTClient().Get().AbsPath("apis", kind.Group, kind.Version, kind.Plural)
-		response := request.Param("limit", strconv.Itoa(pageSize)).Param("continue", last.Continue).Do(ctx)
-		if err := response.Error(); err != nil {
+		body, err := request.Param("limit", strconv.Itoa(pageSize)).Param("continue", last.Continue).Stream(ctx)
+		if err != nil {
 			return kube.UnlessGone(ctx, c, kind, err)
 		}
 		var page struct {
 			Metadata metav1.ListMeta `json:"metadata"`
 			Items    []T             `json:"items"`
 		}
-		body, _ := response.Raw()
-		if err := json.Unmarshal(body, &page); err != nil {
-			return fmt.Errorf("decode a page: %w", err)
+		if err := errors.Join(json.UnmarshalRead(body, &page), body.Close()); err != nil {
+			return fmt.Errorf("read a page: %w", err)
 		}
 		*last = page.Metadata
 		for i := range page.Items {

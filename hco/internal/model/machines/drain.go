@@ -14,7 +14,10 @@ func (d Drain) fate(r *room, m *Machine) (Fate, string) {
 	if d.Node != "" && m.Node != d.Node {
 		return "", ""
 	}
-	if fate, why := (NoChange{}).fate(r, m); fate != "" {
+	switch fate, why := (NoChange{}).fate(r, m); {
+	case fate != "" && d.Node == "": // It has worse trouble, which is told elsewhere.
+		return "", ""
+	case fate != "":
 		return Blocks, why
 	}
 	if m.Stopping {

@@ -86,6 +86,8 @@ func TestPredict(t *testing.T) {
 
 		"a drain":                         {drain, nil, Moves, ""},
 		"a drain of another node":         {Drain{Node: "b"}, nil, "", ""},
+		"any drain, pinned":               {Drain{}, []tweak{pinned}, Blocks, ""},
+		"any drain, but it is down":       {Drain{}, []tweak{pinned, dead}, "", ""},
 		"a drain, pinned":                 {drain, []tweak{pinned}, Blocks, "DisksNotLiveMigratable"},
 		"a drain, pinned, if possible":    {drain, []tweak{pinned, evicting(MigrateIfPossible)}, Stops, "DisksNotLiveMigratable"},
 		"a drain, with None":              {drain, []tweak{evicting("None")}, Stops, "None"},
@@ -218,7 +220,7 @@ func TestASurveyIsShortHoweverLargeTheFleet(t *testing.T) {
 		assert.Less(t, len(trouble.Message), 300, trouble.Name)
 		assert.NotEmpty(t, trouble.Next, trouble.Name)
 	}
-	assert.Equal(t, map[string]int{"down": 500, "on an old launcher": 1000, "unable to migrate": 1000, "waiting for a restart": 1000}, counts)
+	assert.Equal(t, map[string]int{"down": 500, "on an old launcher": 1000, "unable to migrate": 500, "waiting for a restart": 1000}, counts)
 }
 
 func TestOnlyAFailureSinceTheFirstLookEndsTheWait(t *testing.T) {

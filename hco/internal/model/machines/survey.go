@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"keelson.dev/shared/conditions"
 )
@@ -31,11 +32,12 @@ type Survey struct {
 // Survey counts the fleet and says what is the matter with it. The methods are KubeVirt's for updating workloads.
 func (f Fleet) Survey(methods []string) Survey {
 	now := Predict(f, NoChange{})
+	waitingForDead, waiting := f.displaced()
 	return Survey{
 		Nodes: f.countNodes(), Machines: f.countMachines(now),
 		NodeTroubles: found(f.downNodes(), f.returnedNodes(), f.nodesInMaintenance()),
-		MachineTroubles: found(down(now.With(Down)), stranded(now.With(Stranded)),
-			Outdated(Predict(f, Upgrade{Methods: methods})), f.pinned(), awaitingRestart(f.AwaitRestart)),
+		MachineTroubles: found(down(now.With(Down)), stranded(now.With(Stranded)), waitingForDead, waiting,
+			Outdated(Predict(f, Upgrade{Methods: methods})), f.pinned(now), awaitingRestart(f.AwaitRestart)),
 	}
 }
 
@@ -159,10 +161,46 @@ func Outdated(all Outcomes) Trouble {
 	return trouble
 }
 
-func (f Fleet) pinned() Trouble {
-	var all Outcomes
+// displaced returns the machines that a failover or a drain has left without a node, since only their own can take them.
+func (f Fleet) displaced() (fromDead, fromOthers Trouble) {
+	homes := map[types.NamespacedName]Node{}
+	for _, node := range f.Nodes {
+		for _, entry := range RecordOf(node.Node) {
+			homes[entry.Key()] = node
+		}
+	}
+	var dead, others Outcomes
 	for i := range f.Machines {
-		if m := &f.Machines[i]; m.Phase == Running && m.WhyPinned != "" {
+		m := &f.Machines[i]
+		switch home, isDisplaced := homes[m.NamespacedName]; {
+		case !isDisplaced || m.Unscheduled == "" || m.Node != "" || home.State() == NodeReady:
+		case home.IsOutOfService():
+			dead = append(dead, Outcome{Machine: m, Why: home.Name})
+		default:
+			others = append(others, Outcome{Machine: m, Why: home.Name})
+		}
+	}
+	if len(dead) > 0 {
+		fromDead = Trouble{
+			Name: "waiting for a dead node", Count: len(dead), Fails: true, Message: "down until their nodes are back in service: " + dead.Explained(),
+			Next: "repair the node and boot it; this waits for that: kubectl hco uncordon " + dead[0].Why,
+		}
+	}
+	if len(others) > 0 {
+		fromOthers = Trouble{
+			Name: "stopped for a maintenance", Count: len(others), Message: "stopped until their nodes' maintenance is over: " + others.Explained(),
+			Next: "when it is: kubectl hco uncordon " + others[0].Why,
+		}
+	}
+	return fromDead, fromOthers
+}
+
+// pinned leaves out the machines that have worse trouble.
+func (f Fleet) pinned(worse Outcomes) Trouble {
+	var all Outcomes
+	troubled := sets.New(worse.Nodes()...)
+	for i := range f.Machines {
+		if m := &f.Machines[i]; m.Phase == Running && m.WhyPinned != "" && !troubled.Has(m.Node) {
 			all = append(all, Outcome{Machine: m, Why: m.WhyPinned})
 		}
 	}

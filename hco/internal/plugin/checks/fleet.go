@@ -58,13 +58,15 @@ func checkMachines(seen Observation) []Result {
 	return append(seen.checkEdit(), seen.resultsOf(seen.survey.Machines, seen.survey.MachineTroubles)...)
 }
 
-// resultsOf passes the count only if nothing is the matter.
+// resultsOf puts the count before the first trouble, so that it passes only if nothing is the matter.
 func (seen Observation) resultsOf(count string, troubles []machines.Trouble) (results []Result) {
 	if len(troubles) == 0 {
 		return []Result{result(Passed, "%s", count)}
 	}
-	results = []Result{result(Warning, "%s", count)}
-	for _, trouble := range troubles {
+	for i, trouble := range troubles {
+		if i == 0 {
+			trouble.Message = count + "; " + trouble.Message
+		}
 		verdict := Warning
 		if trouble.Fails {
 			verdict = seen.stopsWorkloads()

@@ -14,6 +14,7 @@ import (
 	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/manager"
 )
@@ -74,6 +75,7 @@ func (r *Versions) observeComponent(ctx context.Context, live client.Reader, c c
 	} else if found.Ours != nil {
 		said := c.Report(found.Ours)
 		r.Components = append(r.Components, ComponentVersion{c.Kind, said.Version, said.IsKeelsons()})
+		r.Warnings = append(r.Warnings, kubevirt.OutdatedWarning(found.Ours)...)
 	}
 }
 

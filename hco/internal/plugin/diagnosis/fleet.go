@@ -15,21 +15,19 @@ func (seen *Observation) ObserveFleet(ctx context.Context, c *cluster.Client) er
 		return nil
 	}
 	fleet, err := seen.KubeVirt.Fleet(ctx, c, cluster.AllMachines, cluster.PendingRestarts)
-	switch {
-	case apierrors.IsForbidden(err):
-		seen.FleetUnread = err
-	case err != nil:
+	if cluster.GotNoAnswer(err) {
 		return err
-	default:
-		seen.Fleet = new(fleet.Survey(seen.KubeVirt.UpdateMethods()))
 	}
+	seen.Fleet, seen.FleetUnread = new(fleet.Survey(seen.KubeVirt.UpdateMethods())), err // The rest of the tree is still of use.
 	return nil
 }
 
 func (seen Observation) fleet() []Node {
 	switch {
-	case seen.FleetUnread != nil:
+	case apierrors.IsForbidden(seen.FleetUnread):
 		return []Node{{Name: "machines", State: "Unknown", Notes: []string{seen.FleetUnread.Error()}}}
+	case seen.FleetUnread != nil:
+		return []Node{{Name: "machines", State: "Unknown", Problems: []Problem{{seen.FleetUnread.Error(), "try again; if it lasts, run: kubectl hco check"}}}}
 	case seen.Fleet == nil:
 		return nil
 	}

@@ -47,7 +47,7 @@ type Observation struct {
 	KubeVirtMissing bool
 	KubeVirt        cluster.KubeVirt
 	KubeVirtPods    []cluster.PodTrouble
-	// Fleet is nil unless [Observation.ObserveFleet] has read it, and FleetUnread is set if the user may not.
+	// Fleet is nil unless [Observation.ObserveFleet] was called, and means nothing if FleetUnread is set.
 	Fleet       *machines.Survey
 	FleetUnread error
 	// OperandsOff is what each component says that it has not deployed, by kind.

@@ -78,8 +78,8 @@ func (d *Drain) Look(ctx context.Context, c *cluster.Client) ([]plan.Step, error
 // The other pods go last, since KubeVirt's own and the storage's are among them.
 func (d *Drain) steps(s site) []plan.Step {
 	steps := []plan.Step{s.editNode("Cordon "+d.Node, func(node *corev1.Node) {
-		dropStaleRecord(node)
-		addToRecord(node, d.stops)
+		machines.DropStaleRecord(node)
+		machines.AddToRecord(node, d.stops)
 		node.Spec.Unschedulable = true
 	}), d.move(s)}
 	if len(d.stops) > 0 {
@@ -142,7 +142,7 @@ func (d *Drain) stop(s site) plan.Step {
 		// One that has been moved or shut down since the plan is no longer in the way.
 		if m := each.instance; m.Node == d.Node && (m.Stopping || !m.HasEnded()) {
 			step.Writes = append(step.Writes, each.restart(d.api)...)
-			reasons = append(reasons, each.key().String()+" is shutting down")
+			reasons = append(reasons, each.Key().String()+" is shutting down")
 		}
 	}
 	step.Awaits = waitingFor(reasons)

@@ -62,9 +62,9 @@ func (f *Failover) addEarlier(node *corev1.Node) {
 		return
 	}
 	recorded := node.DeepCopy()
-	addToRecord(recorded, f.outcomes)
+	machines.AddToRecord(recorded, f.outcomes)
 	f.Machines = []Line{}
-	for _, e := range recordOf(recorded) {
+	for _, e := range machines.RecordOf(recorded) {
 		line := Line{Namespace: e.Namespace, Name: e.Name, Fate: machines.Restarts}
 		if e.WhyDown != "" {
 			line.Fate, line.Why = machines.Down, e.WhyDown
@@ -117,8 +117,8 @@ func (f *Failover) Look(ctx context.Context, c *cluster.Client) ([]plan.Step, er
 }
 
 func (f *Failover) taint(node *corev1.Node) {
-	dropStaleRecord(node)
-	addToRecord(node, f.outcomes)
+	machines.DropStaleRecord(node)
+	machines.AddToRecord(node, f.outcomes)
 	// Only NoExecute has the pods deleted.
 	if !slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.MatchTaint(&machines.OutOfServiceTaint) }) {
 		taint := machines.OutOfServiceTaint
@@ -142,7 +142,7 @@ func (f *Failover) release(s site) plan.Step {
 		case strategy == machines.Once || strategy == machines.Halted:
 			continue
 		}
-		reasons = append(reasons, d.key().String())
+		reasons = append(reasons, d.Key().String())
 	}
 	step.Awaits = waitingFor(reasons)
 	return step
@@ -156,7 +156,7 @@ func awaitStarts(what string, all []displaced) plan.Step {
 	var reasons []string
 	for _, d := range all {
 		if why := d.awaitStart(); why != "" {
-			reasons = append(reasons, d.key().String()+" "+why)
+			reasons = append(reasons, d.Key().String()+" "+why)
 		}
 	}
 	return plan.Step{What: what, Awaits: waitingFor(reasons)}

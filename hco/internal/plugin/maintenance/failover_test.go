@@ -7,9 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-
-	"keelson.dev/hco/internal/model/machines"
 )
 
 func TestAnySignOfLifeRefusesAFailover(t *testing.T) {
@@ -37,23 +34,4 @@ func TestAnySignOfLifeRefusesAFailover(t *testing.T) {
 			assert.ErrorContains(t, err, tc.refusal, name)
 		}
 	}
-}
-
-func TestTheRecord(t *testing.T) {
-	outcome := func(uid types.UID, fate machines.Fate, why string) machines.Outcomes {
-		return machines.Outcomes{{Machine: &machines.Machine{NamespacedName: types.NamespacedName{Namespace: "n", Name: "m"}, UID: uid}, Fate: fate, Why: why}}
-	}
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{recordAnnotation: "spoilt"}}}
-	addToRecord(node, outcome("1", machines.Stops, "pinned"))
-	assert.Equal(t, []entry{{Namespace: "n", Name: "m", UID: "1"}}, recordOf(node))
-
-	addToRecord(node, outcome("1", machines.Down, "its disk"))
-	addToRecord(node, outcome("1", machines.Restarts, ""))
-	assert.Equal(t, []entry{{"n", "m", "1", "its disk"}}, recordOf(node), "without its pod, a second look knows less")
-
-	addToRecord(node, outcome("2", machines.Restarts, ""))
-	assert.Equal(t, []entry{{Namespace: "n", Name: "m", UID: "2"}}, recordOf(node))
-
-	dropStaleRecord(node)
-	assert.Empty(t, recordOf(node), "the node is in service")
 }

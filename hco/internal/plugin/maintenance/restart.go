@@ -24,7 +24,7 @@ func (d displaced) restart(api kubernetes.Interface) []plan.Write {
 		return nil
 	}
 	// With these strategies, KubeVirt would take a deleted instance for its owner's wish.
-	return []plan.Write{{What: "restart VirtualMachine " + d.key().String(), Send: func(ctx context.Context, _ client.Client) error {
+	return []plan.Write{{What: "restart VirtualMachine " + d.Key().String(), Send: func(ctx context.Context, _ client.Client) error {
 		request := api.Discovery().RESTClient().Put().AbsPath("apis/subresources.kubevirt.io/v1")
 		request = request.Namespace(d.Namespace).Resource(guests.DefinitionKind.Plural).Name(d.Name).SubResource("restart")
 		return request.SetHeader("Content-Type", "application/json").Body([]byte("{}")).Do(ctx).Error()

@@ -29,7 +29,7 @@ type site struct {
 
 // displaced is what has become of a machine in the record. Either object may be nil.
 type displaced struct {
-	entry
+	machines.Entry
 	instance   *machines.Machine
 	definition *guests.Definition
 }
@@ -45,13 +45,13 @@ func observe(ctx context.Context, c client.Reader, name string) (s site, err err
 	if s.machines, err = kube.Collect(guests.OnNodes(ctx, c, name)); err != nil {
 		return s, err
 	}
-	for _, e := range recordOf(s.Node) {
-		d := displaced{entry: e}
+	for _, e := range machines.RecordOf(s.Node) {
+		d := displaced{Entry: e}
 		// KubeVirt makes the new instance before it drops the request to start one, so this order misses neither.
-		if d.definition, err = guests.FindDefinition(ctx, c, e.key()); err != nil {
+		if d.definition, err = guests.FindDefinition(ctx, c, e.Key()); err != nil {
 			return s, err
 		}
-		if d.instance, err = guests.Find(ctx, c, e.key()); err != nil {
+		if d.instance, err = guests.Find(ctx, c, e.Key()); err != nil {
 			return s, err
 		}
 		s.displaced = append(s.displaced, d)

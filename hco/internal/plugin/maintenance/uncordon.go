@@ -57,6 +57,6 @@ func (u *Uncordon) steps(s site) []plan.Step {
 			node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, machines.IsOutOfServiceTaint)
 		}),
 		awaitStarts("Wait until the machines that were stopped run", s.displaced),
-		s.editNode("End the maintenance", func(node *corev1.Node) { delete(node.Annotations, recordAnnotation) }),
+		s.editNode("End the maintenance", func(node *corev1.Node) { delete(node.Annotations, machines.RecordAnnotation) }),
 	}
 }

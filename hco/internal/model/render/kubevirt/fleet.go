@@ -20,8 +20,13 @@ func fleetWarnings(in settings.Input) (warnings []string) {
 	if down := in.Cluster.Down; len(down) > 0 {
 		warnings = append(warnings, fmt.Sprintf("nodes are down, and no machine there restarts by itself (%s): see 'kubectl hco nodes'", conditions.Summarize(down)))
 	}
-	if count := OutdatedMachines(in.ExistingOrEmpty(Kind)); count > 0 {
-		warnings = append(warnings, fmt.Sprintf("running machines are outdated (%d): 'kubectl hco status' names them", count))
+	return append(warnings, OutdatedWarning(in.ExistingOrEmpty(Kind))...)
+}
+
+// OutdatedWarning is empty unless the resource counts any such machine.
+func OutdatedWarning(resource *unstructured.Unstructured) []string {
+	if count := OutdatedMachines(resource); count > 0 {
+		return []string{fmt.Sprintf("running machines are outdated (%d): 'kubectl hco status' names them", count)}
 	}
-	return warnings
+	return nil
 }
