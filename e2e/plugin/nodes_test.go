@@ -51,6 +51,7 @@ func TestNodesAndMachines(t *testing.T) {
 	c.Case("an edit that strands", h.strandingEdit)
 	c.Case("a drain", h.drain)
 	c.Case("a dead node", h.deadNode)
+	c.Case("a drain beside a broken KubeVirt", h.drainUnguarded)
 	c.Case("an upgrade", h.upgrade)
 }
 
@@ -235,7 +236,12 @@ func (h hosting) drain(t *testing.T) {
 	assert.Empty(t, h.node("a").Annotations)
 	h.AssertUntouched(definitions...)
 
+	t.Log("A tenant's machine that never starts holds up no drain.")
+	h.Fleet.Start(harness.Guest{Name: "stuck", Node: "b", GiB: 1, Stuck: true})
+	h.Poll("its pod", func() bool { return h.fates(t, 0, "drain", "b", "--stop", "--dry-run")["stuck"] == "stops:" })
 	h.fates(t, 0, "drain", "b", "--stop", "--yes")
+	h.Delete(harness.VirtualMachine.Object(h.Fleet.Namespace, "stuck"))
+	h.WaitGone(harness.VirtualMachineInstance.Object(h.Fleet.Namespace, "stuck"))
 	h.fates(t, 0, "uncordon", "b")
 	assert.Equal(t, before["web"], h.boots("a")["web"])
 }
@@ -283,6 +289,14 @@ func (h hosting) deadNode(t *testing.T) {
 	require.Zero(t, run.status(), run.output())
 	assert.NotEqual(t, before["db"], h.WaitRunning("db", "a"))
 	h.waitWarning("nodes are down", false)
+}
+
+func (h hosting) drainUnguarded(t *testing.T) {
+	boot := h.WaitRunning("web", "b")
+	h.LoseWebhook()
+	assert.Contains(t, expect(t, h.Cluster, 1, "", "drain", "b", "--stop", "--yes", "--timeout=1m"), "would let that stop the machine")
+	assert.Equal(t, boot, h.WaitRunning("web", "b"))
+	h.fates(t, 0, "uncordon", "b")
 }
 
 func (h hosting) upgrade(t *testing.T) {

@@ -26,6 +26,7 @@ type Fleet struct {
 	// Flags have the plugin reach virt-api too.
 	Flags    []string
 	handlers *appsv1.DaemonSet
+	webhook  client.Object
 
 	mu     sync.Mutex
 	guests map[string]*Guest
@@ -134,7 +135,9 @@ func (f *Fleet) Start(guests ...Guest) {
 		})
 	}
 	for _, g := range guests {
-		f.WaitRunning(g.Name, g.Node)
+		if !g.Stuck {
+			f.WaitRunning(g.Name, g.Node)
+		}
 	}
 }
 

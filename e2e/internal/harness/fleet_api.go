@@ -14,14 +14,16 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"keelson.dev/shared/api"
 )
 
 // serveAPI plays virt-api on loopback. The sandbox's aggregator reaches nothing there, so the subresource restart is served in front of the API server.
@@ -52,15 +54,24 @@ func (f *Fleet) serveAPI() {
 	require.NoError(c.t, os.WriteFile(path, certificate, 0o600))
 	f.Flags = []string{"--server=" + server.URL, "--certificate-authority=" + path}
 
-	webhook := c.CreateYAML(fmt.Sprintf(`
+	f.webhook = c.CreateYAML(fmt.Sprintf(`
 {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: virt-api}, webhooks: [{
   name: evictions.example.com, clientConfig: {url: "%s/evictions", caBundle: %s}, sideEffects: NoneOnDryRun, admissionReviewVersions: [v1],
   rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods/eviction]}]}]}`, server.URL, base64.StdEncoding.EncodeToString(certificate)))[0]
-	c.t.Cleanup(func() { c.Discard(webhook) })
-	c.Eventually(func(t *assert.CollectT) {
-		probe := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: f.Namespace, Name: "probe"}}
-		assert.ErrorContains(t, c.Client.SubResource("eviction").Create(c.ctx, probe, &policyv1.Eviction{}), "evictions.example.com")
-	})
+	c.t.Cleanup(func() { c.Discard(f.webhook) })
+	c.Poll("the webhook for evictions", f.interceptsEvictions)
+}
+
+func (f *Fleet) interceptsEvictions() bool {
+	probe := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: f.Namespace, Name: "probe"}}
+	return apierrors.IsTooManyRequests(f.c.Client.SubResource("eviction").Create(f.c.ctx, probe, &policyv1.Eviction{}))
+}
+
+// LoseWebhook removes the one that keeps an eviction from stopping a machine.
+func (f *Fleet) LoseWebhook() {
+	f.c.t.Helper()
+	f.c.Delete(f.webhook)
+	f.c.Poll("the end of the webhook for evictions", func() bool { return !f.interceptsEvictions() })
 }
 
 func (f *Fleet) serveEviction(w http.ResponseWriter, req *http.Request) {
@@ -69,7 +80,9 @@ func (f *Fleet) serveEviction(w http.ResponseWriter, req *http.Request) {
 		http.Error(w, "not an AdmissionReview", http.StatusBadRequest)
 		return
 	}
-	denial := f.denyEviction(req, client.ObjectKey{Namespace: review.Request.Namespace, Name: review.Request.Name})
+	var eviction policyv1.Eviction
+	_ = json.Unmarshal(review.Request.Object.Raw, &eviction) // The API server has decoded it before.
+	denial := f.denyEviction(req, eviction)
 	review.Response = &admissionv1.AdmissionResponse{
 		UID: review.Request.UID, Allowed: denial == "", Result: &metav1.Status{Message: denial, Code: http.StatusTooManyRequests},
 	}
@@ -78,9 +91,9 @@ func (f *Fleet) serveEviction(w http.ResponseWriter, req *http.Request) {
 }
 
 // denyEviction returns "" for a pod that may go, which ends any machine in it.
-func (f *Fleet) denyEviction(req *http.Request, key client.ObjectKey) string {
+func (f *Fleet) denyEviction(req *http.Request, eviction policyv1.Eviction) string {
 	var pod corev1.Pod
-	if err := f.c.Client.Get(req.Context(), key, &pod); err != nil {
+	if err := f.c.Client.Get(req.Context(), client.ObjectKeyFromObject(&eviction), &pod); err != nil {
 		return err.Error()
 	}
 	owner := metav1.GetControllerOf(&pod)
@@ -94,6 +107,8 @@ func (f *Fleet) denyEviction(req *http.Request, key client.ObjectKey) string {
 		return ""
 	case g.Local:
 		return "the machine has an eviction strategy, but cannot migrate"
+	case len(api.OrZero(eviction.DeleteOptions).DryRun) > 0:
+		return "the machine would be evacuated"
 	}
 	if err := f.setStatus(req.Context(), VirtualMachineInstance.Object(g.Namespace, g.Name), `{evacuationNodeName: %s}`, pod.Spec.NodeName); err != nil {
 		return err.Error()

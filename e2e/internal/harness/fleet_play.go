@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,10 +74,10 @@ func isUp(node corev1.Node) bool {
 
 func hasEnded(pod corev1.Pod) bool { return pod.Status.Phase == corev1.PodSucceeded }
 
-// podOn returns the one that runs an instance on a node, or nil.
+// podOn returns the one that runs an instance on a node, or on any for "". It is nil if there is none.
 func (w world) podOn(node string, instance metav1.Object) *corev1.Pod {
 	for _, pod := range w.pods.Items {
-		if pod.Spec.NodeName == node && metav1.IsControlledBy(&pod, instance) && !hasEnded(pod) {
+		if pod.Spec.NodeName == cmp.Or(node, pod.Spec.NodeName) && metav1.IsControlledBy(&pod, instance) && !hasEnded(pod) {
 			return &pod
 		}
 	}
@@ -108,6 +109,8 @@ func (f *Fleet) playInstance(ctx context.Context, w world, g *Guest, instance *u
 		return f.c.Client.Delete(ctx, pod)
 	case kube.Deleting(instance):
 		return f.patch(ctx, instance, `{metadata: {finalizers: null}}`)
+	case g.Stuck && pod != nil:
+		return f.setStatus(ctx, instance, `{phase: Scheduling}`)
 	case phase == "" || phase == "Scheduling":
 		return f.place(ctx, w, g, instance)
 	case phase != "Running":
@@ -127,7 +130,7 @@ func (f *Fleet) place(ctx context.Context, w world, g *Guest, instance *unstruct
 	if placed.Node = w.schedule(g, ""); placed.Node == "" {
 		return f.setStatus(ctx, instance, `{phase: Scheduling, conditions: [{type: PodScheduled, status: "False", message: no node is available}]}`)
 	}
-	if err := f.c.Client.Create(ctx, placed.Pod(instance)); err != nil {
+	if err := f.c.Client.Create(ctx, placed.Pod(instance)); err != nil || g.Stuck {
 		return err
 	}
 	return f.arrive(ctx, placed, instance)

@@ -17,6 +17,8 @@ type Guest struct {
 	GiB                   int
 	// Local means that its disk is on its node alone, so that it cannot migrate.
 	Local bool
+	// Stuck means that its pod never starts, as with an image that cannot be pulled.
+	Stuck bool
 	// Eviction is LiveMigrate by default, and RunStrategy is Always. With the RunStrategy "-", it has no VirtualMachine.
 	Eviction, RunStrategy string
 }

@@ -149,11 +149,11 @@ func PodsOn(ctx context.Context, c client.Reader, node string) ([]corev1.Pod, er
 
 // MachinesOn returns those of one node, with all that they need of another.
 func MachinesOn(ctx context.Context, c client.Reader, node string) ([]machines.Machine, error) {
-	all, err := kube.Collect(guests.OnNodes(ctx, c, node))
+	pods, err := PodsOn(ctx, c, node)
 	if err != nil {
 		return nil, err
 	}
-	pods, err := PodsOn(ctx, c, node)
+	all, err := guests.OnNode(ctx, c, node, pods)
 	if err != nil {
 		return nil, err
 	}

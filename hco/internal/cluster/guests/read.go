@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/selection"
@@ -44,6 +46,30 @@ func OnNodes(ctx context.Context, live client.Reader, nodes ...string) iter.Seq2
 			}
 		}
 	}
+}
+
+// OnNode is OnNodes for one whose pods are at hand. It adds the machines that have a pod there but have not started,
+// since KubeVirt names no node for those, however long they are stuck.
+func OnNode(ctx context.Context, live client.Reader, node string, pods []corev1.Pod) ([]machines.Machine, error) {
+	all, err := kube.Collect(OnNodes(ctx, live, node))
+	if err != nil {
+		return nil, err
+	}
+	launchers := Launchers(pods)
+	for _, m := range all {
+		delete(launchers, m.UID)
+	}
+	for uid, pod := range launchers {
+		m, err := Find(ctx, live, client.ObjectKey{Namespace: pod.Namespace, Name: metav1.GetControllerOfNoCopy(pod).Name})
+		if err != nil {
+			return nil, err
+		}
+		if m != nil && m.UID == uid && m.Node == "" {
+			m.Node = node
+			all = append(all, *m)
+		}
+	}
+	return all, nil
 }
 
 // Find returns one machine, or nil if it has no instance.

@@ -122,6 +122,8 @@ func progressOf(m machines.Machine) string {
 	switch {
 	case m.Stopping:
 		return "is shutting down"
+	case m.Phase != machines.Running:
+		return "is still starting"
 	case m.Migration.Active:
 		return "migrates to " + m.Migration.Target
 	case m.Migration.Failure != "":
@@ -136,11 +138,8 @@ func (d *Drain) stop(s site) plan.Step {
 	step := plan.Step{What: "Stop the machines that cannot move", IsFinal: isFinal}
 	var reasons []string
 	for _, each := range s.displaced {
-		if each.hasLeft() || !d.isToStop(each.UID) {
-			continue
-		}
-		// One that has been moved or shut down since the plan is no longer in the way.
-		if m := each.instance; m.Node == d.Node && (m.Stopping || !m.HasEnded()) {
+		// One that has shut itself down since the plan is no longer in the way.
+		if d.isToStop(each.UID) && each.isStillOn(d.Node) && (each.instance.Stopping || !each.instance.HasEnded()) {
 			step.Writes = append(step.Writes, each.restart(d.api)...)
 			reasons = append(reasons, each.Key().String()+" is shutting down")
 		}

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/kubernetes"
+	cmdutil "k8s.io/kubectl/pkg/cmd/util"
 	"k8s.io/kubectl/pkg/drain"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -90,9 +91,17 @@ func holdsBack(budget policyv1.PodDisruptionBudget, pod corev1.Pod) bool {
 	return err == nil && selector.Matches(labels.Set(pod.Labels))
 }
 
-// evacuate asks KubeVirt to move a machine. Its webhook does that by denying the eviction of the pod, and fails closed.
+// evacuate asks KubeVirt to move a machine. Its webhook does that by denying the eviction of the pod.
+// An eviction that went through would stop the guest, so a dry run must be denied first.
 func (e evictor) evacuate(launcher *corev1.Pod) plan.Write {
 	return plan.Write{What: fmt.Sprintf("evict Pod %s/%s", launcher.Namespace, launcher.Name), Send: func(ctx context.Context, _ client.Client) error {
+		trial := e.helper(ctx)
+		trial.DryRunStrategy = cmdutil.DryRunServer
+		if err := trial.EvictPod(*launcher, policyv1.SchemeGroupVersion); err == nil {
+			return plan.Refuse("KubeVirt would let that stop the machine, and not move it\nnext: kubectl hco status")
+		} else if !apierrors.IsTooManyRequests(err) {
+			return client.IgnoreNotFound(err)
+		}
 		err := e.helper(ctx).EvictPod(*launcher, policyv1.SchemeGroupVersion)
 		if apierrors.IsTooManyRequests(err) && strings.Contains(err.Error(), "triggered evacuation") {
 			return nil

@@ -134,7 +134,7 @@ func (f *Failover) release(s site) plan.Step {
 	for _, d := range s.displaced {
 		strategy := d.definition.RunStrategy()
 		switch {
-		case d.hasLeft() || d.instance.Node != f.Node || d.WhyDown == machines.ToleratesTaint:
+		case !d.isStillOn(f.Node) || d.WhyDown == machines.ToleratesTaint:
 			continue
 		case !d.instance.HasEnded():
 		case strategy == machines.Manual:

@@ -14,7 +14,7 @@ import (
 // restart ends a machine's instance in such a way that KubeVirt makes another. That one waits until a node can take it.
 func (d displaced) restart(api kubernetes.Interface) []plan.Write {
 	switch strategy := d.definition.RunStrategy(); {
-	case d.hasLeft() || d.instance.Stopping:
+	case d.instance.Stopping:
 		return nil
 	case strategy != machines.Manual && strategy != machines.RerunOnFailure:
 		instance := plan.Identity(guests.InstanceKind, d.Namespace, d.Name)

@@ -3,6 +3,7 @@
 package maintenance
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -42,7 +43,7 @@ func observe(ctx context.Context, c client.Reader, name string) (s site, err err
 	if s.pods, err = cluster.PodsOn(ctx, c, name); err != nil {
 		return s, err
 	}
-	if s.machines, err = kube.Collect(guests.OnNodes(ctx, c, name)); err != nil {
+	if s.machines, err = guests.OnNode(ctx, c, name, s.pods); err != nil {
 		return s, err
 	}
 	for _, e := range machines.RecordOf(s.Node) {
@@ -83,8 +84,10 @@ func predict(ctx context.Context, c *cluster.Client, node string, change machine
 	return machines.Predict(fleet, change), err
 }
 
-// hasLeft reports whether the instance that ran on the node is gone.
-func (d displaced) hasLeft() bool { return d.instance == nil || d.instance.UID != d.UID }
+// isStillOn reports whether the instance in the record has neither gone nor moved. One that never started names no node.
+func (d displaced) isStillOn(node string) bool {
+	return d.instance != nil && d.instance.UID == d.UID && cmp.Or(d.instance.Node, node) == node
+}
 
 // awaitStart says why the machine has yet to run again, or "" if it does, or if nothing is going to start it.
 func (d displaced) awaitStart() string {
