@@ -27,6 +27,7 @@ e2e-peers-build: e2e-build ## Also build release 0.1.0 and a small registry, whi
 	$(MAKE) -C $(E2E_DIR)/released/source dist images VERSION=0.1.0 PLATFORMS=$(E2E_PLATFORM) RELEASE_FLAGS= DIST_DIR=dist IMAGE_DIR=../images
 	cp $(E2E_DIR)/released/source/dist/*.yaml $(E2E_DIR)/released/
 	rm -rf $(E2E_DIR)/released/source
+	tar -xzf $(E2E_DIR)/next/kubectl-hco-$(NEXT_VERSION)-$(subst /,-,$(E2E_PLATFORM)).tar.gz -C $(E2E_DIR)/next kubectl-hco
 	GOOS=linux go build -ldflags '-s -w' -o $(E2E_DIR)/registry/ ./e2e/cmd/disk-registry
 
 .PHONY: e2e-peers-load
@@ -35,6 +36,10 @@ e2e-peers-load: ## Load the images of e2e-peers-build into the kind cluster that
 	PATH="$$PATH:$(TOOLS)"; kind load docker-image $(DISK_REGISTRY_IMAGE) && \
 		for archive in $(KIND_ARCHIVES); do kind load image-archive $$archive || exit; done
 
+# The tests with booted guests install the peers themselves, and the others need them installed, so a run has one sort.
+PEERS_RUN = $(or $(RUN),$(if $(GUEST_IMAGE),^TestGuests$$))
+export GUEST_IMAGE KUBEVIRT_MANIFEST NEXT_KUBEVIRT_MANIFEST CDI_MANIFEST
+
 .PHONY: e2e-peers
-e2e-peers: $(E2E_DIR)/e2e-kind ## Install, use and remove the stack in the cluster of KUBECONFIG, which has the real peers' operators
-	cd e2e/peers && KEELSON_E2E_PEERS=$(DISK_REGISTRY_IMAGE) $(CURDIR)/$(E2E_DIR)/tests/peers.test -test.v -test.timeout=90m -test.run='$(RUN)'
+e2e-peers: $(E2E_DIR)/e2e-kind ## Install, use and remove the stack beside the real peers, in the cluster of KUBECONFIG; GUEST_IMAGE boots guests
+	cd e2e/peers && KEELSON_E2E_PEERS=$(DISK_REGISTRY_IMAGE) $(CURDIR)/$(E2E_DIR)/tests/peers.test -test.v -test.timeout=90m -test.run='$(PEERS_RUN)'

@@ -13,6 +13,11 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
+env:
+  RELEASES_URL: https://github.com/kubevirt
+  # KubeVirt supports the three minors of Kubernetes that were out at its release. 1.34 is the one that 1.7, 1.8 and 1.9 share.
+  PEERS_NODE_IMAGE: kindest/node:v1.34.3
+
 jobs:
   make:
     name: ${{ matrix.name }}
@@ -61,8 +66,6 @@ jobs:
       matrix:
         kubevirt: [v1.7.4, v1.8.4, v1.9.0]
         cdi: [v1.65.0, stub]
-    env:
-      RELEASES: https://github.com/kubevirt
     steps:
       - uses: actions/checkout@v5
         with:
@@ -73,10 +76,10 @@ jobs:
           go-version-file: go.work
           cache-dependency-path: "**/go.sum"
       - run: make e2e-peers-build
-      - run: bin/tools/kind create cluster --wait 3m
-      - run: kubectl apply -f "$RELEASES/kubevirt/releases/download/${{ matrix.kubevirt }}/kubevirt-operator.yaml"
+      - run: bin/tools/kind create cluster --image "$PEERS_NODE_IMAGE" --wait 3m
+      - run: kubectl apply -f "$RELEASES_URL/kubevirt/releases/download/${{ matrix.kubevirt }}/kubevirt-operator.yaml"
       - if: matrix.cdi != 'stub'
-        run: kubectl apply -f "$RELEASES/containerized-data-importer/releases/download/${{ matrix.cdi }}/cdi-operator.yaml"
+        run: kubectl apply -f "$RELEASES_URL/containerized-data-importer/releases/download/${{ matrix.cdi }}/cdi-operator.yaml"
       - run: PATH="$PWD/bin/tools:$PATH" make e2e-peers-load e2e-peers
       - if: failure()
         run: bin/tools/kind export logs artifacts
@@ -84,4 +87,45 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: logs-kubevirt-${{ matrix.kubevirt }}-cdi-${{ matrix.cdi }}
+          path: artifacts/
+
+  guests:
+    name: Guests, from KubeVirt ${{ matrix.from }} to ${{ matrix.to }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {from: v1.7.4, to: v1.8.4}
+          - {from: v1.8.4, to: v1.9.0}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+          fetch-depth: 0 # The build includes an earlier release.
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.work
+          cache-dependency-path: "**/go.sum"
+      - run: make e2e-peers-build
+      - name: Make room for two nodes
+        run: |
+          sudo sysctl fs.inotify.max_user_instances=1024 fs.inotify.max_user_watches=524288
+          go clean -cache
+          sudo rm -rf /usr/local/lib/android /usr/share/dotnet
+      - run: bin/tools/kind create cluster --config e2e/peers/kind.yaml --image "$PEERS_NODE_IMAGE" --wait 3m
+      - run: kubectl taint node kind-control-plane node-role.kubernetes.io/control-plane-
+      - run: >-
+          make e2e-peers-load e2e-peers
+          GUEST_IMAGE=quay.io/kubevirt/cirros-container-disk-demo:v1.8.4
+          KUBEVIRT_MANIFEST="$RELEASES_URL/kubevirt/releases/download/${{ matrix.from }}/kubevirt-operator.yaml"
+          NEXT_KUBEVIRT_MANIFEST="$RELEASES_URL/kubevirt/releases/download/${{ matrix.to }}/kubevirt-operator.yaml"
+          CDI_MANIFEST="$RELEASES_URL/containerized-data-importer/releases/download/v1.65.0/cdi-operator.yaml"
+      - if: failure()
+        run: bin/tools/kind export logs artifacts
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: logs-guests-${{ matrix.from }}
           path: artifacts/

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	watchtools "k8s.io/client-go/tools/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,6 +21,7 @@ import (
 	"keelson.dev/e2e/internal/kindenv"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 )
 
@@ -27,11 +29,13 @@ import (
 type stack struct {
 	harness.Peers
 	kubeVirtNamespace, cdiNamespace string
+	// version is the stored one of the HyperConverged, which can be watched while hco-operator is away.
+	version string
 }
 
 func newStack(t *testing.T) stack {
 	t.Helper()
-	s := stack{Peers: harness.NewPeers(t)}
+	s := stack{Peers: harness.NewPeers(t), version: hcov1.GroupVersion.Version}
 	namespaceOf := func(selector client.ListOption) string {
 		var deployments appsv1.DeploymentList
 		if s.List(&deployments, selector); len(deployments.Items) == 0 {
@@ -42,15 +46,21 @@ func newStack(t *testing.T) stack {
 	s.kubeVirtNamespace = namespaceOf(client.MatchingLabels{"kubevirt.io": "virt-operator"})
 	s.cdiNamespace = namespaceOf(client.HasLabels{"operator.cdi.kubevirt.io"})
 	require.NotEmpty(t, s.kubeVirtNamespace, "install virt-operator first")
+	s.requireNoStack(t)
+	return s
+}
 
-	// The tests end by removing KubeVirt, so they must be the ones that deployed it.
+// requireNoStack guards a cluster that is in use: the tests end by removing KubeVirt, so they must be the ones that deployed it.
+func (s stack) requireNoStack(t *testing.T) {
+	t.Helper()
 	resources := &unstructured.UnstructuredList{}
 	resources.SetGroupVersionKind(harness.KubeVirt.GroupVersionKind)
-	s.List(resources)
+	if err := s.Client.List(t.Context(), resources); !kube.IsAbsent(err) {
+		require.NoError(t, err)
+	}
 	require.Zero(t, len(resources.Items), "use a cluster that has no KubeVirt resource")
 	err := s.Client.Get(t.Context(), client.ObjectKeyFromObject(the.HyperConverged()), the.HyperConverged())
 	require.True(t, kube.IsAbsent(err), "use a cluster that has no HyperConverged")
-	return s
 }
 
 func besideRealCDI(t *testing.T) stack {
@@ -95,16 +105,18 @@ func (s stack) waitVersionLeaves(version string) {
 // neverDegraded fails the test if any status that is stored before it ends says Degraded.
 func (s stack) neverDegraded(t *testing.T) {
 	t.Helper()
-	var list hcov1.HyperConvergedList
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(schema.GroupVersionKind{Group: hcov1.GroupVersion.Group, Version: s.version, Kind: "HyperConvergedList"})
 	s.List(&list)
-	watcher, err := watchtools.NewRetryWatcherWithContext(context.WithoutCancel(t.Context()), list.ResourceVersion, s.Watcher(&list))
+	watcher, err := watchtools.NewRetryWatcherWithContext(context.WithoutCancel(t.Context()), list.GetResourceVersion(), s.Watcher(&list))
 	require.NoError(t, err)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		for event := range watcher.ResultChan() {
-			if hc, ok := event.Object.(*hcov1.HyperConverged); ok && meta.IsStatusConditionTrue(hc.Status.Conditions, hcov1.ConditionDegraded) {
-				t.Errorf("Degraded: %+v", hc.Status.Components)
+			hc, ok := event.Object.(*unstructured.Unstructured)
+			if ok && conditions.IsTrue(conditions.Of(hc), hcov1.ConditionDegraded) {
+				t.Errorf("Degraded: %s", conditions.Find(conditions.Of(hc), hcov1.ConditionDegraded).Message)
 			}
 		}
 	}()
