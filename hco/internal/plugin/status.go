@@ -27,7 +27,7 @@ func statusCommand(p *plugin) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: p.withClient(func(ctx context.Context, c *cluster.Client) error {
 			var shown string
-			return p.followWith(ctx, c, p.observeAll, watch, func(root *diagnosis.Node) bool {
+			return p.follow(ctx, c, p.observeAll, watch, func(root *diagnosis.Node) bool {
 				text := p.output.format(root, func() string { return root.Tree(painterFor(p.Out)) })
 				if text != shown {
 					fmt.Fprint(p.Out, text)
@@ -40,12 +40,6 @@ func statusCommand(p *plugin) *cobra.Command {
 	p.outputFlag(cmd)
 	cmd.Flags().BoolVarP(&watch, "watch", "w", false, "Print again after each change, until interrupted")
 	return cmd
-}
-
-// follow diagnoses the stack after each change, until done says so or ctx ends, and returns the verdict of the last look.
-// The function may find more fault with a diagnosis. If patient, it reports a failed look and goes on.
-func (p *plugin) follow(ctx context.Context, c *cluster.Client, patient bool, done func(*diagnosis.Node) bool) error {
-	return p.followWith(ctx, c, p.observeStack, patient, done)
 }
 
 func (p *plugin) observeStack(ctx context.Context, c *cluster.Client) (diagnosis.Observation, error) {
@@ -62,7 +56,9 @@ func (p *plugin) observeAll(ctx context.Context, c *cluster.Client) (diagnosis.O
 
 type observation func(context.Context, *cluster.Client) (diagnosis.Observation, error)
 
-func (p *plugin) followWith(ctx context.Context, c *cluster.Client, observe observation, patient bool, done func(*diagnosis.Node) bool) error {
+// follow diagnoses what it observes after each change, until done says so or ctx ends, and returns the verdict of the last look.
+// The function may find more fault with a diagnosis. If patient, it reports a failed look and goes on.
+func (p *plugin) follow(ctx context.Context, c *cluster.Client, observe observation, patient bool, done func(*diagnosis.Node) bool) error {
 	var verdict error
 	var reported string
 	for c := range c.Rounds(ctx) {

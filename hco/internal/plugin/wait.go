@@ -64,7 +64,7 @@ func (p *plugin) followHealth(
 	ctx context.Context, c *cluster.Client, progress io.Writer, demands ...func(diagnosis.Node) diagnosis.Node,
 ) (last diagnosis.Node, verdict error) {
 	start := time.Now()
-	verdict = p.follow(ctx, c, true, func(root *diagnosis.Node) bool {
+	verdict = p.follow(ctx, c, p.observeStack, true, func(root *diagnosis.Node) bool {
 		for _, demand := range demands {
 			*root = demand(*root)
 		}

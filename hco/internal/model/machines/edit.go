@@ -3,6 +3,7 @@ package machines
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -107,7 +108,7 @@ const ReasonWouldStrand finding.Reason = "WouldStrandMachines"
 // MayStrand reports whether the user has agreed that a node's machines lose virt-handler.
 // The consent names the nodes, so that one which is left in Git does not cover next year's slip.
 func MayStrand(hc *hcov1.HyperConverged, node string) bool {
-	allowed := strings.FieldsFunc(hc.Annotations[hcov1.AnnotationStrandNodes], func(r rune) bool { return r == ',' || r == ' ' || r == '\n' })
+	allowed := strings.FieldsFunc(hc.Annotations[hcov1.AnnotationStrandNodes], func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	return slices.Contains(allowed, node) || slices.Contains(allowed, "*")
 }
 

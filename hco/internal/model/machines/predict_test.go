@@ -193,7 +193,7 @@ func TestConsentCoversOnlyTheNodesThatItNames(t *testing.T) {
 	m, n := machine("m", 1), machine("n", 1)
 	n.Node = "b"
 	outcomes := Outcomes{{Machine: &m, Fate: Stranded}, {Machine: &n, Fate: Stranded}}
-	for consent, hint := range map[string]string{"": "=a,b'", "true": "=a,b'", "ab": "=a,b'", "a": "=a,b'", "a, b": "", "b\na\n": "", "*": ""} {
+	for consent, hint := range map[string]string{"": "=a,b'", "true": "=a,b'", "ab": "=a,b'", "a": "=a,b'", "a, b": "", "b\r\na\r\n": "", "*": ""} {
 		hc := &hcov1.HyperConverged{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{hcov1.AnnotationStrandNodes: consent}}}
 		objection := Objection(hc, outcomes, true)
 		assert.Equal(t, hint != "", objection.Found(), consent)
