@@ -41,6 +41,6 @@ func (s site) upgradeUnderMachines(t *testing.T) {
 	fleet.Fail("unlucky")
 	fleet.Update()
 	require.Zero(t, run.status(), run.output())
-	assert.Regexp(t, `Left on an old launcher.*/db \(DisksNotLiveMigratable\); .*/unlucky \(its migration has failed: the link broke\)\nnext: `, run.output())
+	assert.Regexp(t, `Left on an old launcher.*/db \(DisksNotLiveMigratable\); .*/unlucky \(its migration has failed: its new pod did not start\)\nnext: `, run.output())
 	assert.Equal(t, boot, fleet.WaitRunning("web", "b"))
 }

@@ -51,6 +51,7 @@ func TestNodesAndMachines(t *testing.T) {
 	c.Case("an edit that strands", h.strandingEdit)
 	c.Case("a drain", h.drain)
 	c.Case("a dead node", h.deadNode)
+	c.Case("a failover that is cut short", h.failoverCutShort)
 	c.Case("a drain beside a broken KubeVirt", h.drainUnguarded)
 	c.Case("an upgrade", h.upgrade)
 }
@@ -212,6 +213,14 @@ func (h hosting) drain(t *testing.T) {
 	assert.Contains(t, expect(t, h.Cluster, 1, "n\n", args...), "nothing was changed")
 	assert.False(t, h.node("a").Spec.Unschedulable)
 
+	t.Log("A tenant's pod that poses as a launcher is evicted like any other.")
+	elsewhere := harness.Guest{Namespace: h.Fleet.Namespace, Name: "elsewhere", Node: "a"}
+	posed := elsewhere.Instance("")
+	posed.SetLabels(nil)
+	h.Create(posed)
+	h.PatchStatus(posed, `{status: {phase: Running, nodeName: b}}`)
+	h.Create(elsewhere.Pod(posed))
+
 	t.Log("While one has yet to move, none is stopped.")
 	h.Stall("web", true)
 	run := start(t, h.Cluster, append(args, "--yes")...)
@@ -224,6 +233,7 @@ func (h hosting) drain(t *testing.T) {
 	assert.Equal(t, "stops:", h.fates(t, 0, append(args, "--yes")...)["db"])
 	assert.Equal(t, before["web"], h.WaitRunning("web", "b"))
 	assert.NotEqual(t, before["manual"], h.WaitRunning("manual", "b"))
+	h.Discard(posed)
 	var left corev1.PodList
 	h.List(&left, client.MatchingFields{"spec.nodeName": "a"})
 	require.Len(t, left.Items, 1)
@@ -289,6 +299,23 @@ func (h hosting) deadNode(t *testing.T) {
 	require.Zero(t, run.status(), run.output())
 	assert.NotEqual(t, before["db"], h.WaitRunning("db", "a"))
 	h.waitWarning("nodes are down", false)
+}
+
+func (h hosting) failoverCutShort(t *testing.T) {
+	h.Fleet.Start(harness.Guest{Name: "forgotten", Node: "a", GiB: 1, RunStrategy: "Manual"})
+	boot := h.WaitRunning("forgotten", "a")
+	h.PowerOff("a")
+	run := start(t, h.Cluster, "failover", "a", "--powered-off", "--yes") // It does not reach virt-api, and so restarts nothing.
+	run.await(t, "restart VirtualMachine "+h.machine("forgotten"))
+	assert.Equal(t, 1, run.interrupt(t))
+
+	h.PowerOn("a")
+	assert.Contains(t, []string{"restarts:a", "restarts:b"}, h.fates(t, 0, "uncordon", "a")["forgotten"])
+	instance := harness.VirtualMachineInstance.Object(h.Fleet.Namespace, "forgotten")
+	h.Get(instance)
+	assert.NotEqual(t, boot, instance.GetUID())
+	h.Delete(harness.VirtualMachine.Object(h.Fleet.Namespace, "forgotten"))
+	h.WaitGone(instance)
 }
 
 func (h hosting) drainUnguarded(t *testing.T) {

@@ -150,7 +150,7 @@ func (f *Fleet) locked(change func()) {
 // Stall keeps a machine's migrations from ending, or lets them.
 func (f *Fleet) Stall(name string, stalled bool) { f.locked(func() { f.stalled[name] = stalled }) }
 
-// Fail has each migration of a machine fail.
+// Fail has the update of a machine fail. It needs the kind of migrations.
 func (f *Fleet) Fail(name string) { f.locked(func() { f.failing[name] = true }) }
 
 // Upgrade gives virt-controller the launcher of a version. It notices the outdated machines only when [Fleet.Update] is called.

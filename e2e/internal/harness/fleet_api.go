@@ -101,9 +101,9 @@ func (f *Fleet) denyEviction(req *http.Request, eviction policyv1.Eviction) stri
 		return ""
 	}
 	var g Guest
-	f.locked(func() { g = *f.guests[owner.Name] })
+	f.locked(func() { g = api.OrZero(f.guests[owner.Name]) })
 	switch {
-	case g.Eviction == "None", g.Eviction == "LiveMigrateIfPossible" && g.Local:
+	case g.Name == "", g.Eviction == "None", g.Eviction == "LiveMigrateIfPossible" && g.Local:
 		return ""
 	case g.Local:
 		return "the machine has an eviction strategy, but cannot migrate"

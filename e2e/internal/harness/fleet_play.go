@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -19,6 +20,8 @@ import (
 )
 
 const instanceFinalizer = "kubevirt.io/foregroundDeleteVirtualMachine"
+
+var migrationKind = standIn("kubevirt.io", "VirtualMachineInstanceMigration", apiextensionsv1.NamespaceScoped)
 
 // world is the cluster as of one round.
 type world struct {
@@ -152,6 +155,11 @@ func (f *Fleet) migrate(ctx context.Context, w world, g *Guest, instance *unstru
 	switch target := w.podOn(moved.Node, instance); {
 	case g.Local || !isOutdated && statusOf(instance, "evacuationNodeName") == "":
 		return nil
+	case f.failing[g.Name]: // The instance tells nothing of an attempt whose target pod never ran.
+		attempt := migrationKind.Object(g.Namespace, g.Name)
+		attempt.SetAnnotations(map[string]string{"kubevirt.io/workloadUpdateMigration": ""})
+		attempt.Object["spec"] = map[string]any{"vmiName": g.Name}
+		return errors.Join(client.IgnoreAlreadyExists(f.c.Client.Create(ctx, attempt)), f.setStatus(ctx, attempt, `{phase: Failed}`))
 	case target == nil || target.UID == source.UID:
 		if moved.Node = w.schedule(g, source.Spec.NodeName); moved.Node == "" {
 			return nil
@@ -162,9 +170,6 @@ func (f *Fleet) migrate(ctx context.Context, w world, g *Guest, instance *unstru
 			f.setStatus(ctx, instance, `{migrationState: {migrationUid: %s, targetNode: %s, completed: null, failed: null}}`, uuid.NewUUID(), moved.Node))
 	case f.stalled[g.Name]:
 		return nil
-	case f.failing[g.Name]:
-		f.stalled[g.Name] = true // KubeVirt backs off before it tries again.
-		return f.setStatus(ctx, instance, `{migrationState: {completed: true, failed: true, failureReason: the link broke}}`)
 	}
 	return errors.Join(f.arrive(ctx, moved, instance),
 		f.setStatus(ctx, instance, `{evacuationNodeName: null, migrationState: {completed: true}}`), f.setStatus(ctx, source, `{phase: Succeeded}`))

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/guests"
@@ -28,6 +29,7 @@ type FleetPart func(context.Context, *Client, *fleetParts) error
 type fleetParts struct {
 	machines.Fleet
 	requested, requestedByMachines map[string]machines.Resources
+	targets                        map[string][]types.UID
 }
 
 // Fleet returns the nodes as KubeVirt has them, and the parts that are asked for.
@@ -48,6 +50,7 @@ func (k KubeVirt) Fleet(ctx context.Context, c *Client, parts ...FleetPart) (mac
 	read.Nodes = machines.NodesOf(nodes, k.handlers())
 	for i, node := range read.Nodes {
 		read.Nodes[i].Requested, read.Nodes[i].RequestedByMachines = read.requested[node.Name], read.requestedByMachines[node.Name]
+		read.Nodes[i].Targets = sets.New(read.targets[node.Name]...)
 	}
 	read.Machines = k.markOutdated(read.Machines)
 	return read.Fleet, nil
@@ -115,9 +118,21 @@ func PendingRestarts(ctx context.Context, c *Client, f *fleetParts) (err error) 
 	return err
 }
 
+// FailedUpdates reads which machines KubeVirt has tried in vain to move onto its launcher.
+func FailedUpdates(ctx context.Context, c *Client, f *fleetParts) (err error) {
+	f.FailedUpdates, err = summarize(c, guests.MigrationKind, func(failed *summary[map[types.NamespacedName]string]) error {
+		verdicts := guests.Verdicts{}
+		err := eachCustom(ctx, c, guests.MigrationKind, &failed.ListMeta, verdicts.Add)
+		failed.value = verdicts.FailedUpdates()
+		return err
+	})
+	return err
+}
+
 // Requests reads what the pods of each node have asked for.
 func Requests(ctx context.Context, c *Client, f *fleetParts) error {
 	f.requested, f.requestedByMachines = map[string]machines.Resources{}, map[string]machines.Resources{}
+	f.targets = map[string][]types.UID{}
 	add := func(sums map[string]machines.Resources, node string, requests machines.Resources) {
 		if sums[node] == nil {
 			sums[node] = machines.Resources{}
@@ -134,6 +149,9 @@ func Requests(ctx context.Context, c *Client, f *fleetParts) error {
 			add(f.requested, pod.Spec.NodeName, requests)
 			if guests.InstanceOf(pod) != "" {
 				add(f.requestedByMachines, pod.Spec.NodeName, requests)
+			}
+			if guests.IsTarget(pod) {
+				f.targets[pod.Spec.NodeName] = append(f.targets[pod.Spec.NodeName], guests.InstanceOf(pod))
 			}
 		}
 	})
@@ -153,11 +171,11 @@ func MachinesOn(ctx context.Context, c client.Reader, node string) ([]machines.M
 	if err != nil {
 		return nil, err
 	}
-	all, err := guests.OnNode(ctx, c, node, pods)
+	presence, err := guests.OnNode(ctx, c, node, pods)
 	if err != nil {
 		return nil, err
 	}
-	launchers := guests.Launchers(pods)
+	all, launchers := presence.Machines, guests.Launchers(pods)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)
 	for i := range all {

@@ -42,8 +42,8 @@ Exits 0 once every machine runs again, 1 if some cannot or the node is refused, 
 			return err
 		}
 		p.note(node + " is out of service. Once it is repaired and has booted: kubectl hco uncordon " + node)
-		if slices.ContainsFunc(planned.Machines, func(l maintenance.Line) bool { return l.Fate == machines.Down && l.RunsOn == "" }) {
-			return refused("some machines cannot run elsewhere")
+		if slices.ContainsFunc(planned.Machines, func(l maintenance.Line) bool { return l.Fate != machines.Replaced && l.RunsOn == "" }) {
+			return refused("some machines do not run")
 		}
 		return nil
 	})

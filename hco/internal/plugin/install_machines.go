@@ -13,7 +13,6 @@ import (
 
 // followUpdates waits while KubeVirt moves machines onto its new launcher, and names those that are left.
 func (i *installRun) followUpdates(ctx context.Context, c *cluster.Client) error {
-	updates := machines.Updates{}
 	var moving, left machines.Outcomes
 	var hasWaited bool
 	err := runner(c, i.Out).Await(ctx, func(ctx context.Context, c *cluster.Client) error {
@@ -22,13 +21,15 @@ func (i *installRun) followUpdates(ctx context.Context, c *cluster.Client) error
 			return err
 		}
 		before := len(moving)
-		if moving, left = updates.Sort(outcomes); len(moving) == 0 {
+		moving, left = outcomes.With(machines.Moves, machines.Stops), outcomes.With(machines.StaysBehind)
+		if len(moving) == 0 {
 			return nil
 		}
 		if !hasWaited {
 			fmt.Fprintln(i.Out, "Following the machines onto the new launcher:")
 		}
-		if hasWaited = true; len(moving) != before {
+		hasWaited = true
+		if len(moving) != before {
 			i.limit.extend(0) // A large fleet takes hours, so a default limit counts from the last progress.
 		}
 		return errors.New(machines.Count(len(moving), "machine") + " to go: " + machines.Names(moving))
@@ -52,6 +53,6 @@ func observeUpdates(ctx context.Context, c *cluster.Client) (machines.Outcomes, 
 	if err != nil {
 		return nil, err
 	}
-	fleet, err := kubeVirt.Fleet(ctx, c, cluster.AllMachines)
+	fleet, err := kubeVirt.Fleet(ctx, c, cluster.AllMachines, cluster.FailedUpdates)
 	return machines.Predict(fleet, machines.Upgrade{Methods: kubeVirt.UpdateMethods()}), err
 }

@@ -99,9 +99,10 @@ func AwaitsFirstPoll(cron *cdiv1.DataImportCron) bool {
 }
 
 // IsRetryDue reports whether a cron is to be made again, so that CDI polls its source once more.
+// One with a finalizer would outlast the pass that makes its successor, and the count of retries would start anew each time.
 func IsRetryDue(cron *cdiv1.DataImportCron) bool {
 	poll := PollOf(cron)
-	return poll != nil && poll.RetryDue && AwaitsFirstPoll(cron)
+	return poll != nil && poll.RetryDue && AwaitsFirstPoll(cron) && len(cron.Finalizers) == 0
 }
 
 // CountRetry passes the cause on to the successor of a cron whose retry is due, so that it shows while the next poll runs.

@@ -59,11 +59,10 @@ type volume struct {
 func (v volume) isEphemeral() bool { return v != volume{} }
 
 type migration struct {
-	UID           types.UID `json:"migrationUid"`
-	TargetNode    string    `json:"targetNode"`
-	Completed     bool      `json:"completed"`
-	Failed        bool      `json:"failed"`
-	FailureReason string    `json:"failureReason"`
+	TargetNode    string `json:"targetNode"`
+	Completed     bool   `json:"completed"`
+	Failed        bool   `json:"failed"`
+	FailureReason string `json:"failureReason"`
 }
 
 type condition struct {
@@ -103,7 +102,7 @@ func (i *Instance) Machine() machines.Machine {
 		m.Owner = owner.Kind
 	}
 	if state := i.Status.MigrationState; state != nil {
-		m.Migration = machines.Migration{UID: state.UID, Target: state.TargetNode, Active: !state.Completed && !state.Failed}
+		m.Migration = machines.Migration{Target: state.TargetNode, Active: !state.Completed && !state.Failed}
 		if state.Failed {
 			m.Migration.Failure = cmp.Or(state.FailureReason, "KubeVirt gives no reason")
 		}

@@ -40,7 +40,7 @@ status:
 	want := machines.Machine{
 		NamespacedName: types.NamespacedName{Namespace: "ns", Name: "m"}, UID: "u", Phase: machines.Running, Node: "a", Unscheduled: "full",
 		Stopping: true, Owner: machines.VirtualMachineKind, WhyPinned: "Why", Eviction: machines.Migrate, Evicted: true,
-		Migration: machines.Migration{UID: "v", Target: "b", Failure: "KubeVirt gives no reason"}, Launcher: "old", Outdated: true, Ephemeral: true,
+		Migration: machines.Migration{Target: "b", Failure: "KubeVirt gives no reason"}, Launcher: "old", Outdated: true, Ephemeral: true,
 		Needs: machines.Needs{Placement: api.NodePlacement{NodeSelector: map[string]string{"zone": "a"}, Tolerations: []corev1.Toleration{{Key: "k"}}}},
 	}
 	assert.Equal(t, want, direct.Machine())

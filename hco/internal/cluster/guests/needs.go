@@ -78,6 +78,9 @@ func Complete(ctx context.Context, live client.Reader, m *machines.Machine, pod 
 // migrationLabel is on a pod that was made for a migration.
 const migrationLabel = "kubevirt.io/migrationJobUID"
 
+// IsTarget reports whether a pod was made for a migration, which may be long over.
+func IsTarget(pod *corev1.Pod) bool { return metav1.HasLabel(pod.ObjectMeta, migrationLabel) }
+
 // cpuPrefixes are those of the labels by which a migration asks for a processor like the one that the guest has booted on.
 var cpuPrefixes = []string{"cpu-feature.node.kubevirt.io/", "cpu-model-migration.node.kubevirt.io/", "cpu-vendor.node.kubevirt.io/"}
 
@@ -90,7 +93,7 @@ func needsOf(own machines.Needs, pod *corev1.Pod) machines.Needs {
 	for key, value := range pod.Spec.NodeSelector {
 		_, isOwn := own.Placement.NodeSelector[key]
 		switch {
-		case isOwn || !metav1.HasLabel(pod.ObjectMeta, migrationLabel):
+		case isOwn || !IsTarget(pod):
 			needs.Placement.NodeSelector[key] = value
 		case slices.ContainsFunc(cpuPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }):
 			needs.SameCPU[key] = value

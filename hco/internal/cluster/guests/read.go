@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -48,28 +50,44 @@ func OnNodes(ctx context.Context, live client.Reader, nodes ...string) iter.Seq2
 	}
 }
 
-// OnNode is OnNodes for one whose pods are at hand. It adds the machines that have a pod there but have not started,
-// since KubeVirt names no node for those, however long they are stuck.
-func OnNode(ctx context.Context, live client.Reader, node string, pods []corev1.Pod) ([]machines.Machine, error) {
-	all, err := kube.Collect(OnNodes(ctx, live, node))
-	if err != nil {
-		return nil, err
+// Presence is what KubeVirt has on one node.
+type Presence struct {
+	// Machines include those that have a pod there but have not started. KubeVirt names no node for those, however long they are stuck.
+	Machines []machines.Machine
+	// Incoming are migrating to it.
+	Incoming []machines.Machine
+	// Elsewhere are the UIDs of other machines that a pod there claims to run, such as one that has just left.
+	Elsewhere sets.Set[types.UID]
+}
+
+// OnNode takes the node's pods.
+func OnNode(ctx context.Context, live client.Reader, node string, pods []corev1.Pod) (p Presence, err error) {
+	if p.Machines, err = kube.Collect(OnNodes(ctx, live, node)); err != nil {
+		return p, err
 	}
 	launchers := Launchers(pods)
-	for _, m := range all {
-		delete(launchers, m.UID)
+	for _, m := range p.Machines {
+		if m.IsPlaced() {
+			delete(launchers, m.UID)
+		}
 	}
+	p.Elsewhere = sets.New[types.UID]()
 	for uid, pod := range launchers {
-		m, err := Find(ctx, live, client.ObjectKey{Namespace: pod.Namespace, Name: metav1.GetControllerOfNoCopy(pod).Name})
-		if err != nil {
-			return nil, err
-		}
-		if m != nil && m.UID == uid && m.Node == "" {
+		switch m, err := Find(ctx, live, client.ObjectKey{Namespace: pod.Namespace, Name: metav1.GetControllerOfNoCopy(pod).Name}); {
+		case err != nil:
+			return p, err
+		case m == nil || m.UID != uid || m.HasEnded():
+			p.Elsewhere.Insert(uid)
+		case m.Node == "" || m.Node == node:
 			m.Node = node
-			all = append(all, *m)
+			p.Machines = append(p.Machines, *m)
+		case m.Migration.Active && m.Migration.Target == node:
+			p.Incoming = append(p.Incoming, *m)
+		default:
+			p.Elsewhere.Insert(uid)
 		}
 	}
-	return all, nil
+	return p, nil
 }
 
 // Find returns one machine, or nil if it has no instance.

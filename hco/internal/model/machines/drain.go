@@ -1,6 +1,12 @@
 package machines
 
-import "cmp"
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+var cordon = corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
 
 // Drain evicts the pods of a node.
 type Drain struct {
@@ -29,6 +35,8 @@ func (d Drain) fate(r *room, m *Machine) (Fate, string) {
 		return fate, why
 	case m.Owner == "":
 		return Blocks, why + ", and it has no VirtualMachine that would start it again"
+	case tolerate(cordon, m.Needs.Placement.Tolerations...):
+		return Blocks, why + ", and it tolerates the cordon, so it might start here again"
 	}
 	return Stops, why
 }

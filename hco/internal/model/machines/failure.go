@@ -3,9 +3,7 @@ package machines
 import (
 	"slices"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
 )
 
 // OutOfServiceTaint has Kubernetes delete a dead node's pods and detach their volumes, without a word from its kubelet.
@@ -19,7 +17,7 @@ type Failure struct{ Node string }
 
 func (f Failure) fate(r *room, m *Machine) (Fate, string) {
 	staysForEver := func(t corev1.Toleration) bool {
-		return t.TolerationSeconds == nil && schedulinghelpers.TolerationsTolerateTaint(logr.Discard(), []corev1.Toleration{t}, &OutOfServiceTaint, true)
+		return t.TolerationSeconds == nil && tolerate(OutOfServiceTaint, t)
 	}
 	switch {
 	case m.Node != f.Node || m.RunStrategy == Halted:
@@ -35,7 +33,7 @@ func (f Failure) fate(r *room, m *Machine) (Fate, string) {
 		return Down, whyNot
 	}
 	if m.Owner != VirtualMachineKind {
-		return Restarts, "its " + m.Owner + " replaces it with another"
+		return Replaced, ""
 	}
 	return Restarts, ""
 }

@@ -18,6 +18,8 @@ type Fleet struct {
 	Machines []Machine
 	// AwaitRestart are the VirtualMachines with an edit that only a restart applies.
 	AwaitRestart []types.NamespacedName
+	// FailedUpdates says, for some machines, why KubeVirt's attempt to move them onto its launcher has failed.
+	FailedUpdates map[types.NamespacedName]string
 }
 
 // Machine is a VirtualMachineInstance.
@@ -89,7 +91,6 @@ const VirtualMachineKind = "VirtualMachine"
 
 // Migration is a machine's latest.
 type Migration struct {
-	UID    types.UID
 	Target string
 	// Active is set until it has ended, and Failure says why if it has ended badly.
 	Active  bool

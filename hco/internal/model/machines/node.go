@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/topology"
@@ -16,6 +18,8 @@ type Node struct {
 	Served bool
 	// Requested is what its pods have asked for, and RequestedByMachines the machines' share. Both are nil unless the pods have been read.
 	Requested, RequestedByMachines Resources
+	// Targets are the machines for which a migration has made a pod there.
+	Targets sets.Set[types.UID]
 }
 
 // NodesOf goes by virt-handler's pods: whether each is ready, by the name of its node.

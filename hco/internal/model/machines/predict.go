@@ -24,6 +24,8 @@ const (
 	StaysBehind Fate = "stays behind"
 	// Restarts means that it boots on another node, after its own has failed.
 	Restarts Fate = "restarts"
+	// Replaced means the same for a machine of a replica set, which makes one of another name.
+	Replaced Fate = "is replaced"
 	// Down means that its node has failed, and that it runs nowhere else.
 	Down Fate = "is down"
 )
@@ -77,7 +79,7 @@ func Predict(f Fleet, change Change) (outcomes Outcomes) {
 	}
 	// The largest are the hardest to find room for.
 	slices.SortStableFunc(placed, func(a, b *Machine) int { return cmp.Compare(b.Needs.Requests.Memory(), a.Needs.Requests.Memory()) })
-	r := newRoom(f.Nodes)
+	r := newRoom(f)
 	for _, m := range placed {
 		if fate, why := change.fate(r, m); fate != "" {
 			outcomes = append(outcomes, Outcome{m, fate, why})

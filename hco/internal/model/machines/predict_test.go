@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/foreign"
@@ -84,27 +85,30 @@ func TestPredict(t *testing.T) {
 		"it ended before its node": {NoChange{}, []tweak{dead, func(m *Machine, _, _ *Node) { m.Phase = Failed }}, "", ""},
 		"it finds no node":         {NoChange{}, []tweak{func(m *Machine, _, _ *Node) { m.Phase, m.Node = "Scheduling", "" }}, "", ""},
 
-		"a drain":                         {drain, nil, Moves, ""},
-		"a drain of another node":         {Drain{Node: "b"}, nil, "", ""},
-		"any drain, pinned":               {Drain{}, []tweak{pinned}, Blocks, ""},
-		"any drain, but it is down":       {Drain{}, []tweak{pinned, dead}, "", ""},
-		"a drain, pinned":                 {drain, []tweak{pinned}, Blocks, "DisksNotLiveMigratable"},
-		"a drain, pinned, if possible":    {drain, []tweak{pinned, evicting(MigrateIfPossible)}, Stops, "DisksNotLiveMigratable"},
-		"a drain, with None":              {drain, []tweak{evicting("None")}, Stops, "None"},
-		"a drain, with no strategy":       {drain, []tweak{evicting("")}, Stops, "None"},
-		"a drain, with External":          {stopping, []tweak{pinned, evicting(External)}, Moves, "its own controller"},
-		"a drain, with nowhere to go":     {drain, []tweak{cordonedB, evicting(MigrateIfPossible)}, Blocks, "no other node is ready"},
-		"a drain, with no memory":         {drain, []tweak{fullB}, Blocks, "2.0 GiB"},
-		"a drain, with no CPU":            {drain, []tweak{func(m *Machine, _, _ *Node) { m.Needs.Requests[corev1.ResourceCPU] = 2001 }}, Blocks, "enough cpu"},
-		"a drain, with a taint":           {drain, []tweak{taintedB}, Blocks, "tolerations"},
-		"a drain, with a tolerated taint": {drain, []tweak{taintedB, tolerant}, Moves, ""},
-		"a drain, with a selector":        {drain, []tweak{func(m *Machine, _, _ *Node) { m.Needs.Placement.NodeSelector = map[string]string{"cpu": "new"} }}, Blocks, "selector"},
-		"a drain, to another processor":   {drain, []tweak{onAMD}, Blocks, "processor"},
-		"a stop is the last resort":       {stopping, nil, Moves, ""},
-		"a stop, pinned":                  {stopping, []tweak{pinned}, Stops, "DisksNotLiveMigratable"},
-		"a stop, with no room":            {stopping, []tweak{fullB}, Stops, "memory"},
-		"a stop would be for good":        {stopping, []tweak{evicting("None"), bare}, Blocks, "no VirtualMachine"},
-		"a stop needs virt-handler":       {stopping, []tweak{unserved}, Blocks, "virt-handler"},
+		"a drain":                          {drain, nil, Moves, ""},
+		"a drain of another node":          {Drain{Node: "b"}, nil, "", ""},
+		"any drain, pinned":                {Drain{}, []tweak{pinned}, Blocks, ""},
+		"any drain, but it is down":        {Drain{}, []tweak{pinned, dead}, "", ""},
+		"a drain, pinned":                  {drain, []tweak{pinned}, Blocks, "DisksNotLiveMigratable"},
+		"a drain, pinned, if possible":     {drain, []tweak{pinned, evicting(MigrateIfPossible)}, Stops, "DisksNotLiveMigratable"},
+		"a drain, with None":               {drain, []tweak{evicting("None")}, Stops, "None"},
+		"a drain, with no strategy":        {drain, []tweak{evicting("")}, Stops, "None"},
+		"a drain, with External":           {stopping, []tweak{pinned, evicting(External)}, Moves, "its own controller"},
+		"a drain, with nowhere to go":      {drain, []tweak{cordonedB, evicting(MigrateIfPossible)}, Blocks, "no other node is ready"},
+		"a drain, with no memory":          {drain, []tweak{fullB}, Blocks, "2.0 GiB"},
+		"a drain, with no CPU":             {drain, []tweak{func(m *Machine, _, _ *Node) { m.Needs.Requests[corev1.ResourceCPU] = 2001 }}, Blocks, "enough cpu"},
+		"a drain, with a taint":            {drain, []tweak{taintedB}, Blocks, "tolerations"},
+		"a drain, with a tolerated taint":  {drain, []tweak{taintedB, tolerant}, Moves, ""},
+		"a drain, with a selector":         {drain, []tweak{func(m *Machine, _, _ *Node) { m.Needs.Placement.NodeSelector = map[string]string{"cpu": "new"} }}, Blocks, "selector"},
+		"a drain, to another processor":    {drain, []tweak{onAMD}, Blocks, "processor"},
+		"a stop is the last resort":        {stopping, nil, Moves, ""},
+		"a stop, pinned":                   {stopping, []tweak{pinned}, Stops, "DisksNotLiveMigratable"},
+		"a stop, with no room":             {stopping, []tweak{fullB}, Stops, "memory"},
+		"a stop, on its way":               {stopping, []tweak{fullB, func(m *Machine, _, _ *Node) { m.Migration.Active = true }}, Moves, ""},
+		"a stop, with its target pod made": {stopping, []tweak{fullB, func(m *Machine, _, b *Node) { b.Targets = sets.New(m.UID) }}, Moves, ""},
+		"a stop would not take it away":    {stopping, []tweak{pinned, tolerant}, Blocks, "tolerates the cordon"},
+		"a stop would be for good":         {stopping, []tweak{evicting("None"), bare}, Blocks, "no VirtualMachine"},
+		"a stop needs virt-handler":        {stopping, []tweak{unserved}, Blocks, "virt-handler"},
 
 		"a failure":                    {failure, []tweak{dead, pinned, onAMD}, Restarts, ""},
 		"a failure, Manual":            {failure, []tweak{running(Manual)}, Restarts, ""},
@@ -223,15 +227,9 @@ func TestASurveyIsShortHoweverLargeTheFleet(t *testing.T) {
 	assert.Equal(t, map[string]int{"down": 500, "on an old launcher": 1000, "unable to migrate": 500, "waiting for a restart": 1000}, counts)
 }
 
-func TestOnlyAFailureSinceTheFirstLookEndsTheWait(t *testing.T) {
-	m, updates := machine("m", 1), Updates{}
-	isAwaited := func(migration Migration) bool {
-		m.Migration = migration
-		moving, _ := updates.Sort(Outcomes{{Machine: &m, Fate: Moves}})
-		return len(moving) == 1
-	}
-	assert.True(t, isAwaited(Migration{UID: "last year's", Failure: "broke"}))
-	assert.True(t, isAwaited(Migration{UID: "new", Active: true}))
-	assert.False(t, isAwaited(Migration{UID: "new", Failure: "broke"}))
-	assert.False(t, isAwaited(Migration{UID: "again", Active: true}))
+func TestAFailedUpdateIsNotWaitedFor(t *testing.T) {
+	m := machine("m", 1)
+	m.Outdated = true
+	f := Fleet{Nodes: []Node{node("a"), node("b")}, Machines: []Machine{m}, FailedUpdates: map[types.NamespacedName]string{m.NamespacedName: "no room"}}
+	assert.Equal(t, "n/m (its migration has failed: no room)", Predict(f, Upgrade{Methods: []string{"LiveMigrate"}}).With(StaysBehind).Explained())
 }

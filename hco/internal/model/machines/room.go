@@ -6,6 +6,7 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
@@ -17,7 +18,8 @@ import (
 type room struct {
 	byName map[string]*Node
 	// open are the nodes that take machines.
-	open []opening
+	open          []opening
+	failedUpdates map[types.NamespacedName]string
 }
 
 type opening struct {
@@ -25,10 +27,10 @@ type opening struct {
 	free Resources
 }
 
-func newRoom(nodes []Node) *room {
-	r := &room{byName: make(map[string]*Node, len(nodes))}
-	for i := range nodes {
-		node := &nodes[i]
+func newRoom(f Fleet) *room {
+	r := &room{byName: make(map[string]*Node, len(f.Nodes)), failedUpdates: f.FailedUpdates}
+	for i := range f.Nodes {
+		node := &f.Nodes[i]
 		r.byName[node.Name] = node
 		if node.State() == NodeReady {
 			r.open = append(r.open, opening{node, node.Free()})
@@ -37,8 +39,12 @@ func newRoom(nodes []Node) *room {
 	return r
 }
 
-// bookMigration is book for a guest that keeps running.
+// bookMigration is book for a guest that keeps running. One that is on its way has its room already.
 func (r *room) bookMigration(m *Machine) (whyNot string) {
+	hasTarget := func(o opening) bool { return o.Name != m.Node && o.Targets.Has(m.UID) }
+	if m.Migration.Active || len(m.Needs.Requests) > 0 && slices.ContainsFunc(r.open, hasTarget) {
+		return ""
+	}
 	placement := m.Needs.Placement
 	if len(m.Needs.SameCPU) > 0 {
 		placement.NodeSelector = labels.Merge(placement.NodeSelector, m.Needs.SameCPU)
@@ -74,6 +80,10 @@ func (r *room) book(m *Machine, placement api.NodePlacement) (whyNot string) {
 	return ""
 }
 
+func tolerate(taint corev1.Taint, tolerations ...corev1.Toleration) bool {
+	return schedulinghelpers.TolerationsTolerateTaint(logr.Discard(), tolerations, &taint, true)
+}
+
 // rank says how close a node comes to taking a machine. The closest tells the most about what to mend.
 type rank int
 
@@ -91,8 +101,7 @@ func (o opening) refuses(m *Machine, affinity nodeaffinity.RequiredNodeAffinity)
 		}
 	}
 	repels := func(taint corev1.Taint) bool {
-		return taint.Effect != corev1.TaintEffectPreferNoSchedule &&
-			!schedulinghelpers.TolerationsTolerateTaint(logr.Discard(), m.Needs.Placement.Tolerations, &taint, true)
+		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !tolerate(taint, m.Needs.Placement.Tolerations...)
 	}
 	if matches, _ := affinity.Match(o.Node.Node); !matches || slices.ContainsFunc(o.Spec.Taints, repels) {
 		return "no other node matches its selector, affinity, tolerations and processor", doesNotMatch

@@ -1,10 +1,6 @@
 package machines
 
-import (
-	"slices"
-
-	"k8s.io/apimachinery/pkg/types"
-)
+import "slices"
 
 // Upgrade is KubeVirt's work of bringing machines onto its current launcher.
 type Upgrade struct {
@@ -22,7 +18,9 @@ func (u Upgrade) fate(r *room, m *Machine) (Fate, string) {
 		return StaysBehind, why
 	}
 	migrates, evicts := slices.Contains(u.Methods, "LiveMigrate"), slices.Contains(u.Methods, "Evict")
-	switch {
+	switch failure := r.failedUpdates[m.NamespacedName]; {
+	case failure != "" && m.Outdated:
+		return StaysBehind, "its migration has failed: " + failure
 	case migrates && m.Migratable:
 		if whyNot := r.bookMigration(m); whyNot != "" {
 			return StaysBehind, whyNot
@@ -38,39 +36,4 @@ func (u Upgrade) fate(r *room, m *Machine) (Fate, string) {
 		return StaysBehind, whyPinned(m)
 	}
 	return StaysBehind, "workloadUpdateMethods is empty"
-}
-
-// Updates remembers each machine's migration from when an upgrade was first looked at, by the machine's UID.
-type Updates map[types.UID]*update
-
-type update struct {
-	earlier types.UID
-	failure string
-}
-
-// Sort parts the outcomes of an [Upgrade] into those worth waiting for and the rest.
-// KubeVirt tries a failed migration again for ever, so one failure since the first look ends the wait for that machine.
-func (u Updates) Sort(all Outcomes) (moving, left Outcomes) {
-	for _, o := range all {
-		known := u[o.UID]
-		if known == nil {
-			known = &update{}
-			if !o.Migration.Active {
-				known.earlier = o.Migration.UID
-			}
-			u[o.UID] = known
-		}
-		if o.Migration.Failure != "" && o.Migration.UID != known.earlier {
-			known.failure = o.Migration.Failure
-		}
-		if known.failure != "" {
-			o.Fate, o.Why = StaysBehind, "its migration has failed: "+known.failure
-		}
-		if o.Fate == StaysBehind {
-			left = append(left, o)
-		} else {
-			moving = append(moving, o)
-		}
-	}
-	return moving, left
 }

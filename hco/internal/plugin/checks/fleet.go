@@ -18,7 +18,7 @@ func (seen *Observation) observeFleet(ctx context.Context, o *observer) {
 	}
 	if seen.fleet.err == nil && seen.kubeVirt.Resource != nil {
 		seen.fleet.err = o.ask(func() (err error) {
-			seen.fleet.value, err = seen.kubeVirt.Fleet(ctx, o.client, cluster.AllMachines, cluster.PendingRestarts)
+			seen.fleet.value, err = seen.kubeVirt.Fleet(ctx, o.client, cluster.AllMachines, cluster.PendingRestarts, cluster.FailedUpdates)
 			return err
 		})
 	}

@@ -14,7 +14,7 @@ func (seen *Observation) ObserveFleet(ctx context.Context, c *cluster.Client) er
 	if seen.KubeVirt.Resource == nil {
 		return nil
 	}
-	fleet, err := seen.KubeVirt.Fleet(ctx, c, cluster.AllMachines, cluster.PendingRestarts)
+	fleet, err := seen.KubeVirt.Fleet(ctx, c, cluster.AllMachines, cluster.PendingRestarts, cluster.FailedUpdates)
 	if cluster.GotNoAnswer(err) {
 		return err
 	}

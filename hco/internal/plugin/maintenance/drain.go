@@ -2,7 +2,6 @@ package maintenance
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -35,11 +34,11 @@ type Drain struct {
 
 // PlanDrain writes nothing. The function is given a line about each pod while the drain runs.
 func PlanDrain(ctx context.Context, c *cluster.Client, name string, opts DrainOptions, progress func(string)) (*Drain, error) {
-	node, err := getNode(ctx, c, name)
+	s, err := observe(ctx, c, name)
 	if err != nil {
 		return nil, err
 	}
-	if topology.IsDown(node) {
+	if topology.IsDown(s.Node) {
 		return nil, plan.Refuse("%s is down, so nothing can be moved off it\nnext: kubectl hco failover %[1]s --dry-run", name)
 	}
 	outcomes, err := predict(ctx, c, name, machines.Drain{Node: name, Stop: opts.Stop})
@@ -50,9 +49,9 @@ func PlanDrain(ctx context.Context, c *cluster.Client, name string, opts DrainOp
 	if err != nil {
 		return nil, err
 	}
-	d := &Drain{Report: reportOn(name, outcomes), api: api, evictor: evictor{api, name, opts, progress}, stops: outcomes.With(machines.Stops)}
+	d := &Drain{Report: reportOn(name, outcomes), api: api, evictor: evictor{api: api, node: name, options: opts, progress: progress}, stops: outcomes.With(machines.Stops)}
 	d.Obstacles = obstacles(outcomes, opts.Stop)
-	return d, d.evictor.preview(ctx, &d.Report)
+	return d, d.evictor.at(s).preview(ctx, &d.Report)
 }
 
 func obstacles(outcomes machines.Outcomes, mayStop bool) []string {
@@ -85,7 +84,7 @@ func (d *Drain) steps(s site) []plan.Step {
 	if len(d.stops) > 0 {
 		steps = append(steps, d.stop(s))
 	}
-	return append(steps, plan.Step{What: "Evict the other pods", Writes: []plan.Write{d.evictor.evictAll()}, Once: "evict", IsFinal: isFinal})
+	return append(steps, plan.Step{What: "Evict the other pods", Writes: []plan.Write{d.evictor.at(s).evictAll()}, Once: "evict", IsFinal: isFinal})
 }
 
 func (d *Drain) isToStop(uid types.UID) bool {
@@ -96,9 +95,8 @@ func (d *Drain) move(s site) plan.Step {
 	step := plan.Step{What: "Move the machines", IsFinal: isFinal}
 	launchers := guests.Launchers(s.pods)
 	var reasons []string
-	for _, m := range s.machines {
+	for _, m := range s.Machines {
 		pod := launchers[m.UID]
-		delete(launchers, m.UID)
 		switch {
 		case !m.IsPlaced() || d.isToStop(m.UID):
 			continue
@@ -110,8 +108,8 @@ func (d *Drain) move(s site) plan.Step {
 		}
 		reasons = append(reasons, m.String()+" "+progressOf(m))
 	}
-	for _, pod := range launchers { // It is the source of a migration that is over, or the target of one that had begun.
-		reasons = append(reasons, fmt.Sprintf("the pod %s/%s still runs", pod.Namespace, pod.Name))
+	for _, m := range s.Incoming {
+		reasons = append(reasons, m.String()+" is migrating to this node, and moves on afterwards")
 	}
 	slices.Sort(reasons)
 	step.Awaits = waitingFor(reasons)

@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/kubernetes"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
@@ -34,6 +35,14 @@ type evictor struct {
 	node     string
 	options  DrainOptions
 	progress func(string)
+	// elsewhere are the machines whose pods on the node run no guest.
+	elsewhere sets.Set[types.UID]
+}
+
+// at returns one that knows a site.
+func (e evictor) at(s site) evictor {
+	e.elsewhere = s.Elsewhere
+	return e
 }
 
 func (e evictor) helper(ctx context.Context) *drain.Helper {
@@ -49,7 +58,7 @@ func (e evictor) helper(ctx context.Context) *drain.Helper {
 func (e evictor) filter(pod corev1.Pod) drain.PodDeleteStatus {
 	hasEmptyDir := slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.EmptyDir != nil })
 	switch {
-	case guests.HasEnded(&pod):
+	case guests.HasEnded(&pod), e.elsewhere.Has(guests.InstanceOf(&pod)):
 	case guests.InstanceOf(&pod) != "":
 		return drain.MakePodDeleteStatusSkip()
 	case hasEmptyDir && !e.options.DeleteEmptyDirData && !cluster.IsOfStack(pod):

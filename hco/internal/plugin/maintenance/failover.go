@@ -9,13 +9,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/machines"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/hco/internal/plan"
-	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 )
 
@@ -24,6 +24,8 @@ const (
 	heartbeatAnnotation = "kubevirt.io/heartbeat"
 	// heartbeatGap and leaseGap are the longest that a living virt-handler and a living kubelet are silent, with some to spare.
 	heartbeatGap, leaseGap = 150 * time.Second, 40 * time.Second
+	// renewalGap is how long after its last renewal a kubelet has certainly stopped.
+	renewalGap = 15 * time.Second
 )
 
 // Failover is a planned one.
@@ -43,7 +45,7 @@ func PlanFailover(ctx context.Context, c *cluster.Client, name string) (*Failove
 	if err != nil {
 		return nil, err
 	}
-	f := &Failover{Report: reportOn(name, outcomes), outcomes: outcomes}
+	f := &Failover{Report: reportOn(name, outcomes), outcomes: outcomes.With(machines.Restarts, machines.Down)}
 	f.addEarlier(node)
 	signs, err := observeSigns(ctx, c, node)
 	if err != nil {
@@ -63,7 +65,7 @@ func (f *Failover) addEarlier(node *corev1.Node) {
 	}
 	recorded := node.DeepCopy()
 	machines.AddToRecord(recorded, f.outcomes)
-	f.Machines = []Line{}
+	f.Machines = slices.DeleteFunc(f.Machines, func(l Line) bool { return l.Fate != machines.Replaced })
 	for _, e := range machines.RecordOf(recorded) {
 		line := Line{Namespace: e.Namespace, Name: e.Name, Fate: machines.Restarts}
 		if e.WhyDown != "" {
@@ -82,7 +84,7 @@ type signs struct {
 func observeSigns(ctx context.Context, c client.Reader, node *corev1.Node) (signs, error) {
 	var lease coordinationv1.Lease
 	_, err := kube.Get(ctx, c, kube.Lease, client.ObjectKey{Namespace: corev1.NamespaceNodeLease, Name: node.Name}, &lease)
-	return signs{node: node, renewed: api.OrZero(lease.Spec.RenewTime).Time, now: cluster.Now(ctx)}, err
+	return signs{node: node, renewed: ptr.Deref(lease.Spec.RenewTime, metav1.MicroTime{}).Time, now: cluster.Now(ctx)}, err
 }
 
 // refusal says what shows that the node still runs, or is nil. A time from a clock that is far off shows nothing.
@@ -90,10 +92,14 @@ func (s signs) refusal() error {
 	const risk = ", so its guests may still run, and a second copy of one would ruin its disks"
 	ready := topology.Readiness(s.node)
 	heartbeat, _ := time.Parse(time.RFC3339, s.node.Annotations[heartbeatAnnotation]) // Without one, it is long ago.
+	silentSince := ready.LastTransitionTime.Time                                      // Kubernetes notices only after most of a minute.
+	if stopped := s.renewed.Add(renewalGap); !s.renewed.IsZero() && stopped.Before(silentSince) {
+		silentSince = stopped
+	}
 	switch {
 	case ready.Status != corev1.ConditionUnknown || s.now.Sub(s.renewed).Abs() < leaseGap:
 		return plan.Refuse("the kubelet of %s still reports%s; if you have just powered it off, try again in a minute", s.node.Name, risk)
-	case heartbeat.After(ready.LastTransitionTime.Time) && s.now.Sub(heartbeat).Abs() < heartbeatGap:
+	case heartbeat.After(silentSince) && s.now.Sub(heartbeat).Abs() < heartbeatGap:
 		return plan.Refuse("virt-handler on %s has outlived the kubelet%s; if you have just powered it off, try again in three minutes", s.node.Name, risk)
 	}
 	return nil
@@ -113,7 +119,7 @@ func (f *Failover) Look(ctx context.Context, c *cluster.Client) ([]plan.Step, er
 		}
 		taint = taint.Until(signs.refusal())
 	}
-	return []plan.Step{taint, f.release(s), f.start(s)}, nil
+	return []plan.Step{taint, s.release(f.api), f.start(s)}, nil
 }
 
 func (f *Failover) taint(node *corev1.Node) {
@@ -128,17 +134,17 @@ func (f *Failover) taint(node *corev1.Node) {
 }
 
 // release waits until KubeVirt has given up each instance. It starts no machine with the strategy Manual by itself.
-func (f *Failover) release(s site) plan.Step {
+func (s site) release(api kubernetes.Interface) plan.Step {
 	step := plan.Step{What: "Wait until Kubernetes has deleted the machines' pods", IsFinal: isFinal}
 	var reasons []string
 	for _, d := range s.displaced {
 		strategy := d.definition.RunStrategy()
 		switch {
-		case !d.isStillOn(f.Node) || d.WhyDown == machines.ToleratesTaint:
+		case !d.isStillOn(s.Node.Name) || d.WhyDown == machines.ToleratesTaint:
 			continue
 		case !d.instance.HasEnded():
 		case strategy == machines.Manual:
-			step.Writes = append(step.Writes, d.restart(f.api)...)
+			step.Writes = append(step.Writes, d.restart(api)...)
 		case strategy == machines.Once || strategy == machines.Halted:
 			continue
 		}

@@ -23,7 +23,8 @@ func TestAnySignOfLifeRefusesAFailover(t *testing.T) {
 		"it says that it is not ready":     {corev1.ConditionFalse, time.Hour, time.Hour, "still reports"},
 		"it has just come back":            {corev1.ConditionUnknown, time.Second, time.Hour, "still reports"},
 		"only the kubelet has died":        {corev1.ConditionUnknown, time.Hour, time.Minute, "outlived"},
-		"virt-handler died with it":        {corev1.ConditionUnknown, time.Hour, silentFor + time.Second, ""},
+		"virt-handler died with it":        {corev1.ConditionUnknown, silentFor + 20*time.Second, silentFor + 10*time.Second, ""},
+		"before Kubernetes had noticed":    {corev1.ConditionUnknown, silentFor + 50*time.Second, silentFor + 15*time.Second, "outlived"},
 		"its clock was far ahead, and off": {corev1.ConditionUnknown, -time.Hour, -time.Hour, ""},
 	} {
 		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{heartbeatAnnotation: now.Add(-tc.heartbeat).Format(time.RFC3339)}}}

@@ -60,6 +60,8 @@ func (r *Report) Locate(ctx context.Context, c client.Reader) error {
 		switch m, err := guests.Find(ctx, c, client.ObjectKey{Namespace: line.Namespace, Name: line.Name}); {
 		case err != nil:
 			return err
+		case line.Fate == machines.Replaced:
+			line.Now = "is left to its replica set"
 		case m == nil || m.HasEnded():
 			line.Now = "does not run"
 		case m.Node == r.Node && line.Fate == machines.Down:

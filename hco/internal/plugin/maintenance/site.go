@@ -21,9 +21,9 @@ import (
 
 // site is a node and what concerns it, as of one look.
 type site struct {
-	Node     *corev1.Node
-	pods     []corev1.Pod
-	machines []machines.Machine
+	Node *corev1.Node
+	pods []corev1.Pod
+	guests.Presence
 	// displaced are the machines in its record.
 	displaced []displaced
 }
@@ -43,7 +43,7 @@ func observe(ctx context.Context, c client.Reader, name string) (s site, err err
 	if s.pods, err = cluster.PodsOn(ctx, c, name); err != nil {
 		return s, err
 	}
-	if s.machines, err = guests.OnNode(ctx, c, name, s.pods); err != nil {
+	if s.Presence, err = guests.OnNode(ctx, c, name, s.pods); err != nil {
 		return s, err
 	}
 	for _, e := range machines.RecordOf(s.Node) {
@@ -91,17 +91,19 @@ func (d displaced) isStillOn(node string) bool {
 
 // awaitStart says why the machine has yet to run again, or "" if it does, or if nothing is going to start it.
 func (d displaced) awaitStart() string {
-	switch m := d.instance; {
-	case d.definition.RunStrategy() == machines.Halted:
+	switch m, strategy := d.instance, d.definition.RunStrategy(); {
+	case strategy == machines.Halted:
 		return ""
-	case m == nil && d.definition.RunStrategy() != machines.Always && !d.definition.HasRequests():
+	case m == nil && strategy != machines.Always && !d.definition.HasRequests():
 		return ""
 	case m == nil:
 		return "has no new instance yet"
-	case m.Stopping:
+	case m.Stopping || m.HasEnded() && d.definition.HasRequests():
 		return "is being stopped"
 	case m.Unscheduled != "":
 		return "finds no node: " + m.Unscheduled
+	case m.Phase == machines.Failed && (strategy == machines.Always || strategy == machines.RerunOnFailure):
+		return "has failed, and is started again"
 	case m.Phase != machines.Running && !m.HasEnded():
 		return "is starting"
 	}

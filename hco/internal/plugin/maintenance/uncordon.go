@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes"
 
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/machines"
@@ -13,7 +14,10 @@ import (
 )
 
 // Uncordon is the planned return of a node to service.
-type Uncordon struct{ Report }
+type Uncordon struct {
+	Report
+	api kubernetes.Interface
+}
 
 // PlanUncordon writes nothing.
 func PlanUncordon(ctx context.Context, c *cluster.Client, name string) (*Uncordon, error) {
@@ -21,9 +25,12 @@ func PlanUncordon(ctx context.Context, c *cluster.Client, name string) (*Uncordo
 	if err != nil {
 		return nil, err
 	}
-	u := &Uncordon{reportOn(name, nil)}
+	u := &Uncordon{Report: reportOn(name, nil)}
+	if u.api, err = kubernetes.NewForConfig(c.Config); err != nil {
+		return nil, err
+	}
 	for _, d := range s.displaced {
-		if d.awaitStart() != "" {
+		if d.awaitStart() != "" || isFailedOver(s) && d.isStillOn(name) && d.definition.RunStrategy() == machines.Manual {
 			u.Machines = append(u.Machines, Line{Namespace: d.Namespace, Name: d.Name, Fate: machines.Restarts})
 		}
 	}
@@ -44,14 +51,22 @@ func (u *Uncordon) Look(ctx context.Context, c *cluster.Client) ([]plan.Step, er
 	return u.steps(s), nil
 }
 
+func isFailedOver(s site) bool {
+	return slices.ContainsFunc(s.Node.Spec.Taints, machines.IsOutOfServiceTaint)
+}
+
 // steps keeps the out-of-service taint on a node that is away, since it is what has its volumes detached.
 func (u *Uncordon) steps(s site) []plan.Step {
 	back := plan.Step{What: "Wait until " + u.Node + " is ready"}
 	if topology.IsDown(s.Node) {
 		back.Awaits = "it is down: " + topology.Readiness(s.Node).Message
 	}
+	var rest plan.Step
+	if isFailedOver(s) { // That may have been cut short.
+		rest = s.release(u.api)
+	}
 	return []plan.Step{
-		back,
+		back, rest,
 		s.editNode("Let "+u.Node+" run pods again", func(node *corev1.Node) {
 			node.Spec.Unschedulable = false
 			node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, machines.IsOutOfServiceTaint)
