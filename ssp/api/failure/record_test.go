@@ -10,7 +10,7 @@ import (
 )
 
 func TestACronWithAFinalizerIsNotMadeAgain(t *testing.T) {
-	cron := &cdiv1.DataImportCron{}
+	cron := &cdiv1.DataImportCron{Spec: cdiv1.DataImportCronSpec{Schedule: "@daily"}}
 	cron.Spec.Template.Spec.Source = &cdiv1.DataVolumeSource{Registry: &cdiv1.RegistrySource{URL: "docker://registry.example/disk"}}
 	Record(cron, &Poll{Time: time.Now(), RetryDue: true}, nil)
 	assert.True(t, IsRetryDue(cron))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"keelson.dev/hco/internal/plan"
@@ -45,15 +46,17 @@ func (s seen) signOfLife(c console, disk Disk) (string, error) {
 	if c.err != nil {
 		return "", fmt.Errorf("no guest agent has connected, and the serial console cannot be read: %w", c.err)
 	}
-	for _, line := range c.lines() {
+	lines := c.lines()
+	for _, line := range lines {
 		switch {
 		case nothingToBoot.MatchString(line):
 			return "", plan.Refuse("the machine runs, but its firmware finds nothing to boot on the disk: %s", disk.nextStep())
 		case kernelPanic.MatchString(line):
 			return "", plan.Refuse("the guest has crashed with %q: %s", kernelPanic.FindString(line), disk.nextStep())
-		case systemStarted.MatchString(line):
-			return fmt.Sprintf("its serial console says %.120q", line), nil
 		}
+	}
+	if i := slices.IndexFunc(lines, systemStarted.MatchString); i >= 0 {
+		return fmt.Sprintf("its serial console says %.120q", lines[i]), nil
 	}
 	return "", errors.New("the machine runs, but its serial console shows no operating system, and no guest agent has connected; " +
 		"if that lasts, use a disk whose system has one of the two")

@@ -40,6 +40,7 @@ func TestWhatIsASignOfLife(t *testing.T) {
 			name: "a clone of zeros under UEFI", disk: clone, console: console{text: "BdsDxe: No bootable option or device was found.\r\n"},
 			why: "check the source of the golden image images/blank", final: true,
 		},
+		{name: "no init", console: console{text: kernel + "[    3.6] Freeing unused kernel memory\r\n[    3.7] Kernel panic - no init\r\n"}, why: "crashed", final: true},
 		{name: "no root", console: console{text: kernel + "[    2.0] Kernel panic - not syncing: VFS\r\n"}, why: `"Kernel panic - not syncing: VFS"`, final: true},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
