@@ -31,6 +31,9 @@ func TestManyMachines(t *testing.T) {
 		for _, count := range []int{500, 50_000} {
 			m.build = fmt.Sprintf("%d machines", count)
 			m.createMany(made/machinesPerNode, count/machinesPerNode, host)
+			for i := made / machinesPerNode; i < count/machinesPerNode; i++ {
+				m.Patch(host(numbered(i), i), `{spec: {taints: null}}`) // The API server gives a new Node the taint not-ready.
+			}
 			m.waitIdle()
 			m.reportCount("Requests of the operators while the machines are made", m.CostOf(func() { m.createMachines(tenant, made, count) }).Where(harness.IsWork))
 			made = count

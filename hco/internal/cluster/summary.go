@@ -2,14 +2,14 @@ package cluster
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"strconv"
 	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/shared/kube"
@@ -18,12 +18,14 @@ import (
 const (
 	// pageSize keeps a page of the largest objects at a few megabytes.
 	pageSize = 500
+	// listTimeout is the longest that an API server spends on a request.
+	listTimeout = time.Minute
 	// restFactor is how many times longer than it took to read a summary is kept. So a command that waits
 	// keeps the API server busy for a tenth of the time at most, however often the objects change.
 	restFactor = 9
 )
 
-// summary is what is kept of a kind that has too many objects to keep. Its ListMeta is that of the last page.
+// summary is what is kept of a kind that has too many objects to keep. Its ListMeta says where a watch can begin.
 type summary[T any] struct {
 	metav1.ListMeta
 	value T
@@ -93,26 +95,41 @@ func eachPage[L any, List interface {
 	return nil
 }
 
-// eachCustom is eachPage for a custom kind. It decodes only what T has, and does so while the server is still encoding the page.
-// A kind that is not installed has no objects.
-func eachCustom[T any](ctx context.Context, c *Client, kind kube.Kind, last *metav1.ListMeta, visit func(*T)) error {
-	for more := true; more; more = last.Continue != "" {
-		request := c.discovery.RESTClient().Get().AbsPath("apis", kind.Group, kind.Version, kind.Plural)
-		body, err := request.Param("limit", strconv.Itoa(pageSize)).Param("continue", last.Continue).Stream(ctx)
-		if err != nil {
-			return kube.UnlessGone(ctx, c, kind, err)
-		}
-		var page struct {
-			Metadata metav1.ListMeta `json:"metadata"`
-			Items    []T             `json:"items"`
-		}
-		if err := errors.Join(json.UnmarshalRead(body, &page), body.Close()); err != nil {
-			return fmt.Errorf("read a page: %w", err)
-		}
-		*last = page.Metadata
-		for i := range page.Items {
-			visit(&page.Items[i])
-		}
+// eachCustom lists a custom kind from the API server's cache, and holds one object at a time, of which it decodes only what T has.
+// It asks for no pages: a server that has to fetch those from etcd takes four times as long. A kind that is not installed has no objects.
+func eachCustom[T any](ctx context.Context, c *Client, kind kube.Kind, meta *metav1.ListMeta, visit func(*T)) error {
+	config := rest.CopyConfig(c.Streaming)
+	config.Timeout = listTimeout
+	api, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return err
 	}
-	return nil
+	body, err := api.RESTClient().Get().AbsPath("apis", kind.Group, kind.Version, kind.Plural).Param("resourceVersion", "0").Stream(ctx)
+	if err != nil {
+		return kube.UnlessGone(ctx, c, kind, err)
+	}
+	defer body.Close()
+	return json.UnmarshalRead(body, &struct {
+		Metadata *metav1.ListMeta `json:"metadata"`
+		Items    visitor[T]       `json:"items"`
+	}{meta, visitor[T]{visit}})
+}
+
+// visitor decodes an array without keeping it.
+type visitor[T any] struct{ visit func(*T) }
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (v *visitor[T]) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if start, err := decoder.ReadToken(); err != nil || start.Kind() != '[' {
+		return err
+	}
+	for decoder.PeekKind() != ']' {
+		item := new(T)
+		if err := json.UnmarshalDecode(decoder, item); err != nil {
+			return err
+		}
+		v.visit(item)
+	}
+	_, err := decoder.ReadToken()
+	return err
 }

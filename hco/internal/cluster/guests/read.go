@@ -25,19 +25,18 @@ const (
 	nodeLabel = "kubevirt.io/nodeName"
 	// nodesPerRequest keeps a URL within what proxies take.
 	nodesPerRequest = 100
-	// pageSize keeps a page of unstructured objects small enough for the operator.
-	pageSize = 100
 )
 
-// OnNodes yields the machines that KubeVirt has put on some nodes, also those that have ended there. An error ends the sequence.
-func OnNodes(ctx context.Context, live client.Reader, nodes ...string) iter.Seq2[machines.Machine, error] {
+// onNodes yields the machines that KubeVirt has put on some nodes, also those that have ended there. An error ends the sequence.
+// The first page comes from the API server's cache, but for another it may have to search all of etcd.
+func onNodes(ctx context.Context, live client.Reader, pageSize client.Limit, nodes ...string) iter.Seq2[machines.Machine, error] {
 	return func(yield func(machines.Machine, error) bool) {
 		// A node whose name is too long for a label gets no machine.
 		labelled := slices.DeleteFunc(slices.Clone(nodes), func(name string) bool { return len(validation.IsValidLabelValue(name)) > 0 })
 		for some := range slices.Chunk(labelled, nodesPerRequest) {
 			onThem, _ := labels.NewRequirement(nodeLabel, selection.In, some)
 			selector := client.MatchingLabelsSelector{Selector: labels.NewSelector().Add(*onThem)}
-			for obj, err := range kube.EachWhole(ctx, live, InstanceKind, selector, client.Limit(pageSize)) {
+			for obj, err := range kube.EachWhole(ctx, live, InstanceKind, selector, pageSize) {
 				var instance Instance
 				if err == nil {
 					err = runtime.DefaultUnstructuredConverter.FromUnstructured(obj.Object, &instance)
@@ -62,7 +61,7 @@ type Presence struct {
 
 // OnNode takes the node's pods.
 func OnNode(ctx context.Context, live client.Reader, node string, pods []corev1.Pod) (p Presence, err error) {
-	if p.Machines, err = kube.Collect(OnNodes(ctx, live, node)); err != nil {
+	if p.Machines, err = kube.Collect(onNodes(ctx, live, 0, node)); err != nil {
 		return p, err
 	}
 	launchers := Launchers(pods)

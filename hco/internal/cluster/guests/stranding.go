@@ -13,14 +13,18 @@ import (
 	"keelson.dev/shared/finding"
 )
 
-// enough machines settle the question. The search ends there, so that it is quick and small however many there are.
-const enough = 100
+const (
+	// enough machines settle the question. The search ends there, so that it is quick and small however many there are.
+	enough = 50
+	// pageSize leaves room for some that have ended.
+	pageSize = 2 * enough
+)
 
 // Objection returns why an edit of KubeVirt must not be carried out, or nothing. It reads only the machines of the nodes that are left out.
 func Objection(ctx context.Context, live client.Reader, hc *hcov1.HyperConverged, edit machines.Edit, nodes []corev1.Node) (finding.Finding, error) {
 	fleet := machines.Fleet{Nodes: machines.NodesOf(nodes, nil)}
 	abandoned := slices.DeleteFunc(sets.List(edit.Abandons(fleet.Nodes)), func(node string) bool { return machines.MayStrand(hc, node) })
-	for m, err := range OnNodes(ctx, live, abandoned...) {
+	for m, err := range onNodes(ctx, live, pageSize, abandoned...) {
 		if err != nil {
 			return finding.Finding{}, err
 		}

@@ -11,6 +11,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/validation"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
@@ -84,6 +85,9 @@ func (p Pass) notices() []api.Condition {
 	notices := slices.Concat(p.Notices, conditions.Warnings(validation.Warnings(p.HyperConverged)))
 	var warnings []string
 	for _, o := range p.Components {
+		if o.Served && o.Kind == component.KubeVirtKind {
+			warnings = append(warnings, kubevirt.FleetWarnings(p.Input)...)
+		}
 		if o.Served {
 			warnings = append(warnings, o.ClusterWarnings(p.Input)...)
 		} else if o.IsSwitchedOn(p.HyperConverged) {

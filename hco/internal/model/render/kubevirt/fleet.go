@@ -15,8 +15,8 @@ func OutdatedMachines(resource *unstructured.Unstructured) int64 {
 	return count
 }
 
-// fleetWarnings tell what none of KubeVirt's conditions does.
-func fleetWarnings(in settings.Input) (warnings []string) {
+// FleetWarnings tell what none of KubeVirt's conditions does.
+func FleetWarnings(in settings.Input) (warnings []string) {
 	if down := in.Cluster.Down; len(down) > 0 {
 		warnings = append(warnings, fmt.Sprintf("nodes are down, and no machine there restarts by itself (%s): see 'kubectl hco nodes'", conditions.Summarize(down)))
 	}

@@ -81,5 +81,5 @@ func AfterPatch(spec map[string]any, in settings.Input) {
 
 // Warnings says how KubeVirt will differ from what a user may expect, because of the cluster.
 func Warnings(in settings.Input) []string {
-	return slices.Concat(fleetWarnings(in), DrainWarnings(in), gateWarnings(in))
+	return slices.Concat(DrainWarnings(in), gateWarnings(in))
 }
