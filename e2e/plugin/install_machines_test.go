@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,4 +44,17 @@ func (s site) upgradeUnderMachines(t *testing.T) {
 	require.Zero(t, run.status(), run.output())
 	assert.Regexp(t, `Left on an old launcher.*/db \(DisksNotLiveMigratable\); .*/unlucky \(its migration has failed: its new pod did not start\)\nnext: `, run.output())
 	assert.Equal(t, boot, fleet.WaitRunning("web", "b"))
+
+	t.Log("A later run waits for neither of them.")
+	var result struct {
+		Finished     bool
+		Stack        struct{ Healthy bool }
+		MachinesLeft []struct{ Name string }
+	}
+	require.NoError(t, json.Unmarshal([]byte(s.Plugin("", s.args("-o", "json")...).Stdout), &result))
+	assert.JSONEq(t, `{"Finished": true, "Stack": {"Healthy": true}, "MachinesLeft": [{"Name": "db"}, {"Name": "unlucky"}]}`, jsonOf(t, result))
+
+	var listed struct{ Items []struct{ Kind string } }
+	require.NoError(t, json.Unmarshal([]byte(s.Plugin("", "test", "--dry-run", "--container-disk=r.example/disk:1", "-o", "json").Stdout), &listed))
+	assert.Equal(t, []struct{ Kind string }{{"VirtualMachine"}}, listed.Items)
 }

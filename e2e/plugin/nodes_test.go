@@ -58,8 +58,8 @@ func TestNodesAndMachines(t *testing.T) {
 
 func (h hosting) machine(name string) string { return h.Fleet.Namespace + "/" + name }
 
-func (h hosting) node(name string) *corev1.Node {
-	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}
+func (h hosting) nodeA() *corev1.Node {
+	node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "a"}}
 	h.Get(node)
 	return node
 }
@@ -192,12 +192,12 @@ func (h hosting) fates(t *testing.T, status int, args ...string) map[string]stri
 	return fates
 }
 
-func (h hosting) boots(node string) map[string]types.UID {
-	return map[string]types.UID{"web": h.WaitRunning("web", node), "manual": h.WaitRunning("manual", node), "db": h.WaitRunning("db", "a")}
+func (h hosting) boots() map[string]types.UID {
+	return map[string]types.UID{"web": h.WaitRunning("web", "a"), "manual": h.WaitRunning("manual", "a"), "db": h.WaitRunning("db", "a")}
 }
 
 func (h hosting) drain(t *testing.T) {
-	before := h.boots("a")
+	before := h.boots()
 	definitions := []client.Object{harness.VirtualMachine.Object(h.Fleet.Namespace, "db"), harness.VirtualMachine.Object(h.Fleet.Namespace, "manual")}
 	for _, definition := range definitions {
 		h.Get(definition)
@@ -211,7 +211,7 @@ func (h hosting) drain(t *testing.T) {
 	args := []string{"drain", "node/a", "--stop", "--force", "--delete-emptydir-data"}
 	assert.Equal(t, map[string]string{"web": "moves:", "db": "stops:", "manual": "stops:"}, h.fates(t, 0, append(args, "--dry-run")...))
 	assert.Contains(t, expect(t, h.Cluster, 1, "n\n", args...), "nothing was changed")
-	assert.False(t, h.node("a").Spec.Unschedulable)
+	assert.False(t, h.nodeA().Spec.Unschedulable)
 
 	t.Log("A tenant's pod that poses as a launcher is evicted like any other.")
 	elsewhere := harness.Guest{Namespace: h.Fleet.Namespace, Name: "elsewhere", Node: "a"}
@@ -226,7 +226,7 @@ func (h hosting) drain(t *testing.T) {
 	run := start(t, h.Cluster, append(args, "--yes")...)
 	run.await(t, h.machine("web")+" migrates to b")
 	assert.Equal(t, 1, run.interrupt(t))
-	assert.Equal(t, before, h.boots("a"))
+	assert.Equal(t, before, h.boots())
 	h.AssertKept(scratch)
 
 	h.Stall("web", false)
@@ -243,7 +243,7 @@ func (h hosting) drain(t *testing.T) {
 	assert.Equal(t, map[string]string{"db": "restarts:"}, h.fates(t, 0, "uncordon", "a", "--dry-run"))
 	assert.Equal(t, map[string]string{"db": "restarts:a"}, h.fates(t, 0, "uncordon", "a"))
 	assert.NotEqual(t, before["db"], h.WaitRunning("db", "a"))
-	assert.Empty(t, h.node("a").Annotations)
+	assert.Empty(t, h.nodeA().Annotations)
 	h.AssertUntouched(definitions...)
 
 	t.Log("A tenant's machine that never starts holds up no drain.")
@@ -253,14 +253,14 @@ func (h hosting) drain(t *testing.T) {
 	h.Delete(harness.VirtualMachine.Object(h.Fleet.Namespace, "stuck"))
 	h.WaitGone(harness.VirtualMachineInstance.Object(h.Fleet.Namespace, "stuck"))
 	h.fates(t, 0, "uncordon", "b")
-	assert.Equal(t, before["web"], h.boots("a")["web"])
+	assert.Equal(t, before["web"], h.boots()["web"])
 }
 
 func (h hosting) deadNode(t *testing.T) {
 	h.Fleet.Start(
 		harness.Guest{Name: "rerun", Node: "a", GiB: 1, RunStrategy: "RerunOnFailure"},
 		harness.Guest{Name: "bare", Node: "a", GiB: 1, RunStrategy: "-"})
-	before := h.boots("a")
+	before := h.boots()
 	failover := []string{"failover", "a", "--powered-off", "--yes"}
 	assert.Contains(t, expect(t, h.Cluster, 1, "", failover...), "still reports")
 
@@ -275,17 +275,17 @@ func (h hosting) deadNode(t *testing.T) {
 
 	t.Log("Only its kubelet may have died.")
 	heartbeat := func(at time.Time) {
-		h.Patch(h.node("a"), fmt.Sprintf(`{metadata: {annotations: {kubevirt.io/heartbeat: %q}}}`, at.UTC().Format(time.RFC3339)))
+		h.Patch(h.nodeA(), fmt.Sprintf(`{metadata: {annotations: {kubevirt.io/heartbeat: %q}}}`, at.UTC().Format(time.RFC3339)))
 	}
 	heartbeat(time.Now())
 	assert.Contains(t, expect(t, h.Cluster, 1, "", failover...), "has outlived the kubelet")
 	heartbeat(time.Now().Add(-2 * time.Minute))
 	assert.Equal(t, "is down:", h.fates(t, 0, "failover", "a", "--dry-run")["db"])
-	assert.Empty(t, h.node("a").Spec.Taints)
-	assert.Equal(t, before, h.boots("a"), "nothing restarts by itself")
+	assert.Empty(t, h.nodeA().Spec.Taints)
+	assert.Equal(t, before, h.boots(), "nothing restarts by itself")
 
 	run := start(t, h.Cluster, failover...)
-	h.Poll("the taint", func() bool { return len(h.node("a").Spec.Taints) > 0 })
+	h.Poll("the taint", func() bool { return len(h.nodeA().Spec.Taints) > 0 })
 	_ = run.cmd.Process.Kill() // It may have ended.
 	after := map[string]string{"web": "restarts:b", "manual": "restarts:b", "rerun": "restarts:b", "db": "is down:", "bare": "is down:"}
 	assert.Equal(t, after, h.fates(t, 1, failover...))
@@ -294,7 +294,7 @@ func (h hosting) deadNode(t *testing.T) {
 
 	run = start(t, h.Cluster, "uncordon", "a", "--timeout=1m")
 	run.await(t, "it is down")
-	assert.Len(t, h.node("a").Spec.Taints, 1, "the taint stays while the node is away")
+	assert.Len(t, h.nodeA().Spec.Taints, 1, "the taint stays while the node is away")
 	h.PowerOn("a")
 	require.Zero(t, run.status(), run.output())
 	assert.NotEqual(t, before["db"], h.WaitRunning("db", "a"))

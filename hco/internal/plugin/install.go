@@ -17,8 +17,8 @@ import (
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/diagnosis"
 	"keelson.dev/hco/internal/plugin/install"
+	"keelson.dev/hco/internal/plugin/maintenance"
 	"keelson.dev/hco/internal/plugin/manifest"
-	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
@@ -26,7 +26,17 @@ import (
 type installRun struct {
 	*plugin
 	install.Request
-	path string
+	path   string
+	result installResult
+}
+
+// installResult is the schema of -o json.
+type installResult struct {
+	Finished bool `json:"finished"`
+	// Stack is the last diagnosis, if the run came that far.
+	Stack diagnosis.Node `json:"stack,omitzero"`
+	// MachinesLeft still run on an old launcher.
+	MachinesLeft []maintenance.Line `json:"machinesLeft,omitempty"`
 }
 
 func installCommand(p *plugin) *cobra.Command {
@@ -60,6 +70,7 @@ func installCommand(p *plugin) *cobra.Command {
 	flags.BoolVar(&i.ForceConflicts, "force-conflicts", false, "Go on although that undoes edits of the operators' Deployments or namespaces")
 	flags.BoolVar(&i.dryRun, "dry-run", false, "Print the YAML, and change nothing")
 	timeoutFlag(cmd, 20*time.Minute)
+	p.outputFlag(cmd)
 	return cmd
 }
 
@@ -101,15 +112,28 @@ func (i *installRun) run(ctx context.Context) error {
 		return err
 	}
 	if i.dryRun {
-		text, err := terminal.Documents(planned.Objects...)
-		fmt.Fprintf(unwrapped(i.Out), "%s", text)
-		return err
+		return i.printObjects(planned.Objects...)
 	}
+	if i.output == "" {
+		return i.apply(ctx, c, planned)
+	}
+	document := i.Out
+	i.Out = i.ErrOut // All but the result is progress.
+	err = i.apply(ctx, c, planned)
+	i.result.Finished = err == nil
+	fmt.Fprint(document, i.output.format(i.result, nil))
+	return err
+}
+
+func (i *installRun) apply(ctx context.Context, c *cluster.Client, planned *install.Plan) error {
 	if err := runner(c, i.Out).Run(ctx, planned.Query(), planned.Steps); err != nil {
 		return failed(fmt.Errorf("%w\nrun it again to go on", err))
 	}
 	fmt.Fprintln(i.Out, "Waiting until the stack is healthy:")
-	verdict := i.awaitHealth(ctx, c, func(root diagnosis.Node) diagnosis.Node { return root.Expecting(manager.Version(), planned.Versions) })
+	verdict := i.awaitHealth(ctx, c, func(root diagnosis.Node) diagnosis.Node {
+		i.result.Stack = root.Expecting(manager.Version(), planned.Versions)
+		return i.result.Stack
+	})
 	if !errors.Is(verdict, exit{}) {
 		return verdict
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/machines"
+	"keelson.dev/hco/internal/plugin/maintenance"
 	"keelson.dev/hco/internal/plugin/terminal"
 	"keelson.dev/shared/kube"
 )
@@ -34,6 +36,7 @@ func (i *installRun) followUpdates(ctx context.Context, c *cluster.Client) error
 		}
 		return errors.New(machines.Count(len(moving), "machine") + " to go: " + machines.Names(moving))
 	})
+	i.result.MachinesLeft = maintenance.LinesOf(slices.Concat(left, moving))
 	if trouble := machines.Outdated(left); len(left) > 0 {
 		fmt.Fprintf(i.Out, "Left %s\nnext: %s\n", terminal.Text(trouble.Message), terminal.Text(trouble.Next))
 	} else if hasWaited && err == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/plugin/terminal"
 )
@@ -46,6 +47,19 @@ func (o *output) format(report any, text func() string) string {
 		return "---\n" + string(encoded)
 	}
 	return text()
+}
+
+// printObjects prints manifests: in YAML, or with -o json as one List.
+func (p *plugin) printObjects(objects ...*unstructured.Unstructured) error {
+	text, err := terminal.Documents(objects...)
+	if p.output == outputJSON {
+		text, err = terminal.JSON(map[string]any{"apiVersion": "v1", "kind": "List", "items": objects})
+		text = append(text, '\n')
+	}
+	if err == nil {
+		_, err = unwrapped(p.Out).Write(text)
+	}
+	return err
 }
 
 // printResult prints a report in the form that -o asks for.

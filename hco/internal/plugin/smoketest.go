@@ -41,6 +41,7 @@ func testCommand(p *plugin) *cobra.Command {
 	flags.StringVar(&t.Disk.StorageClass, "storage-class", "", "The storage class of the clone, if not the default one")
 	flags.StringVar(&t.Disk.ContainerDisk, "container-disk", "", "A container image with the disk to boot")
 	flags.BoolVar(&t.Migrate, "migrate", false, "Also move the running machine to another node")
+	flags.BoolVar(&p.dryRun, "dry-run", false, "Print the virtual machine, and change nothing")
 	timeoutFlag(cmd, 15*time.Minute)
 	p.outputFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("container-disk", "image")
@@ -57,6 +58,9 @@ func (t *testRun) run(ctx context.Context, c *cluster.Client) error {
 		return err
 	}
 	t.Nodes, t.Deadline = stack.Nodes, t.limit.deadline
+	if t.dryRun {
+		return t.printObjects(t.Machine())
+	}
 	result := t.Run(ctx, runner(c, t.ErrOut))
 	t.printResult(result, func() string { return describeTest(result) })
 	if !result.Passed {

@@ -38,11 +38,19 @@ type Line struct {
 	RunsOn string `json:"runsOn,omitempty"`
 }
 
+// LinesOf returns one for each outcome.
+func LinesOf(outcomes machines.Outcomes) []Line {
+	lines := []Line{}
+	for _, o := range outcomes {
+		lines = append(lines, Line{Namespace: o.Namespace, Name: o.Name, Fate: o.Fate, Why: o.Why})
+	}
+	return lines
+}
+
 func reportOn(node string, outcomes machines.Outcomes) Report {
-	r := Report{Node: node, Machines: []Line{}}
+	r := Report{Node: node, Machines: LinesOf(outcomes)}
 	var losing machines.Outcomes
 	for _, o := range outcomes {
-		r.Machines = append(r.Machines, Line{Namespace: o.Namespace, Name: o.Name, Fate: o.Fate, Why: o.Why})
 		if o.Fate == machines.Stops && o.Ephemeral {
 			losing = append(losing, o)
 		}

@@ -50,6 +50,9 @@ type run struct {
 	result    Result
 }
 
+// Machine returns the one that a run would start, without the namespace that it makes for that.
+func (t Test) Machine() *unstructured.Unstructured { return machine("", t.Disk, t.Nodes) }
+
 // Run deletes its namespace however the test ends. It waits for that only while ctx lasts.
 func (t Test) Run(ctx context.Context, runner plan.Runner) Result {
 	start := time.Now()
