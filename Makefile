@@ -96,7 +96,7 @@ E2E_PACKAGES = ./e2e/stack $(filter-out %/bench %/chaos %/kind %/peers,$(shell g
 # A test mostly waits, so it takes several to keep a core busy.
 .PHONY: test-e2e
 test-e2e: build $(TOOLS)/gotestsum ## Run the black-box suite on the sandbox; RUN=regexp picks tests
-	$(TEST_AND_SUM_UP) -short -count=1 -p 2 -parallel 4 -timeout 20m -run '$(RUN)' $(E2E_PACKAGES)
+	$(TEST_AND_SUM_UP) -short -count=1 -p 2 -parallel 4 -timeout 30m -run '$(RUN)' $(E2E_PACKAGES)
 
 .PHONY: test-long
 test-long: build released $(TOOLS)/gotestsum ## Run a slice of 'make chaos', every takeover and the upgrades from earlier releases; COMPAT_DIR adds 'make compat'

@@ -264,7 +264,7 @@ func TestStatusFindsTheRealCDIsOperator(t *testing.T) {
 
 	t.Log("CDI is Degraded, with no reason, whenever one of its pods is unready")
 	s.Patch(the.CDI(), `{status: {conditions: [{type: Available, status: "True"}, {type: Degraded, status: "True"}]}}`)
-	s.waitDiagnosed("CDI is degraded", "cdi-operator  Running", "in the namespace "+operator.Namespace)
+	s.waitDiagnosed("CDI says Degraded with no reason", "cdi-operator  Running", "in the namespace "+operator.Namespace)
 	assert.NotContains(t, s.Plugin("", "status").Stdout, "uninstall")
 
 	s.PatchStatus(operator, `{status: {readyReplicas: 0}}`)

@@ -44,7 +44,8 @@ func (f Fleet) Collect(out chan<- prometheus.Metric) {
 	}
 	c := component.Named(component.KubeVirtKind)
 	ref, listed := c.LastSeen(hc.HyperConverged)
-	if resource := c.Empty(); listed && f.Cache.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, resource) == nil {
+	resource := c.Empty() // Without KubeVirt, no machine is outdated.
+	if !listed || f.Cache.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, resource) == nil {
 		g.set(outdatedMachines, float64(kubevirt.OutdatedMachines(resource)))
 	}
 }
