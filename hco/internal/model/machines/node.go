@@ -11,6 +11,9 @@ import (
 	"keelson.dev/hco/internal/model/topology"
 )
 
+// HeartbeatAnnotation holds the time at which virt-handler last wrote to its Node.
+const HeartbeatAnnotation = "kubevirt.io/heartbeat"
+
 // Node is one, as the machines see it.
 type Node struct {
 	*corev1.Node
@@ -52,7 +55,7 @@ func (n Node) State() State {
 	switch {
 	case topology.IsDown(n.Node):
 		return NodeDown
-	case n.IsOutOfService():
+	case IsOutOfService(n.Node):
 		return OutOfService
 	case !n.Served:
 		return NoHandler
@@ -63,7 +66,9 @@ func (n Node) State() State {
 }
 
 // IsOutOfService reports whether Kubernetes has been told that the node is powered off.
-func (n Node) IsOutOfService() bool { return slices.ContainsFunc(n.Spec.Taints, IsOutOfServiceTaint) }
+func IsOutOfService(node *corev1.Node) bool {
+	return slices.ContainsFunc(node.Spec.Taints, IsOutOfServiceTaint)
+}
 
 // IsOutOfServiceTaint reports whether a taint is the one that says so.
 func IsOutOfServiceTaint(taint corev1.Taint) bool { return taint.Key == corev1.TaintNodeOutOfService }

@@ -57,7 +57,7 @@ func AddToRecord(node *corev1.Node, outcomes Outcomes) {
 
 // DropStaleRecord forgets a maintenance that was ended by other means.
 func DropStaleRecord(node *corev1.Node) {
-	if !node.Spec.Unschedulable && !slices.ContainsFunc(node.Spec.Taints, IsOutOfServiceTaint) {
+	if !node.Spec.Unschedulable && !IsOutOfService(node) {
 		delete(node.Annotations, RecordAnnotation)
 	}
 }

@@ -174,7 +174,7 @@ func (f Fleet) displaced() (fromDead, fromOthers Trouble) {
 		m := &f.Machines[i]
 		switch home, isDisplaced := homes[m.NamespacedName]; {
 		case !isDisplaced || m.Unscheduled == "" || m.Node != "" || home.State() == NodeReady:
-		case home.IsOutOfService():
+		case IsOutOfService(home.Node):
 			dead = append(dead, Outcome{Machine: m, Why: home.Name})
 		default:
 			others = append(others, Outcome{Machine: m, Why: home.Name})

@@ -7,19 +7,18 @@ import (
 	"regexp"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/model/machines"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 )
 
 const (
-	heartbeatAnnotation = "kubevirt.io/heartbeat"
 	// ksmAnnotation says whether virt-handler has turned KSM on. Only by that would a later one turn it off again, so "true" stays.
 	ksmAnnotation = "kubevirt.io/ksm-handler-managed"
 	// cpuManagerLabel is KubeVirt's former name for one of its labels. Administrators pick the same for their own.
@@ -29,7 +28,6 @@ const (
 )
 
 var (
-	nodeKind = kube.NewKind(corev1.SchemeGroupVersion, "Node")
 	// kubeVirtKey matches the domains in which virt-handler and virt-controller label nodes.
 	kubeVirtKey = regexp.MustCompile(`^(kubevirt\.io|node-labeller\.kubevirt\.io|[a-z-]+\.node\.kubevirt\.io)/`)
 	// kubeVirtManagers are their names in managed fields.
@@ -38,7 +36,7 @@ var (
 
 // readMarkedNodes adds each node that has any of KubeVirt's marks, with nothing but those.
 func readMarkedNodes(ctx context.Context, c *cluster.Client, s *cluster.Snapshot) error {
-	for node, err := range kube.Each(ctx, c, nodeKind, client.Limit(nodesPerPage)) {
+	for node, err := range kube.Each(ctx, c, cluster.NodeKind, client.Limit(nodesPerPage)) {
 		if err != nil {
 			return err
 		}
@@ -61,10 +59,10 @@ func kubeVirtsMarks(node metav1.Object) *unstructured.Unstructured {
 	}
 	annotations := maps.Clone(node.GetAnnotations())
 	maps.DeleteFunc(annotations, func(key, value string) bool {
-		return key != heartbeatAnnotation && (key != ksmAnnotation || value == "true")
+		return key != machines.HeartbeatAnnotation && (key != ksmAnnotation || value == "true")
 	})
 
-	marks := plan.Identity(nodeKind, "", node.GetName())
+	marks := plan.Identity(cluster.NodeKind, "", node.GetName())
 	marks.SetUID(node.GetUID())
 	marks.SetLabels(labels)
 	marks.SetAnnotations(annotations)

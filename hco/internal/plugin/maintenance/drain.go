@@ -26,7 +26,6 @@ type DrainOptions struct {
 // Drain is a planned one.
 type Drain struct {
 	Report
-	api     kubernetes.Interface
 	evictor evictor
 	// stops are the machines that the user has been shown as stopping. No other is ever stopped.
 	stops machines.Outcomes
@@ -49,7 +48,7 @@ func PlanDrain(ctx context.Context, c *cluster.Client, name string, opts DrainOp
 	if err != nil {
 		return nil, err
 	}
-	d := &Drain{Report: reportOn(name, outcomes), api: api, evictor: evictor{api: api, node: name, options: opts, progress: progress}, stops: outcomes.With(machines.Stops)}
+	d := &Drain{Report: reportOn(name, outcomes), evictor: evictor{api: api, node: name, options: opts, progress: progress}, stops: outcomes.With(machines.Stops)}
 	d.Obstacles = obstacles(outcomes, opts.Stop)
 	return d, d.evictor.at(s).preview(ctx, &d.Report)
 }
@@ -138,7 +137,7 @@ func (d *Drain) stop(s site) plan.Step {
 	for _, each := range s.displaced {
 		// One that has shut itself down since the plan is no longer in the way.
 		if d.isToStop(each.UID) && each.isStillOn(d.Node) && (each.instance.Stopping || !each.instance.HasEnded()) {
-			step.Writes = append(step.Writes, each.restart(d.api)...)
+			step.Writes = append(step.Writes, each.restart(d.evictor.api)...)
 			reasons = append(reasons, each.Key().String()+" is shutting down")
 		}
 	}

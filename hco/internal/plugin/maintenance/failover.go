@@ -20,8 +20,6 @@ import (
 )
 
 const (
-	// heartbeatAnnotation holds the time at which virt-handler last wrote to its Node.
-	heartbeatAnnotation = "kubevirt.io/heartbeat"
 	// heartbeatGap and leaseGap are the longest that a living virt-handler and a living kubelet are silent, with some to spare.
 	heartbeatGap, leaseGap = 150 * time.Second, 40 * time.Second
 	// renewalGap is how long after its last renewal a kubelet has certainly stopped.
@@ -60,7 +58,7 @@ func PlanFailover(ctx context.Context, c *cluster.Client, name string) (*Failove
 
 // addEarlier adds the machines of a run that was cut short, which may have left the node since.
 func (f *Failover) addEarlier(node *corev1.Node) {
-	if !slices.ContainsFunc(node.Spec.Taints, machines.IsOutOfServiceTaint) {
+	if !machines.IsOutOfService(node) {
 		return
 	}
 	recorded := node.DeepCopy()
@@ -91,8 +89,8 @@ func observeSigns(ctx context.Context, c client.Reader, node *corev1.Node) (sign
 func (s signs) refusal() error {
 	const risk = ", so its guests may still run, and a second copy of one would ruin its disks"
 	ready := topology.Readiness(s.node)
-	heartbeat, _ := time.Parse(time.RFC3339, s.node.Annotations[heartbeatAnnotation]) // Without one, it is long ago.
-	silentSince := ready.LastTransitionTime.Time                                      // Kubernetes notices only after most of a minute.
+	heartbeat, _ := time.Parse(time.RFC3339, s.node.Annotations[machines.HeartbeatAnnotation]) // Without one, it is long ago.
+	silentSince := ready.LastTransitionTime.Time                                               // Kubernetes notices only after most of a minute.
 	if stopped := s.renewed.Add(renewalGap); !s.renewed.IsZero() && stopped.Before(silentSince) {
 		silentSince = stopped
 	}

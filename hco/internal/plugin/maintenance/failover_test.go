@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"keelson.dev/hco/internal/model/machines"
 )
 
 func TestAnySignOfLifeRefusesAFailover(t *testing.T) {
@@ -27,7 +29,7 @@ func TestAnySignOfLifeRefusesAFailover(t *testing.T) {
 		"before Kubernetes had noticed":    {corev1.ConditionUnknown, silentFor + 50*time.Second, silentFor + 15*time.Second, "outlived"},
 		"its clock was far ahead, and off": {corev1.ConditionUnknown, -time.Hour, -time.Hour, ""},
 	} {
-		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{heartbeatAnnotation: now.Add(-tc.heartbeat).Format(time.RFC3339)}}}
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{machines.HeartbeatAnnotation: now.Add(-tc.heartbeat).Format(time.RFC3339)}}}
 		node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: tc.ready, LastTransitionTime: metav1.NewTime(now.Add(-silentFor))}}
 		if err := (signs{node: node, renewed: now.Add(-tc.lease), now: now}).refusal(); tc.refusal == "" {
 			assert.NoError(t, err, name)

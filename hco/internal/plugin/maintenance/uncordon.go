@@ -30,7 +30,7 @@ func PlanUncordon(ctx context.Context, c *cluster.Client, name string) (*Uncordo
 		return nil, err
 	}
 	for _, d := range s.displaced {
-		if d.awaitStart() != "" || isFailedOver(s) && d.isStillOn(name) && d.definition.RunStrategy() == machines.Manual {
+		if d.awaitStart() != "" || machines.IsOutOfService(s.Node) && d.isStillOn(name) && d.definition.RunStrategy() == machines.Manual {
 			u.Machines = append(u.Machines, Line{Namespace: d.Namespace, Name: d.Name, Fate: machines.Restarts})
 		}
 	}
@@ -51,10 +51,6 @@ func (u *Uncordon) Look(ctx context.Context, c *cluster.Client) ([]plan.Step, er
 	return u.steps(s), nil
 }
 
-func isFailedOver(s site) bool {
-	return slices.ContainsFunc(s.Node.Spec.Taints, machines.IsOutOfServiceTaint)
-}
-
 // steps keeps the out-of-service taint on a node that is away, since it is what has its volumes detached.
 func (u *Uncordon) steps(s site) []plan.Step {
 	back := plan.Step{What: "Wait until " + u.Node + " is ready"}
@@ -62,7 +58,7 @@ func (u *Uncordon) steps(s site) []plan.Step {
 		back.Awaits = "it is down: " + topology.Readiness(s.Node).Message
 	}
 	var rest plan.Step
-	if isFailedOver(s) { // That may have been cut short.
+	if machines.IsOutOfService(s.Node) { // That may have been cut short.
 		rest = s.release(u.api)
 	}
 	return []plan.Step{

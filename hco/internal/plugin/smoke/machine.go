@@ -6,10 +6,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/cluster/guests"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/api"
@@ -23,10 +23,9 @@ const DefaultContainerDisk = "quay.io/kubevirt/cirros-container-disk-demo:" + co
 const name = "test"
 
 var (
-	kubeVirtV1    = schema.GroupVersion{Group: "kubevirt.io", Version: "v1"}
-	machineKind   = kube.NewKind(kubeVirtV1, "VirtualMachine")
-	instanceKind  = kube.NewKind(kubeVirtV1, "VirtualMachineInstance")
-	migrationKind = kube.NewKind(kubeVirtV1, "VirtualMachineInstanceMigration")
+	machineKind   = guests.DefinitionKind
+	instanceKind  = guests.InstanceKind
+	migrationKind = guests.MigrationKind
 )
 
 // Disk is what the machine boots from: a clone of a golden image if DataSource is set, or else a container disk.
