@@ -126,7 +126,7 @@ ifdef COMPAT_DIR
 endif
 
 # Go fuzzes one target of one package at a time.
-FUZZED := shared/decode ssp/internal/rules hco/internal/model/specpatch hco/internal/model/convert hco/internal/plugin/manifest
+FUZZED := shared/decode ssp/internal/rules hco/internal/model/specpatch hco/internal/model/override hco/internal/model/convert hco/internal/plugin/manifest
 
 .PHONY: fuzz
 fuzz: $(FUZZED:%=fuzz/%) ## Fuzz each parser for FUZZ_TIME

@@ -78,6 +78,9 @@ type HyperConvergedSpec struct {
 	// +kubebuilder:default={applicationAwareConfig:{enable:false},deployNetworkResourcesInjector:true,deployVmConsoleProxy:false,uninstallStrategy:"BlockUninstallIfWorkloadsExist"}
 	Deployment Deployment `json:"deployment,omitzero"`
 
+	// Overrides sets anything in a component's spec, also what has no field here. It has the last word.
+	Overrides *v1beta1.Overrides `json:"overrides,omitempty"`
+
 	// Observability configures a controller that Keelson does not deploy. It is stored, and has no effect.
 	Observability *Observability `json:"observability,omitempty"`
 }

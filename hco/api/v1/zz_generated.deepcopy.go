@@ -170,6 +170,11 @@ func (in *HyperConvergedSpec) DeepCopyInto(out *HyperConvergedSpec) {
 	in.WorkloadSources.DeepCopyInto(&out.WorkloadSources)
 	in.Security.DeepCopyInto(&out.Security)
 	in.Deployment.DeepCopyInto(&out.Deployment)
+	if in.Overrides != nil {
+		in, out := &in.Overrides, &out.Overrides
+		*out = new(v1beta1.Overrides)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Observability != nil {
 		in, out := &in.Observability, &out.Observability
 		*out = new(Observability)

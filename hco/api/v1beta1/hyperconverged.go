@@ -90,6 +90,9 @@ type HyperConvergedSpec struct {
 	// +kubebuilder:default={containerPathVolumes:false,decentralizedLiveMigration:true,declarativeHotplugVolumes:false,deployKubeSecondaryDNS:false,disableMDevConfiguration:false,downwardMetrics:false,enableMultiArchBootImageImport:false,incrementalBackup:false,objectGraph:false,persistentReservation:false,videoConfig:true}
 	FeatureGates FeatureGates `json:"featureGates,omitzero"`
 
+	// Overrides sets anything in a component's spec, also what has no field here. It has the last word.
+	Overrides *Overrides `json:"overrides,omitempty"`
+
 	// Golden images and templates.
 
 	// EnableCommonBootImageImport adds the built-in golden images to SSP's commonTemplates.dataImportCronTemplates.

@@ -88,7 +88,7 @@ type ComponentStatus struct {
 }
 
 // ComponentState sums up a component's health.
-// +kubebuilder:validation:Enum=Healthy;Progressing;Degraded;Unavailable;NotInstalled;Deleting;Deleted;Paused
+// +kubebuilder:validation:Enum=Healthy;Progressing;Degraded;Unavailable;NotInstalled;Unmanaged;Deleting;Deleted;Paused
 type ComponentState string
 
 // The states of a component.
@@ -98,6 +98,7 @@ const (
 	ComponentDegraded     ComponentState = "Degraded"
 	ComponentUnavailable  ComponentState = "Unavailable"
 	ComponentNotInstalled ComponentState = "NotInstalled"
+	ComponentUnmanaged    ComponentState = "Unmanaged"
 	ComponentDeleting     ComponentState = "Deleting"
 	ComponentDeleted      ComponentState = "Deleted"
 	ComponentPaused       ComponentState = "Paused"

@@ -16,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/render/networkaddons"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/shared/finding"
@@ -84,20 +85,21 @@ func ObserveRendering(ctx context.Context, c *Client, hc *hcov1.HyperConverged, 
 	}
 	in.Cluster = topology.Describe(nodes, hc.Spec.Workloads.NodePlacement)
 	for _, kind := range networkaddons.CertificateIssuers {
-		served, err := c.Serves(kind)
+		isServed, err := c.Serves(kind)
 		if err != nil {
 			return r, err
 		}
-		in.NoCertificateIssuer = in.NoCertificateIssuer && !served
+		in.NoCertificateIssuer = in.NoCertificateIssuer && !isServed
 	}
 	r.Input = component.WithPreviousValues(in, r.existing())
+	r.observeSchemas(ctx, c)
 	r.observeOptional(ctx, c)
 	return r, nil
 }
 
 func (r *Rendering) observeComponent(ctx context.Context, c *Client, each component.Component, hc *hcov1.HyperConverged) error {
-	served, err := c.Serves(each.APIKind())
-	if !served {
+	isServed, err := c.Serves(each.APIKind())
+	if !isServed {
 		if !each.OmitIfAbsent || each.IsSwitchedOn(hc) {
 			r.Skipped = append(r.Skipped, each.Kind+" is not installed")
 		}
@@ -107,6 +109,8 @@ func (r *Rendering) observeComponent(ctx context.Context, c *Client, each compon
 	live := cmp.Or(found.Ours, found.Offered)
 	switch {
 	case live == nil && each.IsOff(hc):
+	case live == nil && len(found.Foreign) > 0 && each.IsOptional():
+		r.Skipped = append(r.Skipped, NameOf(found.Foreign[0])+" is yours, and is left alone")
 	case live == nil && len(found.Foreign) > 0:
 		r.Skipped = append(r.Skipped, finding.Foreign(NameOf(found.Foreign[0])).Message)
 	default:
@@ -115,11 +119,27 @@ func (r *Rendering) observeComponent(ctx context.Context, c *Client, each compon
 	return err
 }
 
+// observeSchemas only notes a failure, as observeOptional does.
+func (r *Rendering) observeSchemas(ctx context.Context, c *Client) {
+	r.Input.Schemas = map[string]served.Schema{}
+	for _, each := range component.All {
+		if isServed, _ := c.Serves(each.APIKind()); !isServed || !each.NeedsSchema(r.Input.HyperConverged) {
+			continue
+		}
+		schema, err := installed.Schema(ctx, c, each)
+		if err != nil {
+			r.Skipped = append(r.Skipped, each.Kind+" may get fewer fields: "+err.Error())
+			continue
+		}
+		r.Input.Schemas[each.Kind] = schema
+	}
+}
+
 // observeOptional only notes a failure, since a preview is still of use to someone who may not read these.
 func (r *Rendering) observeOptional(ctx context.Context, c *Client) {
 	reader := openshift.Reader{Client: c, Serves: func(kind kube.Kind) bool {
-		served, err := c.Serves(kind)
-		return served || err != nil
+		isServed, err := c.Serves(kind)
+		return isServed || err != nil
 	}}
 	var err error
 	if r.Input.OpenShift, err = reader.Read(ctx, r.Input); err != nil {

@@ -3,7 +3,6 @@ package plugin
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/cluster/installed"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/pause"
 	"keelson.dev/hco/internal/model/validation"
@@ -39,7 +37,7 @@ func previewFile(ctx context.Context, c *cluster.Client, file manifest.File, how
 	if err != nil {
 		return preview.Report{}, failed(err)
 	}
-	if err := file.Mistakes(slices.Concat(validation.Problems(rendering.Input), installed.CheckPatches(ctx, c, rendering.Input))); err != nil {
+	if err := file.Mistakes(validation.Problems(rendering.Input)); err != nil {
 		return preview.Report{}, err
 	}
 	report, err := preview.NewReport(ctx, c, rendering)

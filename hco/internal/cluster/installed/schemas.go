@@ -3,35 +3,26 @@ package installed
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/handover"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
 )
 
-// schemaTimeout leaves a webhook time to answer with what its other checks have found.
-const schemaTimeout = 2 * time.Second
-
-// CheckPatches holds each patched component against its CRD, which knows more fields than our types do.
-// A CRD that cannot be read in time refuses nothing.
-func CheckPatches(ctx context.Context, live client.Reader, in settings.Input) (problems field.ErrorList) {
-	ctx, cancel := context.WithTimeout(ctx, schemaTimeout)
-	defer cancel()
-	for _, c := range component.All {
-		crd := kube.CRD.Empty()
-		if c.PatchOperations(in.HyperConverged) > 0 && live.Get(ctx, client.ObjectKey{Name: c.CRD}, crd) == nil {
-			problems = append(problems, c.CheckPatch(in, crd)...)
-		}
+// Schema reads that of a component's spec from its CRD.
+func Schema(ctx context.Context, live client.Reader, c component.Component) (served.Schema, error) {
+	crd := kube.CRD.Empty()
+	if err := live.Get(ctx, client.ObjectKey{Name: c.CRD}, crd); err != nil {
+		return served.Schema{}, fmt.Errorf("read the schema of %s: %w", c.Kind, err)
 	}
-	return problems
+	return served.SchemaOf(crd, c.Version), nil
 }
 
 // CheckHandOver is [handover.Check] against the CRD that is served. Nothing waits if the resource's user has accepted the loss.
@@ -39,9 +30,9 @@ func CheckHandOver(ctx context.Context, live client.Reader, c component.Componen
 	if offered.GetAnnotations()[ownership.DropSettingsAnnotation] == "true" {
 		return finding.Finding{}, nil
 	}
-	crd := kube.CRD.Empty()
-	if err := live.Get(ctx, client.ObjectKey{Name: c.CRD}, crd); err != nil {
-		return finding.Finding{}, fmt.Errorf("read the defaults of %s: %w", c.Kind, err)
+	schema, err := Schema(ctx, live, c)
+	if err != nil {
+		return finding.Finding{}, err
 	}
-	return handover.Check(c, offered, crd, in)
+	return handover.Check(c, offered, schema, in)
 }

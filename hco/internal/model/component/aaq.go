@@ -28,6 +28,7 @@ var aaq = Component{
 	OmitIfAbsent:     true,
 	VersionField:     "observedVersion",
 	VersionEnv:       "AAQ_VERSION",
+	OverrideField:    "aaq",
 	TLSField:         usualTLSField,
 	Spec:             renderAAQ,
 }

@@ -3,6 +3,7 @@ package component
 import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/override"
 	cdirender "keelson.dev/hco/internal/model/render/cdi"
 	"keelson.dev/hco/internal/model/settings"
 )
@@ -20,6 +21,8 @@ var cdi = Component{
 	GuardsWorkloads:      true,
 	VersionField:         "observedVersion",
 	VersionEnv:           "CDI_VERSION",
+	OverrideField:        "cdi",
+	Gates:                override.Gates{Enabled: []string{"config", "featureGates"}},
 	PatchAnnotation:      hcov1.AnnotationCDIPatch,
 	AlwaysPatchable:      []string{"customizeComponents", "infra", "workload"},
 	FieldsWithQuantities: []string{"resourceRequirements"},

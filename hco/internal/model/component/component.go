@@ -1,5 +1,5 @@
 // Package component lists the resources that a HyperConverged is made of, and puts each together from its
-// rendered spec, the user's patch and our marks. Nothing here uses a client, a clock or the environment.
+// rendered spec, the user's patch and override, and our marks. Nothing here uses a client, a clock or the environment.
 //
 // To add a component, render its spec in a package under render, write a file like ssp.go, and add it to All.
 package component
@@ -16,6 +16,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/goldenimages"
+	"keelson.dev/hco/internal/model/override"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/apply"
@@ -73,6 +74,13 @@ type Component struct {
 	// VersionField is the status field that reports its version, and VersionEnv the variable that says
 	// which one HCO expects.
 	VersionField, VersionEnv string
+
+	// OverrideField names its entry in the HyperConverged's spec.overrides.
+	OverrideField string
+	// Gates says where its spec lists feature gates, if it does.
+	Gates override.Gates
+	// Lint, if set, says why a spec that the user has changed cannot work, although its schema admits it.
+	Lint func(spec map[string]any) []string
 
 	// PatchAnnotation on the HyperConverged holds a JSON patch for it. A patch may add below the fields
 	// in AlwaysPatchable although we leave them out, because upstream writes them as {}.
@@ -132,16 +140,14 @@ func (c Component) LastSeen(hc *hcov1.HyperConverged) (ref corev1.ObjectReferenc
 
 // Render returns the component's resource as the input calls for it.
 func (c Component) Render(in settings.Input) (*unstructured.Unstructured, error) {
-	spec, problems := c.renderSpec(in.WithClusterTLS())
+	spec, problems := c.renderSpec(in)
 	if len(problems) > 0 {
 		return nil, problems.ToAggregate()
 	}
-	c.keepTLS(spec, in)
-	if c.AfterPatch != nil {
-		c.AfterPatch(spec, in)
-	}
+	in.Schemas[c.Kind].Prune(spec)
+	spec = c.keepSpelling(spec, in)
 	if c.GuardsWorkloads && in.DeletionTimestamp != nil {
-		spec["uninstallStrategy"] = string(settings.ComponentStrategy(in)) // No patch overrides the strategy of an uninstall.
+		spec["uninstallStrategy"] = string(settings.ComponentStrategy(in)) // Nothing overrides the strategy of an uninstall.
 	}
 	obj := c.Empty()
 	obj.Object["spec"] = spec
@@ -153,7 +159,7 @@ func (c Component) Render(in settings.Input) (*unstructured.Unstructured, error)
 	if c.Annotations != nil {
 		obj.SetAnnotations(c.Annotations(in))
 	}
-	obj.SetLabels(appLabels(c.Role, c.versionLabel(in)))
+	obj.SetLabels(c.labels(in))
 	Owner.Mark(obj, in)
 	return obj, nil
 }
@@ -175,12 +181,20 @@ func (c Component) RenderOver(existing *unstructured.Unstructured, in settings.I
 }
 
 func (c Component) renderSpec(in settings.Input) (map[string]any, field.ErrorList) {
-	spec, problems := c.Spec(in)
+	typed, problems := c.Spec(in.WithClusterTLS())
 	problems = slices.Concat(c.undecodable(in), problems)
 	if len(problems) > 0 {
 		return nil, problems
 	}
-	return c.patched(spec, in)
+	spec, problems := c.customized(typed, in)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	c.keepTLS(spec, in)
+	if c.AfterPatch != nil {
+		c.AfterPatch(spec, in)
+	}
+	return spec, c.applyOverride(spec, in.HyperConverged) // AfterPatch has seen the override, but it has the last word.
 }
 
 func (c Component) undecodable(in settings.Input) field.ErrorList {
@@ -190,6 +204,23 @@ func (c Component) undecodable(in settings.Input) field.ErrorList {
 		}
 		return !feeds(c) && slices.ContainsFunc(All, feeds)
 	})
+}
+
+// labels leaves a peer that its user has handed over with the app labels that it has, since CDI and the network add-ons copy those into their pods.
+func (c Component) labels(in settings.Input) map[string]string {
+	wanted, existing := appLabels(c.Role, c.versionLabel(in)), in.ExistingOrEmpty(c.Kind)
+	if c.Peer == nil || existing.GetAnnotations()[ownership.AdoptAnnotation] != "true" {
+		return wanted
+	}
+	for key := range wanted {
+		value, has := existing.GetLabels()[key]
+		if has {
+			wanted[key] = value
+		} else {
+			delete(wanted, key)
+		}
+	}
+	return wanted
 }
 
 func appLabels(role, version string) map[string]string {
@@ -215,11 +246,13 @@ func Intent(rendered *unstructured.Unstructured) apply.Intent {
 	}
 }
 
-// meaninglessIfEmpty are the fields that the components' own operators write back as {}, because their
-// Go types cannot omit them. Any other empty object is a switch, such as "intermediate: {}".
+// meaninglessIfEmpty are the fields that only group others. The components' own operators write most of them back as {},
+// because their Go types cannot omit them. Any other empty object is a switch, such as "intermediate: {}".
 var meaninglessIfEmpty = map[string]bool{
 	"customizeComponents": true, "infra": true, "workload": true, "tokenGenerationService": true,
 	"metadata": true, "status": true, "resources": true,
+	"certificateRotateStrategy": true, "configuration": true, "workloadUpdateStrategy": true, "workloads": true,
+	"developerConfiguration": true, "config": true,
 }
 
 // IsMeaninglessIfEmpty reports whether a key is one of those.

@@ -24,6 +24,7 @@ var migController = Component{
 	OmitIfAbsent:     true,
 	VersionField:     "observedVersion",
 	VersionEnv:       "MIG_CONTROLLER_VERSION",
+	OverrideField:    "migController",
 	TLSField:         usualTLSField,
 	Spec:             renderMigController,
 }

@@ -17,6 +17,8 @@ var networkAddons = Component{
 	Peer:             &Peer{OldestTested: "0.102", NewestTested: "0.102"},
 	VersionField:     "observedVersion",
 	VersionEnv:       "NETWORK_ADDONS_VERSION",
+	OverrideField:    "networkAddons",
+	Lint:             networkaddons.Lint,
 	PatchAnnotation:  hcov1.AnnotationNetworkAddonsPatch,
 	TLSField:         usualTLSField,
 	Spec:             networkaddons.Spec,

@@ -7,11 +7,24 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/shared/finding"
 )
 
 // Wanted returns the components that are not turned off.
 func Wanted(in settings.Input) []Component {
 	return slices.DeleteFunc(slices.Clone(All), func(c Component) bool { return c.IsOff(in.HyperConverged) })
+}
+
+// IsOptional reports whether virtual machines run without the component. A user's own resource of its kind may then stay theirs.
+func (c Component) IsOptional() bool { return !c.Required && !c.GuardsWorkloads }
+
+// InTheWay is the finding about a user's own resource of a component that is not optional.
+func (c Component) InTheWay(name string) finding.Finding {
+	f := finding.Foreign(name)
+	if c.GuardsWorkloads {
+		f.Message += "; with no HyperConverged, 'kubectl hco takeover' does that, and keeps all its settings"
+	}
+	return f
 }
 
 // IsOff reports whether the component has a switch, and that is off.

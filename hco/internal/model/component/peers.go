@@ -35,6 +35,7 @@ func (c Component) versionLabel(in settings.Input) string {
 // ClusterWarnings says how an installed component will differ from what a user may expect, because of the cluster.
 func (c Component) ClusterWarnings(in settings.Input) []string {
 	warnings := c.versionWarnings(c.Report(in.ExistingOrEmpty(c.Kind)))
+	warnings = append(warnings, c.warnOfLacking(in)...)
 	if c.Warn != nil {
 		warnings = append(warnings, c.Warn(in)...)
 	}

@@ -20,6 +20,7 @@ var ssp = Component{
 	ReportsGeneration:    true,
 	VersionField:         "observedVersion",
 	VersionEnv:           "SSP_VERSION",
+	OverrideField:        "ssp",
 	PatchAnnotation:      hcov1.AnnotationSSPPatch,
 	FieldsWithQuantities: []string{"dataImportCronTemplates"},
 	TLSField:             usualTLSField,

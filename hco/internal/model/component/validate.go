@@ -20,8 +20,8 @@ func Validate(in settings.Input) field.ErrorList {
 		checkNodeSelector("infra", in.Spec.Infra), checkNodeSelector("workloads", in.Spec.Workloads))
 	for _, c := range All {
 		spec, problems := c.Spec(in)
-		// A bad patch is named even beside other problems, or the edit that mends those would be refused for it.
-		_, badPatch := c.patched(spec, in)
+		// A bad patch or override is named even beside other problems, or the edit that mends those would be refused for it.
+		_, badPatch := c.customized(spec, in)
 		all = slices.Concat(all, c.undecodable(in), problems, badPatch)
 	}
 

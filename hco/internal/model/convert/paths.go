@@ -22,6 +22,8 @@ var moves = []move{
 	{"kubeSecondaryDNSNameServerIP", "networking.kubeSecondaryDNSNameServerIP"},
 	{"networkBinding", "networking.networkBinding"},
 
+	{"overrides", "overrides"},
+
 	{"certConfig", "security.certConfig"},
 	{"tlsSecurityProfile", "security.tlsSecurityProfile"},
 

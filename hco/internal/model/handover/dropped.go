@@ -78,10 +78,8 @@ func withoutImplied(item any) any {
 // isBlank reports whether a field is only what an operator's Go type leaves behind when it writes the resource back.
 func isBlank(key string, value any) bool {
 	object, isObject := value.(map[string]any)
-	return isObject && len(object) == 0 && (component.IsMeaninglessIfEmpty(key) || slices.Contains(blankInKubeVirt, key))
+	return isObject && len(object) == 0 && component.IsMeaninglessIfEmpty(key)
 }
-
-var blankInKubeVirt = []string{"certificateRotateStrategy", "configuration", "workloadUpdateStrategy", "workloads"}
 
 func join(path, key string) string {
 	if path == "" {

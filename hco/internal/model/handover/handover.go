@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/settings"
-	"keelson.dev/hco/internal/model/specpatch"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -22,8 +22,8 @@ const Waits finding.Reason = "HandOverWaits"
 // maxListBytes leaves room for the rest of the message in a component's line of the status.
 const maxListBytes = 560
 
-// Check returns why the hand-over of a resource must wait. That is empty if it loses no setting. The component's CRD tells the defaults.
-func Check(c component.Component, offered, crd *unstructured.Unstructured, in settings.Input) (finding.Finding, error) {
+// Check returns why the hand-over of a resource must wait. That is empty if it loses no setting. The schema tells the defaults.
+func Check(c component.Component, offered *unstructured.Unstructured, schema served.Schema, in settings.Input) (finding.Finding, error) {
 	in.Existing = maps.Clone(in.Existing)
 	in.Existing[c.Kind] = offered
 	wanted, err := c.RenderOver(offered, in)
@@ -35,17 +35,14 @@ func Check(c component.Component, offered, crd *unstructured.Unstructured, in se
 		have = maps.Clone(have)
 		delete(have, "uninstallStrategy") // The HyperConverged has it, and passes it on in an uninstall.
 	}
-	lost := dropped("", have, wanted.Object["spec"], specpatch.SpecSchema(crd, c.Version))
+	lost := dropped("", have, wanted.Object["spec"], schema.OpenAPI)
 	if len(lost) == 0 {
 		return finding.Finding{}, nil
 	}
-	where := "as its fields"
-	if c.PatchAnnotation != "" {
-		where += " or in its annotation " + c.PatchAnnotation
-	}
 	return finding.New(Waits, "%s is left alone, since its hand-over would drop or change %s; to accept that, annotate it %s=true",
 		kube.Name(c.Kind, offered), list(lost), ownership.DropSettingsAnnotation).
-		WithNext("put those settings into the HyperConverged, %s; hco-operator saves the old spec, see: kubectl hco history", where), nil
+		WithNext("put those settings into the HyperConverged, as its fields or under %s; hco-operator saves the old spec, see: kubectl hco history",
+			c.OverridePath()), nil
 }
 
 func list(names []string) string {

@@ -94,6 +94,8 @@ func Deleting(p Pass) Deletion {
 			s.progressing = append(s.progressing, finding.New(ReasonDeleting, "%s", line.Message))
 		case o.Findings.Has(finding.Conflict):
 			line.State = hcov1.ComponentDeleting // An accessory is left.
+		case o.LeftToUser != "":
+			describe(&line, hcov1.ComponentUnmanaged, o.leftToUser())
 		case o.Served || o.Required:
 			line.State = hcov1.ComponentDeleted
 		default:

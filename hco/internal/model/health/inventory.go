@@ -88,6 +88,9 @@ func (p Pass) notices() []api.Condition {
 		if o.Served && o.Kind == component.KubeVirtKind {
 			warnings = append(warnings, kubevirt.FleetWarnings(p.Input)...)
 		}
+		if o.LeftToUser != "" {
+			continue
+		}
 		if o.Served {
 			warnings = append(warnings, o.ClusterWarnings(p.Input)...)
 		} else if o.IsSwitchedOn(p.HyperConverged) {

@@ -29,6 +29,8 @@ type Observation struct {
 	Served bool
 	// Object is our resource, if there is one.
 	Object *unstructured.Unstructured
+	// LeftToUser names the user's own resource of an optional component, which HCO neither writes nor judges.
+	LeftToUser string
 	// Unread is set if the resource could not be read, so that its absence means nothing.
 	Unread bool
 	// Accessories are those that HCO provides for it.

@@ -11,7 +11,10 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 )
+
+const reasonLeftToUser finding.Reason = "LeftToUser"
 
 // Listed returns the components of which the status has something to say.
 func (p Pass) Listed() []Observation {
@@ -24,6 +27,11 @@ func (p Pass) Listed() []Observation {
 		}
 		return o.OmitIfAbsent && !o.Served && !o.Required && o.Object == nil && !p.isLost(o) && !o.IsSwitchedOn(p.HyperConverged)
 	})
+}
+
+func (o Observation) leftToUser() finding.Finding {
+	return finding.New(reasonLeftToUser, "%s is yours, so HCO neither writes nor judges it; to hand it over, annotate it %s=true",
+		o.LeftToUser, ownership.AdoptAnnotation)
 }
 
 // judgeTurnedOff is for a component that is no longer wanted. Its own health does not count, only its removal.

@@ -35,6 +35,9 @@ type verdict struct {
 	// heldBack makes the stack Progressing, and is no fault of the component: it only waits for its pause to end.
 	heldBack finding.Finding
 
+	// unmanaged is no fault.
+	unmanaged finding.Finding
+
 	notInstalled bool
 	// removing is set while a component that is turned off still exists.
 	removing bool
@@ -77,6 +80,8 @@ func (p Pass) judge(o Observation) verdict {
 	case lost && !o.Required:
 		v.degraded = o.finding(ReasonCRDMissing, "Degraded", "was installed, but the CRD %s is missing or being deleted; "+
 			"to go on without it, annotate the HyperConverged %s=%s", o.CRD, hcov1.AnnotationForgetComponents, o.Kind).WithNext("%s", o.howToInstall())
+	case o.LeftToUser != "":
+		return verdict{unmanaged: o.leftToUser()}
 	case !o.Served && !o.Required:
 		v = verdict{notInstalled: true}
 	case !o.Served:
@@ -211,6 +216,8 @@ func (v *verdict) describe(line *hcov1.ComponentStatus) {
 	switch {
 	case v.notInstalled:
 		describe(line, hcov1.ComponentNotInstalled, v.failed)
+	case v.unmanaged.Found():
+		describe(line, hcov1.ComponentUnmanaged, v.unmanaged)
 	case v.removing:
 		describe(line, hcov1.ComponentDeleting, cmp.Or(v.degraded, v.progressing, v.failed))
 	case v.degraded.Found():

@@ -1209,6 +1209,27 @@ spec:
                           rule: size(self) <= 1 || !('none' in self)
                     type: object
                 type: object
+              overrides:
+                properties:
+                  aaq:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  cdi:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  kubevirt:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  migController:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  networkAddons:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  ssp:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
               security:
                 default:
                   certConfig:
@@ -2333,6 +2354,7 @@ spec:
                       - Degraded
                       - Unavailable
                       - NotInstalled
+                      - Unmanaged
                       - Deleting
                       - Deleted
                       - Paused
@@ -4548,6 +4570,27 @@ spec:
                   minCPUModel:
                     type: string
                 type: object
+              overrides:
+                properties:
+                  aaq:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  cdi:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  kubevirt:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  migController:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  networkAddons:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  ssp:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
               permittedHostDevices:
                 properties:
                   mediatedDevices:
@@ -5313,6 +5356,7 @@ spec:
                       - Degraded
                       - Unavailable
                       - NotInstalled
+                      - Unmanaged
                       - Deleting
                       - Deleted
                       - Paused

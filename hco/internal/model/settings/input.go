@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/topology"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
@@ -30,6 +31,9 @@ type Input struct {
 	LastArchitectures sspv1.Cluster
 	// Existing holds the components' resources as they are now, by kind.
 	Existing map[string]*unstructured.Unstructured
+
+	// Schemas are those of the served CRDs, by kind, as far as they have been read.
+	Schemas map[string]served.Schema
 
 	VirtOperator VirtOperator
 	OpenShift    OpenShift

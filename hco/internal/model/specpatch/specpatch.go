@@ -60,11 +60,10 @@ func Apply(spec any, text string, alwaysPatchable []string) (map[string]any, err
 	}
 	forgetRemoved(unpatched, patch)
 	restoreOmitted(patched, unpatched)
-	dropNulls(patched)
 	if content, err = asStored(patched["spec"]); err != nil {
 		return nil, err
 	}
-	return content, normalize(content)
+	return content, Normalize(content)
 }
 
 // applyTo turns a panic into an error, because the library panics on some "test" operations against null.
@@ -77,8 +76,9 @@ func applyTo(document []byte, patch jsonpatch.Patch) (patched []byte, err error)
 	return patch.ApplyWithOptions(document, &jsonpatch.ApplyOptions{SupportNegativeIndices: true, AccumulatedCopySizeLimit: maxCopiedBytes})
 }
 
-// normalize gives a patch's quantities and durations the form in which a component's operator writes them back.
-func normalize(content map[string]any) error {
+// Normalize gives a spec the form in which a component's operator writes it back: no nulls, and one spelling of each quantity and duration.
+func Normalize(content map[string]any) error {
+	dropNulls(content)
 	// KubeVirt takes a number for this quantity, which our own type holds as text.
 	bandwidth := []string{"configuration", "migrations", "bandwidthPerMigration"}
 	if bytes, isNumber, _ := unstructured.NestedInt64(content, bandwidth...); isNumber {

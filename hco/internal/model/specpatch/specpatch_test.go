@@ -13,6 +13,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/render/rendertest"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/specpatch"
 	"keelson.dev/shared/api"
@@ -140,14 +141,14 @@ spec:
 		{"extras", `[{name: a}]`, ""},
 		{"size", `1`, ""},
 		{"unknown", `1`, ""},
-		{"priorityClass", `1`, ""}, // Validate names it.
+		{"priorityClass", `1`, "CDI's spec.priorityClass must be a string"},
 		{"extras", `[{name: 1}]`, "CDI's spec.extras[0].name must be of type string"},
 		{"extras", `[{name: a, mode: b}]`, "spec.extras[0].mode should be one of [a]"},
 		{"extras", `[{}]`, "spec.extras[0].name is required"},
 	} {
 		in := adding(t, cdi, tc.path, tc.value)
-		assert.Empty(t, cdi.CheckPatch(in, rendertest.Object(t, `spec: {versions: [{name: v1beta1}]}`)), "with no schema")
-		if problems := cdi.CheckPatch(in, crd); tc.want == "" {
+		in.Schemas = map[string]served.Schema{cdi.Kind: served.SchemaOf(crd, cdi.Version)}
+		if problems := component.Validate(in); tc.want == "" {
 			assert.Empty(t, problems, tc.value)
 		} else if assert.Len(t, problems, 1, tc.value) {
 			assert.ErrorContains(t, problems[0], tc.want)

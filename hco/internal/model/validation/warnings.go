@@ -80,7 +80,7 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", settings.CustomTLSPath.Child("ciphers"), name))
 		}
 	}
-	return slices.Concat(warnings, slipsIn(spec), shadowedImages(hc), convert.Warnings(hc))
+	return slices.Concat(warnings, slipsIn(spec), shadowedImages(hc), component.Warnings(hc), convert.Warnings(hc))
 }
 
 // shadowedImages names the templates that lose their DataSource to another: SSP keeps the last by name.

@@ -139,7 +139,7 @@ func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
 		g.flag(condition, c.Status == metav1.ConditionTrue, c.Type)
 	}
 	for _, c := range hc.Status.Components {
-		if c.State != hcov1.ComponentNotInstalled {
+		if c.State != hcov1.ComponentNotInstalled && c.State != hcov1.ComponentUnmanaged {
 			g.flag(componentHealth, c.State == hcov1.ComponentHealthy || c.State == hcov1.ComponentPaused, c.Name) // Any fault replaces Paused.
 			g.set(rollout, secondsSince(c.ProgressingSince, now), c.Name)
 		}

@@ -25,7 +25,7 @@ import (
 // good resource stays as it is.
 func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 	switch {
-	case c.Unread, !c.Served:
+	case c.Unread, !c.Served, c.LeftToUser != "":
 	case c.Pause != nil && c.inTheWay == "":
 		s.holdBack(p, c)
 	case c.IsOff(s.hc.HyperConverged):

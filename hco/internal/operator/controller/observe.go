@@ -75,6 +75,9 @@ func (s *run) observeChild(ctx context.Context, p *pass.Pass, reader client.Read
 		c.offered = found.Offered
 	case found.Ours == nil && len(found.Foreign) > 0:
 		c.inTheWay = kube.Name(w.Kind, found.Foreign[0])
+		if w.IsOptional() && !w.IsOff(s.hc.HyperConverged) {
+			c.LeftToUser = c.inTheWay
+		}
 	case found.Ours != nil && w.operator != nil && w.MayBeServedByKeelson(c.Object):
 		s.observeOperator(ctx, p, c, w.operator)
 	}

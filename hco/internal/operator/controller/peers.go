@@ -9,6 +9,7 @@ import (
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/render/networkaddons"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
@@ -22,8 +23,12 @@ func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 	s.input.OpenShift = inherited
 	p.Check(err)
 
+	s.input.Schemas = map[string]served.Schema{}
 	for _, c := range s.children {
 		mayBeWritten := c.Served && !c.Unread && !c.lacksInput && c.inTheWay == ""
+		if mayBeWritten && c.NeedsSchema(s.hc.HyperConverged) && !c.IsOff(s.hc.HyperConverged) {
+			s.observeSchema(ctx, p.For(c.Kind), c)
+		}
 		if mayBeWritten && c.BesideVirtOperator {
 			s.observeVirtOperator(ctx, p.For(c.Kind), c)
 		}

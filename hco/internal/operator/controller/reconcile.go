@@ -53,6 +53,8 @@ type reconciler struct {
 	vanished atomic.Pointer[unstructured.Unstructured]
 	// specChanges holds, by kind, when a component's spec was last written.
 	specChanges map[string]time.Time
+	// schemas holds, by kind, the fields of each CRD as it was last read.
+	schemas map[string]knownSchema
 	// lastReport is when a new status of the running stack was last derived.
 	lastReport time.Time
 	// traces are the last that could be read of upstream. They are nil until the first.

@@ -53,7 +53,7 @@ func Setup(env manager.Environment, crd cache.Outline, options Options, getenv f
 	r := &reconciler{
 		env: env, options: options, key: stored.Key(env.Namespace), started: time.Now(), cache: env.Cache, live: env.Cache.Live(),
 		nodes: nodes.NewWatch(env.Cache), crons: crons.NewWatch(env.Cache, env.Timings), components: watchComponents(env, options, getenv),
-		conversion: newConversion(env, options.Limits.FailureGrace), specChanges: map[string]time.Time{},
+		conversion: newConversion(env, options.Limits.FailureGrace), specChanges: map[string]time.Time{}, schemas: map[string]knownSchema{},
 		archive: &archive{store: history.Store{Reader: env.Cache, Namespace: env.Namespace}},
 	}
 	r.blockers = env.Cache.OnDemand(func(cache.Scope) cache.Handler { return r.enqueue })

@@ -2,6 +2,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"keelson.dev/hco/internal/model/goldenimages"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/pause"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/validation"
 	"keelson.dev/shared/admission"
@@ -38,7 +40,9 @@ func Hook(live client.Reader, nodes nodes.Watch, namespace string) admission.Hoo
 			if raw.GetNamespace() != namespace {
 				return nil, nil
 			}
-			return warnOfLosses(ctx, live, nodes, old, raw)
+			masked, errMasked := warnOfMasked(ctx, nodes, old, raw)
+			lost, errLost := warnOfLosses(ctx, live, nodes, old, raw)
+			return slices.Concat(masked, lost), cmp.Or(errMasked, errLost)
 		},
 		MayUpdate: func(ctx context.Context, old, raw *unstructured.Unstructured) error {
 			if raw.GetNamespace() != namespace {
@@ -61,7 +65,34 @@ func validate(ctx context.Context, live client.Reader, nodes nodes.Watch, raw *u
 	if err != nil { // A patch may build on what follows from the Nodes. Without them, the reconciler is left to judge.
 		return nil
 	}
-	return slices.Concat(validation.Problems(in), installed.CheckPatches(ctx, live, in))
+	in.Schemas = readSchemas(ctx, live, hc)
+	return validation.Problems(in)
+}
+
+// schemaTimeout leaves the webhook time to answer with what its other checks find.
+const schemaTimeout = 2 * time.Second
+
+// readSchemas reads those of the components that are patched or overridden. A CRD that cannot be read in time refuses nothing.
+func readSchemas(ctx context.Context, live client.Reader, hc stored.HyperConverged) map[string]served.Schema {
+	ctx, cancel := context.WithTimeout(ctx, schemaTimeout)
+	defer cancel()
+	schemas := map[string]served.Schema{}
+	for _, c := range component.All {
+		if c.IsCustomized(hc.HyperConverged) {
+			schemas[c.Kind], _ = installed.Schema(ctx, live, c)
+		}
+	}
+	return schemas
+}
+
+// warnOfMasked says where an override keeps an edit from taking effect.
+func warnOfMasked(ctx context.Context, nodes nodes.Watch, old, updated *unstructured.Unstructured) (warnings []string, _ error) {
+	before, errBefore := inputOf(ctx, nodes, stored.Decode(old))
+	after, errAfter := inputOf(ctx, nodes, stored.Decode(updated))
+	for _, c := range component.All {
+		warnings = append(warnings, c.Masked(before, after)...)
+	}
+	return warnings, cmp.Or(errBefore, errAfter)
 }
 
 func inputOf(ctx context.Context, nodes nodes.Watch, hc stored.HyperConverged) (settings.Input, error) {

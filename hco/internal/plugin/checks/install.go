@@ -4,12 +4,14 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/render/kubevirt"
-	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 )
 
@@ -99,21 +101,33 @@ func checkPeers(seen Observation) (results []Result) {
 }
 
 func checkComponent(seen Observation, c component.Component) []Result {
-	state := seen.components[c.Kind]
+	state, tooOld := seen.components[c.Kind], c.CheckAge(seen.input)
 	switch found := state.value; {
 	case state.err != nil:
 		return []Result{unread("the "+c.Kind+" resources", state.err)}
 	case !found.installed:
 		return checkAbsent(seen, c)
+	case tooOld != nil:
+		return []Result{result(Failed, "%v", tooOld)}
 	case found.Offered != nil:
-		return checkHandOver(seen, c)
+		return slices.Concat(checkHandOver(seen, c), checkApplier(found.Offered))
+	case found.Ours == nil && len(found.Foreign) > 0 && c.IsOptional():
+		return []Result{result(Passed, "%s is yours, and is left alone", kube.Name(c.Kind, found.Foreign[0]))}
 	case found.Ours == nil && len(found.Foreign) > 0:
-		inTheWay := finding.Foreign(kube.Name(c.Kind, found.Foreign[0]))
+		inTheWay := c.InTheWay(kube.Name(c.Kind, found.Foreign[0]))
 		return []Result{result(Failed, "%s", inTheWay.Message).withFix("%s", inTheWay.Advice())}
 	case c.Peer == nil:
 		return nil
 	}
 	return checkPeerVersion(seen, c)
+}
+
+// checkApplier warns of a tool that would go on applying a resource that is handed over.
+func checkApplier(offered *unstructured.Unstructured) []Result {
+	if advice := gitops.HowToRelease(offered); advice.Found() {
+		return []Result{result(Warning, "%s", advice.Message).withFix("%s", advice.Next)}
+	}
+	return nil
 }
 
 // checkHandOver holds back no install, since hco-operator leaves the resource alone until nothing is lost.

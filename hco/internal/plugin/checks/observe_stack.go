@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,6 +21,7 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/foreign"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/hco/internal/plugin/manifest"
@@ -37,8 +39,6 @@ type componentState struct {
 	installed bool
 	// definition is its CRD, if it is installed.
 	definition metav1.Object
-	// schema is the CRD that the component's patch must fit. It is nil without a patch, or if none is at hand.
-	schema *unstructured.Unstructured
 }
 
 // specs are those of the components, with the user's patches applied.
@@ -56,7 +56,7 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 	}
 	seen.components = map[string]fact[componentState]{}
 	for _, c := range component.All {
-		seen.components[c.Kind] = factOf(seen.observeComponent(ctx, o, c, in.HyperConverged))
+		seen.components[c.Kind] = factOf(observeComponent(ctx, o, c, in.HyperConverged))
 	}
 
 	var rendering cluster.Rendering
@@ -69,6 +69,11 @@ func (seen *Observation) observeStack(ctx context.Context, o *observer, opts Opt
 		// Most checks need only the spec and the Nodes, so they go on for a user who may not read the components.
 		in.Cluster = topology.Describe(seen.nodes.value, in.Spec.Workloads.NodePlacement)
 		seen.input = component.WithPreviousValues(in, nil)
+	}
+	if ssp := component.Named("SSP"); ssp.IsCustomized(in.HyperConverged) && (seen.pre || seen.skew.PluginIsNewer()) {
+		if err := seen.useShippedSchema(ssp); err != nil {
+			return err
+		}
 	}
 	seen.rendered = factOf(render(seen.input))
 	seen.handOvers = map[string]fact[finding.Finding]{}
@@ -112,33 +117,27 @@ func (seen *Observation) chooseHyperConverged(opts Options) (in settings.Input, 
 	return in, nil
 }
 
-func (seen *Observation) observeComponent(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged) (s componentState, _ error) {
+func observeComponent(ctx context.Context, live client.Reader, c component.Component, hc *hcov1.HyperConverged) (s componentState, _ error) {
 	definition, err := kube.Definition(ctx, live, c.APIKind())
 	if err != nil {
 		return s, err
 	}
 	if definition != nil {
 		s.installed, s.definition = true, definition
-		if s.Found, err = installed.Find(ctx, live, c, hc, ""); err != nil {
-			return s, err
-		}
-	}
-	switch {
-	case c.PatchOperations(hc) == 0:
-	case c.CRD == sspv1.CRDName && (seen.pre || seen.skew.PluginIsNewer()):
-		s.schema, err = shippedSSPSchema()
-	case s.installed:
-		s.schema = kube.CRD.Empty()
-		err = live.Get(ctx, client.ObjectKey{Name: c.CRD}, s.schema)
+		s.Found, err = installed.Find(ctx, live, c, hc, "")
 	}
 	return s, err
 }
 
-// shippedSSPSchema returns the CRD that an install or upgrade with this plugin would apply.
-func shippedSSPSchema() (*unstructured.Unstructured, error) {
+// useShippedSchema goes by the CRD that an install or upgrade with this plugin would apply.
+func (seen *Observation) useShippedSchema(ssp component.Component) error {
 	text, err := sspconfig.Files.ReadFile("crd/ssp.kubevirt.io_ssps.yaml")
 	crd := &unstructured.Unstructured{}
-	return crd, errors.Join(err, yaml.Unmarshal(text, crd))
+	err = errors.Join(err, yaml.Unmarshal(text, crd))
+	schemas := map[string]served.Schema{}
+	maps.Copy(schemas, seen.input.Schemas)
+	schemas[ssp.Kind], seen.input.Schemas = served.SchemaOf(crd, ssp.Version), schemas
+	return err
 }
 
 func render(in settings.Input) (s specs, _ error) {

@@ -18,7 +18,7 @@ func checkSpec(seen Observation) (results []Result) {
 	}
 	in := seen.input
 	for _, problem := range seen.wording.Problems(validation.Problems(in)) {
-		if !slices.ContainsFunc(component.All, func(c component.Component) bool { return isAboutPatch(c, problem) }) {
+		if !slices.ContainsFunc(component.All, func(c component.Component) bool { return c.IsAbout(problem) }) {
 			results = append(results, result(Failed, "%v", problem).withFix("%s", finding.Finding{Reason: finding.InvalidSpec}.Advice()))
 		}
 	}

@@ -21,7 +21,9 @@ func (seen Observation) component(c hcov1.ComponentStatus) Node {
 			n.Notes = append(n.Notes, "off: "+operand)
 		}
 	}
-	if c.Message != "" {
+	if c.State == hcov1.ComponentUnmanaged {
+		n.Notes = append(n.Notes, c.Message)
+	} else if c.Message != "" {
 		n.Problems = []Problem{{c.Message, finding.Finding{Message: c.Message, Next: c.Next}.Advice()}} // An older HCO gives no next step.
 	} else if name := seen.Vanished[c.Name]; name != "" {
 		n.State, n.Problems = "Unknown", []Problem{{name + " is gone or being deleted, and HCO has not reported that", "wait a moment; if it lasts, see hco-operator's log"}}

@@ -1,10 +1,10 @@
 package install
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +15,7 @@ import (
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/pause"
+	"keelson.dev/hco/internal/model/render/rendertest"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 )
@@ -138,16 +139,18 @@ func TestCheckUpgrade(t *testing.T) {
 }
 
 func TestEmulate(t *testing.T) {
-	const on, off = `{"op":"add","path":"` + emulationPath + `","value":true}`, `{"op":"add","path":"` + emulationPath + `","value":false}`
-	for patch, want := range map[string]string{
-		"":                                   "[" + on + "]",
-		"[ " + on + " ]\n":                   "[ " + on + " ]\n",
-		"[" + off + "]":                      "[" + off + "," + on + "]",
-		`[{"op":"remove","path":"/spec/a"}]`: `[{"op":"remove","path":"/spec/a"},` + on + "]",
+	const (
+		patch = `{annotations: {` + hcov1.AnnotationKubeVirtPatch + `: '[{"op": "add", "path": "/spec/configuration/developerConfiguration/useEmulation", "value": %t}]'}}`
+		on    = `configuration: {developerConfiguration: {useEmulation: true}}`
+	)
+	for before, want := range map[string]string{
+		`spec: {}`: `{overrides: {kubevirt: {` + on + `}}}`,
+		`spec: {overrides: {kubevirt: {monitorAccount: a}}}`: `{overrides: {kubevirt: {monitorAccount: a, ` + on + `}}}`,
+		`spec: {}, metadata: ` + fmt.Sprintf(patch, true):    `{}`,
+		`spec: {}, metadata: ` + fmt.Sprintf(patch, false):   `{overrides: {kubevirt: {` + on + `}}}`,
 	} {
-		hc := &unstructured.Unstructured{}
-		hc.SetAnnotations(map[string]string{hcov1.AnnotationKubeVirtPatch: patch})
-		require.NoError(t, Request{Emulation: true}.emulate(hc))
-		assert.Equal(t, want, hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch])
+		hc := rendertest.Object(t, `{apiVersion: hco.kubevirt.io/v1beta1, kind: HyperConverged, `+before+`}`)
+		Request{Emulation: true}.emulate(hc)
+		assert.Equal(t, rendertest.Object(t, want).Object, hc.Object["spec"], before)
 	}
 }

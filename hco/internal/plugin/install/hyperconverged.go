@@ -1,12 +1,8 @@
 package install
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/validation"
@@ -14,15 +10,18 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/hco/internal/model/override"
+	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/manifest"
+	"keelson.dev/hco/internal/plugin/preview"
 )
 
-const emulationPath = "/spec/configuration/developerConfiguration/useEmulation"
+var emulationPath = []string{"configuration", "developerConfiguration", "useEmulation"}
 
 // maxRecordedBytes leaves room for annotations that come later, such as a pause.
 const maxRecordedBytes = validation.TotalAnnotationSizeLimitB - 32<<10
@@ -31,7 +30,8 @@ const maxRecordedBytes = validation.TotalAnnotationSizeLimitB - 32<<10
 func (p *Plan) addHyperConverged() error {
 	live := p.before.HyperConverged
 	if p.request.File == nil && live != nil {
-		return p.keepHyperConverged()
+		p.keepHyperConverged()
+		return nil
 	}
 	written, what, err := p.chooseSettings()
 	if err != nil {
@@ -41,9 +41,10 @@ func (p *Plan) addHyperConverged() error {
 		return plan.Refuse("the file is in %s, which is off in this cluster: 'kubectl hco convert' rewrites it", written.GetAPIVersion())
 	}
 	wanted := manifest.Declared(written, p.options.Namespace)
-	if err := cmp.Or(recordAsApplied(wanted, p.before.Decoded().Annotations), p.request.emulate(wanted)); err != nil {
+	if err := recordAsApplied(wanted, p.before.Decoded().Annotations); err != nil {
 		return err
 	}
+	p.request.emulate(wanted)
 	if live != nil && emulates(live) && !emulates(wanted) {
 		p.Warnings = append(p.Warnings, "emulation is on, and neither the file nor --emulation asks for it, so it may be turned off")
 	}
@@ -83,14 +84,12 @@ func (p *Plan) chooseSettings() (written *unstructured.Unstructured, what string
 	return kind.Empty(), "Create an empty HyperConverged", nil
 }
 
-func (p *Plan) keepHyperConverged() error {
+func (p *Plan) keepHyperConverged() {
 	edited := p.before.HyperConverged.DeepCopy()
-	if err := p.request.emulate(edited); err != nil {
-		return err
-	}
+	p.request.emulate(edited)
 	p.HyperConverged = stored.Decode(edited).HyperConverged
 	if emulates(edited) == emulates(p.before.HyperConverged) {
-		return nil
+		return
 	}
 	p.Objects = plan.Inventory{manifest.Declared(edited, p.options.Namespace)}
 	p.settings = func(s cluster.Snapshot) plan.Step {
@@ -98,10 +97,9 @@ func (p *Plan) keepHyperConverged() error {
 		if s.HyperConverged == nil {
 			return step.Until(plan.Refuse("the HyperConverged is gone"))
 		}
-		step.Writes = plan.Edit(s.HyperConverged, func(hc *unstructured.Unstructured) { step.Err = p.request.emulate(hc) })
+		step.Writes = plan.Edit(s.HyperConverged, p.request.emulate)
 		return step
 	}
-	return nil
 }
 
 // recordAsApplied lets a later 'kubectl apply' remove what the user takes out of the file. kubectl goes by this annotation alone.
@@ -119,48 +117,19 @@ func recordAsApplied(hc *unstructured.Unstructured, live map[string]string) erro
 	return err
 }
 
-// emulate adds emulation to the user's patch of KubeVirt, if it was asked for.
-func (r Request) emulate(hc *unstructured.Unstructured) error {
-	if !r.Emulation || emulates(hc) {
-		return nil
+// emulate overrides KubeVirt's spec with emulation, if that was asked for.
+func (r Request) emulate(hc *unstructured.Unstructured) {
+	if r.Emulation && !emulates(hc) {
+		component.Named(component.KubeVirtKind).AddOverride(hc, override.At(emulationPath, true))
 	}
-	if err := AddToKubeVirtPatch(hc, Operation{Op: "add", Path: emulationPath, Value: true}); err != nil {
-		return plan.Refuse("emulation cannot be added to the annotation %s, which is no JSON patch: %v", hcov1.AnnotationKubeVirtPatch, err)
-	}
-	return nil
 }
 
-// emulates goes by the last operation on that field.
+// emulates goes by what is rendered, so a patch counts too.
 func emulates(hc *unstructured.Unstructured) bool {
-	var patch []Operation
-	_ = json.Unmarshal([]byte(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]), &patch) // What is no patch turns nothing on.
-	for _, operation := range slices.Backward(patch) {
-		if operation.Path == emulationPath {
-			return operation.Value == true
-		}
+	rendered, err := component.Named(component.KubeVirtKind).Render(settings.Input{HyperConverged: stored.Decode(hc).HyperConverged})
+	if err != nil {
+		return false
 	}
-	return false
-}
-
-// Operation is one of a JSON patch.
-type Operation struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value"`
-}
-
-// AddToKubeVirtPatch appends operations to the HyperConverged's patch of KubeVirt. The user's own stay as they were written.
-func AddToKubeVirtPatch(hc *unstructured.Unstructured, operations ...Operation) error {
-	var patch []json.RawMessage
-	own := cmp.Or(strings.TrimSpace(hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch]), "[]")
-	if err := json.Unmarshal([]byte(own), &patch); err != nil {
-		return err
-	}
-	for _, operation := range operations {
-		text, _ := json.Marshal(operation) // Its value came as JSON.
-		patch = append(patch, text)
-	}
-	text, err := json.Marshal(patch)
-	hc.SetAnnotations(labels.Merge(hc.GetAnnotations(), labels.Set{hcov1.AnnotationKubeVirtPatch: string(text)}))
-	return err
+	isOn, _, _ := unstructured.NestedBool(preview.Spec(rendered), emulationPath...)
+	return isOn
 }

@@ -11,9 +11,9 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/manifest"
-	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
 )
@@ -79,7 +79,7 @@ func NewPlan(s cluster.Snapshot, r Request, fetch func(*Peer) (Manifest, error))
 func (p *Plan) addPeer(peer *Peer, fetch func(*Peer) (Manifest, error)) error {
 	found := peer.stateIn(p.before.Snapshot)
 	if found.inTheWay != nil { // HCO would only report that, after everything else has been installed.
-		return plan.Refuse("%s", finding.Foreign(kube.Name(peer.Kind, found.inTheWay)).Message)
+		return plan.Refuse("%s", component.Named(peer.Kind).InTheWay(kube.Name(peer.Kind, found.inTheWay)).Message)
 	}
 	if peer == CDI && p.options.Stub {
 		return nil

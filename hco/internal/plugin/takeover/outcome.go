@@ -80,9 +80,7 @@ func unusable(err error) error {
 
 func keepSettings(hc *unstructured.Unstructured, in settings.Input, changes []preview.Change, o Options) (reasons []string, err error) {
 	if i := slices.IndexFunc(changes, func(c preview.Change) bool { return c.Kind == component.KubeVirtKind && c.Before != nil }); i >= 0 {
-		if reasons, err = keepKubeVirt(hc, preview.Spec(changes[i].Before), preview.Spec(changes[i].After), in); err != nil {
-			return nil, err
-		}
+		reasons = keepKubeVirt(hc, preview.Spec(changes[i].Before), preview.Spec(changes[i].After), in)
 	}
 	// Where upstream has no SSP there may be no such kind yet, so it need not be among the changes.
 	ssp := component.Named("SSP")

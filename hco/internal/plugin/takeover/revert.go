@@ -1,6 +1,7 @@
 package takeover
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -105,6 +106,9 @@ func (r Revert) Warnings(s cluster.Snapshot) (warnings []string) {
 	if len(b.Overwritten) > 0 {
 		warnings = append(warnings, "Keelson's manifests had overwritten "+strings.Join(b.Overwritten, ", ")+
 			" before the backup was made: apply upstream's manifests again when this has come to its wait, or is over")
+	}
+	if overrides := overridesOf(s.HyperConverged); overrides != nil && !reflect.DeepEqual(overrides, overridesOf(b.After)) {
+		warnings = append(warnings, "upstream has no spec.overrides, so what you have set there is dropped: move it into a patch annotation first")
 	}
 	if b.hadSubscription() {
 		warnings = append(warnings, "OLM installs upstream again, which may restart the peers' operators; approve its InstallPlan if it waits for that")

@@ -7,16 +7,20 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/override"
 	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/settings"
-	"keelson.dev/hco/internal/plugin/install"
 )
 
-// editedPaths are all that a takeover edits in a HyperConverged of v1beta1.
-var editedPaths = [][]string{commonImagesPath, templatesPath, {"metadata", "annotations", hcov1.AnnotationKubeVirtPatch}}
+var overridesPath = []string{"spec", component.OverridesField}
+
+// editedPaths are all that a takeover edits in a HyperConverged of v1beta1. The backup of release 0.2.0 has an edit of the patch.
+var editedPaths = [][]string{commonImagesPath, templatesPath, overridesPath, {"metadata", "annotations", hcov1.AnnotationKubeVirtPatch}}
 
 // fromEnvironment are the fields of KubeVirt's spec that upstream fills from its own Deployment, and not from the HyperConverged.
 var fromEnvironment = [][]string{
@@ -27,38 +31,28 @@ var fromEnvironment = [][]string{
 	{"configuration", "architectureConfiguration", "s390x", "machineType"},
 }
 
-// keepKubeVirt adds to the HyperConverged's patch what KubeVirt has from upstream, and would not get from Keelson.
+// keepKubeVirt adds to the HyperConverged's override what KubeVirt has from upstream, and would not get from Keelson.
 // It returns the reasons for what it has changed.
-func keepKubeVirt(hc *unstructured.Unstructured, theirs, ours map[string]any, in settings.Input) (reasons []string, err error) {
+func keepKubeVirt(hc *unstructured.Unstructured, theirs, ours map[string]any, in settings.Input) (reasons []string) {
 	paths := slices.Clone(fromEnvironment)
 	bindings, _, _ := unstructured.NestedMap(theirs, "configuration", "network", "binding")
 	for _, name := range sets.List(sets.KeySet(bindings)) {
 		paths = append(paths, []string{"configuration", "network", "binding", name})
 	}
 
-	var patch []install.Operation
+	kept := override.Fragment{}
 	for _, path := range paths {
 		if value := valueAt(theirs, path); value != nil && !reflect.DeepEqual(value, valueAt(ours, path)) {
-			patch = append(patch, install.Operation{Op: "add", Path: pointer(path), Value: value})
+			kept.Add(override.At(path, runtime.DeepCopyJSONValue(value)))
 			reasons = append(reasons, "keep KubeVirt's "+strings.Join(path, "."))
 		}
 	}
 	for _, gate := range sets.List(kubevirt.EnabledGates(theirs, in).Difference(kubevirt.EnabledGates(ours, in))) {
-		patch = append(patch, install.Operation{Op: "add", Path: "/spec/configuration/developerConfiguration/featureGates/-", Value: gate})
+		kept.Add(override.At(kubevirt.Gates.Enabled, map[string]any{gate: true}))
 		reasons = append(reasons, fmt.Sprintf("keep KubeVirt's gate %s on", gate))
 	}
-	if len(reasons) == 0 {
-		return nil, nil
-	}
-	return reasons, install.AddToKubeVirtPatch(hc, patch...)
-}
-
-func pointer(path []string) string {
-	escape, text := strings.NewReplacer("~", "~0", "/", "~1"), "/spec"
-	for _, key := range path {
-		text += "/" + escape.Replace(key)
-	}
-	return text
+	component.Named(kubevirt.Kind).AddOverride(hc, kept)
+	return reasons
 }
 
 func valueAt(content map[string]any, path []string) any {

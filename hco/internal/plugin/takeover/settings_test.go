@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/render/rendertest"
 	"keelson.dev/hco/internal/model/settings"
 )
@@ -18,32 +17,29 @@ func parse(t *testing.T, fields string) *unstructured.Unstructured {
 }
 
 func TestKeepKubeVirt(t *testing.T) {
-	const gates = `/spec/configuration/developerConfiguration/featureGates/-`
-	for name, tt := range map[string]struct{ patch, theirs, ours, version, want string }{
+	for name, tt := range map[string]struct{ theirs, ours, version, want string }{
 		"nothing to keep": {theirs: `developerConfiguration: {featureGates: [A]}`, ours: `developerConfiguration: {featureGates: [B, A]}`},
-		"emulation, after the user's own patch": {
-			patch: `[{"op": "remove", "path": "/spec/x"}]`, theirs: `developerConfiguration: {useEmulation: true}`,
-			want: `[{"op":"remove","path":"/spec/x"},{"op":"add","path":"/spec/configuration/developerConfiguration/useEmulation","value":true}]`,
-		},
-		"a binding whose name needs escaping": {
+		"emulation":       {theirs: `developerConfiguration: {useEmulation: true}`, want: `developerConfiguration: {useEmulation: true}`},
+		"a binding": {
 			theirs: `network: {binding: {a/b: {sidecarImage: x}, l2bridge: {}}}`, ours: `network: {binding: {l2bridge: {}}}`,
-			want: `[{"op":"add","path":"/spec/configuration/network/binding/a~1b","value":{"sidecarImage":"x"}}]`,
+			want: `network: {binding: {a/b: {sidecarImage: x}}}`,
 		},
-		"a gate": {theirs: `developerConfiguration: {featureGates: [PasstBinding]}`, want: `[{"op":"add","path":"` + gates + `","value":"PasstBinding"}]`},
+		"a gate": {theirs: `developerConfiguration: {featureGates: [PasstBinding]}`, want: `developerConfiguration: {featureGates: {PasstBinding: true}}`},
 		"a gate that is on by default": {
-			version: "v1.9.0", ours: `developerConfiguration: {disabledFeatureGates: [ImageVolume]}`, want: `[{"op":"add","path":"` + gates + `","value":"ImageVolume"}]`,
+			version: "v1.9.0", ours: `developerConfiguration: {disabledFeatureGates: [ImageVolume]}`, want: `developerConfiguration: {featureGates: {ImageVolume: true}}`,
 		},
 		"a gate that has become a field": {
 			theirs: `persistentReservationConfiguration: {enabled: true}`, ours: `developerConfiguration: {featureGates: [PersistentReservation]}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			hc := parse(t, `spec: {}`)
-			hc.SetAnnotations(map[string]string{hcov1.AnnotationKubeVirtPatch: tt.patch})
+			hc, want := parse(t, `spec: {}`), parse(t, `spec: {}`)
+			if tt.want != "" {
+				want = parse(t, `spec: {overrides: {kubevirt: {configuration: {`+tt.want+`}}}}`)
+			}
 			in := settings.Input{VirtOperator: settings.VirtOperator{Version: tt.version}}
-			reasons, err := keepKubeVirt(hc, parse(t, `configuration: {`+tt.theirs+`}`).Object, parse(t, `configuration: {`+tt.ours+`}`).Object, in)
-			require.NoError(t, err)
-			assert.Equal(t, tt.want, hc.GetAnnotations()[hcov1.AnnotationKubeVirtPatch])
+			reasons := keepKubeVirt(hc, parse(t, `configuration: {`+tt.theirs+`}`).Object, parse(t, `configuration: {`+tt.ours+`}`).Object, in)
+			assert.Equal(t, want, hc)
 			assert.Equal(t, tt.want != "", len(reasons) > 0)
 		})
 	}

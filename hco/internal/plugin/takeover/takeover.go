@@ -133,6 +133,7 @@ func (t *Takeover) Steps(snapshot cluster.Snapshot) []plan.Step {
 		plan.Deletion("Remove upstream's webhooks, which refuse all requests once it has stopped", s.webhooks),
 		// The edit precedes the stop, since a Keelson that was applied by hand begins as soon as upstream is gone.
 		t.editHyperConverged(s),
+		t.writeOverrides(s),
 		plan.Deletion("Stop upstream's HCO and SSP", s.operators),
 		// The extras precede the leftovers, some of which own an extra.
 		s.keepExtras(),
