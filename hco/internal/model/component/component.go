@@ -241,36 +241,8 @@ func Intent(rendered *unstructured.Unstructured) apply.Intent {
 	return apply.Intent{
 		Object: rendered, Whole: []string{"spec"}, RemovedAnnotations: []string{sspv1.AnnotationPausedUntil},
 		Normalize: func(content map[string]any) {
-			dropEmpty(content["spec"], IsMeaninglessIfEmpty)
+			dropEmpty("spec", content["spec"], IsMeaninglessIfEmpty)
 		},
-	}
-}
-
-// meaninglessIfEmpty are the fields that only group others. The components' own operators write most of them back as {},
-// because their Go types cannot omit them. Any other empty object is a switch, such as "intermediate: {}".
-var meaninglessIfEmpty = map[string]bool{
-	"customizeComponents": true, "infra": true, "workload": true, "tokenGenerationService": true,
-	"metadata": true, "status": true, "resources": true,
-	"certificateRotateStrategy": true, "configuration": true, "workloadUpdateStrategy": true, "workloads": true,
-	"developerConfiguration": true, "config": true,
-}
-
-// IsMeaninglessIfEmpty reports whether a key is one of those.
-func IsMeaninglessIfEmpty(key string) bool { return meaninglessIfEmpty[key] }
-
-func dropEmpty(value any, isMeaningless func(key string) bool) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, child := range value {
-			dropEmpty(child, isMeaningless)
-			if object, ok := child.(map[string]any); ok && len(object) == 0 && isMeaningless(key) {
-				delete(value, key)
-			}
-		}
-	case []any:
-		for _, item := range value {
-			dropEmpty(item, isMeaningless)
-		}
 	}
 }
 

@@ -91,7 +91,7 @@ func Warnings(hc *hcov1.HyperConverged) (warnings []string) {
 		for _, leaf := range c.Override(hc).Leaves() {
 			if leaf.Value == nil {
 				warnings = append(warnings, fmt.Sprintf("%s.%s is null, and has no effect: to remove it, write %s",
-					c.OverridePath(), strings.Join(leaf.Path, "."), hcov1.Unset))
+					c.OverridePath(), leaf, hcov1.Unset))
 			}
 		}
 		spec, problems := c.renderSpec(settings.Input{HyperConverged: hc})

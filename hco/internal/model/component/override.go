@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -70,7 +69,7 @@ func (c Component) Canonical(spec map[string]any) map[string]any {
 	}
 	_ = specpatch.Normalize(canonical) // What cannot be read stays as it is written.
 	c.Gates.Sort(canonical)
-	dropEmpty(canonical, IsMeaninglessIfEmpty)
+	dropEmpty("spec", canonical, IsMeaninglessIfEmpty)
 	return canonical
 }
 
@@ -98,7 +97,7 @@ func (c Component) Masked(before, after settings.Input) (warnings []string) {
 	for _, edit := range override.Between(c.Canonical(was), c.Canonical(wanted), c.Gates).Leaves() {
 		if masked.Covers(edit.Path) && edit.Value != hcov1.Unset {
 			warnings = append(warnings, fmt.Sprintf("this edit does not reach %s's %s, because %s has the last word: take it out there",
-				c.Kind, strings.Join(edit.Path, "."), c.OverridePath()))
+				c.Kind, edit, c.OverridePath()))
 		}
 	}
 	return warnings

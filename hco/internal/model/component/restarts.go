@@ -17,7 +17,7 @@ func (c Component) Restarts(before, after map[string]any, in settings.Input) []s
 	}
 	inPods := func(spec map[string]any) map[string]any {
 		spec = runtime.DeepCopyJSON(spec)
-		dropEmpty(spec, func(key string) bool { return meaninglessIfEmpty[key] || key == "affinity" })
+		dropEmpty("spec", spec, func(parent, key string) bool { return IsMeaninglessIfEmpty(parent, key) || key == "affinity" })
 		if c.Peer.PodSettings != nil {
 			return c.Peer.PodSettings(spec, in)
 		}

@@ -26,7 +26,7 @@ func dropped(path string, have, want any, schema *spec.Schema) (lost []string) {
 	case map[string]any:
 		wanted, isWanted := want.(map[string]any)
 		for _, key := range slices.Sorted(maps.Keys(have)) {
-			if !isBlank(key, have[key]) {
+			if !isBlank(path, key, have[key]) {
 				lost = append(lost, dropped(join(path, key), have[key], wanted[key], fieldOf(schema, key))...)
 			}
 		}
@@ -76,9 +76,9 @@ func withoutImplied(item any) any {
 }
 
 // isBlank reports whether a field is only what an operator's Go type leaves behind when it writes the resource back.
-func isBlank(key string, value any) bool {
+func isBlank(path, key string, value any) bool {
 	object, isObject := value.(map[string]any)
-	return isObject && len(object) == 0 && component.IsMeaninglessIfEmpty(key)
+	return isObject && len(object) == 0 && component.IsMeaninglessIfEmpty(path[strings.LastIndex(path, ".")+1:], key)
 }
 
 func join(path, key string) string {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -105,6 +106,8 @@ type Leaf struct {
 	Path  []string
 	Value any
 }
+
+func (l Leaf) String() string { return strings.Join(l.Path, ".") }
 
 // Leaves returns all that the fragment says, in the order of the paths.
 func (f Fragment) Leaves() (leaves []Leaf) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed" // for the CRD
 	"slices"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -27,7 +28,12 @@ var definition []byte
 // Schema is that of one version.
 type Schema struct {
 	*schema.Structural
+	// APIVersion has the group too.
+	APIVersion string
+
 	validator validation.SchemaValidator
+	// rules are compiled when they are first needed, since that takes long.
+	rules func() *cel.Validator
 }
 
 // Load returns the schema of a version, such as v1.
@@ -49,7 +55,8 @@ func Load(version string) (Schema, error) {
 		return Schema{}, err
 	}
 	validator, _, err := validation.NewSchemaValidator(&props)
-	return Schema{structural, validator}, err
+	rules := sync.OnceValue(func() *cel.Validator { return cel.NewValidator(structural, true, celconfig.PerCallLimit) })
+	return Schema{structural, crd.Spec.Group + "/" + version, validator, rules}, err
 }
 
 // Admit takes the API server's own steps: it prunes, fills in the defaults, and validates.
@@ -68,8 +75,7 @@ func (s Schema) Admit(content map[string]any) field.ErrorList {
 	defaulting.Default(content, s.Structural)
 	invalid := slices.Concat(validation.ValidateCustomResource(nil, content, s.validator), listtype.ValidateListSetsAndMaps(nil, s.Structural, content))
 	if len(invalid) == 0 { // The rules count on the types.
-		invalid, _ = cel.NewValidator(s.Structural, true, celconfig.PerCallLimit).
-			Validate(context.Background(), nil, s.Structural, content, nil, celconfig.RuntimeCELCostBudget)
+		invalid, _ = s.rules().Validate(context.Background(), nil, s.Structural, content, nil, celconfig.RuntimeCELCostBudget)
 	}
 	return append(problems, invalid...)
 }

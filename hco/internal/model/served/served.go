@@ -43,7 +43,7 @@ func SchemaOf(crd *unstructured.Unstructured, version string) Schema {
 func (s Schema) NamesOnly() Schema { return Schema{names: s.names} }
 
 // Violations says where the values of a spec break the schema, apart from its CEL rules.
-func (s Schema) Violations(content map[string]any) (violations []string) {
+func (s Schema) Violations(content any) (violations []string) {
 	if s.OpenAPI == nil {
 		return nil
 	}
