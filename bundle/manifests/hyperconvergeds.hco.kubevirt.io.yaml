@@ -2828,6 +2828,38 @@ spec:
                     description: MinCPUModel is obsolete, and has no effect.
                     type: string
                 type: object
+              overrides:
+                description: Overrides sets anything in a component's spec, also what
+                  has no field here. It has the last word.
+                properties:
+                  aaq:
+                    description: AAQ is merged over the spec of the AAQ resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  cdi:
+                    description: CDI is merged over the spec of the CDI resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  kubevirt:
+                    description: KubeVirt is merged over the spec of the KubeVirt
+                      resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  migController:
+                    description: MigController is merged over the spec of the MigController
+                      resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  networkAddons:
+                    description: NetworkAddons is merged over the spec of the NetworkAddonsConfig
+                      resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  ssp:
+                    description: SSP is merged over the spec of the SSP resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
               permittedHostDevices:
                 description: |-
                   PermittedHostDevices are the devices that may be passed through to virtual machines.
@@ -4283,6 +4315,7 @@ spec:
                       - Degraded
                       - Unavailable
                       - NotInstalled
+                      - Unmanaged
                       - Deleting
                       - Deleted
                       - Paused
