@@ -305,6 +305,15 @@ spec:
           - list
           - watch
         - apiGroups:
+          - cdi.kubevirt.io
+          resources:
+          - storageprofiles
+          verbs:
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
           - config.openshift.io
           resources:
           - apiservers
@@ -381,11 +390,22 @@ spec:
         - apiGroups:
           - monitoring.coreos.com
           resources:
+          - prometheuses
           - prometheusrules
           - servicemonitors
           verbs:
           - list
           - watch
+        - apiGroups:
+          - monitoring.coreos.com
+          resourceNames:
+          - prometheus-kubevirt-rules
+          resources:
+          - prometheusrules
+          - servicemonitors
+          verbs:
+          - get
+          - patch
         - apiGroups:
           - networkaddonsoperator.network.kubevirt.io
           resources:

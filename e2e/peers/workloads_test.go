@@ -48,8 +48,8 @@ func withImage(registry, cron string, minute int) string {
     template: {spec: {source: {registry: {url: "docker://%[1]s/disk:latest"}}, storage: %[5]s}}}}]}}`, registry, cron, minute, imageName, storage)
 }
 
-// storage spells its modes out, since CDI does not know them for every provisioner.
-const storage = `{accessModes: [ReadWriteOnce], volumeMode: Filesystem, resources: {requests: {storage: 64Mi}}}`
+// storage names no modes, like the built-in images. CDI knows none for kind's provisioner, so they are those that HCO assumes.
+const storage = `{resources: {requests: {storage: 64Mi}}}`
 
 // waitImage waits until the cron has its import, and returns the PVC, the DataVolume and the DataSource.
 func (s stack) waitImage(cronName string) []client.Object {

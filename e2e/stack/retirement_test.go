@@ -113,15 +113,15 @@ func TestRetiredImagesAreListedAndPruned(t *testing.T) {
 	assert.NotContains(t, s.plugin(0, "", "status"), "retired")
 }
 
-// On some storage, the real CDI turns an import into a VolumeSnapshot with the same name and labels.
-func TestAnImportThatIsASnapshotIsRetiredToo(t *testing.T) {
-	s := newStack(t)
+// withSnapshots returns a stack with two imports. On some storage, the real CDI turns each into a VolumeSnapshot with the same name and labels.
+func withSnapshots(t *testing.T) (s stack, snapshots []client.Object) {
+	t.Helper()
+	s = newStack(t)
 	kind := harness.StandIn{GroupVersionKind: kube.VolumeSnapshot.GroupVersionKind, Scope: harness.KubeVirt.Scope}
 	definition := kind.CRD()
 	definition.Annotations = map[string]string{"api-approved.kubernetes.io": "unapproved, a stand-in"}
 	s.Create(definition)
 	s.install()
-	var snapshots []client.Object
 	for _, image := range []string{"fedora", "centos-stream9"} {
 		cron, snapshot := the.Cron(image+"-image-cron"), kind.Object(the.GoldenNamespace().Name, image+"-010101010101")
 		s.WaitExists(cron)
@@ -132,7 +132,21 @@ func TestAnImportThatIsASnapshotIsRetiredToo(t *testing.T) {
 		s.PatchStatus(snapshot, `{status: {restoreSize: 7Gi}}`)
 		snapshots = append(snapshots, snapshot)
 	}
+	return s, snapshots
+}
 
+func TestAnUninstallWithoutSSPLeavesNoSnapshot(t *testing.T) {
+	s, snapshots := withSnapshots(t)
+	s.annotate(snapshots[1], workloads.KeepAnnotation, "true")
+	s.Settle()
+	s.Stop(harness.SSP)
+	s.plugin(0, "", "uninstall", "--yes", "--timeout=1m")
+	s.WaitGone(snapshots[0])
+	s.AssertKept(snapshots[1])
+}
+
+func TestAnImportThatIsASnapshotIsRetiredToo(t *testing.T) {
+	s, snapshots := withSnapshots(t)
 	s.edit(`{spec: {enableCommonBootImageImport: false}}`)
 	s.Eventually(func(t *assert.CollectT) { assert.Regexp(t, `fedora-010101010101 +7Gi`, s.Plugin("", "status").Stdout) })
 	s.AssertQuiet(the.SSP())

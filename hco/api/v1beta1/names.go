@@ -65,7 +65,14 @@ const (
 
 	// AnnotationDeployOVS, when "true", adds Open vSwitch to the network add-ons.
 	AnnotationDeployOVS = "deployOVS"
+
+	// AnnotationDeployPasst, when "true", turns on KubeVirt's gate PasstBinding.
+	AnnotationDeployPasst = "hco.kubevirt.io/deployPasstNetworkBinding"
 )
+
+// AnnotationLeaveAlone, on a HyperConverged, lists with commas the kinds of the peers' objects that HCO must not complete:
+// StorageProfile, ServiceMonitor or PrometheusRule.
+const AnnotationLeaveAlone = "hco.kubevirt.io/leave-alone"
 
 // Annotations on a HyperConverged that change the alerts.
 const (

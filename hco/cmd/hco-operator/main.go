@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	"keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/operator/controller"
@@ -37,6 +38,7 @@ func main() {
 		Name: component.Owner.Operator,
 		Types: runtime.SchemeBuilder{
 			appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, rbacv1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme,
+			cdiv1.AddToScheme,
 		},
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", timing.Default().StatusGrace,

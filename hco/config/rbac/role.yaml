@@ -133,6 +133,15 @@ rules:
   - list
   - watch
 - apiGroups:
+  - cdi.kubevirt.io
+  resources:
+  - storageprofiles
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - config.openshift.io
   resources:
   - apiservers
@@ -209,11 +218,22 @@ rules:
 - apiGroups:
   - monitoring.coreos.com
   resources:
+  - prometheuses
   - prometheusrules
   - servicemonitors
   verbs:
   - list
   - watch
+- apiGroups:
+  - monitoring.coreos.com
+  resourceNames:
+  - prometheus-kubevirt-rules
+  resources:
+  - prometheusrules
+  - servicemonitors
+  verbs:
+  - get
+  - patch
 - apiGroups:
   - networkaddonsoperator.network.kubevirt.io
   resources:

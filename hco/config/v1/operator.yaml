@@ -310,6 +310,15 @@ rules:
   - list
   - watch
 - apiGroups:
+  - cdi.kubevirt.io
+  resources:
+  - storageprofiles
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - config.openshift.io
   resources:
   - apiservers
@@ -386,11 +395,22 @@ rules:
 - apiGroups:
   - monitoring.coreos.com
   resources:
+  - prometheuses
   - prometheusrules
   - servicemonitors
   verbs:
   - list
   - watch
+- apiGroups:
+  - monitoring.coreos.com
+  resourceNames:
+  - prometheus-kubevirt-rules
+  resources:
+  - prometheusrules
+  - servicemonitors
+  verbs:
+  - get
+  - patch
 - apiGroups:
   - networkaddonsoperator.network.kubevirt.io
   resources:

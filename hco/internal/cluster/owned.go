@@ -105,11 +105,14 @@ func sortResources(_ context.Context, _ *Client, s *Snapshot) error {
 }
 
 func readImports(ctx context.Context, c *Client, s *Snapshot) (err error) {
-	if s.Owned.RemovesStub() {
-		s.Owned.Claims, err = ListMetadata(ctx, c, kube.Claim)
-		return err
+	kinds := []kube.Kind{workloads.DataVolume, kube.Claim, kube.VolumeSnapshot}
+	if s.Owned.RemovesStub() { // Its plan has a step for each claim.
+		kinds = []kube.Kind{kube.VolumeSnapshot}
+		if s.Owned.Claims, err = ListMetadata(ctx, c, kube.Claim); err != nil {
+			return err
+		}
 	}
-	for _, kind := range []kube.Kind{workloads.DataVolume, kube.Claim, kube.VolumeSnapshot} {
+	for _, kind := range kinds {
 		found, err := ListMetadata(ctx, c, kind, client.MatchingLabels{workloads.RetentionLabel: string(cdiv1.RetainNone)})
 		if err != nil {
 			return err

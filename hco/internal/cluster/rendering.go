@@ -11,6 +11,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/cluster/installed"
+	"keelson.dev/hco/internal/cluster/neighbours"
 	"keelson.dev/hco/internal/cluster/openshift"
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
@@ -144,6 +145,10 @@ func (r *Rendering) observeOptional(ctx context.Context, c *Client) {
 	var err error
 	if r.Input.OpenShift, err = reader.Read(ctx, r.Input); err != nil {
 		r.Skipped = append(r.Skipped, "what is inherited from OpenShift may differ: "+err.Error())
+	}
+	others := neighbours.Reader(reader)
+	if err := cmp.Or(others.ReadPrometheus(ctx, &r.Input), others.ReadMultus(ctx, &r.Input)); err != nil {
+		r.Skipped = append(r.Skipped, "what is fitted to the cluster's Prometheus and Multus may differ: "+err.Error())
 	}
 	if !slices.ContainsFunc(r.Managed, func(m Managed) bool { return m.Kind == component.KubeVirtKind }) {
 		return

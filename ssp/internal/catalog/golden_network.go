@@ -50,10 +50,12 @@ func planGoldenNetwork(operand.Input, operand.Observed) operand.Plan {
 	toAPIServer := egressRule{Ports: ports{port(corev1.ProtocolTCP, apiServerPort)}}
 	toUploadServer := egressRule{To: inAnyNamespace(uploadServer), Ports: ports{port(corev1.ProtocolTCP, cdiPort)}}
 	toAnywhere := egressRule{}
+	// A node-local cache or a cloud's resolver is no pod, and its address differs from cluster to cluster.
+	toDNS := egressRule{Ports: dnsPorts(53)}
+	toOpenShiftDNS := egressRule{To: inNamespace("openshift-dns"), Ports: dnsPorts(5353)}
 
 	return operand.Plan{Wants: []operand.Want{
-		allowEgress("egress-to-kube-api-and-dns-importer-cdi-clone-source", workers,
-			toAPIServer, toDNS(metav1.NamespaceSystem, 53), toDNS("openshift-dns", 5353)),
+		allowEgress("egress-to-kube-api-and-dns-importer-cdi-clone-source", workers, toAPIServer, toDNS, toOpenShiftDNS),
 		allowEgress("egress-from-importer-to-datasource", cdiPods(importer), toAnywhere),
 		allowEgress("egress-from-cdi-clone-source-to-cdi-upload-server", cdiPods(cloneSource), toUploadServer),
 		allowIngress("ingress-to-importer-metrics", cdiController, importer),
@@ -87,11 +89,12 @@ func wantPolicy(name string, spec networkingv1.NetworkPolicySpec) operand.Want {
 	return operand.Want{Kind: operand.NetworkPolicy, Intent: apply.Intent{Object: policy, Whole: []string{"spec"}}}
 }
 
-func toDNS(namespace string, number int32) egressRule {
-	return egressRule{
-		To:    peers{{NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: namespace}}}},
-		Ports: ports{port(corev1.ProtocolTCP, number), port(corev1.ProtocolUDP, number)},
-	}
+func dnsPorts(number int32) ports {
+	return ports{port(corev1.ProtocolTCP, number), port(corev1.ProtocolUDP, number)}
+}
+
+func inNamespace(name string) peers {
+	return peers{{NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: name}}}}
 }
 
 func inAnyNamespace(pod string) peers {

@@ -21,10 +21,11 @@ type Watch struct{ cache.Summaries[summary] }
 
 // summary is all that matters of a Node, so that no other change starts a pass.
 type summary struct {
-	labels       map[string]string
-	taints       []corev1.Taint
-	architecture string
-	isDown       bool
+	labels map[string]string
+	taints []corev1.Taint
+	// system has only the architecture, the kubelet's version and the swap.
+	system corev1.NodeSystemInfo
+	isDown bool
 }
 
 // NewWatch returns one that fills once its scope is watched.
@@ -45,9 +46,9 @@ func NewWatch(c *cache.Cache) Watch {
 		_ = obj.Decode(&content) // The API server has stored it from the same types.
 		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: content.Metadata.Name, Labels: content.Metadata.Labels}, Spec: content.Spec}
 		node.Status.Conditions = content.Status.Conditions
-		return summary{
-			labels: shared.of(node), taints: topology.LastingTaints(node), architecture: content.Status.NodeInfo.Architecture, isDown: topology.IsDown(node),
-		}
+		reported := content.Status.NodeInfo
+		system := corev1.NodeSystemInfo{Architecture: reported.Architecture, KubeletVersion: reported.KubeletVersion, Swap: reported.Swap}
+		return summary{labels: shared.of(node), taints: topology.LastingTaints(node), system: system, isDown: topology.IsDown(node)}
 	})}
 }
 
@@ -69,7 +70,7 @@ func (w Watch) list(ctx context.Context, withOwnNames bool) ([]corev1.Node, erro
 	nodes := make([]corev1.Node, 0, len(summaries))
 	for key, s := range summaries {
 		node := corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: key.Name, Labels: s.labels}, Spec: corev1.NodeSpec{Taints: s.taints}}
-		node.Status.NodeInfo.Architecture = s.architecture
+		node.Status.NodeInfo = s.system
 		if s.isDown {
 			node.Status.Conditions = []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionUnknown}}
 		}

@@ -24,4 +24,5 @@ var networkAddons = Component{
 	Spec:             networkaddons.Spec,
 	AfterPatch:       networkaddons.AfterPatch,
 	Warn:             networkaddons.Warnings,
+	Annotations:      networkaddons.Annotations,
 }

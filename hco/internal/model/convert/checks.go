@@ -46,7 +46,7 @@ func Warnings(hc metav1.Object) (warnings []string) {
 			what = "is deprecated: use spec." + switches[i].field
 		case is(gateObservability) && ptr.Deref(kept.Gate(gate.Name), false):
 			what = "has no effect: Keelson does not deploy the observability controller"
-		case is(gateObservability), is(GateTemplate), slices.ContainsFunc(sharedGates, func(g sharedGate) bool { return is(g.name) }):
+		case is(gateObservability), is(GateTemplate), slices.ContainsFunc(kept.sharedGates(), func(g sharedGate) bool { return is(g.name) }):
 			continue
 		default:
 			what = "is unknown, and has no effect"

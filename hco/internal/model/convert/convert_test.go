@@ -33,14 +33,16 @@ func TestAnEditWinsOverWhatWasKept(t *testing.T) {
 		edit       func(tree)
 		path, want string
 	}{
-		"a tuning policy":   {"v1beta1", `{tuningPolicy: highBurst}`, func(s tree) { s.set(tuningPolicy.v1, "annotation") }, "tuningPolicy", `annotation`},
-		"the old spelling":  {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+".mediatedDeviceTypes", []any{"b"}) }, "mediatedDevicesConfiguration", `{mediatedDeviceTypes: [b]}`},
-		"beside it":         {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+".enabled", false) }, "mediatedDevicesConfiguration", `{mediatedDevicesTypes: [a]}`},
-		"another level":     {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+"."+byNodeField, []any{}) }, "mediatedDevicesConfiguration", `{mediatedDevicesTypes: [a], nodeMediatedDeviceTypes: []}`},
-		"a listed gate":     {"v1", `{featureGates: [{name: ALIGNCPUS}, {name: other}]}`, func(s tree) { s.set("featureGates.alignCPUs", false) }, "featureGates", `[{name: ALIGNCPUS, state: Disabled}, {name: other, state: Enabled}]`},
-		"a gate, unset":     {"v1", `{featureGates: [{name: alignCPUs}]}`, func(s tree) { s.take("featureGates.alignCPUs") }, "featureGates", `null`},
-		"a gate's field":    {"v1", `{virtualization: {mediatedDevicesConfiguration: {enabled: true}}}`, func(s tree) { s.set("featureGates.disableMDevConfiguration", true) }, mediated, `{enabled: false}`},
-		"a default is none": {"v1", `{featureGates: [{name: persistentReservation}]}`, func(s tree) { s.set("featureGates.persistentReservation", false) }, "featureGates", `[{name: persistentReservation, state: Enabled}]`},
+		"a tuning policy":    {"v1beta1", `{tuningPolicy: highBurst}`, func(s tree) { s.set(tuningPolicy.v1, "annotation") }, "tuningPolicy", `annotation`},
+		"the old spelling":   {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+".mediatedDeviceTypes", []any{"b"}) }, "mediatedDevicesConfiguration", `{mediatedDeviceTypes: [b]}`},
+		"beside it":          {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+".enabled", false) }, "mediatedDevicesConfiguration", `{mediatedDevicesTypes: [a]}`},
+		"another level":      {"v1beta1", `{mediatedDevicesConfiguration: {mediatedDevicesTypes: [a]}}`, func(s tree) { s.set(mediated+"."+byNodeField, []any{}) }, "mediatedDevicesConfiguration", `{mediatedDevicesTypes: [a], nodeMediatedDeviceTypes: []}`},
+		"a listed gate":      {"v1", `{featureGates: [{name: ALIGNCPUS}, {name: other}]}`, func(s tree) { s.set("featureGates.alignCPUs", false) }, "featureGates", `[{name: ALIGNCPUS, state: Disabled}, {name: other, state: Enabled}]`},
+		"1.18's gate":        {"v1", `{featureGates: [{name: videoConfig}]}`, func(s tree) { s.set("featureGates.videoConfig", false) }, "featureGates", `[{name: videoConfig, state: Disabled}]`},
+		"1.18's gate, in v1": {"v1beta1", `{featureGates: {videoConfig: true}}`, func(s tree) { s.set("featureGates", []any{map[string]any{"name": "videoConfig", "state": "Disabled"}}) }, "featureGates.videoConfig", `false`},
+		"a gate, unset":      {"v1", `{featureGates: [{name: alignCPUs}]}`, func(s tree) { s.take("featureGates.alignCPUs") }, "featureGates", `null`},
+		"a gate's field":     {"v1", `{virtualization: {mediatedDevicesConfiguration: {enabled: true}}}`, func(s tree) { s.set("featureGates.disableMDevConfiguration", true) }, mediated, `{enabled: false}`},
+		"a default is none":  {"v1", `{featureGates: [{name: persistentReservation}]}`, func(s tree) { s.set("featureGates.persistentReservation", false) }, "featureGates", `[{name: persistentReservation, state: Enabled}]`},
 	} {
 		view := other(object(t, c.version, c.spec))
 		spec, _ := view.Object["spec"].(map[string]any)
@@ -61,7 +63,7 @@ func TestAnUnreadableAnnotationStopsNothing(t *testing.T) {
 }
 
 func TestWarnings(t *testing.T) {
-	const quiet = `{name: Template}, {name: alignCPUs}`
+	const quiet = `{name: Template}, {name: alignCPUs}, {name: videoConfig}`
 	assert.Empty(t, Warnings(ToV1beta1(object(t, "v1",
 		`{deployment: {deployNetworkResourcesInjector: true}, observability: {}, featureGates: [`+quiet+`, {name: deployObservabilityController, state: Disabled}]}`))))
 	assert.Equal(t, []string{

@@ -33,6 +33,17 @@ var sharedGates = []sharedGate{
 	{"objectGraph", false},
 }
 
+// gateVideoConfig is a field of v1beta1's, which upstream 1.18 also lists in v1, and 1.19 no longer. It is shared while the list names it.
+const gateVideoConfig = "videoConfig"
+
+// sharedGates returns those that have one state in both versions.
+func (kept V1Only) sharedGates() []sharedGate {
+	if kept.Gate(gateVideoConfig) == nil {
+		return sharedGates
+	}
+	return append(slices.Clip(sharedGates), sharedGate{gateVideoConfig, true})
+}
+
 // The gates that only v1 has.
 const (
 	GateTemplate      = "template"
@@ -100,7 +111,7 @@ func FillInGates(hc *v1beta1.HyperConverged) {
 }
 
 func gatesToV1beta1(own V1Only, to tree) {
-	for _, gate := range sharedGates {
+	for _, gate := range own.sharedGates() {
 		to.set(gatesKey+"."+gate.name, ptr.Deref(own.Gate(gate.name), gate.onInV1))
 	}
 	for _, s := range switches {
@@ -110,7 +121,7 @@ func gatesToV1beta1(own V1Only, to tree) {
 
 func gatesToV1(from, to tree, kept V1Only) {
 	list := withStates(kept.FeatureGates)
-	for _, gate := range sharedGates {
+	for _, gate := range kept.sharedGates() {
 		switch on, i := from.takeBool(gatesKey+"."+gate.name), indexOf(list, gate.name); {
 		case on == nil && i >= 0:
 			list = slices.Delete(list, i, i+1)

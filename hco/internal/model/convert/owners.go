@@ -46,7 +46,7 @@ func ownedInV1beta1(from tree, kept V1Only) tree {
 		from.move(owned(m.v1), to, owned(m.v1beta1))
 	}
 	if _, ownsList := from[owned(gatesKey)]; ownsList {
-		for _, gate := range sharedGates {
+		for _, gate := range kept.sharedGates() {
 			if kept.Gate(gate.name) != nil {
 				to.set(owned(gatesKey+"."+gate.name), map[string]any{})
 			}

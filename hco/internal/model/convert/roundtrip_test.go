@@ -84,7 +84,7 @@ func (g generator) value(name string, s schema.Structural) any {
 }
 
 func (g generator) gates() []any {
-	names := []string{"ALIGNCPUS", "declarativeHotplugVolumes", "objectGraph", GateTemplate, "unknown"}
+	names := []string{"ALIGNCPUS", "declarativeHotplugVolumes", "objectGraph", GateTemplate, gateVideoConfig, "unknown"}
 	for _, s := range switches {
 		names = append(names, s.gate)
 	}

@@ -22,6 +22,28 @@ type KubeVirtSpec struct {
 	Infra                   PodGroup                     `json:"infra,omitzero"`
 	Workloads               PodGroup                     `json:"workloads,omitzero"`
 	Configuration           Configuration                `json:"configuration"`
+	MonitorNamespace        string                       `json:"monitorNamespace,omitempty"`
+	MonitorAccount          string                       `json:"monitorAccount,omitempty"`
+	Customizations          Customizations               `json:"customizeComponents,omitzero"`
+}
+
+// Customizations change the objects that virt-operator deploys.
+type Customizations struct {
+	Flags   Flags   `json:"flags,omitzero"`
+	Patches []Patch `json:"patches,omitempty"`
+}
+
+// Flags are added to the command lines of KubeVirt's programs.
+type Flags struct {
+	Handler map[string]string `json:"handler,omitempty"`
+}
+
+// Patch changes one of those objects.
+type Patch struct {
+	ResourceType string `json:"resourceType"`
+	ResourceName string `json:"resourceName"`
+	Type         string `json:"type"`
+	Patch        string `json:"patch"`
 }
 
 // CertificateRotation sets the lifetimes of KubeVirt's certificates.

@@ -25,7 +25,7 @@ func (p Pass) baseStatus() hcov1.HyperConvergedStatus {
 		InfrastructureHighlyAvailable: new(p.Cluster.HighlyAvailable()),
 		NodeInfo: hcov1.NodeInfo{
 			ControlPlaneArchitectures: p.Cluster.ControlPlaneArchitectures, WorkloadsArchitectures: p.Cluster.WorkloadArchitectures,
-			DefaultWorkloadArchitecture: p.Cluster.DefaultArchitecture(),
+			DefaultWorkloadArchitecture: kubevirt.DefaultArchitecture(p.Input),
 		},
 	}
 	status.DataImportCronTemplates, status.GoldenImages = p.goldenImages()

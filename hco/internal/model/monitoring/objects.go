@@ -46,13 +46,13 @@ var Accessories = []component.Accessory{
 	{Kind: kube.Role, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: discoveryRole},
 	{Kind: kube.RoleBinding, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Derive: discoveryBinding},
 	{Kind: kube.Service, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: service},
-	{Kind: MonitorKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Intent: serviceMonitor},
-	{Kind: ruleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: ruleKind, Intent: prometheusRule},
+	{Kind: MonitorKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: MonitorKind, Derive: selectable(MonitorKind, serviceMonitor)},
+	{Kind: ruleKind, Name: Name, Namespaced: true, Part: Part, EnabledBy: ruleKind, Derive: selectable(ruleKind, prometheusRule)},
 }
 
 // Watches reports whether a resource is watched only for monitoring. Secrets are watched for the webhooks too.
 func Watches(plural string) bool {
-	return plural == kube.Namespace.Plural ||
+	return plural == kube.Namespace.Plural || plural == PrometheusKind.Plural ||
 		plural != kube.Secret.Plural && slices.ContainsFunc(Accessories, func(a component.Accessory) bool { return a.Kind.Plural == plural })
 }
 

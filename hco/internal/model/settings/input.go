@@ -37,6 +37,7 @@ type Input struct {
 
 	VirtOperator VirtOperator
 	OpenShift    OpenShift
+	Neighbours   Neighbours
 	// NoCertificateIssuer means that neither cert-manager nor OpenShift is there to issue certificates.
 	NoCertificateIssuer bool
 }

@@ -15,6 +15,13 @@ const SchedulableLabel = "kubevirt.io/schedulable"
 // criticalAddons is the toleration that KubeVirt gives all its own pods.
 var criticalAddons = corev1.Toleration{Key: "CriticalAddonsOnly", Operator: corev1.TolerationOpExists}
 
+// controlPlaneTolerations are those of its infrastructure pods while they have no placement.
+var controlPlaneTolerations = []corev1.Toleration{
+	criticalAddons,
+	{Key: rolePrefix + "control-plane", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+	{Key: rolePrefix + "master", Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+}
+
 // NodeAffinity joins a placement's selector and required affinity. One that cannot be parsed matches nothing,
 // and is reported when the spec is checked.
 func NodeAffinity(placement api.NodePlacement) nodeaffinity.RequiredNodeAffinity {
@@ -60,4 +67,9 @@ func IsDown(node *corev1.Node) bool {
 	_, hasRunHandler := node.Labels[SchedulableLabel]
 	status := Readiness(node).Status
 	return status == corev1.ConditionUnknown || status == corev1.ConditionFalse && hasRunHandler
+}
+
+// HasSwap goes by what the kubelet reports, which it does from Kubernetes 1.33.
+func HasSwap(node *corev1.Node) bool {
+	return api.OrZero(api.OrZero(node.Status.NodeInfo.Swap).Capacity) > 0
 }

@@ -21,10 +21,14 @@ const rolePrefix = "node-role.kubernetes.io/"
 // Cluster is what the components need to know about the Nodes.
 type Cluster struct {
 	Nodes, ControlPlaneNodes, WorkerNodes int
-	// The architectures are sorted.
-	Architectures, ControlPlaneArchitectures, WorkloadArchitectures []string
-	// Down are the names of the Nodes that are, sorted.
-	Down []string
+	// ControlPlaneHosts counts the control-plane Nodes whose taints KubeVirt's pods tolerate by default.
+	ControlPlaneHosts int
+	// The architectures are sorted. HostArchitectures are those of the Nodes to which a virtual machine can be scheduled.
+	Architectures, ControlPlaneArchitectures, WorkloadArchitectures, HostArchitectures []string
+	// Down are the names of the Nodes that are, and WithoutSwap those of the hosts that report none. Both are sorted.
+	Down, WithoutSwap []string
+	// Distribution is zero unless all Nodes are of the same.
+	Distribution Distribution
 }
 
 // Describe sums up the Nodes. Workloads run where their placement says, or else on the workers.
@@ -37,8 +41,8 @@ func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
 
 	labelsWorkers := slices.ContainsFunc(nodes, func(node corev1.Node) bool { return hasRole(&node, "worker") })
 
-	cluster := Cluster{Nodes: len(nodes)}
-	all, controlPlane, workload := sets.New[string](), sets.New[string](), sets.New[string]()
+	cluster := Cluster{Nodes: len(nodes), Distribution: commonDistribution(nodes)}
+	all, controlPlane, workload, host := sets.New[string](), sets.New[string](), sets.New[string](), sets.New[string]()
 	for i := range nodes {
 		node := &nodes[i]
 		architecture := cmp.Or(node.Status.NodeInfo.Architecture, node.Labels[corev1.LabelArchStable])
@@ -50,8 +54,18 @@ func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
 			cluster.ControlPlaneNodes++
 			controlPlane.Insert(architecture)
 		}
+		if IsControlPlane(node) && admits(node, controlPlaneTolerations) {
+			cluster.ControlPlaneHosts++
+		}
 		matches, _ := affinity.Match(node)
-		if hasRole(node, "worker") || !labelsWorkers && matches && admits(node, placement.Tolerations) {
+		isHost := matches && admits(node, placement.Tolerations)
+		if isHost {
+			host.Insert(architecture)
+		}
+		if isHost && !HasSwap(node) {
+			cluster.WithoutSwap = append(cluster.WithoutSwap, node.Name)
+		}
+		if hasRole(node, "worker") || !labelsWorkers && isHost {
 			cluster.WorkerNodes++
 		}
 		if placed && matches || !placed && hasRole(node, "worker") {
@@ -59,9 +73,11 @@ func Describe(nodes []corev1.Node, workloads *api.NodePlacement) Cluster {
 		}
 	}
 	slices.Sort(cluster.Down)
+	slices.Sort(cluster.WithoutSwap)
 	cluster.Architectures = slices.Sorted(maps.Keys(all.Delete("")))
 	cluster.ControlPlaneArchitectures = slices.Sorted(maps.Keys(controlPlane.Delete("")))
 	cluster.WorkloadArchitectures = slices.Sorted(maps.Keys(workload.Delete("")))
+	cluster.HostArchitectures = slices.Sorted(maps.Keys(host.Delete("")))
 	return cluster
 }
 
@@ -102,9 +118,19 @@ func LastingTaints(node *corev1.Node) (lasting []corev1.Taint) {
 func (c Cluster) HighlyAvailable() bool { return c.WorkerNodes >= 2 }
 
 // DefaultArchitecture prefers an architecture that both workloads and the control plane have. It is "" with no Nodes.
-func (c Cluster) DefaultArchitecture() string {
-	common := slices.DeleteFunc(slices.Clone(c.ControlPlaneArchitectures), func(a string) bool { return !slices.Contains(c.WorkloadArchitectures, a) })
-	return cmp.Or(slices.Concat(common, c.WorkloadArchitectures, c.ControlPlaneArchitectures)...)
+//
+// KubeVirt makes it the node selector of each machine that names none. So where no Node has the role of a worker, it is one of
+// the hosts'. There the one in use stays for as long as it fits, and also while there is no host.
+func (c Cluster) DefaultArchitecture(inUse string) string {
+	usable := c.WorkloadArchitectures
+	if len(usable) == 0 {
+		usable = c.HostArchitectures
+		if inUse != "" && (len(usable) == 0 || slices.Contains(usable, inUse)) {
+			return inUse
+		}
+	}
+	common := slices.DeleteFunc(slices.Clone(c.ControlPlaneArchitectures), func(a string) bool { return !slices.Contains(usable, a) })
+	return cmp.Or(slices.Concat(common, usable, c.ControlPlaneArchitectures)...)
 }
 
 // RequiredNodes returns the required node affinity of a placement, or nil.

@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/convert"
 	"keelson.dev/hco/internal/model/goldenimages"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/model/storage"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/ciphers"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
@@ -64,7 +67,6 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 		{networkaddons.NarrowsAffinity(spec.Infra.NodePlacement), "spec.infra.nodePlacement.affinity", narrowed},
 		{networkaddons.NarrowsAffinity(spec.Workloads.NodePlacement), "spec.workloads.nodePlacement.affinity", narrowed},
 		{hasTuning && spec.TuningPolicy != kubevirt.TuningByAnnotation, "the annotation " + hcov1.AnnotationTuningPolicy, "has no effect unless spec.tuningPolicy is annotation"},
-		{hc.Annotations[passtAnnotation] == "true", "the annotation " + passtAnnotation, "has no effect: Keelson does not deploy passt"},
 		{hc.Annotations[aieAnnotation] == "true", "the annotation " + aieAnnotation, "has no effect: Keelson does not deploy that component"},
 	} {
 		if w.set {
@@ -80,7 +82,7 @@ func Warnings(hc *hcov1.HyperConverged) []string {
 			warnings = append(warnings, fmt.Sprintf("%s: KubeVirt does not know %q, and will not offer it", settings.CustomTLSPath.Child("ciphers"), name))
 		}
 	}
-	return slices.Concat(warnings, slipsIn(spec), shadowedImages(hc), component.Warnings(hc), convert.Warnings(hc))
+	return slices.Concat(warnings, slipsIn(spec), shadowedImages(hc), unknownKindsLeftAlone(hc), component.Warnings(hc), convert.Warnings(hc))
 }
 
 // shadowedImages names the templates that lose their DataSource to another: SSP keeps the last by name.
@@ -103,7 +105,18 @@ func shadowedImages(hc *hcov1.HyperConverged) []string {
 	return warnings
 }
 
-const (
-	passtAnnotation = "hco.kubevirt.io/deployPasstNetworkBinding"
-	aieAnnotation   = "hco.kubevirt.io/deployAIE"
-)
+const aieAnnotation = "hco.kubevirt.io/deployAIE"
+
+// unknownKindsLeftAlone finds a slip that would let HCO edit what the user meant to keep it from.
+func unknownKindsLeftAlone(hc *hcov1.HyperConverged) (warnings []string) {
+	known := []string{storage.ProfileKind.Kind}
+	for _, kind := range monitoring.SelectedKinds {
+		known = append(known, kind.Kind)
+	}
+	for _, listed := range settings.LeftAlone(hc) {
+		if !slices.ContainsFunc(known, func(kind string) bool { return strings.EqualFold(kind, listed) }) {
+			warnings = append(warnings, fmt.Sprintf("the annotation %s: %q has no effect: choose from %s", hcov1.AnnotationLeaveAlone, listed, strings.Join(known, ", ")))
+		}
+	}
+	return warnings
+}

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"keelson.dev/hco/internal/cluster/neighbours"
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/shared/conditions"
@@ -22,6 +24,8 @@ func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 	inherited, err := s.openShift(s.cache).Read(ctx, s.input)
 	s.input.OpenShift = inherited
 	p.Check(err)
+	others := neighbours.Reader(s.openShift(s.cache))
+	p.For(monitoring.Part).Check(others.ReadPrometheus(ctx, &s.input)) // KubeVirt keeps the account that it has.
 
 	s.input.Schemas = map[string]served.Schema{}
 	for _, c := range s.children {
@@ -34,6 +38,8 @@ func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 		}
 		if mayBeWritten && c.Kind == networkaddons.Kind {
 			s.observeCertificateIssuers(ctx, p.For(c.Kind), c)
+			knowsMultus := p.For(c.Kind).Check(others.ReadMultus(ctx, &s.input))
+			c.lacksInput = c.lacksInput || !knowsMultus
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/model/monitoring"
+	"keelson.dev/hco/internal/model/storage"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/pass"
@@ -62,7 +63,7 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 	input := health.Pass{Input: s.input, Pauses: s.pauses, Blocker: s.blocker, Limits: s.options.Limits, Now: time.Now()}
 	input.HyperConverged = s.hc.HyperConverged // A pass that panicked may have no input.
 
-	// Trouble with the golden images' crons, the history or monitoring is told elsewhere, and is no fault of the stack.
+	// Trouble with the golden images' crons, the StorageProfiles, the history or monitoring is told elsewhere, and is no fault of the stack.
 	monitoringTrouble := findings.Of(monitoring.Part).Without(finding.Conflict)
 	for _, f := range findings {
 		switch {
@@ -71,7 +72,7 @@ func (s *run) healthInput(findings finding.List) health.Pass {
 		case f.Reason == finding.WatchFailed && f.Object == history.Kind.Plural:
 			f.Part = health.HistoryPart
 			input.Findings = append(input.Findings, f)
-		case f.Reason != finding.WatchFailed || f.Object != crons.Kind.Plural:
+		case f.Reason != finding.WatchFailed || f.Object != crons.Kind.Plural && f.Object != storage.ProfileKind.Plural:
 			input.Findings = append(input.Findings, f)
 		}
 	}

@@ -128,6 +128,7 @@ func (s *run) manage(ctx context.Context, p *pass.Pass) {
 		s.converge(ctx, p, c)
 		s.passPauseOn(ctx, p, c)
 	})
+	s.completeStorageProfiles(ctx, p)
 	s.monitor(ctx, p)
 }
 

@@ -15,7 +15,10 @@ import (
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/monitoring"
+	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/render/networkaddons"
+	"keelson.dev/hco/internal/model/storage"
 	"keelson.dev/shared/cache"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -63,12 +66,21 @@ func (r *reconciler) scopes() []cache.Scope {
 	for _, kind := range openshift.Kinds {
 		scopes = append(scopes, cache.Scope{Kind: kind, Optional: true})
 	}
+	for _, kind := range monitoring.SelectedKinds {
+		scopes = append(scopes, cache.Scope{Kind: kind, Optional: true, Name: kubevirt.MonitorName})
+	}
+	for _, kind := range neighbourKinds {
+		scopes = append(scopes, cache.Scope{Kind: kind, Optional: true, Keep: cache.Whole})
+	}
 	return scopes
 }
 
+// neighbourKinds are other operators', and have a few objects each.
+var neighbourKinds = []kube.Kind{storage.ProfileKind, monitoring.PrometheusKind}
+
 // optionalKinds returns those whose coming or going changes what is wanted, or what is reported.
 func optionalKinds() []kube.Kind {
-	kinds := slices.Concat(openshift.Kinds, networkaddons.CertificateIssuers, []kube.Kind{crons.Kind})
+	kinds := slices.Concat(openshift.Kinds, networkaddons.CertificateIssuers, neighbourKinds, []kube.Kind{crons.Kind})
 	for _, c := range component.All {
 		kinds = append(kinds, c.APIKind())
 	}

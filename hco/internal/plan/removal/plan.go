@@ -150,7 +150,15 @@ func (p planner) ssp() []plan.Step {
 			rest = append(rest, obj)
 		}
 	}
-	return p.cleanUpAndRelease("SSP", p.applyRetention(first), deletion(first...), deletion(rest...))
+	return p.cleanUpAndRelease("SSP", p.applyRetention(first), deletion(first...), deletion(rest...), deletion(p.disposableSnapshots()...))
+}
+
+// disposableSnapshots returns the imports that no DataVolume takes along. CDI deletes them only with their cron, and only while it runs.
+// One that is being deleted is left to the storage, which may take long.
+func (p planner) disposableSnapshots() []client.Object {
+	return slices.DeleteFunc(slices.Clone(p.Owned.DisposableImports), func(obj client.Object) bool {
+		return !plan.Is(obj, kube.VolumeSnapshot) || kube.Deleting(obj)
+	})
 }
 
 // applyRetention does SSP's part for the crons among the objects that are about to be deleted.

@@ -19,11 +19,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/model/storage"
 	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/hco/internal/plugin/install"
 	"keelson.dev/hco/internal/plugin/manifest"
@@ -90,7 +92,7 @@ func (s scenario) observation(t *testing.T) Observation {
 	seen.virtOperator.value = settings.VirtOperator{Namespace: "kubevirt", Version: "v1.8.4"}
 	seen.realCDI.value = &cluster.PeerOperator{Operator: running, Deployment: client.ObjectKey{Namespace: "cdi"}}
 	seen.kubeVirtNamespace.value = &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Labels: labels.Set{enforceLabel: "privileged"}}}
-	seen.storageClasses.value = []storagev1.StorageClass{{ObjectMeta: metav1.ObjectMeta{Name: "fast", Annotations: labels.Set{defaultClass: "true"}}}}
+	seen.storageClasses.value = []storagev1.StorageClass{{ObjectMeta: metav1.ObjectMeta{Name: "fast", Annotations: labels.Set{storage.DefaultClass: "true"}}}}
 	seen.nodes.value = parse[[]corev1.Node](t, "["+strings.Join(s.nodes, ",")+"]")
 
 	seen.components = map[string]fact[componentState]{}
@@ -139,6 +141,21 @@ func TestVerdicts(t *testing.T) {
 		seen.operators.value[cluster.HCO] = cluster.Operator{State: cluster.NotRunning}
 	}
 	noClass := func(seen *Observation) { seen.storageClasses.value[0].Annotations = nil }
+	provisioner := func(name, profile string) func(*Observation) {
+		return func(seen *Observation) {
+			seen.storageClasses.value[0].Provisioner = name
+			if profile != "" {
+				seen.profiles.value = map[string]*cdiv1.StorageProfile{"fast": parse[*cdiv1.StorageProfile](t, profile)}
+			}
+		}
+	}
+	const (
+		sharedBlock = `{status: {claimPropertySets: [{accessModes: [ReadWriteMany], volumeMode: Block}]}}`
+		overcommit  = `{higherWorkloadDensity: {memoryOvercommitPercentage: 150}}`
+		k3s         = `{metadata: {name: k3s}, status: {nodeInfo: {kubeletVersion: v1.34.3+k3s1}}}`
+		microK8s    = `{metadata: {name: micro, labels: {microk8s.io/cluster: "true"}}}`
+		server      = `{metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}, spec: {taints: [{key: node-role.kubernetes.io/etcd, effect: NoExecute}]}}`
+	)
 	const emulate = `[{"op": "add", "path": "/spec/configuration/developerConfiguration/useEmulation", "value": true}]`
 
 	for name, tc := range map[string]struct {
@@ -195,6 +212,25 @@ func TestVerdicts(t *testing.T) {
 		"no default class stops no install": {scenario{pre: true, change: noClass}, "storage", Warning, "golden images"},
 		"no default class and no image":     {scenario{spec: `{enableCommonBootImageImport: false}`, change: noClass}, "storage", Warning, "each disk"},
 
+		"a profile with no modes":         {scenario{change: provisioner("rancher.io/local-path", `{}`)}, "storage", Failed, "no access mode for the class fast"},
+		"an upgrade will complete it":     {scenario{pre: true, change: provisioner("rancher.io/local-path", `{}`)}, "storage", Passed, "Keelson makes"},
+		"static volumes that are missing": {scenario{pre: true, change: provisioner("kubernetes.io/no-provisioner", `{}`)}, "storage", Warning, "no access mode"},
+		"block storage before CDI":        {scenario{pre: true, change: provisioner("driver.longhorn.io", "")}, "storage", Warning, "device_ownership"},
+		"block storage by its profile":    {scenario{change: provisioner("san.example", sharedBlock)}, "storage", Warning, "device_ownership"},
+		"local disks before CDI":          {scenario{pre: true, change: provisioner("rancher.io/local-path", "")}, "drain", Warning, "blocks every"},
+		"shared disks":                    {scenario{change: provisioner("san.example", sharedBlock)}, "drain", Passed, "migrates"},
+		"local disks on one node":         {scenario{nodes: []string{withKVM}, change: provisioner("rancher.io/local-path", "")}, "drain", Passed, "stops"},
+
+		"only dedicated servers": {scenario{pre: true, nodes: []string{server}}, "placement", Failed, "spec.infra.nodePlacement tolerates the taints of no node"},
+		"servers and an agent":   {scenario{pre: true, nodes: []string{server, withKVM}}, "placement", Passed, ""},
+		"a virt-operator that demands a server": {scenario{pre: true, nodes: []string{server, withKVM}, change: func(s *Observation) {
+			s.virtOperatorDeployment.Spec.Template.Spec = parse[corev1.PodSpec](t, `affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution:
+  {nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]}]}}}`)
+		}}, "placement", Failed, "virt-operator"},
+		"MicroK8s, not fitted":       {scenario{nodes: []string{microK8s}}, "kubelet", Warning, "/var/snap/microk8s/common/var/lib/kubelet"},
+		"overcommit with no swap":    {scenario{pre: true, spec: overcommit}, "memory", Warning, "150%"},
+		"the add-ons' Multus on k3s": {scenario{pre: true, nodes: []string{k3s}, change: func(s *Observation) { s.addsNetworkAddons = true }}, "network", Warning, "k3s does not read"},
+
 		"a missing class":                   {scenario{spec: `{vmStateStorageClass: gone}`}, "references", Failed, "StorageClass gone"},
 		"a missing Secret stops no install": {scenario{pre: true, spec: strings.Replace(privateImage, "PULL", "node", 1)}, "references", Warning, "Secret kubevirt-os-images/login"},
 		"the poller's Secret":               {scenario{spec: strings.Replace(privateImage, "PULL", "pod", 1)}, "references", Failed, "Secret cdi/login"},
@@ -230,6 +266,15 @@ func TestVerdicts(t *testing.T) {
 			assert.Equal(t, tc.verdict != Failed, report.OK, report.Text(terminal.Plain))
 		})
 	}
+}
+
+func TestAnImportedImageProvesThatBlockVolumesWork(t *testing.T) {
+	seen := scenario{}.observation(t)
+	seen.storageClasses.value[0].Provisioner = "ebs.csi.aws.com"
+	assert.Contains(t, judge(seen).Text(terminal.Plain), "device_ownership")
+	seen.input.Status = parse[hcov1.HyperConvergedStatus](t,
+		`dataImportCronTemplates: [{spec: {template: {spec: {storage: {}}}}, status: {conditions: [{type: UpToDate, status: "True"}]}}]`)
+	assert.NotContains(t, judge(seen).Text(terminal.Plain), "device_ownership")
 }
 
 func TestOnlyAWebhookThatIsSureToBeAskedBlocksTheStack(t *testing.T) {

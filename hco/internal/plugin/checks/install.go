@@ -163,7 +163,7 @@ func checkPeerVersion(seen Observation, c component.Component) (results []Result
 		warnings = append(warnings, c.UntestedVersion(version)...)
 	}
 	for _, warning := range warnings {
-		if !slices.Contains(kubevirt.DrainWarnings(seen.input), warning) { // The check of a drain has those.
+		if !slices.Contains(kubevirt.NodeWarnings(seen.input), warning) { // The checks of a drain and of the memory have those.
 			results = append(results, result(Warning, "%s", seen.wording.Text(warning)))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"keelson.dev/hco/internal/model/machines"
 	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/topology"
+	"keelson.dev/hco/internal/plugin/install"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 )
@@ -38,10 +39,14 @@ func checkPlacement(seen Observation) (results []Result) {
 	if !seen.expectsKubeVirt() {
 		verdict = Warning
 	}
-	if spec.Infra.NodePlacement != nil { // Without one, KubeVirt goes to the control plane, whose taint it tolerates.
+	if spec.Infra.NodePlacement != nil {
 		results = checkHosts(seen, verdict, "spec.infra.nodePlacement", *spec.Infra.NodePlacement)
+	} else if seen.input.Cluster.ControlPlaneHosts == 0 {
+		results = []Result{result(Warning, "KubeVirt's pods ask for a control-plane node, and none would take a new one").
+			withFix("%s", seen.overrideFix("kubevirt", fields{"infra": fields{"nodePlacement": fields{}}}))}
 	}
 	results = append(results, checkHosts(seen, verdict, "spec.workloads.nodePlacement", api.OrZero(spec.Workloads.NodePlacement))...)
+	results = append(results, seen.checkVirtOperatorHosts()...)
 
 	picks := func(field string, selector labels.Selector) {
 		if !slices.ContainsFunc(seen.nodes.value, func(node corev1.Node) bool { return selector.Matches(labels.Set(node.Labels)) }) {
@@ -72,6 +77,23 @@ func checkHosts(seen Observation, verdict Verdict, field string, placement api.N
 			withFix("add a toleration there, or remove a taint: kubectl describe node %s", selected[0].Name)}
 	}
 	return nil
+}
+
+// checkVirtOperatorHosts is for a virt-operator from KubeVirt's own manifest, which demands a control-plane Node.
+func (seen Observation) checkVirtOperatorHosts() []Result {
+	deployment := seen.virtOperatorDeployment
+	pod := deployment.Spec.Template.Spec
+	placement := api.NodePlacement{NodeSelector: pod.NodeSelector, Affinity: pod.Affinity, Tolerations: pod.Tolerations}
+	if topology.RequiredNodes(&placement) == nil || len(topology.Hosts(seen.nodes.value, placement)) > 0 {
+		return nil
+	}
+	verdict := Failed
+	if deployment.Status.AvailableReplicas > 0 || seen.pre && deployment.Labels[install.Label] != "" { // An install mends its own.
+		verdict = Warning
+	}
+	const anyNode = `[{"op":"remove","path":"/spec/template/spec/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution"}]`
+	return []Result{result(verdict, "no node that virt-operator's affinity demands would take its pods").
+		withFix("kubectl patch deployment %s -n %s --type json -p '%s'", deployment.Name, deployment.Namespace, anyNode)}
 }
 
 // checkKVM goes by the device that virt-handler offers on each Node. Nothing else in the API tells of KVM.
@@ -126,6 +148,9 @@ func checkDrain(seen Observation) (results []Result) {
 	if len(results) == 0 && strategy == "LiveMigrate" && !seen.input.Cluster.HighlyAvailable() {
 		return []Result{result(Warning, "a drain never ends while a virtual machine runs: the evictionStrategy is LiveMigrate, and there is no second worker node").
 			withFix("add a worker node, or set %s to None", seen.wording.Text("spec.evictionStrategy"))}
+	}
+	if strategy == "LiveMigrate" {
+		results = append(results, seen.checkMigratableStorage()...)
 	}
 	return orPassed(append(results, seen.checkBlockers()...), "%s (evictionStrategy %s)", cmp.Or(drains[strategy], "KubeVirt decides what a drain does"), strategy)
 }

@@ -5,14 +5,17 @@ import (
 	"context"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/cluster/openshift"
 	"keelson.dev/hco/internal/cluster/peeroperator"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
@@ -40,6 +43,8 @@ type Options struct {
 	Wording *stored.Wording
 	// KubeVirt, if set, is the release to preview in place of the one that an install with no flags would bring. It may be the running one, or empty.
 	KubeVirt *install.Release
+	// NetworkAddons means that the install is about to add them.
+	NetworkAddons bool
 }
 
 // fact is something that was read, or why it was not. One that is missing spoils only the checks that need it.
@@ -52,10 +57,12 @@ func factOf[T any](value T, err error) fact[T] { return fact[T]{value, err} }
 
 // Observation is all that the checks rest on.
 type Observation struct {
-	pre        bool
-	namespace  string
-	kubernetes string
-	skew       Skew
+	pre               bool
+	namespace         string
+	kubernetes        string
+	skew              Skew
+	onOpenShift       bool
+	addsNetworkAddons bool
 
 	// applied is the HyperConverged in the cluster, or nil.
 	applied   fact[*unstructured.Unstructured]
@@ -65,8 +72,10 @@ type Observation struct {
 	elsewhere fact[string]
 
 	virtOperator fact[settings.VirtOperator]
-	realCDI      fact[*cluster.PeerOperator]
-	cdi          fact[cluster.CDIInstall]
+	// virtOperatorDeployment is empty if it was not found, or cannot be read.
+	virtOperatorDeployment appsv1.Deployment
+	realCDI                fact[*cluster.PeerOperator]
+	cdi                    fact[cluster.CDIInstall]
 	// kubeVirtNamespace is nil if it does not exist.
 	kubeVirtNamespace fact[*metav1.PartialObjectMetadata]
 	// components and handOvers are by kind.
@@ -75,6 +84,8 @@ type Observation struct {
 
 	nodes          fact[[]corev1.Node]
 	storageClasses fact[[]storagev1.StorageClass]
+	profiles       fact[map[string]*cdiv1.StorageProfile]
+	monitors       fact[monitors]
 	webhooks       fact[[]webhook]
 
 	now      time.Time
@@ -125,7 +136,7 @@ func observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observa
 		return seen, err
 	}
 	seen = Observation{pre: opts.Pre, namespace: opts.Namespace, kubernetes: kubernetes, skew: Skew{Plugin: manager.Version()}}
-	seen.now, seen.target = cluster.Now(ctx), opts.KubeVirt
+	seen.now, seen.target, seen.addsNetworkAddons = cluster.Now(ctx), opts.KubeVirt, opts.NetworkAddons
 	o := &observer{client: c.KeepingSummaries()}
 	seen.observeInstall(ctx, o)
 	seen.observeCluster(ctx, o)
@@ -133,6 +144,7 @@ func observe(ctx context.Context, c *cluster.Client, opts Options) (seen Observa
 		return seen, err
 	}
 	seen.observeNamed(ctx, o)
+	seen.monitors = factOf(seen.observeMonitors(ctx, o))
 	seen.observeFleet(ctx, o)
 	return seen, cmp.Or(ctx.Err(), o.disconnected)
 }
@@ -143,6 +155,9 @@ func (seen *Observation) observeInstall(ctx context.Context, o *observer) {
 	seen.elsewhere = factOf(cluster.Elsewhere(ctx, o, seen.namespace))
 	seen.upstream = factOf(upstream.Find(ctx, o, seen.namespace))
 	seen.virtOperator = factOf(peeroperator.VirtOperator(ctx, o, ""))
+	if namespace := seen.virtOperator.value.Namespace; namespace != "" {
+		_ = o.Get(ctx, client.ObjectKey{Namespace: namespace, Name: peeroperator.KubeVirt.Name}, &seen.virtOperatorDeployment)
+	}
 	seen.realCDI = factOf(cluster.FindPeer(ctx, o, peeroperator.CDI))
 	seen.cdi = factOf(cluster.ObserveCDI(ctx, o))
 	seen.kubeVirtNamespace = factOf(kube.GetMetadata(ctx, o, kube.Namespace, client.ObjectKey{Name: seen.kubeVirtHome()}))
@@ -156,6 +171,8 @@ func (seen *Observation) observeCluster(ctx context.Context, o *observer) {
 	var classes storagev1.StorageClassList
 	err := o.List(ctx, &classes)
 	seen.storageClasses = factOf(classes.Items, err)
+	seen.profiles = factOf(observeProfiles(ctx, o))
+	seen.onOpenShift, _ = o.client.Serves(openshift.ClusterVersion) // Without an answer, there is at worst a warning too many.
 	seen.webhooks = factOf(observeWebhooks(ctx, o, seen.namespace))
 }
 

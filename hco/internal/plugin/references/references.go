@@ -9,10 +9,10 @@ import (
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
+	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/kube"
 )
@@ -22,10 +22,7 @@ var (
 	StorageClass  = kube.NewKind(storagev1.SchemeGroupVersion, "StorageClass")
 	RuntimeClass  = kube.NewKind(nodev1.SchemeGroupVersion, "RuntimeClass")
 	PriorityClass = kube.NewKind(schedulingv1.SchemeGroupVersion, "PriorityClass")
-	Network       = kube.Kind{
-		GroupVersionKind: schema.GroupVersionKind{Group: "k8s.cni.cncf.io", Version: "v1", Kind: "NetworkAttachmentDefinition"},
-		Plural:           "network-attachment-definitions",
-	}
+	Network       = networkaddons.NetworkKind
 )
 
 // Reference is one named object.

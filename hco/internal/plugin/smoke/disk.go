@@ -47,7 +47,7 @@ func Observe(ctx context.Context, c client.Reader, namespace string) (Stack, err
 	if err != nil {
 		return Stack{}, err
 	}
-	nodes := nodesOf(hc.HyperConverged, cmp.Or(kubeVirt.Ours, &unstructured.Unstructured{}))
+	nodes := nodesOf(cmp.Or(kubeVirt.Ours, &unstructured.Unstructured{}))
 	cdi := component.Named("CDI")
 	found, err := installed.Find(ctx, c, cdi, hc.HyperConverged, "")
 	hasStub := found.Ours != nil && cdi.Report(found.Ours).IsKeelsons()

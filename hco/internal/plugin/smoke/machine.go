@@ -8,11 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/guests"
 	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/foreign"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/api"
+	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
 )
 
@@ -52,9 +53,13 @@ type Nodes struct {
 	architecture string
 }
 
-func nodesOf(hc *hcov1.HyperConverged, kubeVirt *unstructured.Unstructured) Nodes {
+// nodesOf goes by KubeVirt's resource, which has the overrides too.
+func nodesOf(kubeVirt *unstructured.Unstructured) Nodes {
+	var workloads foreign.PodGroup
+	stored, _, _ := unstructured.NestedMap(kubeVirt.Object, "spec", "workloads")
+	_ = decode.Into(stored, &workloads) // KubeVirt's schema has the same types.
 	return Nodes{
-		tolerations:  api.OrZero(hc.Spec.Workloads.NodePlacement).Tolerations,
+		tolerations:  api.OrZero(workloads.NodePlacement).Tolerations,
 		architecture: statusOf(kubeVirt, "defaultArchitecture"),
 	}
 }

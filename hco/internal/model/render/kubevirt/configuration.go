@@ -36,10 +36,10 @@ func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList)
 		Network:    foreign.Network{DefaultInterface: "masquerade", Binding: networkBindings(spec.NetworkBinding)},
 		SMBIOS:     foreign.SMBIOS{Manufacturer: "KubeVirt", Product: "None", Family: "KubeVirt"},
 		Architectures: foreign.Architectures{
-			AMD64:   foreign.Machine{Type: "q35", Allowed: []string{"q35*", "pc-q35*"}, Firmware: "/usr/share/OVMF"},
+			AMD64:   foreign.Machine{Type: "q35", Allowed: []string{"q35*", "pc-q35*"}, Firmware: amd64Firmware(in)},
 			ARM64:   foreign.Machine{Type: "virt", Allowed: []string{"virt*"}, Firmware: "/usr/share/AAVMF"},
 			S390X:   foreign.Machine{Type: "s390-ccw-virtio", Allowed: []string{"s390-ccw-virtio*"}},
-			Default: in.Cluster.DefaultArchitecture(),
+			Default: DefaultArchitecture(in),
 		},
 		TLS:                  tlsOf(settings.TLSProfile(spec)),
 		PermittedHostDevices: hostDevices(spec.PermittedHostDevices),
@@ -67,6 +67,14 @@ func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList)
 	}
 	c.Seccomp.Instances.Custom.Localhost = "kubevirt/kubevirt.json"
 	return c, slices.Concat(migrationProblems, mediatedProblems, tuningProblems)
+}
+
+// amd64Firmware leaves the folder to a KubeVirt that has moved it. The old one there lacks the firmware for SEV-SNP and TDX.
+func amd64Firmware(in settings.Input) string {
+	if isAtLeast(in, movedFirmwareSince) {
+		return ""
+	}
+	return "/usr/share/OVMF"
 }
 
 func liveMigrations(config hcov1.LiveMigrationConfig) (hcov1.LiveMigrationConfig, field.ErrorList) {

@@ -1,21 +1,17 @@
 package kubevirt
 
 import (
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/utils/ptr"
 
+	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/convert"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
 )
-
-// betaByDefaultSince is the first KubeVirt that turns every Beta gate on, unless it is listed as disabled.
-var betaByDefaultSince = version.MajorMinor(1, 9)
 
 // betaGates are the Beta feature gates of KubeVirt 1.9.
 var betaGates = []string{
@@ -36,11 +32,14 @@ func featureGates(in settings.Input) []string {
 		"ContainerPathVolumes":       api.OrZero(g.ContainerPathVolumes),
 		"DecentralizedLiveMigration": api.OrZero(g.DecentralizedLiveMigration),
 		"DeclarativeHotplugVolumes":  api.OrZero(g.DeclarativeHotplugVolumes),
+		"DisableMDEVConfiguration":   api.OrZero(g.DisableMDevConfiguration) && isBefore(in, gatesRetiredSince),
 		"DownwardMetrics":            api.OrZero(g.DownwardMetrics),
 		"HotplugVolumes":             !api.OrZero(g.DeclarativeHotplugVolumes),
 		"IncrementalBackup":          api.OrZero(g.IncrementalBackup),
+		"MultiArchitecture":          isBefore(in, gatesRetiredSince),
 		"ObjectGraph":                api.OrZero(g.ObjectGraph),
 		"OptOutRoleAggregation":      in.Spec.RoleAggregationStrategy != "",
+		"PasstBinding":               wantsPasst(in),
 		"PersistentReservation":      api.OrZero(g.PersistentReservation),
 		"SecureExecution":            slices.Contains(in.Cluster.WorkloadArchitectures, "s390x"),
 		"Template":                   wantsTemplates(in),
@@ -55,11 +54,22 @@ func featureGates(in settings.Input) []string {
 	return gates
 }
 
+func wantsPasst(in settings.Input) bool { return in.Annotations[hcov1.AnnotationDeployPasst] == "true" }
+
 // wantsTemplates follows a gate that only v1 has. That version's default is on, which holds from the KubeVirt
 // in which the feature is Beta. An older one would deploy an Alpha feature that nobody has asked for.
 func wantsTemplates(in settings.Input) bool {
 	kept, wasInV1 := convert.V1OnlyOf(in)
 	return ptr.Deref(kept.Gate(convert.GateTemplate), wasInV1 && enablesBetaGates(in))
+}
+
+// fitGatesToEmulation lets a Windows guest run on a Node without KVM. Such a Node has none of the Hyper-V labels that the gate would select.
+func fitGatesToEmulation(spec map[string]any) {
+	stored, _, _ := unstructured.NestedFieldNoCopy(spec, "configuration", "developerConfiguration")
+	developer, _ := stored.(map[string]any)
+	if gates, isList := developer["featureGates"].([]any); isList && developer["useEmulation"] == true {
+		developer["featureGates"] = slices.DeleteFunc(slices.Clone(gates), func(gate any) bool { return gate == "HypervStrictCheck" })
+	}
 }
 
 // disableUnaskedGates works on the patched spec, because KubeVirt refuses a gate that is in both lists.
@@ -95,41 +105,12 @@ func EnabledGates(spec map[string]any, in settings.Input) sets.Set[string] {
 	return enabled
 }
 
-// AtVersion returns the input as it will be once virt-operator has been upgraded.
-func AtVersion(in settings.Input, version string) settings.Input {
-	upgraded := in.ExistingOrEmpty(Kind).DeepCopy()
-	upgraded.SetKind(Kind)
-	upgraded.Object["status"] = map[string]any{"operatorVersion": version}
-	existing := map[string]*unstructured.Unstructured{}
-	maps.Copy(existing, in.Existing)
-	existing[Kind], in.Existing = upgraded, existing
-	return in
-}
-
-func enablesBetaGates(in settings.Input) bool {
-	installed := installedVersion(in)
-	return installed != nil && installed.AtLeast(betaByDefaultSince)
-}
-
-// installedVersion returns the newest version that KubeVirt's status names, so that the gates are set before
-// an update rolls out. Until there is a status, the version is that of virt-operator's Deployment. It is nil if unknown.
-func installedVersion(in settings.Input) (newest *version.Version) {
-	for _, field := range []string{"operatorVersion", "targetKubeVirtVersion", VersionField} {
-		text, _, _ := unstructured.NestedString(in.ExistingOrEmpty(Kind).Object, "status", field)
-		if reported, err := version.ParseGeneric(text); err == nil && (newest == nil || newest.LessThan(reported)) {
-			newest = reported
-		}
-	}
-	// A distribution may tag its images with a version of its own, such as v4.20.
-	if tagged, err := version.ParseGeneric(in.VirtOperator.Version); newest == nil && err == nil && tagged.Major() == 1 {
-		return tagged
-	}
-	return newest
-}
-
-func gateWarnings(in settings.Input) []string {
+func gateWarnings(in settings.Input) (warnings []string) {
 	if gate := in.Spec.FeatureGates.VideoConfig; gate != nil && !*gate && enablesBetaGates(in) {
-		return []string{"spec.featureGates.videoConfig is false, but KubeVirt 1.9 and later always have that feature"}
+		warnings = append(warnings, "spec.featureGates.videoConfig is false, but KubeVirt 1.9 and later always have that feature")
 	}
-	return nil
+	if wantsPasst(in) && isBefore(in, passtSince) {
+		warnings = append(warnings, "the annotation "+hcov1.AnnotationDeployPasst+" has no effect before KubeVirt 1.8")
+	}
+	return warnings
 }

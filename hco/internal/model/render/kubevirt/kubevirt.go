@@ -28,6 +28,7 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 	certs, certProblems := settings.CertConfig(in.Spec)
 	updates, updateProblems := workloadUpdates(in.Spec.WorkloadUpdateStrategy)
 	configuration, configurationProblems := configurationOf(in)
+	found := discover(in)
 	return &foreign.KubeVirtSpec{
 		ProductName:             settings.ProductName,
 		ProductComponent:        Role,
@@ -39,6 +40,9 @@ func Spec(in settings.Input) (any, field.ErrorList) {
 		Infra:                   infraGroup(in),
 		Workloads:               foreign.PodGroup{NodePlacement: in.Spec.Workloads.NodePlacement},
 		Configuration:           configuration,
+		MonitorNamespace:        found.MonitorNamespace,
+		MonitorAccount:          found.MonitorAccount,
+		Customizations:          ForKubeletRoot(found.KubeletRoot),
 	}, slices.Concat(certProblems, updateProblems, configurationProblems, settings.CheckTLS(in.Spec), settings.CheckInfra(in.Spec), settings.CheckWorkloads(in.Spec))
 }
 
@@ -66,7 +70,8 @@ func keepProductVersion(spec map[string]any, in settings.Input) {
 
 // Annotations returns the wanted annotations.
 func Annotations(in settings.Input) map[string]string {
-	annotations := map[string]string{spareNodesAnnotation: strings.Join(spareNodes(in), ",")}
+	annotations := settings.Remember(discover(in))
+	annotations[spareNodesAnnotation] = strings.Join(spareNodes(in), ",")
 	if api.OrZero(in.Spec.FeatureGates.AlignCPUs) {
 		annotations["alpha.kubevirt.io/EmulatorThreadCompleteToEvenParity"] = ""
 	}
@@ -76,10 +81,16 @@ func Annotations(in settings.Input) map[string]string {
 // AfterPatch fits the patched spec to the KubeVirt that is installed.
 func AfterPatch(spec map[string]any, in settings.Input) {
 	keepProductVersion(spec, in)
+	fitGatesToEmulation(spec)
 	disableUnaskedGates(spec, in)
 }
 
 // Warnings says how KubeVirt will differ from what a user may expect, because of the cluster.
 func Warnings(in settings.Input) []string {
-	return slices.Concat(DrainWarnings(in), gateWarnings(in))
+	return slices.Concat(NodeWarnings(in), gateWarnings(in))
+}
+
+// NodeWarnings are those of them that follow from the Nodes.
+func NodeWarnings(in settings.Input) []string {
+	return slices.Concat(DrainWarnings(in), SwapWarnings(overcommitInForce(in), in.Cluster))
 }

@@ -117,7 +117,7 @@ func TestDefaultsDoNotDropWithANode(t *testing.T) {
 		if infra, found := in.Existing[component.KubeVirtKind].Object["spec"].(map[string]any)["infra"].(map[string]any); found && len(infra) > 0 {
 			infra["replicas"] = int64(1) // As the API server gives it.
 		}
-		in.Cluster = topology.Cluster{Nodes: 2, ControlPlaneNodes: 1, WorkerNodes: 1}
+		in.Cluster = topology.Cluster{Nodes: 2, ControlPlaneNodes: 1, ControlPlaneHosts: 1, WorkerNodes: 1}
 		rendertest.AssertRenders(t, kubeVirt, in, "infra", want.infra)
 		rendertest.AssertRenders(t, kubeVirt, in, "configuration.evictionStrategy", want.eviction)
 		assert.Contains(t, strings.Join(kubeVirt.ClusterWarnings(in), ""), want.warning, existing)

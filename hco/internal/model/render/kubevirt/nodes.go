@@ -53,9 +53,9 @@ func formerSpareNodes(in settings.Input) (groups []string) {
 	return groups
 }
 
-// infraRunsOnWorkers reports whether KubeVirt's pods must be kept from waiting for control-plane Nodes, of which there are none.
+// infraRunsOnWorkers reports whether KubeVirt's pods must be kept from waiting for control-plane Nodes, of which none would take them.
 func infraRunsOnWorkers(in settings.Input) bool {
-	return in.Cluster.ControlPlaneNodes == 0 && in.Spec.Infra.NodePlacement == nil
+	return (in.Cluster.ControlPlaneNodes == 0 || discover(in).TaintedControlPlane) && in.Spec.Infra.NodePlacement == nil
 }
 
 func infraHosts(in settings.Input) int {
@@ -101,4 +101,14 @@ func DrainWarnings(in settings.Input) []string {
 			"if it is gone for good, empty the annotation " + spareNodesAnnotation + " of the KubeVirt resource"}
 	}
 	return nil
+}
+
+// DefaultArchitecture returns that of a machine which names none.
+func DefaultArchitecture(in settings.Input) string {
+	existing := in.ExistingOrEmpty(Kind).Object
+	inUse, _, _ := unstructured.NestedString(existing, "spec", "configuration", "architectureConfiguration", "defaultArchitecture")
+	if inUse == "" && len(in.Cluster.HostArchitectures) > 1 { // KubeVirt has made a choice of its own.
+		inUse, _, _ = unstructured.NestedString(existing, "status", "defaultArchitecture")
+	}
+	return in.Cluster.DefaultArchitecture(inUse)
 }

@@ -59,7 +59,7 @@ func HasIPAMController(in settings.Input) bool {
 func Spec(in settings.Input) (any, field.ErrorList) {
 	certs, certProblems := settings.CertConfig(in.Spec)
 	spec := &foreign.NetworkAddonsSpec{
-		Multus:      foreign.On(true),
+		Multus:      foreign.On(!discover(in).OtherMultus),
 		LinuxBridge: foreign.On(true),
 		IPAM:        foreign.On(true),
 		OVS:         foreign.On(in.Annotations[hcov1.AnnotationDeployOVS] == "true"),
