@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -140,7 +141,9 @@ subjects: [{kind: ServiceAccount, namespace: default, name: prometheus}]`)
 	require.NoError(t, err)
 	used := regexp.MustCompile(`(keelson|kubevirt)_\w+`).FindAllString(string(spec), -1)
 	require.NotEmpty(t, used)
-	for _, name := range used {
+	// These are KubeVirt's, a recording rule's, or served only with several architectures.
+	others := regexp.MustCompile(`^kubevirt_(vm_|node_|hco_operator_health|hyperconverged_|hco_dataimportcrontemplate_)`)
+	for _, name := range slices.DeleteFunc(used, others.MatchString) {
 		waitMetrics(name + `[ {]`)
 	}
 	waitMetrics(`keelson_component_healthy{component="SSP"} 1`, `kubevirt_hco_system_health_status 0`, `keelson_operator_ready 1`,

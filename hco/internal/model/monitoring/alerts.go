@@ -3,9 +3,12 @@ package monitoring
 import (
 	"cmp"
 	_ "embed" // for the rules
+	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"keelson.dev/hco/internal/model/settings"
@@ -36,16 +39,18 @@ type alert struct {
 	} `json:"annotations"`
 }
 
-var builtIn = mustParseRules()
+// builtIn are the alerts. The recording rules go into the PrometheusRule as the file has them.
+var builtIn, records = mustParseRules()
 
-func mustParseRules() ruleGroup {
+func mustParseRules() (alerts ruleGroup, records map[string]any) {
 	var file struct {
-		Groups []ruleGroup `json:"groups"`
+		Groups [2]json.RawMessage `json:"groups"`
 	}
-	if err := yaml.UnmarshalStrict(rulesFile, &file); err != nil || len(file.Groups) != 1 {
-		panic(fmt.Sprintf("the built-in alerts are not one group of rules: %v", err))
+	err := yaml.UnmarshalStrict(rulesFile, &file)
+	if err := errors.Join(err, yaml.UnmarshalStrict(file.Groups[0], &alerts), json.Unmarshal(file.Groups[1], &records)); err != nil {
+		panic(fmt.Sprintf("the built-in rules are not a group of alerts and one of records: %v", err))
 	}
-	return file.Groups[0]
+	return alerts, records
 }
 
 // prometheusRule passes over an override that is mistaken, so that a typo silences no alert.
@@ -58,16 +63,20 @@ func prometheusRule(in settings.Input) apply.Intent {
 		}
 	}
 	rule := ruleKind.Empty()
-	rule.Object["spec"] = map[string]any{"groups": []any{map[string]any{"name": builtIn.Name, "rules": rules}}}
+	rule.Object["spec"] = map[string]any{"groups": []any{map[string]any{"name": builtIn.Name, "rules": rules}, runtime.DeepCopyJSON(records)}}
 	return apply.Intent{Object: rule}
 }
 
 func (a alert) render(level severity, namespace, runbooks string) map[string]any {
+	labels := map[string]any{"severity": string(level)}
+	// Alertmanager routes and groups by the namespace, which the expressions aggregate away unless they are about a user's.
+	if !strings.Contains(a.Annotations.Summary, "$labels.namespace") {
+		labels["namespace"] = namespace
+	}
 	rule := map[string]any{
-		"alert": a.Name,
-		"expr":  a.Expr,
-		// Alertmanager routes and groups by the namespace, which the expressions aggregate away.
-		"labels": map[string]any{"severity": string(level), "namespace": namespace},
+		"alert":  a.Name,
+		"expr":   a.Expr,
+		"labels": labels,
 		"annotations": map[string]any{
 			"summary":     a.Annotations.Summary,
 			"description": a.Annotations.Description,

@@ -48,6 +48,14 @@ func TestEachAlertIsDescribedTestedAndHasARunbook(t *testing.T) {
 	}
 }
 
+func TestAnAlertAboutAMachineKeepsItsNamespace(t *testing.T) {
+	in := withAnnotation("", "")
+	in.Namespace = "stack"
+	namespaces := rendered(in, "labels", "namespace")
+	assert.Equal(t, "stack", namespaces["KeelsonOperatorDown"])
+	assert.Empty(t, namespaces["DeprecatedMachineType"])
+}
+
 func TestSeverityOverrides(t *testing.T) {
 	const down, stale = "KeelsonOperatorDown", "KeelsonGoldenImageStale"
 	for name, tc := range map[string]struct {

@@ -1,4 +1,4 @@
-# The alerts, in the form that promtool reads. Each has a section of its name in docs/alerts.md, and alerts.go adds the link.
+# The alerts and the recording rules, in the form that promtool reads. Each alert has a section of its name in docs/alerts.md, and alerts.go adds the link.
 groups:
   - name: keelson
     rules:
@@ -122,3 +122,58 @@ groups:
         annotations:
           summary: The requests of ssp-operator keep failing. Run kubectl hco status.
           description: For 5 minutes, requests of ssp-operator have failed, so golden images and templates may not be as the spec says.
+      - alert: HCOInstallationIncomplete
+        expr: max(kubevirt_hco_hyperconverged_cr_exists) == 0
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: hco-operator runs, and there is no HyperConverged. Run kubectl hco status.
+          description: For an hour, nothing has updated or repaired the stack, since it has no HyperConverged.
+      - alert: HCOGoldenImageWithNoSupportedArchitecture
+        expr: max by (data_import_cron_name, managed_data_source_name) (kubevirt_hco_dataimportcrontemplate_with_supported_architectures) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: No node can boot the golden image {{ $labels.data_import_cron_name }}.
+          description: It names no architecture that a workload node has, so it is not imported for the DataSource {{ $labels.managed_data_source_name }}.
+      - alert: HCOGoldenImageWithNoArchitectureAnnotation
+        expr: max by (data_import_cron_name, managed_data_source_name) (kubevirt_hco_dataimportcrontemplate_with_architecture_annotation) == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The golden image {{ $labels.data_import_cron_name }} names no architecture.
+          description: A virtual machine from the DataSource {{ $labels.managed_data_source_name }} may get a disk that its node cannot boot.
+      - alert: HCOMultiArchGoldenImagesDisabled
+        expr: >-
+          max(kubevirt_hco_multi_arch_boot_images_enabled) == 0
+          and on () max(keelson_workload_architectures) > 1 and on () keelson_golden_image_up_to_date
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The nodes have several architectures, and each golden image is imported for only one.
+          description: A virtual machine from a golden image may get a disk that its node cannot boot.
+      - alert: DeprecatedMachineType
+        # Both metrics are KubeVirt's.
+        expr: max by (namespace, name, machine_type) (kubevirt_vm_info and on (machine_type) kubevirt_node_deprecated_machine_types)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The virtual machine {{ $labels.namespace }}/{{ $labels.name }} has a deprecated machine type.
+          description: A later KubeVirt may drop {{ $labels.machine_type }}, and the machine would then not start.
+  # Upstream's, under its names, for the dashboards that read them.
+  - name: keelson-records
+    rules:
+      # KubeVirt's and CDI's alerts say whether they bear on the health. A dead hco-operator must not pass for a healthy one.
+      - record: cluster:kubevirt_hco_operator_health_status:count
+        expr: >-
+          max(kubevirt_hco_system_health_status or 2 * absent(kubevirt_hco_hyperconverged_cr_exists)
+          or ALERTS{alertstate="firing", kubernetes_operator_part_of="kubevirt", operator_health_impact="warning"}
+          or 2 * ALERTS{alertstate="firing", kubernetes_operator_part_of="kubevirt", operator_health_impact="critical"})
+        labels: {name: kubevirt-hyperconverged}
+      - record: kubevirt_hyperconverged_operator_health_status
+        expr: cluster:kubevirt_hco_operator_health_status:count
+      # It goes by the pods' names, since kube-state-metrics publishes no label of a pod unless it is told to.
+      - record: cluster:vmi_request_cpu_cores:sum
+        expr: >-
+          sum(max by (namespace, pod, container) (kube_pod_container_resource_requests{resource="cpu", pod=~"virt-launcher-.*"})
+          and on (namespace, pod) kube_pod_status_phase{phase="Running"} == 1)

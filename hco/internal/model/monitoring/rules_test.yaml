@@ -283,3 +283,96 @@ tests:
             exp_annotations:
               summary: The HyperConverged is not healthy. Run kubectl hco status.
               description: For 10 minutes, the HyperConverged has been unavailable, degraded or progressing.
+  - name: a HyperConverged that is gone for more than an hour
+    interval: 1m
+    input_series:
+      - {series: 'kubevirt_hco_hyperconverged_cr_exists', values: 1x9 0x69 1x9}
+    alert_rule_test:
+      - {eval_time: 69m, alertname: HCOInstallationIncomplete}
+      - eval_time: 71m
+        alertname: HCOInstallationIncomplete
+        exp_alerts:
+          - exp_labels: {severity: info}
+            exp_annotations:
+              summary: hco-operator runs, and there is no HyperConverged. Run kubectl hco status.
+              description: For an hour, nothing has updated or repaired the stack, since it has no HyperConverged.
+      - {eval_time: 85m, alertname: HCOInstallationIncomplete}
+  - name: golden images and their architectures
+    interval: 1m
+    input_series:
+      - {series: 'kubevirt_hco_dataimportcrontemplate_with_supported_architectures{data_import_cron_name="a-cron", managed_data_source_name="a"}', values: 1x9 0x29 1x20}
+      - {series: 'kubevirt_hco_dataimportcrontemplate_with_architecture_annotation{data_import_cron_name="b-cron", managed_data_source_name="b"}', values: 1x9 0x29 1x20}
+    alert_rule_test:
+      - eval_time: 16m
+        alertname: HCOGoldenImageWithNoSupportedArchitecture
+        exp_alerts:
+          - exp_labels: {severity: warning, data_import_cron_name: a-cron, managed_data_source_name: a}
+            exp_annotations:
+              summary: No node can boot the golden image a-cron.
+              description: It names no architecture that a workload node has, so it is not imported for the DataSource a.
+      - eval_time: 16m
+        alertname: HCOGoldenImageWithNoArchitectureAnnotation
+        exp_alerts:
+          - exp_labels: {severity: warning, data_import_cron_name: b-cron, managed_data_source_name: b}
+            exp_annotations:
+              summary: The golden image b-cron names no architecture.
+              description: A virtual machine from the DataSource b may get a disk that its node cannot boot.
+      - {eval_time: 55m, alertname: HCOGoldenImageWithNoSupportedArchitecture}
+      - {eval_time: 55m, alertname: HCOGoldenImageWithNoArchitectureAnnotation}
+  - name: a second architecture joins, and the golden images are turned off after 40 minutes
+    interval: 1m
+    input_series:
+      - {series: 'kubevirt_hco_multi_arch_boot_images_enabled', values: 0x60}
+      - {series: 'keelson_workload_architectures', values: 1x9 2x50}
+      - {series: 'keelson_golden_image_up_to_date{data_import_cron_name="a-cron"}', values: 1x39}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: HCOMultiArchGoldenImagesDisabled}
+      - eval_time: 16m
+        alertname: HCOMultiArchGoldenImagesDisabled
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The nodes have several architectures, and each golden image is imported for only one.
+              description: A virtual machine from a golden image may get a disk that its node cannot boot.
+      - {eval_time: 55m, alertname: HCOMultiArchGoldenImagesDisabled}
+  - name: a machine type that two nodes call deprecated
+    interval: 1m
+    input_series:
+      - {series: 'kubevirt_vm_info{namespace="shop", name="old", machine_type="q35-1"}', values: 1x20}
+      - {series: 'kubevirt_vm_info{namespace="shop", name="new", machine_type="q35-2"}', values: 1x20}
+      - {series: 'kubevirt_node_deprecated_machine_types{node="a", machine_type="q35-1"}', values: 1x20}
+      - {series: 'kubevirt_node_deprecated_machine_types{node="b", machine_type="q35-1"}', values: 1x20}
+    alert_rule_test:
+      - eval_time: 6m
+        alertname: DeprecatedMachineType
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: shop, name: old, machine_type: q35-1}
+            exp_annotations:
+              summary: The virtual machine shop/old has a deprecated machine type.
+              description: A later KubeVirt may drop q35-1, and the machine would then not start.
+  - name: the health of the whole, as a peer warns, then fails, and hco-operator dies
+    interval: 1m
+    input_series:
+      - {series: 'kubevirt_hco_system_health_status{pod="a"}', values: 0 0 0 1 0 stale}
+      - {series: 'kubevirt_hco_hyperconverged_cr_exists{pod="a"}', values: 1 1 1 1 1 stale}
+      - {series: 'ALERTS{alertstate="firing", kubernetes_operator_part_of="kubevirt", operator_health_impact="warning"}', values: _ 1 1 stale}
+      - {series: 'ALERTS{alertstate="firing", kubernetes_operator_part_of="kubevirt", operator_health_impact="critical"}', values: _ _ 1 stale}
+    promql_expr_test:
+      - {eval_time: 0m, expr: &health 'sum by (name) (kubevirt_hyperconverged_operator_health_status)', exp_samples: [{labels: &name '{name="kubevirt-hyperconverged"}', value: 0}]}
+      - {eval_time: 1m, expr: *health, exp_samples: [{labels: *name, value: 1}]}
+      - {eval_time: 2m, expr: *health, exp_samples: [{labels: *name, value: 2}]}
+      - {eval_time: 3m, expr: *health, exp_samples: [{labels: *name, value: 1}]}
+      - {eval_time: 4m, expr: *health, exp_samples: [{labels: *name, value: 0}]}
+      - {eval_time: 5m, expr: *health, exp_samples: [{labels: *name, value: 2}]}
+  - name: the CPU that running machines request
+    interval: 1m
+    input_series:
+      - {series: 'kube_pod_container_resource_requests{resource="cpu", namespace="a", pod="virt-launcher-db", container="compute"}', values: '2'}
+      - {series: 'kube_pod_container_resource_requests{resource="memory", namespace="a", pod="virt-launcher-db", container="compute"}', values: '900'}
+      - {series: 'kube_pod_container_resource_requests{resource="cpu", namespace="b", pod="virt-launcher-db", container="compute"}', values: '4'}
+      - {series: 'kube_pod_container_resource_requests{resource="cpu", namespace="a", pod="web", container="web"}', values: '8'}
+      - {series: 'kube_pod_status_phase{phase="Running", namespace="a", pod="virt-launcher-db"}', values: '1'}
+      - {series: 'kube_pod_status_phase{phase="Running", namespace="b", pod="virt-launcher-db"}', values: '0'}
+      - {series: 'kube_pod_status_phase{phase="Running", namespace="a", pod="web"}', values: '1'}
+    promql_expr_test:
+      - {expr: 'cluster:vmi_request_cpu_cores:sum', exp_samples: [{labels: 'cluster:vmi_request_cpu_cores:sum', value: 2}]}

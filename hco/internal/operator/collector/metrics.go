@@ -36,6 +36,7 @@ var (
 	condition       = describe("keelson_condition", "Whether a condition of the HyperConverged is True.", "type")
 	pendingDeletion = describe("keelson_pending_deletion_seconds", "How long ago the HyperConverged was deleted, or 0.")
 	paused          = describe("keelson_paused_seconds", "How long the stack or any part of it has been paused, or 0.")
+	architectures   = describe("keelson_workload_architectures", "The number of architectures among the nodes that may run machines.")
 	operatorReady   = describe("keelson_operator_ready", "Whether this replica passes /readyz.")
 
 	operatorDown = describe("keelson_component_operator_down", "Whether Keelson's own operator for the component is known to be dead.", "component")
@@ -135,6 +136,7 @@ func (g gauges) ofStatus(hc *hcov1.HyperConverged, now time.Time) {
 		level = 2
 	}
 	g.set(systemHealth, level)
+	g.set(architectures, float64(len(hc.Status.NodeInfo.WorkloadsArchitectures)))
 	for _, c := range hc.Status.Conditions {
 		g.flag(condition, c.Status == metav1.ConditionTrue, c.Type)
 	}
