@@ -71,6 +71,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - filerestore.kubevirt.io
+  resources:
+  - filerestoreoperators
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - apps
   resources:
   - controllerrevisions

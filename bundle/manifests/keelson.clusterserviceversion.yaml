@@ -332,6 +332,17 @@ spec:
           verbs:
           - get
         - apiGroups:
+          - filerestore.kubevirt.io
+          resources:
+          - filerestoreoperators
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
           - hco.kubevirt.io
           resources:
           - hyperconvergeds
@@ -442,6 +453,15 @@ spec:
           - get
           - list
           - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - kubevirt-migration-manager-rolebinding
+          - vm-file-restore-manager-rolebinding
+          resources:
+          - clusterrolebindings
+          verbs:
+          - get
         - apiGroups:
           - rbac.authorization.k8s.io
           resourceNames:

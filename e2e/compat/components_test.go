@@ -4,13 +4,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/e2e/internal/harness"
-	"keelson.dev/e2e/internal/the"
-	hcov1 "keelson.dev/hco/api/v1beta1"
 )
 
 func upstreamObject(t *testing.T, kind string) *unstructured.Unstructured {
@@ -50,22 +46,13 @@ func TestMigControllerAAQAndOpenShiftOnUpstreamsCRDs(t *testing.T) {
 	}
 
 	aaq := harness.AAQ.Object("", "aaq-kubevirt-hyperconverged")
-	accepts := func(input *unstructured.Unstructured) {
-		require.NoError(t, unstructured.SetNestedField(input.Object, true, "spec", "enableApplicationAwareQuota"))
-		configure(t, c, input)
-		harness.WaitFor(c, the.HyperConverged(), func(t *assert.CollectT, hc *hcov1.HyperConverged) {
-			assert.Equal(t, hc.Generation, hc.Status.ObservedGeneration)
-			assert.True(t, meta.IsStatusConditionTrue(hc.Status.Conditions, hcov1.ConditionReconcileComplete), "%v", hc.Status.Conditions)
-		})
-		c.WaitExists(aaq)
-	}
-	for _, path := range upstreamFiles(t, "renderings/*.yaml") {
-		accepts(read[rendering](t, path).Input)
-	}
-	accepts(c.Decode(`
+	acceptsAll(t, c)
+	c.WaitExists(aaq)
+	configure(t, c, c.Decode(`
 apiVersion: hco.kubevirt.io/v1beta1
 kind: HyperConverged
 spec:
+  enableApplicationAwareQuota: true
   tlsSecurityProfile: {type: Custom, custom: {minTLSVersion: VersionTLS13}}
   applicationAwareConfig:
     vmiCalcConfigName: GuestEffectiveResources
@@ -79,5 +66,6 @@ spec:
           requiredDuringSchedulingIgnoredDuringExecution:
             - {topologyKey: zone, labelSelector: {}, namespaceSelector: {}, matchLabelKeys: [a], mismatchLabelKeys: [b]}
   workloads: *placement`)[0])
+	waitAccepted(c, "every field of the quota")
 	c.AssertQuiet(aaq, migController)
 }

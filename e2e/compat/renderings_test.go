@@ -54,15 +54,19 @@ func components() map[string]*unstructured.Unstructured {
 func installUpstream(t *testing.T, c *harness.Cluster, plurals ...string) {
 	t.Helper()
 	for _, plural := range plurals {
-		theirs := upstreamCRD(t, plural)
-		stored := &crd{ObjectMeta: metav1.ObjectMeta{Name: theirs.Name}}
-		if c.Client.Get(t.Context(), client.ObjectKeyFromObject(stored), stored) != nil {
-			c.Create(theirs)
-			continue
-		}
-		stored.Spec = theirs.Spec
-		require.NoError(t, c.Client.Update(t.Context(), stored))
+		install(t, c, upstreamCRD(t, plural))
 	}
+}
+
+func install(t *testing.T, c *harness.Cluster, theirs *crd) {
+	t.Helper()
+	stored := &crd{ObjectMeta: metav1.ObjectMeta{Name: theirs.Name}}
+	if c.Client.Get(t.Context(), client.ObjectKeyFromObject(stored), stored) != nil {
+		c.Create(theirs)
+		return
+	}
+	stored.Spec = theirs.Spec
+	require.NoError(t, c.Client.Update(t.Context(), stored))
 }
 
 // configure gives the HyperConverged the spec and annotations of the input.

@@ -229,8 +229,7 @@ func TestTakeoverFrom119OnKubernetesSurvivesCrashes(t *testing.T) {
 			require.NoError(t, unstructured.SetNestedField(obj.Object, true, "spec", "configuration", "developerConfiguration", "useEmulation"))
 			obj.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: "hco.kubevirt.io/v1", Kind: "HyperConverged", Name: hcov1.Name}})
 		case "NetworkAddonsConfig":
-			unstructured.RemoveNestedField(obj.Object, "spec", "kubevirtIpamController", "defaultNetworkNADNamespace")
-			unstructured.RemoveNestedField(obj.Object, "spec", "kubeSecondaryDNS", "domain")
+			withoutOpenShift(obj)
 		case "HyperConverged":
 			obj.Object["spec"] = inV1(t, obj)["spec"]
 			obj.SetAPIVersion("hco.kubevirt.io/v1")

@@ -55,13 +55,16 @@ type upstream struct {
 }
 
 // newUpstream builds the state that its origin has. On plain Kubernetes, upstream runs no SSP and makes nothing of OpenShift's.
-// edit may change each object before it is created.
-func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstructured.Unstructured)) *upstream {
+// edit may change each object before it is created. The peers' CRDs accept anything, unless real ones are given.
+func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstructured.Unstructured), realCRDs ...*crd) *upstream {
 	t.Helper()
 	u := &upstream{Cluster: harness.New(t, harness.Only(harness.CDI), harness.NoWebhooks(), harness.Converting()), t: t, version: version}
 	u.origin = originOf(t, u.Cluster, version)
-	u.Patch(u.ServeKubeVirt(harness.OperatorNamespace, "v1.8.4"), `{spec: {template: {spec: {priorityClassName: kubevirt-cluster-critical}}}}`)
+	u.Patch(u.ServeKubeVirt(harness.OperatorNamespace, u.kubeVirtVersion()), `{spec: {template: {spec: {priorityClassName: kubevirt-cluster-critical}}}}`)
 	u.Serve(harness.NetworkAddonsConfig, harness.MigController, harness.Certificate, harness.ServiceMonitor, harness.PrometheusRule, harness.VirtualMachine)
+	for _, definition := range realCRDs {
+		install(t, u.Cluster, definition)
+	}
 	if openShift {
 		u.Serve(harness.Template, harness.OpenShiftNetwork, harness.OpenShiftDNS, harness.OpenShiftClusterVersion, route, cliDownload)
 		dns := harness.OpenShiftDNS.Object("", "cluster")
@@ -83,13 +86,26 @@ func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstru
 		if !openShift && isOnlyOnOpenShift(obj) {
 			continue
 		}
-		complete(obj, port, bundle)
+		u.complete(obj, port, bundle)
 		if edit != nil {
 			edit(obj)
 		}
 		u.create(obj)
 	}
 	return u
+}
+
+func (u *upstream) kubeVirtVersion() string {
+	if strings.HasPrefix(u.version, "1.17") {
+		return "v1.7.4"
+	}
+	return "v1.8.4"
+}
+
+// withoutOpenShift takes from the recorded NetworkAddonsConfig what upstream renders only there.
+func withoutOpenShift(config *unstructured.Unstructured) {
+	unstructured.RemoveNestedField(config.Object, "spec", "kubevirtIpamController", "defaultNetworkNADNamespace")
+	unstructured.RemoveNestedField(config.Object, "spec", "kubeSecondaryDNS", "domain")
 }
 
 // inOrder returns upstream's objects in an order in which they can be made.
@@ -120,7 +136,7 @@ func isOnlyOnOpenShift(obj *unstructured.Unstructured) bool {
 }
 
 // complete puts in what the origin has left out, and leads each Service to loopback.
-func complete(obj *unstructured.Unstructured, port int64, bundle []byte) {
+func (u *upstream) complete(obj *unstructured.Unstructured, port int64, bundle []byte) {
 	spec, _ := obj.Object["spec"].(map[string]any)
 	switch obj.GetKind() {
 	case "ValidatingAdmissionPolicy":
@@ -132,7 +148,7 @@ func complete(obj *unstructured.Unstructured, port int64, bundle []byte) {
 			maps.Copy(condition.(map[string]any), map[string]any{"message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"})
 		}
 	case "KubeVirt":
-		obj.Object["status"] = map[string]any{"operatorVersion": "v1.8.4"}
+		obj.Object["status"] = map[string]any{"operatorVersion": u.kubeVirtVersion()}
 	}
 	hooks, _ := obj.Object["webhooks"].([]any)
 	for _, hook := range hooks {

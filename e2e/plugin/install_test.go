@@ -54,8 +54,11 @@ func TestInstall(t *testing.T) {
 	s.Case("a dry run", s.dryRun)
 	s.Case("manifests from files", s.fromFiles)
 	s.Case("images", s.images)
+	s.Case("the images of each release", s.imagesOfEachRelease)
+	s.Case("releases that fit the cluster", s.releasesThatFit)
 	s.Case("what others have installed", s.besideOthers)
 	s.Case("in another namespace", s.inAnotherNamespace)
+	s.Case("with the network add-ons", s.networkAddons)
 	s.Case("from an empty cluster to Available", s.firstInstall)
 	if t.Failed() {
 		return
@@ -107,7 +110,7 @@ func (s site) dryRun(t *testing.T) {
 		assert.Contains(t, all, image)
 	}
 	assert.NotContains(t, all, `"quay.io/`)
-	assert.NotContains(t, jsonOf(t, objects["Deployment kubevirt/virt-operator"]), "control-plane", "the cluster has no such node")
+	assert.NotContains(t, jsonOf(t, objects["Deployment kubevirt/virt-operator"]), "requiredDuringScheduling", "the cluster has no such node")
 	assert.NotContains(t, all, `"namespace":"`+harness.OperatorNamespace, "the operators go where the file's HyperConverged is")
 	assert.Contains(t, objects, "Deployment openshift-cnv/hco-operator")
 	assert.NotContains(t, objects, "Deployment openshift-cnv/cdi-operator")

@@ -118,12 +118,7 @@ func (s site) removeWithTheStack(t *testing.T) {
 // killedAfterWrites runs the plugin through a proxy, and kills it when it sends one write more. It is false if the run ends before.
 func (s site) killedAfterWrites(t *testing.T, allowed int64, args ...string) bool {
 	t.Helper()
-	target, err := url.Parse(s.Config.Host)
-	require.NoError(t, err)
-	transport, err := rest.TransportFor(s.Config)
-	require.NoError(t, err)
-	forward := &httputil.ReverseProxy{Transport: transport, Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
-	forward.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {} // The kill cuts requests off.
+	forward := s.forwarder(t)
 	var writes atomic.Int64
 	exceeded := make(chan struct{}, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -149,4 +144,16 @@ func (s site) killedAfterWrites(t *testing.T, allowed int64, args ...string) boo
 		require.Zero(t, run.status(), run.output())
 		return false
 	}
+}
+
+// forwarder passes requests on to the API server, as its administrator.
+func (s site) forwarder(t *testing.T) http.Handler {
+	t.Helper()
+	target, err := url.Parse(s.Config.Host)
+	require.NoError(t, err)
+	transport, err := rest.TransportFor(s.Config)
+	require.NoError(t, err)
+	forward := &httputil.ReverseProxy{Transport: transport, Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
+	forward.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {} // The kill cuts requests off.
+	return forward
 }

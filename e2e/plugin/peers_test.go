@@ -36,12 +36,14 @@ func serveReleases(t *testing.T) *releases {
 		case strings.Contains(req.URL.Path, "/releases/download/"): // The real site redirects too.
 			r.paths = append(r.paths, req.URL.Path)
 			http.Redirect(w, req, path.Join("/assets", version, path.Base(req.URL.Path)), http.StatusFound)
-		case !slices.Contains([]string{"v1.7.4", "v1.8.4", "v1.9.0", "v1.65.0"}, version):
+		case !slices.Contains([]string{"v1.7.4", "v1.8.4", "v1.9.0", "v1.65.0", "v1.66.1", "v0.102.0"}, version):
 			http.NotFound(w, req)
 		case path.Base(req.URL.Path) == "kubevirt-operator.yaml":
 			fmt.Fprint(w, kubeVirtManifest(t, version))
-		default:
+		case path.Base(req.URL.Path) == "cdi-operator.yaml":
 			fmt.Fprint(w, cdiManifest(t, version))
+		default:
+			fmt.Fprint(w, networkAddonsFile(t, path.Base(req.URL.Path), version))
 		}
 	}))
 	t.Cleanup(r.Close)

@@ -170,6 +170,7 @@ func (c *controlPlane) startAPIServer(ctx context.Context) error {
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
 		// A webhook whose Service has no pods then fails at once, without dialling a cluster IP.
 		fmt.Sprint("--enable-aggregator-routing=", !c.opts.externalNames),
+		"--allow-privileged", // As in a real cluster. No pod runs here.
 		"--enable-priority-and-fairness=false",
 		"--profiling=false",
 		"--etcd-count-metric-poll-period=0",

@@ -44,6 +44,7 @@ var components = []component{
 	{GroupVersionKind: NetworkAddonsConfig.GroupVersionKind, optional: true},
 	{GroupVersionKind: MigController.GroupVersionKind, optional: true},
 	{GroupVersionKind: AAQ.GroupVersionKind, optional: true, enabledBy: "enableApplicationAwareQuota"},
+	{GroupVersionKind: FileRestoreOperator.GroupVersionKind, optional: true, reportsGeneration: true},
 }
 
 // watchHonesty records the HyperConverged and its components, and judges HCO's claims when the test ends.

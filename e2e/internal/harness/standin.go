@@ -39,6 +39,7 @@ var (
 	NetworkAddonsConfig              = standIn("networkaddonsoperator.network.kubevirt.io", "NetworkAddonsConfig", apiextensionsv1.ClusterScoped)
 	MigController                    = standIn("migrations.kubevirt.io", "MigController", apiextensionsv1.NamespaceScoped).inVersion("v1alpha1")
 	AAQ                              = standIn("aaq.kubevirt.io", "AAQ", apiextensionsv1.ClusterScoped).inVersion("v1alpha1")
+	FileRestoreOperator              = standIn("filerestore.kubevirt.io", "FileRestoreOperator", apiextensionsv1.NamespaceScoped).inVersion("v1alpha1")
 	OpenShiftAPIServer               = standIn("config.openshift.io", "APIServer", apiextensionsv1.ClusterScoped)
 	OpenShiftDNS                     = standIn("config.openshift.io", "DNS", apiextensionsv1.ClusterScoped)
 	OpenShiftClusterVersion          = standIn("config.openshift.io", "ClusterVersion", apiextensionsv1.ClusterScoped)

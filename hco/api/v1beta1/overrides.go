@@ -26,4 +26,7 @@ type Overrides struct {
 
 	// AAQ is merged over the spec of the AAQ resource.
 	AAQ *runtime.RawExtension `json:"aaq,omitempty"`
+
+	// FileRestore is merged over the spec of the FileRestoreOperator resource.
+	FileRestore *runtime.RawExtension `json:"fileRestore,omitempty"`
 }

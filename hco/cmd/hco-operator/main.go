@@ -52,7 +52,7 @@ func main() {
 			fs.IntVar(&options.ConversionPort, "conversion-port", 0,
 				"The port that converts between the HyperConverged's API versions, at --webhook-host, or 0 for none.")
 			fs.Var(&options.Required, "required-components",
-				"The components that must be installed besides CDI and SSP, separated by commas: KubeVirt, NetworkAddonsConfig, MigController, AAQ.")
+				"The components that must be installed besides CDI and SSP, separated by commas: KubeVirt, NetworkAddonsConfig, MigController, AAQ, FileRestoreOperator.")
 			fs.Func("kubevirt-namespace", "The namespace of virt-operator. By default, that of the Deployment labelled kubevirt.io=virt-operator.",
 				func(name string) error {
 					options.KubeVirtNamespace = name

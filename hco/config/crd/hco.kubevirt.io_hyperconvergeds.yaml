@@ -2838,6 +2838,11 @@ spec:
                     description: CDI is merged over the spec of the CDI resource.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  fileRestore:
+                    description: FileRestore is merged over the spec of the FileRestoreOperator
+                      resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   kubevirt:
                     description: KubeVirt is merged over the spec of the KubeVirt
                       resource.

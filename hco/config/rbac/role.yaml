@@ -160,6 +160,17 @@ rules:
   verbs:
   - get
 - apiGroups:
+  - filerestore.kubevirt.io
+  resources:
+  - filerestoreoperators
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - hco.kubevirt.io
   resources:
   - hyperconvergeds
@@ -270,6 +281,15 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - kubevirt-migration-manager-rolebinding
+  - vm-file-restore-manager-rolebinding
+  resources:
+  - clusterrolebindings
+  verbs:
+  - get
 - apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:

@@ -27,6 +27,9 @@ rules:
   - apiGroups: [aaq.kubevirt.io]
     resources: [aaqs]
     verbs: [get, list, watch]
+  - apiGroups: [filerestore.kubevirt.io]
+    resources: [filerestoreoperators]
+    verbs: [get, list, watch]
 
   - apiGroups: [apps]
     resources: [controllerrevisions]

@@ -337,6 +337,17 @@ rules:
   verbs:
   - get
 - apiGroups:
+  - filerestore.kubevirt.io
+  resources:
+  - filerestoreoperators
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
   - hco.kubevirt.io
   resources:
   - hyperconvergeds
@@ -447,6 +458,15 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - kubevirt-migration-manager-rolebinding
+  - vm-file-restore-manager-rolebinding
+  resources:
+  - clusterrolebindings
+  verbs:
+  - get
 - apiGroups:
   - rbac.authorization.k8s.io
   resourceNames:
@@ -562,6 +582,14 @@ rules:
   - aaq.kubevirt.io
   resources:
   - aaqs
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - filerestore.kubevirt.io
+  resources:
+  - filerestoreoperators
   verbs:
   - get
   - list

@@ -150,6 +150,12 @@ func (r *Rendering) observeOptional(ctx context.Context, c *Client) {
 	if err := cmp.Or(others.ReadPrometheus(ctx, &r.Input), others.ReadMultus(ctx, &r.Input)); err != nil {
 		r.Skipped = append(r.Skipped, "what is fitted to the cluster's Prometheus and Multus may differ: "+err.Error())
 	}
+	r.Input.Homes = map[string]string{}
+	for _, m := range r.Managed {
+		if r.Input.Homes[m.Kind], err = peeroperator.Home(ctx, c, m.Kind, r.Input.Namespace); err != nil {
+			r.Skipped = append(r.Skipped, m.Kind+"'s namespace may differ: "+err.Error())
+		}
+	}
 	if !slices.ContainsFunc(r.Managed, func(m Managed) bool { return m.Kind == component.KubeVirtKind }) {
 		return
 	}

@@ -234,11 +234,10 @@ func ReadOperators(ctx context.Context, c *Client, s *Snapshot) (err error) {
 // ReadPeers fills Peers and CDI.
 func ReadPeers(ctx context.Context, c *Client, s *Snapshot) (err error) {
 	s.Peers = map[string]*PeerOperator{}
-	if s.Peers[component.KubeVirtKind], err = FindPeer(ctx, c, peeroperator.KubeVirt); err != nil {
-		return err
-	}
-	if s.Peers["CDI"], err = FindPeer(ctx, c, peeroperator.CDI); err != nil {
-		return err
+	for _, operator := range []peeroperator.Operator{peeroperator.KubeVirt, peeroperator.CDI, peeroperator.NetworkAddons} {
+		if s.Peers[operator.Serves()], err = FindPeer(ctx, c, operator); err != nil {
+			return err
+		}
 	}
 	s.CDI, err = ObserveCDI(ctx, c)
 	return err

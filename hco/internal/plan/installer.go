@@ -20,6 +20,7 @@ import (
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/peers"
 )
 
 // Installer puts a manifest into a cluster. Its snapshots need what Objects.Read gives.
@@ -182,5 +183,5 @@ func RegistryOf(operator *appsv1.Deployment) string {
 	if operator == nil {
 		return ""
 	}
-	return component.ImageRegistry(ContainerOf(operator).Image)
+	return peers.ImageRegistry(ContainerOf(operator).Image)
 }

@@ -40,7 +40,7 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if kubeVirt != "" {
 				if _, err := version.ParseSemantic(kubeVirt); err != nil {
-					return fmt.Errorf("--kubevirt-version must be one such as %s: %w", install.KubeVirt.Tested, err)
+					return fmt.Errorf("--kubevirt-version must be one such as %s: %w", install.KubeVirt.Releases[0], err)
 				}
 				opts.KubeVirt = &install.Release{Version: "v" + strings.TrimPrefix(kubeVirt, "v")}
 			}
@@ -66,7 +66,9 @@ Exits 1 if a check has failed, and 2 if the cluster cannot be asked. A warning, 
 // standard error. It returns an exit error if one has failed, or if the cluster cannot be asked.
 func (p *plugin) checkFirst(ctx context.Context, c *cluster.Client, planned *install.Plan) error {
 	hc := planned.HyperConverged
-	report, err := checks.Run(ctx, c, checks.Options{Pre: true, HyperConverged: hc, Namespace: hc.Namespace, KubeVirt: &planned.KubeVirt})
+	report, err := checks.Run(ctx, c, checks.Options{
+		Pre: true, HyperConverged: hc, Namespace: hc.Namespace, KubeVirt: &planned.KubeVirt, NetworkAddons: planned.HasNetworkAddons(),
+	})
 	if err != nil {
 		return failed(err)
 	}

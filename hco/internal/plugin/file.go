@@ -6,12 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,9 +16,8 @@ import (
 	"keelson.dev/hco/internal/model/validation"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/manifest"
+	"keelson.dev/shared/download"
 )
-
-const downloadTimeout = time.Minute
 
 // fileCommand returns a command that works on the HyperConverged of the file that -f names.
 // Its namespace is "" if neither the file nor -n gives one.
@@ -71,7 +67,7 @@ func (p *plugin) read(ctx context.Context, path string) (manifest.File, error) {
 // readFrom decodes a file or a download. An error names the source.
 func readFrom[T any](ctx context.Context, source string, decode func(io.Reader) (T, error)) (T, error) {
 	content, err := plan.Abandonable(ctx, func() (content T, _ error) { // The file may be a pipe.
-		from, err := open(ctx, source)
+		from, err := download.Open(ctx, source)
 		if err != nil {
 			return content, err
 		}
@@ -103,24 +99,6 @@ func (p *plugin) readFolder(ctx context.Context, dir string) (manifest.File, err
 		}
 	}
 	return manifest.File{}, about(dir, manifest.ErrNone)
-}
-
-func open(ctx context.Context, source string) (io.ReadCloser, error) {
-	if !strings.HasPrefix(source, "https://") && !strings.HasPrefix(source, "http://") {
-		return os.Open(source)
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, source, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := (&http.Client{Timeout: downloadTimeout}).Do(request)
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, errors.Join(about(source, errors.New(response.Status)), response.Body.Close())
-	}
-	return response.Body, nil
 }
 
 func about(path string, err error) error {

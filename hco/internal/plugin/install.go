@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,7 @@ import (
 	"keelson.dev/hco/internal/plugin/manifest"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
+	"keelson.dev/shared/peers"
 )
 
 type installRun struct {
@@ -64,7 +66,7 @@ func installCommand(p *plugin) *cobra.Command {
 	sourceFlags(cmd, &i.Request)
 	flags := cmd.Flags()
 	flags.StringVarP(&i.path, "filename", "f", "", "The HyperConverged to apply (default: the cluster's, or else an empty one)")
-	flags.StringVar(&i.PeerRegistry, "peer-registry", "", "Where the images of KubeVirt and CDI are, if not where their manifests say")
+	flags.StringVar(&i.PeerRegistry, "peer-registry", "", "Where the images of KubeVirt, CDI and the network add-ons are, if not where their manifests say")
 	flags.BoolVar(&i.Emulation, "emulation", false, "Run virtual machines without KVM, which is slow")
 	flags.BoolVar(&i.AllowDowngrade, "allow-downgrade", false, "Go on although the cluster has a newer Keelson")
 	flags.BoolVar(&i.ForceConflicts, "force-conflicts", false, "Go on although that undoes edits of the operators' Deployments or namespaces")
@@ -78,14 +80,16 @@ func installCommand(p *plugin) *cobra.Command {
 func sourceFlags(cmd *cobra.Command, r *install.Request) {
 	flags := cmd.Flags()
 	flags.StringVar(&r.Registry, "image-registry", "", "Where Keelson's images are, if not where this build was published")
-	flags.StringVar(&r.Releases, "releases-url", install.Releases, "Where the releases of KubeVirt and CDI are downloaded from")
+	flags.StringVar(&r.Releases, "releases-url", install.Releases, "Where the releases of KubeVirt, CDI and the network add-ons are downloaded from")
 	flags.BoolVar(&r.Stub, "cdi-stub", false, "Use Keelson's CDI stub, which moves no data, in place of the real CDI")
+	flags.BoolVar(&r.NetworkAddons, "network-addons", false, "Add the network add-ons: Multus, the Linux bridge and KubeMacPool")
 	r.Choices = map[*install.Peer]*install.Choice{}
 	for _, peer := range install.Peers {
-		choice, version, file := &install.Choice{}, peer.Name()+"-version", peer.Name()+"-manifest"
+		choice, version, file := &install.Choice{}, peer.Name+"-version", peer.Name+"-manifest"
 		r.Choices[peer] = choice
-		flags.StringVar(&choice.Version, version, "", fmt.Sprintf("The release of %s (default %s)", peer.Kind, peer.Tested))
-		flags.StringVar(&choice.Manifest, file, "", fmt.Sprintf("A file or URL in place of the published %s-operator.yaml", peer.Name()))
+		flags.StringVar(&choice.Version, version, "", fmt.Sprintf("The release of %s (default: whichever fits the cluster of %s)",
+			peer.Deployment, strings.Join(slices.Sorted(slices.Values(peer.Releases)), ", ")))
+		flags.StringVar(&choice.Manifest, file, "", "A file or URL in place of the published "+strings.Join(peer.Files, " + "))
 		cmd.MarkFlagsMutuallyExclusive(version, file)
 	}
 	cmd.MarkFlagsMutuallyExclusive("cdi-stub", "cdi-version", "cdi-manifest")
@@ -177,8 +181,12 @@ func (i *installRun) plan(ctx context.Context, c *cluster.Client) (*install.Plan
 	if err != nil {
 		return nil, err
 	}
-	planned, err := install.NewPlan(s, i.Request, func(peer *install.Peer) (install.Manifest, error) {
-		m, err := i.Fetch(ctx, peer)
+	kubernetes, err := c.KubernetesVersion()
+	if err != nil {
+		return nil, err
+	}
+	planned, err := install.NewPlan(s, kubernetes, i.Request, func(peer *install.Peer, release string) (peers.Manifest, error) {
+		m, err := i.Fetch(ctx, peer, release)
 		return m, mistaken(ctx, err)
 	})
 	if err != nil {

@@ -1361,6 +1361,11 @@ spec:
                     description: CDI is merged over the spec of the CDI resource.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  fileRestore:
+                    description: FileRestore is merged over the spec of the FileRestoreOperator
+                      resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   kubevirt:
                     description: KubeVirt is merged over the spec of the KubeVirt
                       resource.
@@ -6022,6 +6027,11 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   cdi:
                     description: CDI is merged over the spec of the CDI resource.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  fileRestore:
+                    description: FileRestore is merged over the spec of the FileRestoreOperator
+                      resource.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   kubevirt:

@@ -2,6 +2,7 @@
 package installed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -65,14 +66,22 @@ func List(ctx context.Context, reader client.Reader, c component.Component, hc *
 	}
 	home := hc.Namespace
 	mayBeTenants := func(obj *unstructured.Unstructured) bool { return obj.GetNamespace() != home && !c.IsListed(obj, hc) }
-	if c.BesideVirtOperator && slices.ContainsFunc(all, mayBeTenants) {
-		operator, err := peeroperator.VirtOperator(ctx, reader, kubeVirtNamespace)
+	if c.Namespaced && slices.ContainsFunc(all, mayBeTenants) {
+		home, err = homeOf(ctx, reader, c, hc, kubeVirtNamespace)
 		if err != nil && !errors.As(err, &peeroperator.AmbiguousError{}) && !apierrors.IsForbidden(err) {
 			return Found{}, err
 		}
-		home = operator.Namespace
 	}
 	return choose(c, all, hc, home), nil
+}
+
+func homeOf(ctx context.Context, reader client.Reader, c component.Component, hc *hcov1.HyperConverged, kubeVirtNamespace string) (string, error) {
+	if c.BesideVirtOperator {
+		operator, err := peeroperator.VirtOperator(ctx, reader, kubeVirtNamespace)
+		return operator.Namespace, err
+	}
+	home, err := peeroperator.Home(ctx, reader, c.Kind, hc.Namespace)
+	return cmp.Or(home, hc.Namespace), err
 }
 
 // choose passes over what a tenant may have made: a resource that no operator serves, in a namespace that is not the stack's.

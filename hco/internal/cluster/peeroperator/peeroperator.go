@@ -21,6 +21,7 @@ import (
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/peers"
 )
 
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list;watch
@@ -30,7 +31,8 @@ import (
 type Operator struct {
 	Name string
 	// Binding names the ClusterRoleBinding that its manifest has. OLM makes one of another name.
-	Binding  string
+	Binding string
+	// selector is nil if the Name is enough.
 	selector client.ListOption
 	// kind is that of the component which it serves.
 	kind string
@@ -43,10 +45,15 @@ var virtOperatorLabel = client.MatchingLabels{"kubevirt.io": "virt-operator"}
 
 // The operators.
 var (
-	KubeVirt = Operator{Name: "virt-operator", Binding: "kubevirt-operator", selector: virtOperatorLabel, kind: component.KubeVirtKind}
+	KubeVirt = operatorOf(peers.KubeVirt, virtOperatorLabel)
 	// CDI is the real one. Its Deployment and its binding have the same names as the stub's.
-	CDI = Operator{Name: "cdi-operator", Binding: "cdi-operator", selector: client.MatchingFields{"metadata.name": "cdi-operator"}, kind: "CDI"}
+	CDI           = operatorOf(peers.CDI, nil)
+	NetworkAddons = operatorOf(peers.NetworkAddons, nil)
 )
+
+func operatorOf(p *peers.Peer, selector client.ListOption) Operator {
+	return Operator{Name: p.Deployment, Binding: p.Binding, selector: selector, kind: p.Serves.Kind}
+}
 
 // KubeVirtScopes hold all that the search for virt-operator reads, but for the KubeVirt resources.
 var KubeVirtScopes = []cache.Scope{
@@ -63,8 +70,12 @@ type Found struct {
 
 // Find looks in the given namespace, which it believes, or in all if that is "".
 func (o Operator) Find(ctx context.Context, reader client.Reader, namespace string) (Found, error) {
+	selector := o.selector
+	if selector == nil {
+		selector = client.MatchingFields{"metadata.name": o.Name}
+	}
 	var list appsv1.DeploymentList
-	if err := reader.List(ctx, &list, o.selector, client.InNamespace(namespace)); err != nil {
+	if err := reader.List(ctx, &list, selector, client.InNamespace(namespace)); err != nil {
 		return Found{}, fmt.Errorf("look for %s: %w", o.Name, err)
 	}
 	isStub := func(d appsv1.Deployment) bool { return d.Spec.Template.Labels[ownership.NameLabel] == CDI.Name }
@@ -121,6 +132,9 @@ func (o Operator) homes(ctx context.Context, reader client.Reader) (homes []stri
 	return homes, nil
 }
 
+// Serves returns the kind of its component.
+func (o Operator) Serves() string { return o.kind }
+
 // AmbiguousError lists the namespaces that each have a virt-operator. Anyone may put its label
 // on a Deployment of their own, so picking one could hand KubeVirt's resource to a tenant.
 type AmbiguousError []string
@@ -161,5 +175,5 @@ func versionOf(deployment appsv1.Deployment) string {
 			return variable.Value
 		}
 	}
-	return component.ImageTag(container.Image)
+	return peers.ImageTag(container.Image)
 }

@@ -15,7 +15,7 @@ var cdi = Component{
 	CRD:                  cdiv1.CDICRDName,
 	Name:                 hcov1.CDIName,
 	Role:                 "storage",
-	Peer:                 &Peer{OldestTested: "1.65", NewestTested: "1.65", PodSettings: cdirender.PodSettings},
+	Peer:                 &Peer{OldestTested: "1.64", NewestTested: "1.66", PodSettings: cdirender.PodSettings},
 	Operator:             "cdi-operator",
 	Required:             true,
 	GuardsWorkloads:      true,

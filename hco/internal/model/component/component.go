@@ -5,6 +5,7 @@
 package component
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,7 @@ var All = []Component{
 	ssp,
 	migController,
 	aaq,
+	fileRestore,
 }
 
 // Owner is HCO as the writer of the components.
@@ -152,7 +154,7 @@ func (c Component) Render(in settings.Input) (*unstructured.Unstructured, error)
 	obj := c.Empty()
 	obj.Object["spec"] = spec
 	obj.SetName(c.Name)
-	obj.SetNamespace(c.Key(in.Namespace).Namespace)
+	obj.SetNamespace(c.Key(cmp.Or(in.Homes[c.Kind], in.Namespace)).Namespace)
 	if c.BesideVirtOperator && in.VirtOperator.Namespace != "" {
 		obj.SetNamespace(in.VirtOperator.Namespace)
 	}

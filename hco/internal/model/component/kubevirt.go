@@ -10,6 +10,7 @@ import (
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/peers"
 )
 
 // +kubebuilder:rbac:groups=kubevirt.io,resources=kubevirts,verbs=get;list;watch;create;patch;delete
@@ -19,7 +20,7 @@ import (
 const KubeVirtKind = kubevirt.Kind
 
 // SuggestedKubeVirt is the release that users are told to install.
-const SuggestedKubeVirt = "v1.8.4"
+const SuggestedKubeVirt = peers.SuggestedKubeVirt
 
 var kubeVirt = Component{
 	GroupVersionKind:     schema.GroupVersionKind{Group: "kubevirt.io", Version: "v1", Kind: KubeVirtKind},

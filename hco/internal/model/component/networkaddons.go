@@ -14,7 +14,7 @@ var networkAddons = Component{
 	CRD:              "networkaddonsconfigs.networkaddonsoperator.network.kubevirt.io",
 	Name:             hcov1.NetworkAddonsName,
 	Role:             "network",
-	Peer:             &Peer{OldestTested: "0.102", NewestTested: "0.102"},
+	Peer:             &Peer{OldestTested: "0.101", NewestTested: "0.102"},
 	VersionField:     "observedVersion",
 	VersionEnv:       "NETWORK_ADDONS_VERSION",
 	OverrideField:    "networkAddons",

@@ -47,6 +47,7 @@ func TestAnOverrideIsMerged(t *testing.T) {
 		{networkAddons, `{macvtap: {}, multus: (unset)}`, "multus", `null`},
 		{ssp, `{templateValidator: {replicas: 5}}`, "templateValidator.replicas", `5`},
 		{migController, `{imagePullPolicy: Always}`, "imagePullPolicy", `Always`},
+		{fileRestore, `{imagePullPolicy: Always}`, "imagePullPolicy", `Always`},
 		{aaq, `{priorityClass: high}`, "priorityClass", `high`},
 	} {
 		t.Run(tc.fragment, func(t *testing.T) {

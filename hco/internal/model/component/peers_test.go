@@ -51,7 +51,7 @@ func TestClusterWarnings(t *testing.T) {
 		{kubeVirt, `featureGates: {videoConfig: false}`, `{observedKubeVirtVersion: v1.9.0}`,
 			"spec.featureGates.videoConfig is false, but KubeVirt 1.9 and later always have that feature"},
 		{cdi, `{}`, `{observedVersion: v1.65.1}`, ""},
-		{cdi, `{}`, `{observedVersion: v1.60.0}`, "CDI v1.60.0 is outside the tested versions (1.65)"},
+		{cdi, `{}`, `{observedVersion: v1.60.0}`, "CDI v1.60.0 is outside the tested versions (1.64 to 1.66)"},
 		{cdi, `{}`, `{observedVersion: 0.2.0, conditions: [{type: OwnershipContested}]}`, ""},
 		{ssp, `{}`, `{observedVersion: 0.2.0}`, ""},
 	} {
@@ -64,5 +64,5 @@ func TestNames(t *testing.T) {
 	var names Names
 	require.NoError(t, names.Set(" kubevirt, NetworkAddonsConfig,"))
 	assert.Equal(t, "KubeVirt,NetworkAddonsConfig", names.String())
-	assert.EqualError(t, names.Set("virt"), `there is no component "virt": choose from KubeVirt, CDI, NetworkAddonsConfig, SSP, MigController, AAQ`)
+	assert.EqualError(t, names.Set("virt"), `there is no component "virt": choose from KubeVirt, CDI, NetworkAddonsConfig, SSP, MigController, AAQ, FileRestoreOperator`)
 }

@@ -1217,6 +1217,9 @@ spec:
                   cdi:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  fileRestore:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   kubevirt:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -4576,6 +4579,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   cdi:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  fileRestore:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   kubevirt:

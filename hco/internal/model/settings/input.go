@@ -36,8 +36,10 @@ type Input struct {
 	Schemas map[string]served.Schema
 
 	VirtOperator VirtOperator
-	OpenShift    OpenShift
-	Neighbours   Neighbours
+	// Homes has, by kind, the namespace in which another operator looks for its resource, if that is known.
+	Homes      map[string]string
+	OpenShift  OpenShift
+	Neighbours Neighbours
 	// NoCertificateIssuer means that neither cert-manager nor OpenShift is there to issue certificates.
 	NoCertificateIssuer bool
 }

@@ -35,6 +35,8 @@ func (s *run) converge(ctx context.Context, p *pass.Pass, c *child) {
 		p.Report(finding.Foreign(c.inTheWay))
 	case c.offered != nil:
 		s.takeOver(ctx, p, c)
+	case s.isMisplaced(c):
+		s.move(ctx, p, c)
 	case c.isTerminating():
 		// Only an uninstall passes RemoveWorkloads on. This deletion may be a slip.
 	default:

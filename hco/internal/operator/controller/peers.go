@@ -27,7 +27,7 @@ func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 	others := neighbours.Reader(s.openShift(s.cache))
 	p.For(monitoring.Part).Check(others.ReadPrometheus(ctx, &s.input)) // KubeVirt keeps the account that it has.
 
-	s.input.Schemas = map[string]served.Schema{}
+	s.input.Schemas, s.input.Homes = map[string]served.Schema{}, map[string]string{}
 	for _, c := range s.children {
 		mayBeWritten := c.Served && !c.Unread && !c.lacksInput && c.inTheWay == ""
 		if mayBeWritten && c.NeedsSchema(s.hc.HyperConverged) && !c.IsOff(s.hc.HyperConverged) {
@@ -35,6 +35,9 @@ func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 		}
 		if mayBeWritten && c.BesideVirtOperator {
 			s.observeVirtOperator(ctx, p.For(c.Kind), c)
+		}
+		if mayBeWritten && !c.BesideVirtOperator {
+			s.observeHome(ctx, p.For(c.Kind), c)
 		}
 		if mayBeWritten && c.Kind == networkaddons.Kind {
 			s.observeCertificateIssuers(ctx, p.For(c.Kind), c)

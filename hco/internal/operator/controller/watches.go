@@ -54,7 +54,7 @@ func (r *reconciler) enqueue(_ cache.Change, queue cache.Queue) {
 // scopes returns those of which every change starts a pass.
 func (r *reconciler) scopes() []cache.Scope {
 	namespace := r.key.Namespace
-	scopes := slices.Concat(upstream.WebhookScopes(), peeroperator.KubeVirtScopes)
+	scopes := slices.Concat(upstream.WebhookScopes(), peeroperator.KubeVirtScopes, peeroperator.HomeScopes())
 	scopes = append(scopes, r.nodes.Scope, history.Scope(namespace), cache.Scope{Kind: kube.Namespace, Name: namespace})
 	for _, c := range component.All {
 		scopes = append(scopes, cache.Scope{Kind: c.APIKind(), Optional: true, Keep: cache.Whole})

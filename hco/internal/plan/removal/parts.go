@@ -15,12 +15,11 @@ import (
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/cluster/peeroperator"
-	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
+	"keelson.dev/shared/peers"
 	sspv1 "keelson.dev/ssp/api/v1beta3"
 )
 
@@ -29,8 +28,8 @@ const virtTemplateLease = "61e1d0f4.kubevirt.io"
 
 // part is one manifest that an install applies. It goes or stays as a whole, since half an operator is of use to nobody.
 type part struct {
-	// name is its value of the install's label. A peer's manifest has a namespace of the same name.
-	name, title string
+	// name is its value of the install's label, and namespace the one that a peer's manifest has.
+	name, title, namespace string
 	// peerKind is that of the component which a peer serves, or "" for Keelson.
 	peerKind string
 	// crds and deployments tell who has installed it, and binding where.
@@ -41,23 +40,25 @@ type part struct {
 }
 
 var (
-	kubeVirtPart = part{
-		name: "kubevirt", title: peeroperator.KubeVirt.Name, peerKind: component.KubeVirtKind, binding: peeroperator.KubeVirt.Binding,
-		crds: []string{component.Named(component.KubeVirtKind).CRD}, deployments: []string{peeroperator.KubeVirt.Name},
-		leases: []string{"virt-operator", "virt-controller", "virt-synchronization-controller", virtTemplateLease},
-	}
-	cdiPart = part{
-		name: "cdi", title: "The real " + peeroperator.CDI.Name, peerKind: "CDI", binding: peeroperator.CDI.Binding,
-		crds: []string{cdiv1.CDICRDName}, deployments: []string{peeroperator.CDI.Name},
-		leases: []string{"cdi-operator-leader-election-helper", "cdi-controller-leader-election-helper"},
-	}
-	keelsonPart = part{
+	kubeVirtPart = peerPart(peers.KubeVirt, peers.KubeVirt.Deployment, "kubevirt",
+		"virt-operator", "virt-controller", "virt-synchronization-controller", virtTemplateLease)
+	cdiPart = peerPart(peers.CDI, "The real "+peers.CDI.Deployment, "cdi",
+		"cdi-operator-leader-election-helper", "cdi-controller-leader-election-helper")
+	networkAddonsPart = peerPart(peers.NetworkAddons, peers.NetworkAddons.Deployment, "cluster-network-addons")
+	keelsonPart       = part{
 		name: plan.KeelsonPart, title: "Keelson", binding: cluster.HCO,
 		crds: []string{hcov1.CRDName, sspv1.CRDName}, deployments: []string{cluster.HCO, cluster.SSP},
 	}
 	// parts ends with Keelson, whose binding tells a later run where the stack was.
-	parts = []part{kubeVirtPart, cdiPart, keelsonPart}
+	parts = []part{kubeVirtPart, cdiPart, networkAddonsPart, keelsonPart}
 )
+
+func peerPart(p *peers.Peer, title, namespace string, leases ...string) part {
+	return part{
+		name: p.Name, title: title, namespace: namespace, peerKind: p.Serves.Kind, binding: p.Binding,
+		crds: []string{p.Serves.CRDName()}, deployments: []string{p.Deployment}, leases: leases,
+	}
+}
 
 // partState is a part as a cluster has it.
 type partState struct {
@@ -92,7 +93,7 @@ func (p partState) home() string {
 	if p.peerKind == "" {
 		return p.Namespace
 	}
-	return p.name
+	return p.namespace
 }
 
 // labelled returns what bears its label, whoever has made that.

@@ -15,6 +15,7 @@ var all = []struct {
 	{"kubernetes", checkKubernetes},
 	{"keelson", checkKeelson},
 	{"peers", checkPeers},
+	{"peers", checkReleases},
 	{"spec", checkSpec},
 	{"patches", checkPatches},
 	{"placement", checkPlacement},

@@ -16,9 +16,10 @@ func checkUpgrade(seen Observation) (results []Result) {
 		if state.Ours == nil || state.definition == nil {
 			continue
 		}
-		if running := component.Named(peer.Kind).Report(state.Ours).Version; peer.WouldMove(state.definition, running) {
-			results = append(results, result(Warning, "'kubectl hco install' also moves %s from %s to %s, which restarts its pods", peer.Kind, running, peer.Tested).
-				withFix("to keep it, give --%s-version %s", peer.Name(), running))
+		if running := component.Named(peer.Kind).Report(state.Ours).Version; peer.WouldMove(state.definition, running, seen.site()) {
+			results = append(results, result(Warning, "'kubectl hco install' also moves %s from %s to %s, which restarts its pods",
+				peer.Kind, running, peer.Default(seen.site())).
+				withFix("to keep it, give --%s-version %s", peer.Name, running))
 		}
 	}
 	switch {

@@ -21,8 +21,8 @@ func checkKubeVirtUpgrade(seen Observation) (results []Result) {
 		return nil
 	}
 	running, target := c.Report(state.Ours).Version, api.OrZero(seen.target)
-	if seen.target == nil && install.KubeVirt.WouldMove(state.definition, running) {
-		target.Version = install.KubeVirt.Tested
+	if seen.target == nil && install.KubeVirt.WouldMove(state.definition, running, seen.site()) {
+		target.Version = install.KubeVirt.Default(seen.site())
 	}
 	if running == "" || target.Version == "" || target.Version == running {
 		return nil
@@ -47,6 +47,9 @@ func checkKubeVirtUpgrade(seen Observation) (results []Result) {
 	results = orPassed(results, "%s has the same feature gates on as %s", step, running)
 	if images := target.Pulls(seen.virtOperator.value.Image, after); len(images) > 0 {
 		results = append(results, result(Passed, "%s pulls %s", step, strings.Join(images, ", ")))
+	}
+	if unlisted := target.Unlisted(after); unlisted != "" {
+		results = append(results, result(Warning, "%s", unlisted))
 	}
 	return append(results, seen.checkUpdates(step, wanted)...)
 }

@@ -10,11 +10,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/peers"
 )
 
 // keelsonOptions refuses a cluster that is not this command's to change. What the user has not chosen stays as it is.
@@ -31,7 +31,7 @@ func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
 		return o, plan.Refuse("%s: %s", s.CDI.Overwritten().Message, s.CDI.Overwritten().Next)
 	case r.Stub && s.CDI.Real != "":
 		return o, plan.Refuse("the cluster has the real CDI (%s), whose CRD the stub would overwrite: leave --cdi-stub out", s.CDI.Real)
-	case o.Stub && *r.Choices[CDI] != Choice{}:
+	case o.Stub && r.IsChosen(CDI):
 		return o, plan.Refuse("the real CDI cannot run beside the CDI stub: uninstall Keelson and delete its operators first")
 	case s.keelson == nil:
 		return o, nil
@@ -49,17 +49,17 @@ func (s state) keelsonVersion() string {
 	if s.keelson == nil {
 		return ""
 	}
-	return component.ImageTag(plan.ContainerOf(s.keelson).Image)
+	return peers.ImageTag(plan.ContainerOf(s.keelson).Image)
 }
 
-// whyKept says why a peer's manifest is not applied. It is "" if that is to be applied.
-func (p *Peer) whyKept(s peerState, choice Choice, registry string) (string, error) {
+// whyKept says why a peer's manifest is not applied. It is "" if that is to be applied. release is the default for this cluster.
+func (p *Peer) whyKept(s peerState, choice Choice, release, registry string) (string, error) {
 	foreign := s.crd != nil && !isMarked(s.crd)
 	switch {
 	case s.crd != nil && kube.Deleting(s.crd):
 		return "", plan.Refuse("the CRD %s is being deleted: wait until it is gone", s.crd.GetName())
 	case foreign && s.foundAt == client.ObjectKey{}:
-		return "", plan.Refuse("the cluster has the CRD %s, but no %s: install that in the way that the CRD was installed", s.crd.GetName(), p.deployment)
+		return "", plan.Refuse("the cluster has the CRD %s, but no %s: install that in the way that the CRD was installed", s.crd.GetName(), p.Deployment)
 	case foreign && choice != Choice{}:
 		return "", plan.Refuse("%s was not installed by this command, so it cannot choose its version: upgrade it in the way that it was installed", s.foundAt)
 	case foreign:
@@ -67,20 +67,20 @@ func (p *Peer) whyKept(s peerState, choice Choice, registry string) (string, err
 	case s.operator == nil:
 		return "", nil
 	case gitops.Installer(s.operator) != "" && choice != Choice{}:
-		return "", plan.Refuse("%s manages %s now, so upgrade it there", gitops.Installer(s.operator), p.deployment)
+		return "", plan.Refuse("%s manages %s now, so upgrade it there", gitops.Installer(s.operator), p.Deployment)
 	case gitops.Installer(s.operator) != "":
-		return fmt.Sprintf("%s is managed by %s, and stays as it is", p.deployment, gitops.Installer(s.operator)), nil
-	case choice != Choice{}, isOlder(p.version(s.operator), p.Tested):
+		return fmt.Sprintf("%s is managed by %s, and stays as it is", p.Deployment, gitops.Installer(s.operator)), nil
+	case choice != Choice{}, isOlder(p.Version(s.operator), release):
 		return "", nil
 	case registry != "" && strings.TrimSuffix(registry, "/") != plan.RegistryOf(s.operator):
 		return "", nil
 	}
-	return fmt.Sprintf("%s is at %s, and stays as it is", p.deployment, p.version(s.operator)), nil
+	return fmt.Sprintf("%s is at %s, and stays as it is", p.Deployment, p.Version(s.operator)), nil
 }
 
 // WouldMove reports whether a run with no flags upgrades the peer, which has this CRD and runs this version.
-func (p *Peer) WouldMove(crd metav1.Object, running string) bool {
-	return isMarked(crd) && isOlder(running, p.Tested)
+func (p *Peer) WouldMove(crd metav1.Object, running string, site Site) bool {
+	return isMarked(crd) && isOlder(running, p.Default(site))
 }
 
 // CheckUpgrade refuses a change of version that the peer does not support.
@@ -91,10 +91,10 @@ func (p *Peer) CheckUpgrade(from, to string) error {
 	case errBefore != nil || errAfter != nil: // A build of the user's own.
 		return nil
 	case after.LessThan(before):
-		return plan.Refuse("%s is at %s, and cannot go back to %s: give --%s-version %[2]s or later", p.Kind, from, to, p.Name())
-	case p.oneMinorAtATime && after.Major() == before.Major() && after.Minor() > before.Minor()+1:
+		return plan.Refuse("%s is at %s, and cannot go back to %s: give --%s-version %[2]s or later", p.Kind, from, to, p.Name)
+	case p.OneMinorAtATime && after.Major() == before.Major() && after.Minor() > before.Minor()+1:
 		return plan.Refuse("%s is at %s, and upgrades one minor version at a time: give --%s-version with a release of %d.%d first",
-			p.Kind, from, p.Name(), before.Major(), before.Minor()+1)
+			p.Kind, from, p.Name, before.Major(), before.Minor()+1)
 	}
 	return nil
 }

@@ -101,11 +101,11 @@ func TestWhyKept(t *testing.T) {
 		{name: "missing"},
 		{name: "half installed", state: peerState{crd: ours("").crd}},
 		{name: "older", state: ours("v1.7.4")},
-		{name: "current", state: ours(KubeVirt.Tested), kept: "stays as it is"},
+		{name: "current", state: ours("v1.8.4"), kept: "stays as it is"},
 		{name: "newer", state: ours("v1.99.0"), kept: "is at v1.99.0"},
-		{name: "a chosen version", state: ours(KubeVirt.Tested), choice: Choice{Version: KubeVirt.Tested}},
-		{name: "another registry", state: ours(KubeVirt.Tested), registry: "mirror.example"},
-		{name: "the same registry", state: ours(KubeVirt.Tested), registry: "quay.io/kubevirt/", kept: "stays as it is"},
+		{name: "a chosen version", state: ours("v1.8.4"), choice: Choice{Version: "v1.8.4"}},
+		{name: "another registry", state: ours("v1.8.4"), registry: "mirror.example"},
+		{name: "the same registry", state: ours("v1.8.4"), registry: "quay.io/kubevirt/", kept: "stays as it is"},
 		{name: "handed to Flux", state: ours("v1.7.4", byFlux), kept: "managed by Flux"},
 		{name: "a version for Flux's", state: ours("v1.7.4", byFlux), choice: Choice{Version: "v1.8.4"}, refusal: "upgrade it there"},
 		{name: "someone else's", state: foreign, registry: "mirror.example", kept: "not installed by this command"},
@@ -113,7 +113,7 @@ func TestWhyKept(t *testing.T) {
 		{name: "a CRD left behind", state: peerState{crd: foreign.crd}, refusal: "but no virt-operator"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			why, err := KubeVirt.whyKept(tt.state, tt.choice, tt.registry)
+			why, err := KubeVirt.whyKept(tt.state, tt.choice, "v1.8.4", tt.registry)
 			assertRefusal(t, tt.refusal, err)
 			assert.Contains(t, why, tt.kept)
 			assert.Equal(t, tt.kept == "", why == "", why)

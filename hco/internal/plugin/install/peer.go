@@ -1,15 +1,13 @@
 package install
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"keelson.dev/hco/internal/cluster/peeroperator"
-	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/shared/peers"
 )
 
 const (
@@ -19,42 +17,22 @@ const (
 	peerRegistry = "quay.io/kubevirt"
 )
 
-// Peer is another project's operator, as that project releases it.
+// Peer is one that the command can install.
 type Peer struct {
+	*peers.Peer
 	// Kind is that of the component which it serves.
 	Kind string
-	// Tested is the release that is installed unless the user names another.
-	Tested string
-
-	repository string
-	// deployment, binding and versionEnv name its Deployment, its ClusterRoleBinding, and the variable that holds its version.
-	deployment, binding, versionEnv string
-	// implied are the images that it takes from the registry of its own, with the same tag.
-	implied []string
-	// oneMinorAtATime means that an upgrade must not skip a minor version.
-	oneMinorAtATime bool
 }
 
 // The peers.
 var (
-	KubeVirt = &Peer{
-		Kind: component.KubeVirtKind, Tested: component.SuggestedKubeVirt, repository: "kubevirt",
-		deployment: peeroperator.KubeVirt.Name, binding: peeroperator.KubeVirt.Binding, versionEnv: "KUBEVIRT_VERSION",
-		implied: []string{
-			"virt-api", "virt-controller", "virt-handler", "virt-launcher", "virt-exportproxy", "virt-exportserver",
-			"virt-synchronization-controller", "pr-helper", "sidecar-shim", "libguestfs-tools",
-		},
-		oneMinorAtATime: true,
-	}
-	CDI = &Peer{
-		Kind: "CDI", Tested: "v1.65.0", repository: "containerized-data-importer",
-		deployment: peeroperator.CDI.Name, binding: peeroperator.CDI.Binding, versionEnv: "OPERATOR_VERSION",
-	}
-	Peers = []*Peer{KubeVirt, CDI}
+	KubeVirt      = newPeer(peers.KubeVirt)
+	CDI           = newPeer(peers.CDI)
+	NetworkAddons = newPeer(peers.NetworkAddons)
+	Peers         = []*Peer{KubeVirt, CDI, NetworkAddons}
 )
 
-// Name is how flags, files and labels spell the peer.
-func (p *Peer) Name() string { return strings.ToLower(p.Kind) }
+func newPeer(p *peers.Peer) *Peer { return &Peer{p, p.Serves.Kind} }
 
 // Choice is what the user has asked for about one peer. Both may be empty.
 type Choice struct {
@@ -72,26 +50,35 @@ type Sources struct {
 	Read func(ctx context.Context, source string) ([]*unstructured.Unstructured, error)
 }
 
-// Fetch returns the chosen manifest of a peer.
-func (s Sources) Fetch(ctx context.Context, p *Peer) (Manifest, error) {
-	source := s.source(p)
-	objects, err := s.Read(ctx, source)
-	if err != nil && s.Choices[p].Manifest == "" {
-		err = fmt.Errorf("%w\ncheck --%s-version, or get that file elsewhere and give --%[2]s-manifest", err, p.Name())
+// IsChosen reports whether the user has named a version or a manifest of the peer.
+func (s Sources) IsChosen(p *Peer) bool { return *s.Choices[p] != Choice{} }
+
+// Fetch returns the chosen manifest of a peer, or else that of the given release.
+func (s Sources) Fetch(ctx context.Context, p *Peer, release string) (peers.Manifest, error) {
+	sources := s.sources(p, release)
+	var objects []*unstructured.Unstructured
+	for _, source := range sources {
+		more, err := s.Read(ctx, source)
+		if err != nil && s.Choices[p].Manifest == "" {
+			err = fmt.Errorf("%w\ncheck --%s-version, or get that file elsewhere and give --%[2]s-manifest", err, p.Name)
+		}
+		if err != nil {
+			return peers.Manifest{}, err
+		}
+		objects = append(objects, more...)
 	}
-	if err != nil {
-		return Manifest{}, err
-	}
-	m, err := p.manifestOf(objects)
-	if err != nil {
-		return Manifest{}, fmt.Errorf("%s is not the manifest of %s: %w", source, p.deployment, err)
-	}
-	return m, nil
+	return p.ManifestOf(strings.Join(sources, " with "), objects)
 }
 
-func (s Sources) source(p *Peer) string {
-	choice := s.Choices[p]
-	version := "v" + strings.TrimPrefix(cmp.Or(choice.Version, p.Tested), "v")
-	published := fmt.Sprintf("%s/%s/releases/download/%s/%s-operator.yaml", strings.TrimSuffix(s.Releases, "/"), p.repository, version, p.Name())
-	return cmp.Or(choice.Manifest, published)
+func (s Sources) sources(p *Peer, release string) (sources []string) {
+	switch choice := s.Choices[p]; {
+	case choice.Manifest != "":
+		return []string{choice.Manifest}
+	case choice.Version != "":
+		release = "v" + strings.TrimPrefix(choice.Version, "v")
+	}
+	for _, file := range p.Files {
+		sources = append(sources, fmt.Sprintf("%s/%s/releases/download/%s/%s", strings.TrimSuffix(s.Releases, "/"), p.Repository, release, file))
+	}
+	return sources
 }

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -16,6 +18,7 @@ import (
 	"keelson.dev/hco/internal/plugin/manifest"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/manager"
+	"keelson.dev/shared/peers"
 )
 
 // Request is what the user has asked for.
@@ -24,11 +27,23 @@ type Request struct {
 	// Registry holds Keelson's images, and PeerRegistry those of the peers. With "", what is installed keeps its own.
 	Registry, PeerRegistry string
 	Stub, Emulation        bool
+	NetworkAddons          bool
 	AllowDowngrade         bool
 	// ForceConflicts lets an upgrade undo what others have changed in the operators' Deployments.
 	ForceConflicts bool
 	// File is nil unless the user has given a HyperConverged.
 	File *manifest.File
+}
+
+// Wants reports whether the user's flags call for a peer.
+func (r Request) Wants(p *Peer) bool {
+	switch p {
+	case CDI:
+		return !r.Stub
+	case NetworkAddons:
+		return r.NetworkAddons || r.IsChosen(p)
+	}
+	return true
 }
 
 // Plan is what a run will do. It is decided once, and its Steps then say what is left of that.
@@ -48,7 +63,10 @@ type Plan struct {
 	options Options
 	// before is the cluster as it was found.
 	before state
-	parts  []part
+	site   Site
+	// peers are those that the run installs, or relies on.
+	peers []*Peer
+	parts []part
 	// settings returns the step that writes the HyperConverged. It is nil if that stays as it is.
 	settings func(cluster.Snapshot) plan.Step
 }
@@ -59,9 +77,12 @@ type part struct {
 	what string
 }
 
+// Fetcher returns the manifest of a peer that the user has chosen, or else that of the release.
+type Fetcher func(p *Peer, release string) (peers.Manifest, error)
+
 // NewPlan makes no request but through fetch, which it calls only for a peer that it is to install.
-func NewPlan(s cluster.Snapshot, r Request, fetch func(*Peer) (Manifest, error)) (_ *Plan, err error) {
-	p := &Plan{request: r, before: stateOf(s), Versions: map[string]string{}}
+func NewPlan(s cluster.Snapshot, kubernetes string, r Request, fetch Fetcher) (_ *Plan, err error) {
+	p := &Plan{request: r, before: stateOf(s), site: Site{kubernetes, storageClasses(s)}, Versions: map[string]string{}}
 	if p.options, err = p.before.keelsonOptions(r, manager.Version()); err != nil {
 		return nil, err
 	}
@@ -76,20 +97,27 @@ func NewPlan(s cluster.Snapshot, r Request, fetch func(*Peer) (Manifest, error))
 	return p, p.addHyperConverged()
 }
 
-func (p *Plan) addPeer(peer *Peer, fetch func(*Peer) (Manifest, error)) error {
+func (p *Plan) addPeer(peer *Peer, fetch Fetcher) error {
 	found := peer.stateIn(p.before.Snapshot)
-	if found.inTheWay != nil { // HCO would only report that, after everything else has been installed.
+	if peer == NetworkAddons && !p.request.Wants(peer) && found.operator == nil { // Once installed, they are upgraded too.
+		return nil
+	}
+	if found.inTheWay != nil && peer == NetworkAddons { // It stays the user's, so the run waits for no version of it.
+		defer delete(p.Versions, peer.Kind)
+	} else if found.inTheWay != nil { // HCO would only report that, after everything else has been installed.
 		return plan.Refuse("%s", component.Named(peer.Kind).InTheWay(kube.Name(peer.Kind, found.inTheWay)).Message)
 	}
 	if peer == CDI && p.options.Stub {
 		return nil
 	}
+	p.peers = append(p.peers, peer)
 	var installed string
 	if found.operator != nil {
-		installed = peer.version(found.operator)
+		installed = peer.Version(found.operator)
 		p.Versions[peer.Kind] = installed // An interrupted run may have left its rollout unfinished.
 	}
-	why, err := peer.whyKept(found, *p.request.Choices[peer], p.request.PeerRegistry)
+	release := peer.Default(p.site)
+	why, err := peer.whyKept(found, *p.request.Choices[peer], release, p.request.PeerRegistry)
 	if err != nil {
 		return err
 	}
@@ -98,38 +126,48 @@ func (p *Plan) addPeer(peer *Peer, fetch func(*Peer) (Manifest, error)) error {
 		return nil
 	}
 
-	m, err := fetch(peer)
+	if isOlder(release, installed) { // Only its registry is to change.
+		release = "v" + strings.TrimPrefix(installed, "v")
+	}
+	m, err := fetch(peer, release)
 	if err != nil {
 		return err
 	}
-	wanted := peer.version(m.operator)
+	wanted := m.Version()
 	// The two differ while a rollout is unfinished, or after the Deployment was deleted.
 	if err := cmp.Or(peer.CheckUpgrade(installed, wanted), peer.CheckUpgrade(found.running, wanted)); err != nil {
 		return err
 	}
+	if why, _ := peer.Misfit(wanted, p.site); why != "" && peer != KubeVirt { // The checks are told KubeVirt's release.
+		p.Warnings = append(p.Warnings, why)
+	}
 	p.adapt(m, found)
-	objects, err := m.objects()
+	objects, err := m.Objects()
 	p.Versions[peer.Kind] = wanted
 	if peer == KubeVirt {
-		p.KubeVirt = Release{Version: wanted, Images: m.Images()}
+		p.KubeVirt = ReleaseOf(m)
 	}
-	p.addPart(peer.Name(), describe(peer.deployment, installed, wanted), objects, isMarked)
+	p.addPart(peer.Name, describe(peer.Deployment, installed, wanted), objects, isMarked)
 	return err
 }
 
 // adapt fits a peer's manifest to the cluster's nodes and registry.
-func (p *Plan) adapt(m Manifest, found peerState) {
-	lacksControlPlane := p.before.Nodes.Nodes > 0 && p.before.Nodes.ControlPlaneNodes == 0
-	if lacksControlPlane && m.needsControlPlane() {
-		m.operator.Spec.Template.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = nil
-		p.Notes = append(p.Notes, m.peer.deployment+" may run on any node, since the cluster has no control-plane node")
+func (p *Plan) adapt(m peers.Manifest, found peerState) {
+	lacksControlPlane := p.before.Nodes.Nodes > 0 && p.before.Nodes.ControlPlaneHosts == 0
+	if lacksControlPlane && m.NeedsControlPlane() {
+		m.PreferControlPlane()
+		p.Notes = append(p.Notes, m.Peer.Deployment+" may run on any node, since the cluster has no control-plane node that admits it")
 	}
-	registry := p.request.PeerRegistry
-	if plan.RegistryOf(m.operator) == peerRegistry {
-		registry = cmp.Or(registry, plan.RegistryOf(found.operator))
+	if m.Peer == peers.NetworkAddons {
+		m.AllowPrivilegedPods() // Its DaemonSets are privileged, and its manifest does not say so.
+	}
+	registry, installedFrom := p.request.PeerRegistry, plan.RegistryOf(found.operator)
+	// The network add-ons publish in several registries, so the default one is no place to move them to.
+	if m.Registry() == peerRegistry && installedFrom != peerRegistry {
+		registry = cmp.Or(registry, installedFrom)
 	}
 	if registry != "" {
-		m.moveTo(registry)
+		m.MoveTo(registry)
 	}
 }
 
@@ -161,6 +199,9 @@ func describe(name, installed, wanted string) string {
 	}
 	return fmt.Sprintf("Move %s from %s to %s", name, installed, wanted)
 }
+
+// HasNetworkAddons reports whether the run installs them, or has done so before.
+func (p *Plan) HasNetworkAddons() bool { return slices.Contains(p.peers, NetworkAddons) }
 
 // Check refuses, before the first write, what would stop a run halfway or undo someone's edit. It completes Objects.
 func (p *Plan) Check(ctx context.Context, c *cluster.Client) error {

@@ -6,6 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -50,8 +51,17 @@ func Query(namespace string) cluster.Query {
 	}
 	return cluster.Query{Namespace: namespace, Parts: []cluster.Part{
 		cluster.ReadUpstream, cluster.ReadCRD, cluster.If(hasOurCRD, cluster.ReadHyperConverged), cluster.ReadHistory, cluster.ReadNodes,
-		cluster.ReadPeers, cluster.ReadResources, named.Read(), cluster.ReadNamed(peerOperators),
+		cluster.ReadPeers, cluster.ReadResources, named.Read(), cluster.ReadNamed(peerOperators), cluster.ReadAll(storageClassKind),
 	}}
+}
+
+var storageClassKind = kube.NewKind(storagev1.SchemeGroupVersion, "StorageClass")
+
+func storageClasses(s cluster.Snapshot) (classes []storagev1.StorageClass) {
+	for _, class := range plan.Inventory(s.Objects).OfKind(storageClassKind) {
+		classes = append(classes, *plan.As[storagev1.StorageClass](class))
+	}
+	return classes
 }
 
 // state is what a snapshot means for an install. Whatever does not exist is nil.
@@ -107,7 +117,7 @@ func (p *Peer) crd() *unstructured.Unstructured {
 }
 
 func (p *Peer) roleBinding() *unstructured.Unstructured {
-	return plan.Identity(kube.ClusterRoleBinding, "", p.binding)
+	return plan.Identity(kube.ClusterRoleBinding, "", p.Binding)
 }
 
 // boundOperator names the Deployment of a peer that an earlier run has installed, if there is such a peer. It goes by the
@@ -117,5 +127,5 @@ func (p *Peer) boundOperator(s cluster.Snapshot) plan.Inventory {
 	if crd == nil || !isMarked(crd) || binding == nil || len(binding.Subjects) == 0 {
 		return nil
 	}
-	return plan.Named(kube.Deployment, binding.Subjects[0].Namespace, p.deployment)
+	return plan.Named(kube.Deployment, binding.Subjects[0].Namespace, p.Deployment)
 }

@@ -53,7 +53,7 @@ func (p *Plan) awaitOperators(s cluster.Snapshot) error {
 	if err := s.NotRunning(p.options.operators()...); err != nil {
 		return err
 	}
-	for _, peer := range Peers {
+	for _, peer := range p.peers {
 		if found := s.Peers[peer.Kind]; found != nil && found.State != cluster.Running {
 			return fmt.Errorf("%s is not running: %s", found.Deployment, found.Why)
 		}

@@ -14,9 +14,9 @@ import (
 )
 
 func TestWhatAnInstallDoesNext(t *testing.T) {
-	request := Request{Stub: true, Sources: Sources{Choices: map[*Peer]*Choice{KubeVirt: {}, CDI: {}}}}
+	request := Request{Stub: true, Sources: Sources{Choices: map[*Peer]*Choice{KubeVirt: {}, CDI: {}, NetworkAddons: {}}}}
 	theirKubeVirt := map[string]*cluster.PeerOperator{KubeVirt.Kind: {Operator: cluster.Operator{State: cluster.Running}, Deployment: client.ObjectKey{Name: "virt-operator"}}}
-	p, err := NewPlan(cluster.Snapshot{Namespace: "home", Peers: theirKubeVirt, Objects: plan.Inventory{KubeVirt.crd()}}, request, nil)
+	p, err := NewPlan(cluster.Snapshot{Namespace: "home", Peers: theirKubeVirt, Objects: plan.Inventory{KubeVirt.crd()}}, "", request, nil)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"/virt-operator was not installed by this command, and stays as it is"}, p.Notes)
 

@@ -1,4 +1,4 @@
-package component
+package peers
 
 import (
 	"path"
@@ -16,4 +16,9 @@ func ImageTag(image string) string {
 func ImageRegistry(image string) string {
 	registry, _ := path.Split(image)
 	return strings.TrimSuffix(registry, "/")
+}
+
+// Moved returns the name of an image in another registry. Only the last part of its path stays.
+func Moved(image, registry string) string {
+	return strings.TrimSuffix(registry, "/") + "/" + path.Base(image)
 }

@@ -1,4 +1,4 @@
-package component
+package peers
 
 import (
 	"testing"
