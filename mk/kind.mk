@@ -19,7 +19,8 @@ E2E_KIND = PATH="$$PATH:$(TOOLS)" $(E2E_DIR)/e2e-kind $(if $(filter-out 0,$(KEEP
 # Without RELEASE_FLAGS, a release shares the build cache of 'make build'.
 define e2e-release
 rm -rf $(E2E_DIR)/$(1)
-$(MAKE) dist images VERSION=$(2) PLATFORMS=$(E2E_PLATFORM) RELEASE_FLAGS= DIST_DIR=$(E2E_DIR)/$(1) IMAGE_DIR=$(E2E_DIR)/$(1)/images
+$(MAKE) dist images VERSION=$(2) PLATFORMS=$(E2E_PLATFORM) RELEASE_FLAGS= DIST_DIR=$(E2E_DIR)/$(1) IMAGE_DIR=$(E2E_DIR)/$(1)/images \
+	KUBEVIRT_MANIFEST='$(KUBEVIRT_MANIFEST) $(NEXT_KUBEVIRT_MANIFEST)'
 endef
 
 .PHONY: e2e-build

@@ -30,8 +30,9 @@ push: $(TOOLS)/release ## Publish multi-architecture images to IMAGE_REGISTRY
 	$< push $(RELEASE_ARGS) $(COMPILE_ARGS)
 
 .PHONY: dist
-dist: $(TOOLS)/release ## Write manifests, the Helm chart, binaries, the krew manifest, OLM bundles, the dashboard and checksums into DIST_DIR
-	$< dist $(RELEASE_ARGS) -dir '$(DIST_DIR)' -url '$(DIST_URL)' -plugin-platforms '$(PLUGIN_PLATFORMS)' $(COMPILE_ARGS)
+dist: $(TOOLS)/release ## Write manifests, the Helm chart, binaries, the krew manifest, OLM bundles, the dashboard and checksums into DIST_DIR; KUBEVIRT_MANIFEST and CDI_MANIFEST add the chart of the whole stack
+	$< dist $(RELEASE_ARGS) -dir '$(DIST_DIR)' -url '$(DIST_URL)' -plugin-platforms '$(PLUGIN_PLATFORMS)' \
+		-kubevirt-manifests '$(KUBEVIRT_MANIFEST)' -cdi-manifests '$(CDI_MANIFEST)' $(COMPILE_ARGS)
 
 .PHONY: bundle
 bundle: $(TOOLS)/release ## Regenerate the OLM bundle in bundle/

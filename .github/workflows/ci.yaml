@@ -66,6 +66,8 @@ jobs:
       matrix:
         kubevirt: [v1.7.4, v1.8.4, v1.9.0]
         cdi: [v1.65.0, stub]
+        include:
+          - {kubevirt: v1.9.0, cdi: v1.66.1}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -90,16 +92,24 @@ jobs:
           path: artifacts/
 
   guests:
-    name: Guests, from KubeVirt ${{ matrix.from }} to ${{ matrix.to }}
+    name: ${{ matrix.test }}, from KubeVirt ${{ matrix.from }} to ${{ matrix.to }}
     runs-on: ubuntu-24.04
     timeout-minutes: 120
     strategy:
       fail-fast: false
       matrix:
         include:
-          - {from: v1.7.4, to: v1.8.4}
-          - {from: v1.8.4, to: v1.9.0}
+          - {test: TestGuests, from: v1.7.4, to: v1.8.4}
+          - {test: TestGuests, from: v1.8.4, to: v1.9.0}
+          - {test: TestChart, from: v1.8.4, to: v1.9.0}
     steps:
+      - name: Name the peers' manifests
+        run: |
+          {
+            echo "KUBEVIRT_MANIFEST=$RELEASES_URL/kubevirt/releases/download/${{ matrix.from }}/kubevirt-operator.yaml"
+            echo "NEXT_KUBEVIRT_MANIFEST=$RELEASES_URL/kubevirt/releases/download/${{ matrix.to }}/kubevirt-operator.yaml"
+            echo "CDI_MANIFEST=$RELEASES_URL/containerized-data-importer/releases/download/v1.65.0/cdi-operator.yaml"
+          } >>"$GITHUB_ENV"
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
@@ -116,16 +126,11 @@ jobs:
           sudo rm -rf /usr/local/lib/android /usr/share/dotnet
       - run: bin/tools/kind create cluster --config e2e/peers/kind.yaml --image "$PEERS_NODE_IMAGE" --wait 3m
       - run: kubectl taint node kind-control-plane node-role.kubernetes.io/control-plane-
-      - run: >-
-          make e2e-peers-load e2e-peers
-          GUEST_IMAGE=quay.io/kubevirt/cirros-container-disk-demo:v1.8.4
-          KUBEVIRT_MANIFEST="$RELEASES_URL/kubevirt/releases/download/${{ matrix.from }}/kubevirt-operator.yaml"
-          NEXT_KUBEVIRT_MANIFEST="$RELEASES_URL/kubevirt/releases/download/${{ matrix.to }}/kubevirt-operator.yaml"
-          CDI_MANIFEST="$RELEASES_URL/containerized-data-importer/releases/download/v1.65.0/cdi-operator.yaml"
+      - run: make e2e-peers-load e2e-peers RUN=${{ matrix.test }} GUEST_IMAGE=quay.io/kubevirt/cirros-container-disk-demo:v1.8.4
       - if: failure()
         run: bin/tools/kind export logs artifacts
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
-          name: logs-guests-${{ matrix.from }}
+          name: logs-${{ matrix.test }}-${{ matrix.from }}
           path: artifacts/

@@ -20,6 +20,14 @@ jobs:
       packages: write
     env:
       GH_TOKEN: ${{ github.token }}
+      # The chart of the whole stack carries these. Its default is the first of each peer that supports the cluster's Kubernetes.
+      KUBEVIRT_MANIFEST: >-
+        https://github.com/kubevirt/kubevirt/releases/download/v1.8.4/kubevirt-operator.yaml
+        https://github.com/kubevirt/kubevirt/releases/download/v1.9.0/kubevirt-operator.yaml
+        https://github.com/kubevirt/kubevirt/releases/download/v1.7.4/kubevirt-operator.yaml
+      CDI_MANIFEST: >-
+        https://github.com/kubevirt/containerized-data-importer/releases/download/v1.66.1/cdi-operator.yaml
+        https://github.com/kubevirt/containerized-data-importer/releases/download/v1.65.0/cdi-operator.yaml
     steps:
       - uses: actions/checkout@v5
         with:
@@ -40,6 +48,8 @@ jobs:
       - run: docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
       # The files come first, so that no image is published for a release that cannot be built.
       - run: make dist push
+      - name: Publish the charts
+        run: for chart in dist/*.tgz; do helm push "$chart" "oci://$IMAGE_REGISTRY/charts"; done
       - name: Publish dist/
         working-directory: dist
         # A release has no folders, so v1/ goes as an archive. Unpacked, it matches checksums.txt.

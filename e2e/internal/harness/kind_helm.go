@@ -20,25 +20,28 @@ func (k Kind) Shipped() []*unstructured.Unstructured {
 }
 
 // Chart returns the path of the Helm chart under test.
-func (k Kind) Chart() string { return k.chartOf(kindenv.Current) }
+func (k Kind) Chart() string { return k.chartOf("keelson", kindenv.Current) }
 
 // NextChart returns the path of the Helm chart of [NextVersion].
-func (k Kind) NextChart() string { return k.chartOf(kindenv.Next) }
+func (k Kind) NextChart() string { return k.chartOf("keelson", kindenv.Next) }
 
-func (k Kind) chartOf(release kindenv.Release) string {
-	k.t.Helper()
-	charts, err := filepath.Glob(filepath.Join(filepath.Dir(release.Manifest(k.root)), "*.tgz"))
-	require.NoError(k.t, err)
-	require.Len(k.t, charts, 1, "run 'make e2e-build'")
+// StackChart returns the path of the chart of the whole stack, which only a build with the peers' manifests has.
+func (p Peers) StackChart(release kindenv.Release) string { return p.chartOf("keelson-stack", release) }
+
+func (c *Cluster) chartOf(name string, release kindenv.Release) string {
+	c.t.Helper()
+	charts, err := filepath.Glob(filepath.Join(filepath.Dir(release.Manifest(c.root)), name+"-[0-9]*.tgz"))
+	require.NoError(c.t, err)
+	require.Len(c.t, charts, 1, "run 'make e2e-build'")
 	return charts[0]
 }
 
 // Helm runs helm to its end as the cluster's administrator, by default in [OperatorNamespace].
-func (k Kind) Helm(stdin string, args ...string) Output {
-	k.t.Helper()
-	helm, err := sandbox.Helm(k.ctx, io.Discard)
-	require.NoError(k.t, err, "run 'make e2e-build'")
-	cmd := exec.CommandContext(k.ctx, helm, args...)
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+k.Kubeconfig(), "HELM_NAMESPACE="+OperatorNamespace)
-	return k.run(cmd, stdin)
+func (c *Cluster) Helm(stdin string, args ...string) Output {
+	c.t.Helper()
+	helm, err := sandbox.Helm(c.ctx, io.Discard)
+	require.NoError(c.t, err, "run 'make e2e-build'")
+	cmd := exec.CommandContext(c.ctx, helm, args...)
+	cmd.Env = append(os.Environ(), "KUBECONFIG="+c.Kubeconfig(), "HELM_NAMESPACE="+OperatorNamespace)
+	return c.run(cmd, stdin)
 }

@@ -2,12 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/go-containerregistry/pkg/authn"
 
+	"keelson.dev/shared/peers"
 	"keelson.dev/tools/internal/bundle"
 	"keelson.dev/tools/internal/dist"
 	"keelson.dev/tools/internal/image"
@@ -50,6 +53,10 @@ func pushImages(ctx context.Context, opts options) error {
 }
 
 func writeDist(ctx context.Context, opts options) error {
+	manifests, err := readPeers(ctx, opts)
+	if err != nil {
+		return err
+	}
 	sets, err := compile(ctx, opts)
 	if err != nil {
 		return err
@@ -58,7 +65,7 @@ func writeDist(ctx context.Context, opts options) error {
 	if err != nil {
 		return err
 	}
-	files, err := dist.Assemble(dist.Source{Root: root, Release: opts.release, Programs: sets, Plugins: plugins, URL: opts.url})
+	files, err := dist.Assemble(dist.Source{Root: root, Release: opts.release, Programs: sets, Plugins: plugins, URL: opts.url, Peers: manifests})
 	if err != nil {
 		return err
 	}
@@ -69,6 +76,19 @@ func writeDist(ctx context.Context, opts options) error {
 		fmt.Println(filepath.Join(opts.dir, path))
 	}
 	return nil
+}
+
+// readPeers comes before the compiling, which can take minutes.
+func readPeers(ctx context.Context, opts options) ([]peers.Manifest, error) {
+	if (strings.TrimSpace(opts.kubeVirtManifests) == "") != (strings.TrimSpace(opts.cdiManifests) == "") {
+		return nil, errors.New("the chart of the whole stack needs both KUBEVIRT_MANIFEST and CDI_MANIFEST")
+	}
+	kubeVirt, err := manifest.ReadPeer(ctx, peers.KubeVirt, strings.Fields(opts.kubeVirtManifests)...)
+	if err != nil {
+		return nil, err
+	}
+	cdi, err := manifest.ReadPeer(ctx, peers.CDI, strings.Fields(opts.cdiManifests)...)
+	return append(kubeVirt, cdi...), err
 }
 
 func writeBundle(_ context.Context, opts options) error {

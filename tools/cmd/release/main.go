@@ -16,7 +16,7 @@ const usage = `Usage: release COMMAND [FLAGS] [-- GO BUILD FLAGS]
 
   images           Write an image archive for each operator and platform
   push             Publish a multi-architecture image for each operator
-  dist             Write manifests, binaries, the krew manifest, OLM bundles and checksums
+  dist             Write manifests, Helm charts, binaries, the krew manifest, OLM bundles and checksums
   bundle           Write the OLM bundle
   bundle-validate  Check an OLM bundle
   catalog          Write the file-based catalog of an OLM bundle
@@ -49,6 +49,8 @@ type options struct {
 
 	pluginPlatforms, url   string
 	bundleDir, bundleImage string
+
+	kubeVirtManifests, cdiManifests string
 }
 
 func main() {
@@ -60,6 +62,8 @@ func main() {
 	flags.StringVar(&opts.platforms, "platforms", "", "What to compile for, such as 'linux/amd64 linux/arm64'.")
 	flags.StringVar(&opts.pluginPlatforms, "plugin-platforms", "", "What else to compile the kubectl plugin for, such as 'darwin/arm64'.")
 	flags.StringVar(&opts.url, "url", "", "Where the files of dist will be published.")
+	flags.StringVar(&opts.kubeVirtManifests, "kubevirt-manifests", "", "Files or URLs of kubevirt-operator.yaml for the chart of the whole stack, separated by spaces.")
+	flags.StringVar(&opts.cdiManifests, "cdi-manifests", "", "The same of cdi-operator.yaml.")
 	flags.StringVar(&opts.bundleDir, "bundle", "bundle", "The folder of the bundle that the catalog offers.")
 	flags.StringVar(&opts.bundleImage, "bundle-image", "", "The image of that bundle.")
 	flags.Usage = func() {

@@ -5,7 +5,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/yaml"
 
 	"keelson.dev/tools/internal/manifest"
 	"keelson.dev/tools/internal/release"
@@ -19,7 +18,7 @@ const bootstrapName = "bootstrap"
 //
 // Helm 4 and Flux apply that folder over a CRD that exists. The CRD with v1 off is safe for that: it is what the
 // templates would apply, or else the API server refuses it, because v1 is stored.
-func bootstrap(withoutV1 *unstructured.Unstructured, rel release.Release) (map[string][]byte, error) {
+func bootstrap(withoutV1 *unstructured.Unstructured) (map[string][]byte, error) {
 	// The folder is not templated, so only a release of the usual name and namespace adopts the CRD unasked.
 	crd := withoutV1.DeepCopy()
 	crd.SetLabels(labels.Merge(crd.GetLabels(), labels.Set{"app.kubernetes.io/managed-by": "Helm"}))
@@ -27,13 +26,5 @@ func bootstrap(withoutV1 *unstructured.Unstructured, rel release.Release) (map[s
 		"meta.helm.sh/release-name": release.Name, "meta.helm.sh/release-namespace": release.Namespace,
 	}))
 	definition, err := manifest.Manifest{crd}.YAML()
-	if err != nil {
-		return nil, err
-	}
-	metadata, err := yaml.Marshal(map[string]string{"apiVersion": "v2", "name": bootstrapName, "version": rel.Version})
-	folder := path.Join("charts", bootstrapName)
-	return map[string][]byte{
-		path.Join(folder, "Chart.yaml"):                  metadata,
-		path.Join(folder, "crds", crd.GetName()+".yaml"): definition,
-	}, err
+	return map[string][]byte{path.Join("crds", crd.GetName()+".yaml"): definition}, err
 }

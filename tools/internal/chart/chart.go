@@ -1,4 +1,4 @@
-// Package chart generates the Helm chart.
+// Package chart generates the Helm charts: that of Keelson alone, and that of the whole stack, which adds the folder stack/ to it.
 //
 // The objects of install.yaml go into it as data, under base/, and those of hco-operator with v1 on under v1/.
 // The templates in static/ hold no copy of them: they read that data, and lay the user's values over it.
@@ -8,7 +8,6 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 
@@ -24,21 +23,53 @@ import (
 	"keelson.dev/tools/internal/release"
 )
 
-//go:embed all:static
-var static embed.FS
+//go:embed all:static all:stack
+var embedded embed.FS
 
-const schemaFile = "values.schema.json"
+const (
+	schemaFile, valuesFile = "values.schema.json", "values.yaml"
+	// oldestKubernetes is a minor version.
+	oldestKubernetes = 30
+)
 
-// Generate returns the chart's files, in the folder that Helm expects, from the repository at root.
+// chartFile is Chart.yaml.
+type chartFile struct {
+	APIVersion   string       `json:"apiVersion"`
+	Name         string       `json:"name"`
+	Description  string       `json:"description,omitempty"`
+	Version      string       `json:"version"`
+	AppVersion   string       `json:"appVersion,omitempty"`
+	KubeVersion  string       `json:"kubeVersion,omitempty"`
+	Dependencies []dependency `json:"dependencies,omitempty"`
+}
+
+type dependency struct {
+	Name      string `json:"name"`
+	Version   string `json:"version"`
+	Condition string `json:"condition,omitempty"`
+}
+
+// chart is one that is being put together.
+type chart struct {
+	chartFile
+	content map[string][]byte
+}
+
+// Generate returns the files of the chart of Keelson alone, in the folder that Helm expects, from the repository at root.
 func Generate(root string, rel release.Release) (archive.Files, error) {
-	if _, err := semver.Parse(rel.Version); err != nil {
-		return nil, fmt.Errorf("a chart needs a semantic version, and %q is none: %w", rel.Version, err)
-	}
-	content, err := staticFiles()
+	c, err := keelson(root, rel)
 	if err != nil {
 		return nil, err
 	}
-	if content["Chart.yaml"], err = metadata(rel); err != nil {
+	return c.files()
+}
+
+func keelson(root string, rel release.Release) (*chart, error) {
+	if _, err := semver.Parse(rel.Version); err != nil {
+		return nil, fmt.Errorf("a chart needs a semantic version, and %q is none: %w", rel.Version, err)
+	}
+	content, err := embeddedFiles("static")
+	if err != nil {
 		return nil, err
 	}
 	base, err := manifest.Render(root, rel, release.Operators()...)
@@ -65,21 +96,37 @@ func Generate(root string, rel release.Release) (archive.Files, error) {
 	if content[schemaFile], err = withSpecs(content[schemaFile], bothVersions); err != nil {
 		return nil, err
 	}
-	subchart, err := bootstrap(hyperConvergedCRD(base), rel)
+	crds, err := bootstrap(hyperConvergedCRD(base))
 	if err != nil {
 		return nil, err
 	}
-	maps.Copy(content, subchart)
-
-	files := archive.Files{}
-	for name, data := range content {
-		files[path.Join(release.Name, name)] = archive.File{Data: data}
-	}
-	return files, nil
+	c := &chart{content: content, chartFile: chartFile{
+		APIVersion: "v2", Name: release.Name, Description: "The operators that install, upgrade, repair and remove a KubeVirt stack",
+		Version: rel.Version, AppVersion: rel.Version, KubeVersion: fmt.Sprintf(">=1.%d.0-0", oldestKubernetes),
+	}}
+	return c, c.addSubchart(bootstrapName, "gitops", crds)
 }
 
-func staticFiles() (map[string][]byte, error) {
-	folder, err := fs.Sub(static, "static")
+func (c *chart) addSubchart(name, condition string, content map[string][]byte) error {
+	c.Dependencies = append(c.Dependencies, dependency{Name: name, Version: c.Version, Condition: condition})
+	files, err := chart{chartFile{APIVersion: c.APIVersion, Name: name, Version: c.Version}, content}.files()
+	for name, file := range files {
+		c.content[path.Join("charts", name)] = file.Data
+	}
+	return err
+}
+
+func (c chart) files() (archive.Files, error) {
+	metadata, err := yaml.Marshal(c.chartFile)
+	files := archive.Files{path.Join(c.Name, "Chart.yaml"): {Data: metadata}}
+	for name, data := range c.content {
+		files[path.Join(c.Name, name)] = archive.File{Data: data}
+	}
+	return files, err
+}
+
+func embeddedFiles(dir string) (map[string][]byte, error) {
+	folder, err := fs.Sub(embedded, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -89,18 +136,6 @@ func staticFiles() (map[string][]byte, error) {
 			content[name], err = fs.ReadFile(folder, name)
 		}
 		return err
-	})
-}
-
-func metadata(rel release.Release) ([]byte, error) {
-	return yaml.Marshal(map[string]any{
-		"apiVersion":   "v2",
-		"name":         release.Name,
-		"description":  "The operators that install, upgrade, repair and remove a KubeVirt stack",
-		"version":      rel.Version,
-		"appVersion":   rel.Version,
-		"kubeVersion":  ">=1.30.0-0",
-		"dependencies": []map[string]string{{"name": bootstrapName, "version": rel.Version, "condition": "gitops"}},
 	})
 }
 

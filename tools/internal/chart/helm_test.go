@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"keelson.dev/tools/internal/archive"
 	"keelson.dev/tools/internal/release"
 	"keelson.dev/tools/sandbox"
 )
@@ -23,21 +24,31 @@ const (
     versions: [{name: v1beta1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`
 )
 
+var testRelease = release.Release{Version: "1.2.3", Registry: "example.com/k"}
+
 // helmWithChart returns a function that runs Helm with the chart as its last argument, and returns all that it prints.
 func helmWithChart(t *testing.T, kubeconfig string) func(args ...string) (string, error) {
+	t.Helper()
+	files, err := Generate(root, testRelease)
+	require.NoError(t, err)
+	return helmWith(t, files, kubeconfig)
+}
+
+func helmWith(t *testing.T, files archive.Files, kubeconfig string) func(args ...string) (string, error) {
 	t.Helper()
 	helm, err := sandbox.Helm(t.Context(), os.Stderr)
 	if err != nil {
 		t.Skip("needs Helm:", err)
 	}
-	files, err := Generate(root, release.Release{Version: "1.2.3", Registry: "example.com/k"})
-	require.NoError(t, err)
 	packed, err := files.TarGz()
 	require.NoError(t, err)
 	chart := filepath.Join(t.TempDir(), "keelson.tgz")
 	require.NoError(t, os.WriteFile(chart, packed, 0o600))
 	return func(args ...string) (string, error) {
-		args = append(args, chart, "--namespace="+release.Namespace, "--kubeconfig="+kubeconfig)
+		if args[0] != "uninstall" && args[0] != "rollback" {
+			args = append(args, chart)
+		}
+		args = append(args, "--namespace="+release.Namespace, "--kubeconfig="+kubeconfig)
 		output, err := exec.CommandContext(t.Context(), helm, args...).CombinedOutput()
 		return string(output), err
 	}
@@ -77,24 +88,40 @@ func TestRenderingWithNoCluster(t *testing.T) {
 	assert.Error(t, err)
 }
 
-func TestAReleaseKeepsTheStubAndSparesTheRealCDI(t *testing.T) {
+// startCluster returns the kubeconfig of an empty control plane, and a function that runs kubectl there.
+func startCluster(t *testing.T) (kubeconfig string, kubectl func(stdin string, args ...string) (string, error)) {
+	t.Helper()
 	log.SetLogger(logr.Discard())
 	binaries, err := sandbox.Binaries(t.Context(), root, os.Stderr)
 	require.NoError(t, err)
 	box, err := sandbox.Start(t.Context(), sandbox.Options{Binaries: binaries, LogDir: t.TempDir()})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, box.Stop()) })
-	helm := helmWithChart(t, box.Kubeconfig)
-	upgrade := func(args ...string) (string, error) {
-		return helm(append([]string{"upgrade", "--install", "--no-hooks", "--take-ownership", release.Name}, args...)...)
-	}
-	kubectl := func(stdin string, args ...string) string {
+	return box.Kubeconfig, func(stdin string, args ...string) (string, error) {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(binaries, "kubectl"), append(args, "--kubeconfig="+box.Kubeconfig, "--cache-dir="+t.TempDir())...)
 		cmd.Stdin = strings.NewReader(stdin)
 		output, err := cmd.CombinedOutput()
-		require.NoError(t, err, string(output))
-		return string(output)
+		return string(output), err
 	}
+}
+
+// succeeds returns a function that takes the results of a program, and requires that it has succeeded.
+func succeeds(t *testing.T) func(string, error) string {
+	return func(output string, err error) string {
+		t.Helper()
+		require.NoError(t, err, output)
+		return output
+	}
+}
+
+func TestAReleaseKeepsTheStubAndSparesTheRealCDI(t *testing.T) {
+	t.Parallel()
+	kubeconfig, tryKubectl := startCluster(t)
+	helm := helmWithChart(t, kubeconfig)
+	upgrade := func(args ...string) (string, error) {
+		return helm(append([]string{"upgrade", "--install", "--no-hooks", "--take-ownership", release.Name}, args...)...)
+	}
+	kubectl := func(stdin string, args ...string) string { return succeeds(t)(tryKubectl(stdin, args...)) }
 	images := func() string { return kubectl("", "get", "deployments", "--all-namespaces", "--output=wide") }
 
 	t.Log("the real CDI's CRD is refused, even before its operator has made the others")

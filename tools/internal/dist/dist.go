@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 
+	"keelson.dev/shared/peers"
 	"keelson.dev/tools/internal/archive"
 	"keelson.dev/tools/internal/program"
 	"keelson.dev/tools/internal/release"
@@ -21,10 +22,14 @@ type Source struct {
 	Plugins []program.Set
 	// URL is where the files will be published, or "".
 	URL string
+	// Peers are the manifests that the chart of the whole stack carries. With none, there is no such chart.
+	Peers []peers.Manifest
 }
 
 // parts make the files of a release. A new kind of artifact is one function, and one entry here.
-var parts = []func(Source) (archive.Files, error){manifests, withV1(manifests), helmChart, bundles, withV1(bundles), dashboard, binaries, plugin}
+var parts = []func(Source) (archive.Files, error){
+	manifests, withV1(manifests), helmChart, stackChart, bundles, withV1(bundles), dashboard, binaries, plugin,
+}
 
 // withV1 makes a part's files with hco.kubevirt.io/v1 turned on, in the folder v1.
 func withV1(part func(Source) (archive.Files, error)) func(Source) (archive.Files, error) {

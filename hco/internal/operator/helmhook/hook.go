@@ -28,11 +28,13 @@ func Main(args []string) {
 	fs := flag.NewFlagSet(Command, flag.ExitOnError)
 	namespace := fs.String("namespace", kube.DefaultNamespace, "The namespace of the release.")
 	timeout := fs.Duration("timeout", 4*time.Minute, "How long to wait before failing with the cause.")
+	var installed peerList
+	fs.Var(&installed, "peer", "A peer that the release has installed, as JSON. An uninstall removes it once it serves nothing.")
 	_ = fs.Parse(args) // It exits on an error.
 
 	ctrl.SetLogger(logr.Discard())
 	ctx, cancel := context.WithTimeoutCause(ctrl.SetupSignalHandler(), *timeout, fmt.Errorf("time ran out after %s", *timeout))
-	err := plan.Bound(ctx, func() error { return run(ctx, *namespace, fs.Args()) })
+	err := plan.Bound(ctx, func() error { return run(ctx, *namespace, installed, fs.Args()) })
 	cancel()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -40,7 +42,7 @@ func Main(args []string) {
 	}
 }
 
-func run(ctx context.Context, namespace string, args []string) error {
+func run(ctx context.Context, namespace string, installed peerList, args []string) error {
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return err
@@ -66,7 +68,10 @@ func run(ctx context.Context, namespace string, args []string) error {
 		// Helm leaves the Jobs of the other hooks behind if they have failed.
 		jobs := plan.Named(kube.NewKind(batchv1.SchemeGroupVersion, "Job"), namespace, "keelson-hook", "keelson-hook-mend")
 		release := removal.Release{OwnsStack: args[0] == "uninstall", Operators: args[1:], Leftovers: jobs}
-		return runner.Run(ctx, release.Query(namespace), release.Plan)
+		if err := runner.Run(ctx, release.Query(namespace), release.Plan); err != nil || len(installed) == 0 {
+			return err
+		}
+		return runner.Run(ctx, installed.query(), installed.plan)
 	}
 	return errors.New("usage: " + Command + " [flags] apply FILE | mend FILE | uninstall OPERATORS | uninstall-operators OPERATORS")
 }

@@ -1,6 +1,9 @@
 # For Argo CD and Flux: renders no hook, and the HyperConverged as an ordinary object, which outlives the release.
 gitops: false
 
+# Runs virtual machines without KVM, which is slow. It adds an override to the HyperConverged.
+emulation: false
+
 # What precedes <name>-operator:<version> in every image. Empty means the registry that the chart was built for.
 imageRegistry: ""
 # Always, IfNotPresent or Never, for the operators and the hooks. Empty means IfNotPresent.
@@ -8,8 +11,8 @@ imagePullPolicy: ""
 # Secrets in the release's namespace, as [{name: ...}], for the operators, the template validator and the hooks.
 imagePullSecrets: []
 
-# Components that must be installed besides CDI and SSP: KubeVirt, NetworkAddonsConfig, MigController, AAQ.
-# Without one, the stack is not Available.
+# Components that must be installed besides CDI and SSP: KubeVirt, NetworkAddonsConfig, MigController, AAQ,
+# FileRestoreOperator. Without one, the stack is not Available.
 requiredComponents: []
 # The namespace of virt-operator. Empty means that of the Deployment labelled kubevirt.io=virt-operator.
 kubevirtNamespace: ""
@@ -24,7 +27,7 @@ placement:
   nodeSelector: {}
   # As in a pod.
   affinity: {}
-  # As in a pod.
+  # As in a pod, and added to an operator's own.
   tolerations: []
 
 certificates:
@@ -78,6 +81,7 @@ hyperconverged:
 
 hooks:
   # How long a hook waits before it fails with the cause. Keep it below Helm's --timeout, which is 5m by default.
-  timeout: 4m
+  # Empty means 4m, or 14m in the chart of the whole stack.
+  timeout: ""
   # If set, replaces the requests and limits, which are otherwise those of hco-operator.
   resources: {}

@@ -16,6 +16,17 @@
 {{- $root.Files.Get (last .) | replace "namespace: kubevirt-hyperconverged\n" (printf "namespace: %q\n" $root.Release.Namespace) }}
 {{- end }}
 
+{{/* Lays the values that hold for every operator over a pod's spec, and prints nothing. Takes (list $ pod). */}}
+{{- define "keelson.setPodValues" -}}
+{{- $values := (first .).Values }}
+{{- $pod := last . }}
+{{- with $values.imagePullPolicy }}{{ $_ := set (first $pod.containers) "imagePullPolicy" . }}{{ end }}
+{{- with $values.imagePullSecrets }}{{ $_ := set $pod "imagePullSecrets" . }}{{ end }}
+{{- with $values.placement.nodeSelector }}{{ $_ := set $pod "nodeSelector" (mergeOverwrite (dict) ($pod.nodeSelector | default dict) .) }}{{ end }}
+{{- with $values.placement.affinity }}{{ $_ := set $pod "affinity" . }}{{ end }}
+{{- with $values.placement.tolerations }}{{ $_ := set $pod "tolerations" (concat ($pod.tolerations | default list) .) }}{{ end }}
+{{- end }}
+
 {{/* An operator's Deployment, with the values laid over it. Takes (list $ name). */}}
 {{- define "keelson.deployment" -}}
 {{- $root := first . }}
@@ -29,13 +40,8 @@
 
 {{- with $values.imageRegistry }}{{ $_ := set $container "image" (printf "%s/%s" . (base $container.image)) }}{{ end }}
 {{- with $own.image }}{{ $_ := set $container "image" . }}{{ end }}
-{{- with $values.imagePullPolicy }}{{ $_ := set $container "imagePullPolicy" . }}{{ end }}
-{{- with $values.imagePullSecrets }}{{ $_ := set $pod "imagePullSecrets" . }}{{ end }}
 {{- with $own.resources }}{{ $_ := set $container "resources" . }}{{ end }}
-
-{{- with $values.placement.nodeSelector }}{{ $_ := set $pod "nodeSelector" (mergeOverwrite (dict) ($pod.nodeSelector | default dict) .) }}{{ end }}
-{{- with $values.placement.affinity }}{{ $_ := set $pod "affinity" . }}{{ end }}
-{{- with $values.placement.tolerations }}{{ $_ := set $pod "tolerations" . }}{{ end }}
+{{- include "keelson.setPodValues" (list $root $pod) }}
 
 {{- with $values.certificates.lifetime }}{{ $args = append $args (print "--webhook-cert-lifetime=" .) }}{{ end }}
 {{- range $pod.volumes }}
@@ -43,8 +49,11 @@
 {{- end }}
 
 {{- if eq $name "hco-operator" }}
-  {{- with $values.requiredComponents }}{{ $args = append $args (print "--required-components=" (join "," .)) }}{{ end }}
-  {{- with $values.kubevirtNamespace }}{{ $args = append $args (print "--kubevirt-namespace=" .) }}{{ end }}
+  {{- $required := $values.requiredComponents | default list }}
+  {{- $kubevirt := (include "keelson.peers" $root | fromYaml).kubevirt | default dict }}
+  {{- with $kubevirt }}{{ $required = append $required .kind | uniq }}{{ end }}
+  {{- with $required }}{{ $args = append $args (print "--required-components=" (join "," .)) }}{{ end }}
+  {{- with $kubevirt.namespace | default $values.kubevirtNamespace }}{{ $args = append $args (print "--kubevirt-namespace=" .) }}{{ end }}
 {{- end }}
 {{- if eq $name "ssp-operator" }}
   {{- $args = append $args (print "--validator-image=" $container.image) }}
@@ -68,6 +77,23 @@
 {{- if dig "enabled" true .Values.hyperconverged }}true{{ end }}
 {{- end }}
 
+{{/* The value "hyperconverged" as JSON, with the overrides that other values stand for. The user's own win. */}}
+{{- define "keelson.hyperconverged" -}}
+{{- $peers := include "keelson.peers" . | fromYaml }}
+{{- $overrides := dict }}
+{{- if .Values.emulation }}
+  {{- $_ := set $overrides "kubevirt" (dict "configuration" (dict "developerConfiguration" (dict "useEmulation" true))) }}
+{{- end }}
+{{- with .Values.imagePullSecrets }}
+  {{- $secrets := dict "imagePullSecrets" . }}
+  {{- if $peers.cdi }}{{ $_ := set $overrides "cdi" (dict "config" (deepCopy $secrets)) }}{{ end }}
+  {{- if $peers.kubevirt }}{{ $_ := merge $overrides (dict "kubevirt" $secrets) }}{{ end }}
+{{- end }}
+{{- $implied := dict }}
+{{- with $overrides }}{{ $implied = dict "spec" (dict "overrides" .) }}{{ end }}
+{{- mergeOverwrite $implied .Values.hyperconverged | toJson }}
+{{- end }}
+
 {{/*
 A hook's Job, which has the image, placement and security of hco-operator. Takes a dict of root, name, account, events
 and args. With values set, the last argument is the file in the ConfigMap of the Job's name.
@@ -77,7 +103,8 @@ Each Job needs a name of its own: kustomize refuses two of one name, and Argo CD
 {{- $values := .root.Values }}
 {{- $pod := (include "keelson.deployment" (list .root "hco-operator") | fromYaml).spec.template.spec }}
 {{- $container := first $pod.containers }}
-{{- $args := concat (list "helm-hook" (print "--namespace=" .root.Release.Namespace) (print "--timeout=" $values.hooks.timeout)) .args }}
+{{- $timeout := $values.hooks.timeout | default (ternary "14m" "4m" (hasKey .root.Subcharts "peers")) }}
+{{- $args := concat (list "helm-hook" (print "--namespace=" .root.Release.Namespace) (print "--timeout=" $timeout)) .args }}
 {{- if .values }}{{ $args = append $args "/values/hyperconverged.json" }}{{ end -}}
 apiVersion: batch/v1
 kind: Job

@@ -5,7 +5,7 @@ kind: ConfigMap
 metadata:
   {{- include "keelson.hookMetadata" (list . "keelson-hook") | nindent 2 }}
 data:
-  hyperconverged.json: {{ toJson .Values.hyperconverged | toJson }}
+  hyperconverged.json: {{ include "keelson.hyperconverged" . | toJson }}
 ---
 {{ include "keelson.hook" (dict "root" . "name" "keelson-hook" "account" "keelson-hook" "values" true
   "events" "post-install,post-upgrade,post-rollback" "args" (list "apply")) }}

@@ -37,7 +37,7 @@ apiVersion: v1
 kind: ConfigMap
 metadata: {{ toJson $metadata }}
 data:
-  hyperconverged.json: {{ toJson .Values.hyperconverged | toJson }}
+  hyperconverged.json: {{ include "keelson.hyperconverged" . | toJson }}
 ---
 {{ include "keelson.hook" (dict "root" . "name" $name "account" $name "values" true "events" $events "args" (list "mend")) }}
 {{- end }}

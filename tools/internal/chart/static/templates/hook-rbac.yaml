@@ -76,6 +76,12 @@ rules:
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   verbs: [get]
+{{- range include "keelson.chosenPeers" . | fromYaml }}
+- {{ dict "apiGroups" (list .group) "resources" (list .plural) "verbs" (list "list") | toJson }}
+{{- range .removable }}
+- {{ dict "apiGroups" (list .group) "resources" (list .plural) "resourceNames" (list .name) "verbs" (list "get" "delete") | toJson }}
+{{- end }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -3,7 +3,7 @@ No tool may delete the HyperConverged. Each would remove the operators in the sa
 finalizer. A later sync wave would order that for Argo CD, but would also wait for an operator that a bad spec keeps unready.
 */ -}}
 {{- if and .Values.gitops (include "keelson.hasHyperConverged" .) }}
-{{- $values := .Values.hyperconverged }}
+{{- $values := include "keelson.hyperconverged" . | fromJson }}
 {{- $apiVersion := $values.apiVersion | default "hco.kubevirt.io/v1beta1" }}
 {{- $crd := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "hyperconvergeds.hco.kubevirt.io" }}
 {{- if and $crd (eq $apiVersion "hco.kubevirt.io/v1") (not (has "v1" (dig "status" "storedVersions" list $crd))) }}
