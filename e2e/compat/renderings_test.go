@@ -65,8 +65,9 @@ func install(t *testing.T, c *harness.Cluster, theirs *crd) {
 		c.Create(theirs)
 		return
 	}
+	before := stored.DeepCopy()
 	stored.Spec = theirs.Spec
-	require.NoError(t, c.Client.Update(t.Context(), stored))
+	require.NoError(t, c.Client.Patch(t.Context(), stored, client.MergeFrom(before))) // The status of a new CRD would break a lock.
 }
 
 // configure gives the HyperConverged the spec and annotations of the input.

@@ -271,7 +271,8 @@ func (u *upstream) work() {
 func (u *upstream) report(obj *unstructured.Unstructured, status string) {
 	if observed, _, _ := unstructured.NestedInt64(obj.Object, "status", "observedGeneration"); observed != obj.GetGeneration() {
 		patch := client.RawPatch(client.Merge.Type(), []byte(`{"status": {`+status+`}}`))
-		require.NoError(u.t, client.IgnoreNotFound(u.Client.Status().Patch(u.Context(), obj, patch)))
+		lenient := &client.SubResourcePatchOptions{PatchOptions: client.PatchOptions{FieldValidation: metav1.FieldValidationIgnore}}
+		require.NoError(u.t, client.IgnoreNotFound(u.Client.Status().Patch(u.Context(), obj, patch, lenient))) // Some real CRDs have no observedGeneration.
 	}
 }
 
