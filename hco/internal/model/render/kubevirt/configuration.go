@@ -20,7 +20,7 @@ import (
 func configurationOf(in settings.Input) (foreign.Configuration, field.ErrorList) {
 	spec := in.Spec
 	migrations, migrationProblems := liveMigrations(spec.LiveMigrationConfig)
-	mediated, mediatedProblems := mediatedDevices(spec)
+	mediated, mediatedProblems := mediatedDevices(in)
 	client, tuningProblems := clientTuning(in.HyperConverged)
 	options, resources := api.OrZero(spec.VirtualMachineOptions), api.OrZero(spec.ResourceRequirements)
 

@@ -29,8 +29,9 @@ func hostDevices(permitted *hcov1.PermittedHostDevices) *foreign.HostDevices {
 
 var mediatedPath = settings.SpecPath.Child("mediatedDevicesConfiguration")
 
-func mediatedDevices(spec hcov1.HyperConvergedSpec) (*foreign.MediatedDevices, field.ErrorList) {
-	disabled := api.OrZero(spec.FeatureGates.DisableMDevConfiguration)
+func mediatedDevices(in settings.Input) (*foreign.MediatedDevices, field.ErrorList) {
+	spec := in.Spec
+	disabled := api.OrZero(spec.FeatureGates.DisableMDevConfiguration) && !isBefore(in, gatesRetiredSince) // Until then a gate says it.
 	if spec.MediatedDevicesConfiguration == nil && !disabled {
 		return nil, nil
 	}

@@ -124,6 +124,8 @@ func TestFittingKubeVirtsVersion(t *testing.T) {
 		t.Run(status, func(t *testing.T) {
 			in := onNodes(t, `featureGates: {disableMDevConfiguration: true}`, "", `status: `+status)
 			rendertest.AssertRenders(t, kubeVirt, in, "configuration.architectureConfiguration.amd64.ovmfPath", want.firmware)
+			mediated := map[bool]string{true: `null`, false: `{enabled: false}`}[want.oldGates]
+			rendertest.AssertRenders(t, kubeVirt, in, "configuration.mediatedDevicesConfiguration", mediated)
 			for _, gate := range []string{"MultiArchitecture", "DisableMDEVConfiguration"} {
 				assert.Equal(t, want.oldGates, slices.Contains(gatesOf(t, in), gate), gate)
 			}
