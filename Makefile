@@ -98,9 +98,11 @@ E2E_PACKAGES = ./e2e/stack $(filter-out %/bench %/chaos %/kind %/peers,$(shell g
 test-e2e: build $(TOOLS)/gotestsum ## Run the black-box suite on the sandbox; RUN=regexp picks tests
 	$(TEST_AND_SUM_UP) -short -count=1 -p 2 -parallel 4 -timeout 30m -run '$(RUN)' $(E2E_PACKAGES)
 
+COMPAT_PACKAGES := ./e2e/compat ./hco/internal/model/derive
+
 .PHONY: test-long
 test-long: build released $(TOOLS)/gotestsum ## Run a slice of 'make chaos', every takeover and the upgrades from earlier releases; COMPAT_DIR adds 'make compat'
-	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(TEST_AND_SUM_UP) -count=1 -parallel 2 -timeout 30m -run '$(RUN)' ./e2e/chaos ./e2e/compat
+	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(TEST_AND_SUM_UP) -count=1 -parallel 2 -timeout 30m -run '$(RUN)' ./e2e/chaos $(COMPAT_PACKAGES)
 	$(TEST_AND_SUM_UP) -count=1 -parallel 3 -timeout 20m -run '$(or $(RUN),(First|Last)Release)' $(E2E_PACKAGES)
 
 # The race detector needs cgo, so nothing in the build cache serves it. A few tests cover the passes that run side by side.
@@ -126,7 +128,7 @@ ifdef COMPAT_DIR
 endif
 
 # Go fuzzes one target of one package at a time.
-FUZZED := shared/decode ssp/internal/rules hco/internal/model/specpatch hco/internal/model/override hco/internal/model/convert hco/internal/plugin/manifest
+FUZZED := shared/decode ssp/internal/rules hco/internal/model/specpatch hco/internal/model/override hco/internal/model/derive hco/internal/model/convert hco/internal/plugin/manifest
 
 .PHONY: fuzz
 fuzz: $(FUZZED:%=fuzz/%) ## Fuzz each parser for FUZZ_TIME
@@ -146,7 +148,7 @@ test-alerts: build ## Test the alerts and the dashboard with promtool and promet
 .PHONY: compat
 compat: build ## Check against upstream's field lists, CRDs and renderings, in the folder COMPAT_DIR
 	@test -d '$(COMPAT_DIR)' || { echo "Set COMPAT_DIR to the folder that docs/compatibility.md describes."; exit 1; }
-	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(GO_TEST) -count=1 -parallel 2 -run '$(RUN)' ./e2e/compat
+	COMPAT_DIR='$(abspath $(COMPAT_DIR))' $(GO_TEST) -count=1 -parallel 2 -run '$(RUN)' $(COMPAT_PACKAGES)
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint, which also enforces the import directions

@@ -67,11 +67,15 @@ func ReadRendering(ctx context.Context, c *Client, s *Snapshot) (err error) {
 	return err
 }
 
-// ObserveRendering takes a HyperConverged as the cluster would hold it, status and all.
-func ObserveRendering(ctx context.Context, c *Client, hc *hcov1.HyperConverged, undecodable field.ErrorList) (r Rendering, err error) {
+// ObserveRendering takes a HyperConverged as the cluster would hold it, status and all. It counts the offered resources as handed over.
+func ObserveRendering(
+	ctx context.Context, c *Client, hc *hcov1.HyperConverged, undecodable field.ErrorList, offered ...*unstructured.Unstructured,
+) (r Rendering, err error) {
 	in := settings.Input{HyperConverged: hc, Undecodable: undecodable, OperatorVersion: manager.Version(), NoCertificateIssuer: true}
 	for _, each := range component.All {
-		if err := r.observeComponent(ctx, c, each, hc); err != nil {
+		if i := slices.IndexFunc(offered, func(obj *unstructured.Unstructured) bool { return obj.GetKind() == each.Kind }); i >= 0 {
+			r.Managed = append(r.Managed, Managed{each, offered[i]})
+		} else if err := r.observeComponent(ctx, c, each, hc); err != nil {
 			return r, err
 		}
 	}

@@ -41,6 +41,9 @@ func (p *plugin) fileCommand(name, short string, run func(*cobra.Command, manife
 // readWithWarnings is read for a file that is meant to be applied. The flag -n overrides the file's namespace.
 func (p *plugin) readWithWarnings(ctx context.Context, path string) (manifest.File, error) {
 	file, err := p.read(ctx, path)
+	if errors.Is(err, manifest.ErrNone) {
+		p.notes("warning", file.Warnings)
+	}
 	if err != nil {
 		return file, err
 	}
@@ -87,6 +90,7 @@ func (p *plugin) readFolder(ctx context.Context, dir string) (manifest.File, err
 	if err != nil {
 		return manifest.File{}, err
 	}
+	var rest manifest.File
 	for _, entry := range slices.Backward(entries) {
 		if entry.IsDir() || !slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(entry.Name())) {
 			continue
@@ -97,8 +101,12 @@ func (p *plugin) readFolder(ctx context.Context, dir string) (manifest.File, err
 			p.note("note: reading " + path)
 			return file, err
 		}
+		rest.Others = append(rest.Others, file.Others...)
+		for _, warning := range file.Warnings {
+			rest.Warnings = append(rest.Warnings, path+": "+warning)
+		}
 	}
-	return manifest.File{}, about(dir, manifest.ErrNone)
+	return rest, about(dir, manifest.ErrNone)
 }
 
 func about(path string, err error) error {

@@ -17,6 +17,8 @@ import (
 	"keelson.dev/hco/internal/plugin/terminal"
 )
 
+const nothingToTakeOver = "Keelson manages the stack, and nothing of upstream is in its way."
+
 type takeoverRun struct {
 	*plugin
 	takeover.Options
@@ -28,7 +30,7 @@ func takeoverCommand(p *plugin) *cobra.Command {
 	t := &takeoverRun{plugin: p}
 	cmd := &cobra.Command{
 		Use:   "takeover",
-		Short: "Replace upstream's HCO and SSP with Keelson, and keep the stack running",
+		Short: "Put your own KubeVirt and CDI, or upstream's HCO's, under Keelson, and keep the stack running",
 		Example: `  # See the plan, and what would change in each component
   kubectl hco takeover --dry-run
 
@@ -42,13 +44,14 @@ func takeoverCommand(p *plugin) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	p.consentFlags(cmd, "Show the plan, and change nothing")
-	flags.BoolVar(&t.revert, "revert", false, "Give the cluster back to upstream")
+	flags.BoolVar(&t.revert, "revert", false, "Give the cluster back")
 	flags.StringVar(&t.Registry, "image-registry", "", "Where Keelson's images are, if not where this build was published")
 	flags.StringVar(&t.backupFile, "backup", "", "Also write the backup to this new file, which only you can read")
-	flags.BoolVar(&t.ImportImages, "import-images", false, "Also import the golden images that upstream does not import here")
+	flags.BoolVar(&t.ImportImages, "import-images", false, "Also import the golden images that are not imported now")
 	flags.BoolVar(&t.AllowRestarts, "allow-restarts", false, "Go on although the diff restarts a peer's pods")
+	flags.BoolVar(&t.LeaveNetworkAddons, "leave-network-addons", false, "Let a NetworkAddonsConfig that you have written stay yours")
 	timeoutFlag(cmd, 10*time.Minute)
-	for _, forwardOnly := range []string{"image-registry", "backup", "import-images", "allow-restarts"} {
+	for _, forwardOnly := range []string{"image-registry", "backup", "import-images", "allow-restarts", "leave-network-addons"} {
 		cmd.MarkFlagsMutuallyExclusive("revert", forwardOnly)
 	}
 	return cmd
@@ -58,54 +61,73 @@ func (t *takeoverRun) run(ctx context.Context, c *cluster.Client) error {
 	if t.revert {
 		return t.giveBack(ctx, c)
 	}
-	return t.takeOver(ctx, c)
+	query := takeover.Query(t.namespace(ctx, c))
+	query.Parts = append(query.Parts, cluster.ReadRendering)
+	s, err := query.Observe(ctx, c)
+	if err != nil {
+		return err
+	}
+	if takeover.IsPlain(s) {
+		return t.takeOverPlain(ctx, c, s)
+	}
+	return t.takeOverUpstream(ctx, c, s)
 }
 
-func (t *takeoverRun) takeOver(ctx context.Context, c *cluster.Client) error {
-	planned, steps, err := t.plan(ctx, c)
-	if planned != nil && planned.Diff != "" && (err != nil || len(steps) > 0) {
+func (t *takeoverRun) takeOverUpstream(ctx context.Context, c *cluster.Client, s cluster.Snapshot) error {
+	planned, err := takeover.New(s, t.Options)
+	if planned == nil {
+		if err == nil {
+			fmt.Fprintln(t.Out, nothingToTakeOver)
+		}
+		return err
+	}
+	var steps []plan.Step
+	if err == nil {
+		steps, err = t.prepare(ctx, c, s, &planned.Run, planned.Steps)
+	}
+	if planned.Diff != "" && (err != nil || len(steps) > 0) {
 		fmt.Fprint(t.Out, "What changes:\n", terminal.Lines(planned.Diff))
 	}
 	if err != nil {
 		return err
 	}
+	return t.carryOut(ctx, c, steps, &planned.Run, planned.Steps)
+}
+
+// planner returns what remains of a takeover.
+type planner = func(cluster.Snapshot) []plan.Step
+
+// prepare returns the steps. It finds out now what would otherwise fail only halfway.
+func (t *takeoverRun) prepare(ctx context.Context, c *cluster.Client, s cluster.Snapshot, run *takeover.Run, remaining planner) (_ []plan.Step, err error) {
+	if run.Copy, err = t.copyToWrite(s); err != nil {
+		return nil, err
+	}
+	if err := plan.RequireAdmin(ctx, c, "a takeover"); err != nil {
+		return nil, err
+	}
+	if err := s.Read(ctx, c, run.Keelson.Objects.Read()); err != nil {
+		return nil, err
+	}
+	if _, err := run.Keelson.Select(s); err != nil {
+		return nil, err
+	}
+	return plan.Remaining(remaining(s)), run.Keelson.CheckCRDs(ctx, c)
+}
+
+func (t *takeoverRun) carryOut(ctx context.Context, c *cluster.Client, steps []plan.Step, run *takeover.Run, remaining planner) error {
 	if len(steps) == 0 {
-		fmt.Fprintln(t.Out, "Keelson manages the stack, and nothing of upstream is in its way.")
+		fmt.Fprintln(t.Out, nothingToTakeOver)
 		return nil
 	}
-	err = t.propose(ctx, steps, planned.Warnings)
+	err := t.propose(ctx, steps, run.Warnings)
 	if err != nil || t.dryRun {
 		return err
 	}
-	if err := runner(c, t.Out).Run(ctx, planned.Query(), planned.Steps); err != nil {
+	if err := runner(c, t.Out).Run(ctx, run.Query(), remaining); err != nil {
 		return fmt.Errorf("%w\nrun it again to go on, or with --revert to go back", err)
 	}
 	fmt.Fprintln(t.Out, "Keelson has taken over. Waiting until the stack is healthy:")
 	return t.awaitHealth(ctx, c)
-}
-
-// plan finds out now what would otherwise fail only after upstream has been stopped.
-func (t *takeoverRun) plan(ctx context.Context, c *cluster.Client) (*takeover.Takeover, []plan.Step, error) {
-	query := takeover.Query(t.namespace(ctx, c))
-	query.Parts = append(query.Parts, cluster.ReadRendering)
-	s, err := query.Observe(ctx, c)
-	if err != nil {
-		return nil, nil, err
-	}
-	planned, err := takeover.New(s, t.Options)
-	if planned == nil || err != nil {
-		return planned, nil, err
-	}
-	if planned.Copy, err = t.copyToWrite(s); err != nil {
-		return nil, nil, err
-	}
-	if err := plan.RequireAdmin(ctx, c, "a takeover"); err != nil {
-		return nil, nil, err
-	}
-	if err := s.Read(ctx, c, planned.Keelson.Objects.Read()); err != nil {
-		return nil, nil, err
-	}
-	return planned, plan.Remaining(planned.Steps(s)), planned.Keelson.CheckCRDs(ctx, c)
 }
 
 // copyToWrite is nil unless --backup names a new file. It refuses any other but the copy of an earlier run.
@@ -139,7 +161,7 @@ func (t *takeoverRun) giveBack(ctx context.Context, c *cluster.Client) error {
 	if err := runner(c, t.Out).Run(ctx, revert.Query(), revert.Steps); err != nil {
 		return fmt.Errorf("%w\nrun it again to go on", err)
 	}
-	fmt.Fprintln(t.Out, "Upstream has the cluster back.")
+	fmt.Fprintln(t.Out, "The cluster is given back.")
 	return nil
 }
 

@@ -41,7 +41,7 @@ func (p *Plan) addHyperConverged() error {
 		return plan.Refuse("the file is in %s, which is off in this cluster: 'kubectl hco convert' rewrites it", written.GetAPIVersion())
 	}
 	wanted := manifest.Declared(written, p.options.Namespace)
-	if err := recordAsApplied(wanted, p.before.Decoded().Annotations); err != nil {
+	if err := RecordAsApplied(wanted, p.before.Decoded().Annotations); err != nil {
 		return err
 	}
 	p.request.emulate(wanted)
@@ -102,9 +102,9 @@ func (p *Plan) keepHyperConverged() {
 	}
 }
 
-// recordAsApplied lets a later 'kubectl apply' remove what the user takes out of the file. kubectl goes by this annotation alone.
+// RecordAsApplied lets a later 'kubectl apply' remove what the user takes out of the file. kubectl goes by this annotation alone.
 // A file that does not fit beside the live annotations goes without it.
-func recordAsApplied(hc *unstructured.Unstructured, live map[string]string) error {
+func RecordAsApplied(hc *unstructured.Unstructured, live map[string]string) error {
 	text, err := hc.MarshalJSON()
 	recorded := labels.Merge(hc.GetAnnotations(), labels.Set{corev1.LastAppliedConfigAnnotation: string(text)})
 	size := 0

@@ -25,7 +25,7 @@ func TestAFileIsRecordedOnlyIfItFits(t *testing.T) {
 	} {
 		hc := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"a": tc.spec}}}
 		hc.SetAnnotations(tc.own)
-		require.NoError(t, recordAsApplied(hc, tc.live))
+		require.NoError(t, RecordAsApplied(hc, tc.live))
 		assert.Equal(t, tc.recorded, hc.GetAnnotations()[corev1.LastAppliedConfigAnnotation] != "", name)
 	}
 }

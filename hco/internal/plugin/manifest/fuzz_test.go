@@ -32,7 +32,7 @@ func FuzzRead(f *testing.F) {
 		}
 		objects, err := Objects(bytes.NewReader(text))
 		require.NoError(t, err)
-		require.Len(t, objects, file.Others+1)
+		require.Len(t, objects, len(file.Others)+1)
 		_ = file.Mistakes(validation.Problems(settings.Input{HyperConverged: file.HyperConverged}))
 		for version := range convert.To {
 			if converted, _, err := file.In(version); err == nil {

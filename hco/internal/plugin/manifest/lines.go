@@ -19,7 +19,9 @@ import (
 type source struct {
 	// node is the last HyperConverged.
 	node *yaml.Node
-	err  error
+	// documents are all.
+	documents []*yaml.Node
+	err       error
 }
 
 func locate(text []byte) (s source, expanded size) {
@@ -33,6 +35,7 @@ func locate(text []byte) (s source, expanded size) {
 			return source{err: err}, expanded
 		}
 		expanded.add(&document)
+		s.documents = append(s.documents, &document)
 		s.node = cmp.Or(lastHyperConverged(document.Content[0]), s.node)
 	}
 }
@@ -71,6 +74,8 @@ func (s source) repeatedKeys() (warnings []string) {
 	}
 	if s.node != nil {
 		visit(s.node)
+	} else { // The resources of a plain install count then.
+		visit(&yaml.Node{Content: s.documents})
 	}
 	if count > maxReported {
 		warnings = append(warnings, fmt.Sprintf("%d more keys are repeated", count-maxReported))

@@ -37,8 +37,8 @@ type File struct {
 	Written *unstructured.Unstructured
 	// HasAllDefaults is true of what was read from a cluster.
 	HasAllDefaults bool
-	// Others counts the file's other objects.
-	Others int
+	// Others are the file's other objects. They come with [ErrNone] too.
+	Others []*unstructured.Unstructured
 	// Warnings are about what kubectl would pass over in silence.
 	Warnings []string
 
@@ -52,15 +52,16 @@ func Read(from io.Reader) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	f := File{source: source, Others: len(objects) - 1}
-	all := slices.DeleteFunc(objects, func(obj *unstructured.Unstructured) bool { return obj.GetKind() != kind })
+	f := File{source: source, Others: objects, Warnings: source.repeatedKeys()}
+	all := slices.DeleteFunc(slices.Clone(objects), func(obj *unstructured.Unstructured) bool { return obj.GetKind() != kind })
 	switch {
 	case len(all) == 0:
-		return File{}, ErrNone
+		return f, ErrNone
 	case len(all) > 1:
 		f.Warnings = append(f.Warnings, fmt.Sprintf("the file has %d HyperConvergeds, and the last one counts", len(all)))
 	}
-	f.Written, f.Warnings = all[len(all)-1], append(f.Warnings, f.source.repeatedKeys()...)
+	f.Written = all[len(all)-1]
+	f.Others = slices.DeleteFunc(objects, func(obj *unstructured.Unstructured) bool { return obj == f.Written })
 	err = f.admit()
 	return f, err
 }

@@ -18,7 +18,7 @@ import (
 	"keelson.dev/shared/kube"
 )
 
-// backup is the cluster as upstream had it, and how far the change has come. A saved object is never overwritten.
+// backup is the cluster as it was, and how far the change has come. A saved object is never overwritten.
 // It is kept in the cluster, so that any machine can go on or revert.
 type backup struct {
 	UpstreamVersion string                     `json:"upstreamVersion"`
@@ -34,6 +34,11 @@ type backup struct {
 	After  *unstructured.Unstructured `json:"after,omitempty"`
 	// Overwritten names upstream's objects that Keelson's manifests had replaced before the backup was made.
 	Overwritten []string `json:"overwritten,omitempty"`
+
+	// Plain means that there was no upstream. HyperConverged is then the one that the takeover has made.
+	Plain bool `json:"plain,omitempty"`
+	// OwnsKeelson means that a plain takeover has installed it, so that a revert removes it.
+	OwnsKeelson bool `json:"ownsKeelson,omitempty"`
 
 	// Installed means that Keelson's manifests are applied in full.
 	Installed bool `json:"installed,omitempty"`

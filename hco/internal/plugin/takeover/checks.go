@@ -31,16 +31,18 @@ func minorOf(text string) *version.Version {
 	return version.MajorMinor(parsed.Major(), parsed.Minor())
 }
 
+var errReverting = plan.Refuse("a revert is under way: finish it with --revert")
+
 // check refuses a cluster that a takeover would harm.
 func (s state) check() error {
 	minor, strays := minorOf(s.upstreamVersion()), plan.Inventory(s.Objects).OfKind(stored.Kind)
 	switch {
 	case s.backup.Reverted > 0:
-		return plan.Refuse("a revert is under way: finish it with --revert")
+		return errReverting
 	case s.HyperConverged == nil && len(strays) > 0:
 		return plan.Refuse("there is no HyperConverged in the namespace %s: give -n %s", s.Namespace, strays[0].GetNamespace())
 	case s.HyperConverged == nil:
-		return plan.Refuse("there is no HyperConverged, and so nothing to take over")
+		return plan.Refuse("there is no HyperConverged, and no KubeVirt or CDI of your own, and so nothing to take over")
 	case kube.Deleting(s.HyperConverged):
 		return plan.Refuse("the HyperConverged is being deleted: 'kubectl hco uninstall' can finish that")
 	case len(s.operators) > 0 && (minor.LessThan(oldestUpstream) || minor.GreaterThan(newestUpstream)):

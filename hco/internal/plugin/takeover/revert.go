@@ -28,7 +28,7 @@ const (
 
 var errNothingToReturn = plan.Refuse("the HyperConverged is gone, so there is nothing to give back")
 
-// Revert gives a cluster back to upstream. None of its steps needs a running Keelson.
+// Revert gives a cluster back, to upstream or to its user. None of its steps needs a running Keelson.
 type Revert struct {
 	namespace string
 	manifests plan.Inventory
@@ -58,12 +58,13 @@ func (r Revert) Query() cluster.Query {
 		plan.Inventory{backupSecret(r.namespace)}.Read(), cluster.ReadCRD,
 		while(func(b backup) bool { return b.Reverted == stopKeelson }, r.running().Read()),
 		while(func(b backup) bool { return b.Reverted <= removeKeelson && b.Returning == nil }, cluster.ReadHyperConverged),
+		while(func(b backup) bool { return b.Reverted == returnHyperConverged && b.Plain }, cluster.ReadOperators),
 		while(func(b backup) bool { return b.Reverted == removeKeelson }, cluster.ReadResources, cluster.ReadOwned,
 			slices.Concat(r.manifests, r.unlisted(), plan.Named(kube.Namespace, "", r.namespace)).Read(),
 			fromBackup(func(b backup) plan.Inventory { return b.Extras })),
 		while(func(b backup) bool { return b.Reverted >= restoreUpstream }, cluster.ReadAll(csvKind, client.InNamespace(r.namespace)),
 			fromBackup(func(b backup) plan.Inventory {
-				return append(b.restorable(), b.Objects.OfKind(kube.CRD, kube.Deployment)...)
+				return slices.Concat(b.restorable(), b.Objects.OfKind(kube.CRD, kube.Deployment), b.Components)
 			})),
 	}}
 }
@@ -78,15 +79,9 @@ func (r Revert) Steps(s cluster.Snapshot) []plan.Step {
 	if !b.exists() {
 		return []plan.Step{last.Until(plan.Refuse("there is no backup to revert to: the Secret %s/%s does not exist", s.Namespace, takenover.Name))}
 	}
-	all := []struct {
-		plan.Step
-		work func(reversal) plan.Step
-	}{
-		stopKeelson:          {plan.Step{What: "Stop Keelson", Details: plan.Names(r.running())}, reversal.stopKeelson},
-		returnHyperConverged: {plan.Step{What: "Undo the takeover's edit of the HyperConverged, and store it as upstream did"}, reversal.returnHyperConverged},
-		removeKeelson:        {plan.Step{What: "Remove what only Keelson has used"}, reversal.removeKeelson},
-		restoreUpstream:      {plan.Step{What: "Restore upstream " + b.UpstreamVersion, Details: plan.Names(b.restorable())}, reversal.restoreUpstream},
-		awaitUpstream:        {plan.Step{What: "Wait until upstream runs"}, reversal.awaitUpstream},
+	all := r.stages(b)
+	if b.Plain {
+		all = r.plainStages(b)
 	}
 	var steps []plan.Step
 	for i := max(b.Reverted, 0); i < len(all); i++ {
@@ -100,9 +95,28 @@ func (r Revert) Steps(s cluster.Snapshot) []plan.Step {
 	return append(steps, last)
 }
 
+// stage is a step as it is announced, with what works it out when its turn has come.
+type stage struct {
+	plan.Step
+	work func(reversal) plan.Step
+}
+
+func (r Revert) stages(b backup) []stage {
+	return []stage{
+		stopKeelson:          {plan.Step{What: "Stop Keelson", Details: plan.Names(r.running())}, reversal.stopKeelson},
+		returnHyperConverged: {plan.Step{What: "Undo the takeover's edit of the HyperConverged, and store it as upstream did"}, reversal.returnHyperConverged},
+		removeKeelson:        {plan.Step{What: "Remove what only Keelson has used"}, reversal.removeKeelson},
+		restoreUpstream:      {plan.Step{What: "Restore upstream " + b.UpstreamVersion, Details: plan.Names(b.restorable())}, reversal.restoreUpstream},
+		awaitUpstream:        {plan.Step{What: "Wait until upstream runs"}, reversal.awaitUpstream},
+	}
+}
+
 // Warnings are for the user to act on.
 func (r Revert) Warnings(s cluster.Snapshot) (warnings []string) {
 	b, _ := backupIn(s) // Steps refuses one that cannot be read.
+	if b.Plain {
+		return plainWarnings(b, s.Namespace)
+	}
 	if len(b.Overwritten) > 0 {
 		warnings = append(warnings, "Keelson's manifests had overwritten "+strings.Join(b.Overwritten, ", ")+
 			" before the backup was made: apply upstream's manifests again when this has come to its wait, or is over")
@@ -145,6 +159,10 @@ func (r reversal) stopKeelson() plan.Step {
 	if r.HyperConverged == nil { // Once Keelson is stopped, a refusal would leave the cluster with no operator.
 		return plan.Step{Err: errNothingToReturn}
 	}
+	return r.stop()
+}
+
+func (r reversal) stop() plan.Step {
 	return plan.FirstUnfinished("", plan.Deletion("", r.running().In(r.Snapshot).Where(isKeelsons)), r.finish())
 }
 

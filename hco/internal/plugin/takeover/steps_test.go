@@ -86,7 +86,7 @@ func TestWhatATakeoverDoesNext(t *testing.T) {
 		"a revert is not crossed":           {&backup{Reverted: 1}, nil, "a revert is under way"},
 		"an old upstream":                   {nil, []string{strings.Replace(theirOperator, "1.18.1", "1.16.0", 1)}, "starts from 1.17"},
 	} {
-		takeover := Takeover{Keelson: plan.Installer{Objects: parseAll(t, []string{ourOperator}), Replace: removeConflicting}}
+		takeover := Takeover{Run: Run{Keelson: plan.Installer{Objects: parseAll(t, []string{ourOperator}), Replace: removeConflicting}}}
 		assert.Contains(t, next(takeover.Steps(snapshotWith(t, tc.backup, tc.objects...))), tc.want, name)
 	}
 }

@@ -1,26 +1,22 @@
-// Package takeover replaces upstream's HCO and SSP with Keelson's in a running cluster, and gives the cluster back.
+// Package takeover puts a running stack under Keelson, and gives it back.
 //
-// A [Takeover] is planned from what is left of upstream, and a [Revert] from the backup, which is written before
-// anything else. Both are planned afresh after each step, so a run may end at any point.
+// A [Takeover] is planned from what is left of upstream's HCO and SSP, a [Plain] from resources that were written by hand,
+// and a [Revert] from the backup, which is written before anything else. All are planned afresh after each step, so a run may end at any point.
 package takeover
 
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
-	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/takenover"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/convert"
@@ -31,35 +27,12 @@ import (
 	"keelson.dev/shared/kube"
 )
 
-// Options are the user's choices.
-type Options struct {
-	// Registry holds Keelson's images. If it is "", that of a Keelson which is installed is used, or else the default.
-	Registry string
-	// ImportImages lets Keelson import golden images that upstream does not.
-	ImportImages bool
-	// AllowRestarts lets a takeover go on although a peer would replace its pods.
-	AllowRestarts bool
-}
-
 // Takeover is what a run has decided at its start, and has shown to its user. Its Steps say what is left of that.
 type Takeover struct {
+	Run
 	// Diff is what changes in the HyperConverged and in its components.
-	Diff     string
-	Warnings []string
-	// Keelson installs our manifests.
-	Keelson plan.Installer
-	// Copy, if set, is given the backup as YAML, before anything else is changed.
-	Copy *Copy
-
-	options   Options
-	namespace string
-	outcome   outcome
-}
-
-// Copy is a file for the backup.
-type Copy struct {
-	Path  string
-	Write func(content []byte) error
+	Diff    string
+	outcome outcome
 }
 
 // New needs a snapshot of [Query], with its Rendering. It returns nil if Keelson has never had anything to take over.
@@ -72,15 +45,17 @@ func New(snapshot cluster.Snapshot, o Options) (*Takeover, error) {
 	if err := checkFields(s.HyperConverged); err != nil {
 		return nil, err
 	}
-	if s.keelson != nil && !s.hasUpstream() && !s.backup.exists() {
-		return nil, nil
+	if !s.hasUpstream() && !s.backup.exists() {
+		if err := checkNoneInTheWay(snapshot); err != nil || s.keelson != nil {
+			return nil, err
+		}
 	}
 	v1 := cluster.HasV1(s.CRD) || minorOf(s.upstreamVersion()).AtLeast(servesV1Since) && !s.backup.Installed
 	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: cmp.Or(o.Registry, plan.RegistryOf(s.keelson)), V1: v1})
 	if err != nil {
 		return nil, err
 	}
-	t := &Takeover{options: o, namespace: s.Namespace, Keelson: plan.Installer{Objects: manifests, Replace: removeConflicting}}
+	t := &Takeover{Run: Run{options: o, namespace: s.Namespace, Keelson: plan.Installer{Objects: manifests, Replace: removeConflicting}}}
 	if t.outcome, err = previewOutcome(s, o, v1); err != nil {
 		return nil, err
 	}
@@ -91,6 +66,16 @@ func New(snapshot cluster.Snapshot, o Options) (*Takeover, error) {
 	}
 	t.Warnings = t.warnings(s)
 	return t, nil
+}
+
+// checkNoneInTheWay refuses a plain install beside a HyperConverged, whose settings only its user can weigh against the others.
+func checkNoneInTheWay(s cluster.Snapshot) error {
+	inTheWay := handWritten(s).Except(isOptional)
+	if len(inTheWay) == 0 {
+		return nil
+	}
+	return plan.Refuse("there is a HyperConverged already, and it does not have %s. Put into it what this prints, and follow its next steps: "+
+		"kubectl get kubevirt,cdi --all-namespaces -o yaml | kubectl hco convert -f -", strings.Join(plan.Names(inTheWay), " and "))
 }
 
 func (t *Takeover) warnings(s state) []string {
@@ -113,13 +98,6 @@ func (t *Takeover) warnings(s state) []string {
 	return warnings
 }
 
-// Query returns what Steps needs.
-func (t *Takeover) Query() cluster.Query {
-	query := Query(t.namespace)
-	query.Parts = append(query.Parts, t.Keelson.Objects.Read())
-	return query
-}
-
 // Steps returns what remains of the takeover.
 func (t *Takeover) Steps(snapshot cluster.Snapshot) []plan.Step {
 	s, err := stateOf(snapshot)
@@ -128,7 +106,7 @@ func (t *Takeover) Steps(snapshot cluster.Snapshot) []plan.Step {
 	}
 	return []plan.Step{
 		t.saveBackup(s),
-		t.copyBackup(s),
+		t.copyBackup(s.backup),
 		s.leaveOLM(),
 		plan.Deletion("Remove upstream's webhooks, which refuse all requests once it has stopped", s.webhooks),
 		// The edit precedes the stop, since a Keelson that was applied by hand begins as soon as upstream is gone.
@@ -138,7 +116,7 @@ func (t *Takeover) Steps(snapshot cluster.Snapshot) []plan.Step {
 		// The extras precede the leftovers, some of which own an extra.
 		s.keepExtras(),
 		plan.Deletion("Remove what only they have used", s.leftovers),
-		t.installKeelson(s),
+		t.install(s.Snapshot, s.backup),
 		plan.Step{What: "Wait until Keelson manages the stack"}.Until(s.whyNotManaged()),
 	}
 }
@@ -178,20 +156,6 @@ func IsCopyOfBackup(s cluster.Snapshot, content []byte) bool {
 	return err == nil && bytes.Equal(content, text)
 }
 
-func (t *Takeover) copyBackup(s state) plan.Step {
-	if t.Copy == nil {
-		return plan.Step{}
-	}
-	write := plan.Write{What: "copy the backup", Send: func(context.Context, client.Client) error {
-		text, err := s.backup.manifest()
-		if err != nil {
-			return err
-		}
-		return t.Copy.Write(text)
-	}}
-	return plan.Step{What: "Write a copy of it to " + t.Copy.Path, Once: "copy", Writes: []plan.Write{write}, IsFinal: func(error) bool { return true }}
-}
-
 func (t *Takeover) editHyperConverged(s state) plan.Step {
 	step := plan.Step{What: "Edit the HyperConverged", Details: t.outcome.reasons, Once: "edit"}
 	if len(t.outcome.reasons) == 0 {
@@ -205,34 +169,6 @@ func (t *Takeover) editHyperConverged(s state) plan.Step {
 	patch := client.MergeFromWithOptions(s.HyperConverged, client.MergeFromWithOptimisticLock{})
 	step.Writes, step.Err = []plan.Write{plan.Patch(inVersionOf(s.HyperConverged, edited), patch)}, err
 	return step
-}
-
-func (t *Takeover) installKeelson(s state) plan.Step {
-	if s.backup.Installed && !slices.ContainsFunc(t.Keelson.Objects, func(wanted *unstructured.Unstructured) bool { return t.isLacking(s, wanted) }) {
-		return plan.Step{}
-	}
-	step := t.Keelson.Step("Install Keelson", s.Snapshot)
-	s.backup.Installed = true
-	step.Once, step.Writes = "install", append(step.Writes, s.backup.save())
-	for _, deployment := range t.Keelson.Objects.OfKind(kube.Deployment) {
-		step.Details = append(step.Details, plan.ContainerOf(plan.As[appsv1.Deployment](deployment)).Image)
-	}
-	for _, crd := range t.Keelson.Objects.OfKind(kube.CRD) {
-		if crd.GetName() == hcov1.CRDName && cluster.HasV1(plan.As[apiextensionsv1.CustomResourceDefinition](crd)) {
-			step.Details = append(step.Details, "with "+stored.KindV1.GroupVersion().String()+" on")
-		}
-	}
-	return step
-}
-
-// isLacking reports whether one of our objects is missing, or is an operator with its image elsewhere than the user now says.
-func (t *Takeover) isLacking(s state, wanted *unstructured.Unstructured) bool {
-	live := s.Find(wanted)
-	if live == nil || !isKeelsons(live) {
-		return true
-	}
-	return t.options.Registry != "" && plan.Is(live, kube.Deployment) &&
-		plan.RegistryOf(plan.As[appsv1.Deployment](live)) != plan.RegistryOf(plan.As[appsv1.Deployment](wanted))
 }
 
 // upstreamsAnnotations would undo our work: two make an injector overwrite our CA, and one records upstream's manifest as applied.

@@ -5,6 +5,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -88,7 +89,9 @@ func stubLeftovers(namespace string) plan.Inventory {
 var cdiEssentials = plan.Inventory{plan.Identity(kube.CRD, "", cdiv1.CDICRDName), plan.Identity(clusterRoleKind, "", cluster.CDI)}
 
 // isKeelsons reports whether an object is from Keelson's manifests, or is managed by one of its operators.
-func isKeelsons(obj *unstructured.Unstructured) bool {
+func isKeelsons(obj *unstructured.Unstructured) bool { return hasKeelsonsLabels(obj) }
+
+func hasKeelsonsLabels(obj metav1.Object) bool {
 	labels := obj.GetLabels()
 	return labels[ownership.OwnerLabel] != "" || slices.Contains([]string{cluster.HCO, cluster.SSP}, labels[ownership.NameLabel])
 }

@@ -1,0 +1,267 @@
+package takeover
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
+	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/hco/internal/model/derive"
+	"keelson.dev/hco/internal/model/gitops"
+	"keelson.dev/hco/internal/model/handover"
+	"keelson.dev/hco/internal/model/health"
+	"keelson.dev/hco/internal/model/render/networkaddons"
+	"keelson.dev/hco/internal/plan"
+	"keelson.dev/hco/internal/plugin/install"
+	"keelson.dev/hco/internal/plugin/preview"
+	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
+)
+
+// Plain is the takeover of resources that someone has written by hand, in a cluster with no HyperConverged.
+type Plain struct {
+	Run
+	// HyperConverged renders the specs that those have. It is nil if an earlier run has made it.
+	HyperConverged *unstructured.Unstructured
+
+	// resources are as they were when the plan was made.
+	resources plan.Inventory
+	// installs is false if Keelson was there before.
+	installs bool
+}
+
+// Renderer observes what HCO would render from, once some resources have been handed over.
+type Renderer func(hc stored.HyperConverged, offered plan.Inventory) (cluster.Rendering, error)
+
+// IsPlain reports whether the cluster of a snapshot of [Query] is one for [NewPlain].
+func IsPlain(s cluster.Snapshot) bool {
+	b, _ := backupIn(s) // Both takeovers refuse one that cannot be read.
+	if s.HyperConverged != nil {
+		return b.Plain
+	}
+	hasStrays := len(plan.Inventory(s.Objects).OfKind(stored.Kind, stored.KindV1)) > 0
+	return (b.Plain || !b.exists()) && !hasStrays && len(handWritten(s).Except(isOptional)) > 0
+}
+
+// handWritten returns the resources that a plain takeover is about, and that are not HCO's yet.
+func handWritten(s cluster.Snapshot) (resources plan.Inventory) {
+	for _, kind := range derive.Kinds {
+		if found := s.Resources[kind]; found.Ours == nil {
+			resources = append(resources, found.Foreign...)
+		}
+	}
+	return resources
+}
+
+func isOptional(resource *unstructured.Unstructured) bool {
+	return component.Named(resource.GetKind()).IsOptional()
+}
+
+// NewPlain refuses whatever would change a setting.
+func NewPlain(s cluster.Snapshot, o Options, render Renderer) (*Plain, error) {
+	b, err := backupIn(s)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plain{Run: Run{options: o, namespace: s.Namespace}, resources: handWritten(s)}
+	if o.LeaveNetworkAddons || s.HyperConverged != nil {
+		p.resources = p.resources.Except(func(obj *unstructured.Unstructured) bool {
+			return obj.GetKind() == networkaddons.Kind && !b.Components.Has(obj)
+		})
+	}
+	p.installs = b.OwnsKeelson || !b.exists() && s.Operators[cluster.HCO].State == cluster.NotFound
+	if err := cmp.Or(p.check(s, b), p.chooseManifests(s)); err != nil {
+		return nil, err
+	}
+	if s.HyperConverged != nil {
+		return p, nil
+	}
+	return p, p.derive(s, render)
+}
+
+func (p *Plain) check(s cluster.Snapshot, b backup) error {
+	lacksOverrides := s.CRD != nil && len(plan.Edit(s.CRD, admitOverrides)) > 0
+	switch {
+	case b.Reverted > 0:
+		return errReverting
+	case lacksOverrides && !hasKeelsonsLabels(s.CRD):
+		return plan.Refuse("the cluster has upstream's CRD %s, but no HyperConverged: remove what is left of upstream's HCO first", s.CRD.Name)
+	case lacksOverrides && !p.installs:
+		return plan.Refuse("the Keelson in this cluster is too old to keep all your settings: upgrade it first")
+	case s.CDI.Overwritten().Found():
+		return plan.Refuse("%s: %s", s.CDI.Overwritten().Message, s.CDI.Overwritten().Next)
+	case s.CDI.Real == "" && !s.CDI.StubsCRD:
+		return plan.Refuse("Keelson needs CDI, and the cluster has none: apply the cdi-operator.yaml of a release of CDI, and run this again")
+	}
+	for _, resource := range p.resources {
+		if others := p.resources.OfKind(cluster.KindOf(resource)); len(others) > 1 {
+			return plan.Refuse("the cluster has %v, and only one of them can be served: delete the other first", plan.Names(others))
+		}
+		if kube.Deleting(resource) {
+			return plan.Refuse("%s is being deleted", cluster.NameOf(resource))
+		}
+	}
+	return nil
+}
+
+// chooseManifests labels them as an install does, so that one can upgrade or remove them.
+func (p *Plain) chooseManifests(s cluster.Snapshot) error {
+	if !p.installs {
+		return nil
+	}
+	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: p.options.Registry, V1: storesV1(s)})
+	for _, obj := range manifests {
+		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{plan.InstalledLabel: plan.KeelsonPart}))
+	}
+	p.Keelson = plan.Installer{Objects: manifests, IsOwn: hasKeelsonsLabels}
+	return err
+}
+
+func storesV1(s cluster.Snapshot) bool { return s.CRD == nil || cluster.HasV1(s.CRD) }
+
+func (p *Plain) derive(s cluster.Snapshot, render Renderer) error {
+	deriver, err := derive.New()
+	if err != nil {
+		return err
+	}
+	specs := derive.Guarded(derive.SpecsOf(p.resources))
+	hc, err := deriver.HyperConverged(s.Namespace, specs)
+	if err != nil {
+		return plan.Refuse("the settings cannot be kept: %v", err)
+	}
+	rendering, err := render(stored.Decode(hc), p.resources)
+	if err != nil {
+		return err
+	}
+	for _, c := range component.All {
+		if err := c.CheckAge(rendering.Input); err != nil {
+			return plan.Refuse("%v", err)
+		}
+	}
+	if err := cmp.Or(deriver.Fit(hc, specs, rendering.Input), deriver.Verify(hc, specs, rendering.Input)); err != nil {
+		return plan.Refuse("the settings cannot be kept: %v", err)
+	}
+	if p.options.ImportImages {
+		unstructured.RemoveNestedField(hc.Object, commonImagesPath...)
+	}
+	p.HyperConverged = hc
+	if storesV1(s) {
+		p.HyperConverged = convert.ToV1(hc)
+	}
+	p.Warnings = p.warnings(rendering, specs)
+	return nil
+}
+
+func (p *Plain) warnings(rendering cluster.Rendering, specs derive.Specs) (warnings []string) {
+	for _, resource := range p.resources {
+		if !reflect.DeepEqual(preview.Spec(resource), specs[resource.GetKind()]) {
+			warnings = append(warnings, cluster.NameOf(resource)+" gets the one change: it now refuses its deletion while there are workloads")
+		}
+		if advice := gitops.HowToRelease(resource); advice.Found() {
+			warnings = append(warnings, advice.Message+". First, "+advice.Next)
+		}
+	}
+	for _, m := range rendering.Managed {
+		if m.Live == nil && m.Peer != nil {
+			warnings = append(warnings, fmt.Sprintf("the operator of %s is installed, and has no resource: HCO makes one", m.Kind))
+		}
+	}
+	return warnings
+}
+
+// Steps returns what remains of the takeover. The resources are offered before the HyperConverged exists, so they are never in its way.
+func (p *Plain) Steps(s cluster.Snapshot) []plan.Step {
+	b, err := backupIn(s)
+	if err != nil {
+		return plan.Stop(err)
+	}
+	return slices.DeleteFunc([]plan.Step{
+		p.saveBackup(s, b),
+		p.copyBackup(b),
+		p.installKeelson(s, b),
+		p.offer(s),
+		p.createHyperConverged(s),
+		plan.Step{What: "Wait until Keelson manages the stack"}.Until(whyNotAdopted(s, including(b.Components, p.resources))),
+	}, func(step plan.Step) bool { return step.What == "" })
+}
+
+func (p *Plain) saveBackup(s cluster.Snapshot, b backup) plan.Step {
+	step := plan.Step{What: "Save a backup in the " + cluster.NameOf(backupSecret(s.Namespace))}
+	saved := including(b.Components, p.resources)
+	if b.exists() && len(saved) == len(b.Components) {
+		return step
+	}
+	if namespace := plan.Identity(kube.Namespace, "", s.Namespace); s.Find(namespace) == nil {
+		step.Writes = append(step.Writes, plan.Create(namespace))
+	}
+	b.Plain, b.OwnsKeelson, b.Components, b.HyperConverged = true, p.installs, saved, cmp.Or(p.HyperConverged, b.HyperConverged)
+	step.Writes = append(step.Writes, b.save())
+	return step
+}
+
+func (p *Plain) installKeelson(s cluster.Snapshot, b backup) plan.Step {
+	if !p.installs {
+		return plan.Step{}
+	}
+	return p.install(s, b)
+}
+
+// offer ends the run if a spec has changed, since the HyperConverged would take that back.
+func (p *Plain) offer(s cluster.Snapshot) plan.Step {
+	step := plan.Step{What: "Offer your resources to Keelson", Details: plan.Names(p.resources)}
+	if s.HyperConverged != nil {
+		return plan.Step{}
+	}
+	for _, planned := range p.resources {
+		live := cluster.Snapshot{Objects: handWritten(s)}.Find(planned)
+		if live == nil || !reflect.DeepEqual(preview.Spec(live), preview.Spec(planned)) {
+			return step.Until(plan.Refuse("%s has changed since the plan was made", cluster.NameOf(planned)))
+		}
+		if live.GetAnnotations()[ownership.AdoptAnnotation] != "true" {
+			step.Writes = append(step.Writes, plan.Annotate(live, ownership.AdoptAnnotation, "true"))
+		}
+	}
+	// Until Keelson runs, a failure must leave them unmarked.
+	if err := s.NotRunning(cluster.HCO); err != nil {
+		return plan.Step{What: step.What, Details: step.Details}.Until(err)
+	}
+	return step
+}
+
+func (p *Plain) createHyperConverged(s cluster.Snapshot) plan.Step {
+	if s.HyperConverged != nil {
+		return plan.Step{}
+	}
+	step := plan.Step{What: "Create the HyperConverged"}
+	if p.HyperConverged == nil {
+		return step.Until(plan.Refuse("the HyperConverged is gone"))
+	}
+	hc := p.HyperConverged.DeepCopy()
+	step.Err = install.RecordAsApplied(hc, nil) // A line that the user deletes from the printed file then goes with 'kubectl apply'.
+	step.Writes = []plan.Write{plan.Create(hc)}
+	return step
+}
+
+func whyNotAdopted(s cluster.Snapshot, resources plan.Inventory) error {
+	for _, saved := range resources {
+		if s.Resources[saved.GetKind()].Offered != nil || s.HyperConverged == nil {
+			return cmp.Or(s.NotRunning(cluster.HCO), handOverWaits(s, saved.GetKind()), fmt.Errorf("hco-operator has not adopted %s yet", cluster.NameOf(saved)))
+		}
+	}
+	return nil
+}
+
+// handOverWaits quotes hco-operator, which holds back if the resource has been edited meanwhile.
+func handOverWaits(s cluster.Snapshot, kind string) error {
+	if line := health.StoredLine(s.Decoded().Status, kind); line.Reason == string(handover.Waits) {
+		return plan.Refuse("%s\nnext: %s", line.Message, line.Next)
+	}
+	return nil
+}
