@@ -20,7 +20,7 @@ const HyperConverged = "HyperConverged"
 var configuring = []string{
 	hcov1.AnnotationKubeVirtPatch, hcov1.AnnotationCDIPatch, hcov1.AnnotationSSPPatch, hcov1.AnnotationNetworkAddonsPatch,
 	hcov1.AnnotationTuningPolicy, hcov1.AnnotationDeployOVS, hcov1.AnnotationAlerts, hcov1.AnnotationRunbookURL,
-	hcov1.AnnotationV1OnlyFields, hcov1.AnnotationV1beta1OnlyFields,
+	hcov1.AnnotationDeployPasst, hcov1.AnnotationLeaveAlone, hcov1.AnnotationV1OnlyFields, hcov1.AnnotationV1beta1OnlyFields,
 }
 
 // SettingsOf returns a manifest with a resource's name, spec and configuring annotations. It shares the spec with the resource.

@@ -34,7 +34,7 @@ var kubeVirt = Component{
 	ReportsGeneration:    true,
 	VersionField:         kubevirt.VersionField,
 	VersionEnv:           "KUBEVIRT_VERSION",
-	OverrideField:        "kubevirt",
+	OverrideField:        kubevirt.OverrideField,
 	Gates:                kubevirt.Gates,
 	Lint:                 kubevirt.Lint,
 	PatchAnnotation:      hcov1.AnnotationKubeVirtPatch,

@@ -17,7 +17,7 @@ var networkAddons = Component{
 	Peer:             &Peer{OldestTested: "0.101", NewestTested: "0.102"},
 	VersionField:     "observedVersion",
 	VersionEnv:       "NETWORK_ADDONS_VERSION",
-	OverrideField:    "networkAddons",
+	OverrideField:    networkaddons.OverrideField,
 	Lint:             networkaddons.Lint,
 	PatchAnnotation:  hcov1.AnnotationNetworkAddonsPatch,
 	TLSField:         usualTLSField,

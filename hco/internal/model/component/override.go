@@ -1,13 +1,11 @@
 package component
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
@@ -26,13 +24,7 @@ func (c Component) OverridePath() *field.Path {
 
 // Override returns the component's override, or nil.
 func (c Component) Override(hc *hcov1.HyperConverged) override.Fragment {
-	if hc.Spec.Overrides == nil {
-		return nil
-	}
-	var all map[string]map[string]any
-	text, _ := json.Marshal(hc.Spec.Overrides) // It came as JSON, and the schema admits only objects.
-	_ = utiljson.Unmarshal(text, &all)
-	return all[c.OverrideField]
+	return settings.Override(hc, c.OverrideField)
 }
 
 // AddOverride adds to the component's override in a HyperConverged of either version.

@@ -140,6 +140,19 @@ func TestASpecThatCannotWorkDrawsAWarning(t *testing.T) {
 	assert.Len(t, Warnings(patched.HyperConverged), 1, "a patch that replaces the list takes the seccomp gate along")
 }
 
+func TestAWarningAboutADefaultYieldsToTheOverride(t *testing.T) {
+	for fragment, want := range map[string]string{`{}`: "is left out", `{kubevirtIpamController: {}}`: "deploy nothing", `{kubevirtIpamController: (unset)}`: "^$"} {
+		in := overriding(t, networkAddons, fragment)
+		in.NoCertificateIssuer = true
+		assert.Regexp(t, want, strings.Join(networkAddons.ClusterWarnings(in), ""))
+	}
+	for fragment, want := range map[string]string{`{}`: "a drain stops", `{configuration: {evictionStrategy: LiveMigrate}}`: "^$"} {
+		in := overriding(t, kubeVirt, fragment)
+		in.Cluster.Nodes = 2
+		assert.Regexp(t, want, strings.Join(kubeVirt.ClusterWarnings(in), ""))
+	}
+}
+
 func TestAnEditThatAnOverrideMasksIsNamed(t *testing.T) {
 	const masking = `overrides: {kubevirt: {configuration: {migrations: (unset)}}}`
 	before := rendertest.Input(t, `{`+masking+`}`)

@@ -45,12 +45,13 @@ func New() (d Deriver, err error) {
 }
 
 // HyperConverged returns the one that renders the specs in any cluster, whichever version that stores. It is in v1beta1, with a field
-// where one fits and an override for the rest. It imports no image.
+// where one fits and an override for the rest. It imports no image, and edits nothing else.
 func (d Deriver) HyperConverged(namespace string, specs Specs) (*unstructured.Unstructured, error) {
-	hc := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"enableCommonBootImageImport": false}}}
+	hc := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{imagesField: false}}}
 	hc.SetGroupVersionKind(hcov1.GroupVersion.WithKind("HyperConverged"))
 	hc.SetNamespace(namespace)
 	hc.SetName(hcov1.Name)
+	hc.SetAnnotations(map[string]string{hcov1.AnnotationLeaveAlone: "StorageProfile," + monitoringKinds})
 
 	hc = d.withFields(hc, specs)
 	for _, in := range sampleClusters() {
@@ -59,6 +60,17 @@ func (d Deriver) HyperConverged(namespace string, specs Specs) (*unstructured.Un
 		}
 	}
 	return hc, nil
+}
+
+const (
+	imagesField     = "enableCommonBootImageImport"
+	monitoringKinds = "ServiceMonitor,PrometheusRule"
+)
+
+// ImportImages turns the golden images on, with what they need of the storage.
+func ImportImages(hc *unstructured.Unstructured) {
+	unstructured.RemoveNestedField(hc.Object, "spec", imagesField)
+	hc.SetAnnotations(map[string]string{hcov1.AnnotationLeaveAlone: monitoringKinds})
 }
 
 // Fit adds to the overrides of a HyperConverged until it renders the specs in one cluster.

@@ -58,11 +58,12 @@ func Offers(hc *unstructured.Unstructured) (lines []string) {
 			lines = append(lines, path+": "+gain)
 		}
 	}
-	images := "spec.enableCommonBootImageImport"
+	images := "spec." + imagesField
 	if convert.IsV1(hc) {
 		images = convert.V1Text(images)
 	}
 	add(images, false, "the golden images are imported, and kept up to date")
+	lines = append(lines, "the annotation "+hcov1.AnnotationLeaveAlone+": storage that CDI does not know gets an access mode, and Prometheus selects KubeVirt's rules")
 	for _, offer := range offers {
 		add(component.Named(offer.kind).OverridePath().String()+"."+offer.path, hcov1.Unset, offer.gain)
 	}

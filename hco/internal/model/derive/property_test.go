@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	cdiconfig "keelson.dev/cdi/config"
@@ -119,10 +120,15 @@ func (g generator) cluster() settings.Input {
 	for range g.IntN(6) {
 		node := corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"node-role.kubernetes.io/" + pick(g, "control-plane", "worker", "other"): ""}}}
 		node.Status.NodeInfo.Architecture = pick(g, "amd64", "arm64", "s390x")
+		node.Spec.Taints = pick(g, nil, []corev1.Taint{{Key: "node-role.kubernetes.io/etcd", Effect: corev1.TaintEffectNoExecute}})
 		nodes = append(nodes, node)
 	}
+	neighbours := settings.Neighbours{HasMultus: g.IntN(2) == 0}
+	for range g.IntN(2) {
+		neighbours.Prometheuses = []settings.Prometheus{{Account: types.NamespacedName{Namespace: pick(g, "a", "monitoring"), Name: "b"}}}
+	}
 	return settings.Input{
-		Cluster: topology.Describe(nodes, nil), NoCertificateIssuer: g.IntN(2) == 0, Schemas: map[string]served.Schema{},
+		Neighbours: neighbours, Cluster: topology.Describe(nodes, nil), NoCertificateIssuer: g.IntN(2) == 0, Schemas: map[string]served.Schema{},
 		VirtOperator: settings.VirtOperator{Version: pick(g, "v1.7.4", "v1.8.4", "v1.9.0")},
 	}
 }

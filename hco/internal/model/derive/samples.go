@@ -1,6 +1,8 @@
 package derive
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
 )
@@ -10,13 +12,14 @@ import (
 func sampleClusters() []settings.Input {
 	return []settings.Input{
 		{NoCertificateIssuer: true},
+		{Neighbours: settings.Neighbours{HasMultus: true, Prometheuses: []settings.Prometheus{{Account: types.NamespacedName{Namespace: "any", Name: "any"}}}}},
 		{
 			VirtOperator: settings.VirtOperator{Version: "v1.7.0"},
-			Cluster:      topology.Cluster{Nodes: 1, ControlPlaneNodes: 1, ControlPlaneArchitectures: []string{"amd64"}},
+			Cluster:      topology.Cluster{Nodes: 1, ControlPlaneNodes: 1, ControlPlaneHosts: 1, ControlPlaneArchitectures: []string{"amd64"}},
 		},
 		{
 			VirtOperator: settings.VirtOperator{Version: "v1.9.0"},
-			Cluster:      topology.Cluster{Nodes: 4, ControlPlaneNodes: 2, WorkerNodes: 2, WorkloadArchitectures: []string{"s390x"}},
+			Cluster:      topology.Cluster{Nodes: 4, ControlPlaneNodes: 2, ControlPlaneHosts: 2, WorkerNodes: 2, WorkloadArchitectures: []string{"s390x"}},
 		},
 	}
 }

@@ -1,6 +1,8 @@
 package gitops
 
 import (
+	"strings"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/shared/finding"
@@ -14,7 +16,8 @@ var keepAnnotations = map[string]string{
 	helm:   "helm.sh/resource-policy: keep",
 }
 
-// HowToRelease says how to take a resource that HCO is to write out of the tool that applies it. It is empty if none does.
+// HowToRelease says how to take a resource that HCO is to write out of the tool that applies it. It is empty if none does,
+// or if the user has begun, since the tool's labels stay for ever.
 func HowToRelease(obj *unstructured.Unstructured) finding.Finding {
 	tool, source := Installer(obj), "Git"
 	keep := keepAnnotations[tool]
@@ -22,7 +25,9 @@ func HowToRelease(obj *unstructured.Unstructured) finding.Finding {
 	if tool == helm || obj.GetLabels()["helm.toolkit.fluxcd.io/name"] != "" {
 		keep, source = keepAnnotations[helm], "the chart"
 	}
-	if keep == "" {
+	key, values, _ := strings.Cut(keep, ": ")
+	noPrune, _, _ := strings.Cut(values, ",")
+	if keep == "" || strings.Contains(obj.GetAnnotations()[key], noPrune) {
 		return finding.Finding{}
 	}
 	return finding.New(finding.Contested, "%s applies %s, and would undo what HCO changes there; taking it out of %s as it is would delete it",

@@ -118,6 +118,8 @@ func checkComponent(seen Observation, c component.Component) []Result {
 		return []Result{result(Failed, "%s", inTheWay.Message).withFix("%s", inTheWay.Advice())}
 	case c.Peer == nil:
 		return nil
+	case found.Ours != nil:
+		return slices.Concat(checkPeerVersion(seen, c), checkApplier(found.Ours))
 	}
 	return checkPeerVersion(seen, c)
 }

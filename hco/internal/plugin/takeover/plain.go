@@ -149,7 +149,7 @@ func (p *Plain) derive(s cluster.Snapshot, render Renderer) error {
 		return plan.Refuse("the settings cannot be kept: %v", err)
 	}
 	if p.options.ImportImages {
-		unstructured.RemoveNestedField(hc.Object, commonImagesPath...)
+		derive.ImportImages(hc)
 	}
 	p.HyperConverged = hc
 	if storesV1(s) {

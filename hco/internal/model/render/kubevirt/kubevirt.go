@@ -19,6 +19,8 @@ const (
 	Kind = "KubeVirt"
 	// Role is the value of its component label.
 	Role = "compute"
+	// OverrideField names its entry in spec.overrides.
+	OverrideField = "kubevirt"
 	// VersionField is the field of its status that holds the running version.
 	VersionField = "observedKubeVirtVersion"
 )

@@ -92,7 +92,7 @@ func defaultEviction(in settings.Input) string {
 // DrainWarnings tell of a default eviction strategy that will surprise whoever drains a Node.
 func DrainWarnings(in settings.Input) []string {
 	switch strategy := defaultEviction(in); {
-	case in.Spec.EvictionStrategy != "":
+	case in.Spec.EvictionStrategy != "", settings.Override(in.HyperConverged, OverrideField).Covers([]string{"configuration", "evictionStrategy"}):
 	case strategy == evictByStopping && in.Cluster.Nodes > 1:
 		return []string{fmt.Sprintf("a drain stops virtual machines: the default evictionStrategy is None, because fewer than two of the %d nodes "+
 			"count as workers; label or untaint another node, or set spec.evictionStrategy", in.Cluster.Nodes)}

@@ -23,6 +23,9 @@ import (
 // Kind names the component that provides secondary networks.
 const Kind = "NetworkAddonsConfig"
 
+// OverrideField names its entry in spec.overrides.
+const OverrideField = "networkAddons"
+
 const ipamField = "kubevirtIpamController"
 
 // CertificateIssuers are the kinds that show that cert-manager or OpenShift can issue the IPAM controller's
@@ -43,7 +46,11 @@ func AfterPatch(spec map[string]any, in settings.Input) {
 
 // Warnings says what AfterPatch leaves out.
 func Warnings(in settings.Input) []string {
-	if in.NoCertificateIssuer {
+	switch chosen := settings.Override(in.HyperConverged, OverrideField)[ipamField]; {
+	case !in.NoCertificateIssuer, chosen == hcov1.Unset:
+	case chosen != nil:
+		return []string{"the network add-ons deploy nothing, because their override asks for " + ipamField + ", which needs cert-manager outside OpenShift"}
+	default:
 		return []string{"the network add-ons' IPAM controller (" + ipamField + ") is left out, because it needs cert-manager outside OpenShift"}
 	}
 	return nil
