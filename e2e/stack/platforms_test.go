@@ -17,6 +17,7 @@ import (
 	"keelson.dev/e2e/internal/harness"
 	"keelson.dev/e2e/internal/the"
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/ownership"
 )
 
 // check returns what 'kubectl hco check' prints, whatever its verdict.
@@ -172,11 +173,16 @@ func TestKubePrometheusStack(t *testing.T) {
 	s.waitSpec(resource, "stack-prometheus", "monitorAccount")
 	s.waitSpec(resource, home, "monitorNamespace")
 
-	t.Log("virt-operator then makes its two objects, which Prometheus selects only by its own labels")
+	t.Log("the peers then make their objects, which Prometheus selects only by its own labels")
 	const name = "prometheus-kubevirt-rules"
 	monitor, rule := harness.ServiceMonitor.Object(harness.OperatorNamespace, name), harness.PrometheusRule.Object(resource.GetNamespace(), name)
 	copied := harness.PrometheusRule.Object(team, name)
-	s.Create(monitor, rule, copied)
+	ofCDI := harness.ServiceMonitor.Object(team, "service-monitor-cdi")
+	for obj, operator := range map[client.Object]string{monitor: "virt-operator", rule: "virt-operator", ofCDI: "cdi-operator", copied: "Helm"} {
+		obj.SetLabels(map[string]string{ownership.ManagedByLabel: operator})
+		s.Create(obj)
+	}
+	s.waitLabel(ofCDI, "release", "stack")
 	s.Replay(resource, harness.KubeVirtReady, tested)
 	s.waitLabel(monitor, "release", "stack")
 	s.waitLabel(rule, "rules", "all")

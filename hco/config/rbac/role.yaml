@@ -238,9 +238,27 @@ rules:
 - apiGroups:
   - monitoring.coreos.com
   resourceNames:
+  - prometheus-cdi-rules
+  resources:
+  - prometheusrules
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - monitoring.coreos.com
+  resourceNames:
   - prometheus-kubevirt-rules
   resources:
   - prometheusrules
+  - servicemonitors
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - monitoring.coreos.com
+  resourceNames:
+  - service-monitor-cdi
+  resources:
   - servicemonitors
   verbs:
   - get

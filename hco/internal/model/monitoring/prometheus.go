@@ -16,10 +16,13 @@ import (
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/ownership"
 )
 
 // +kubebuilder:rbac:groups=monitoring.coreos.com,resources=prometheuses,verbs=list;watch
 // +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors;prometheusrules,resourceNames=prometheus-kubevirt-rules,verbs=get;patch
+// +kubebuilder:rbac:groups=monitoring.coreos.com,resources=servicemonitors,resourceNames=service-monitor-cdi,verbs=get;patch
+// +kubebuilder:rbac:groups=monitoring.coreos.com,resources=prometheusrules,resourceNames=prometheus-cdi-rules,verbs=get;patch
 
 var (
 	// PrometheusKind says which account a Prometheus runs as, and what it selects.
@@ -27,7 +30,28 @@ var (
 
 	// SelectedKinds are those that it picks by their labels.
 	SelectedKinds = []kube.Kind{MonitorKind, ruleKind}
+
+	// PeerObjects have no setting for their labels, and their operators keep those that others add.
+	PeerObjects = []PeerObject{
+		{MonitorKind, kubevirt.MonitorName, kubevirt.Kind, "virt-operator"},
+		{ruleKind, kubevirt.MonitorName, kubevirt.Kind, "virt-operator"},
+		{MonitorKind, "service-monitor-cdi", "CDI", "cdi-operator"},
+		{ruleKind, "prometheus-cdi-rules", "CDI", "cdi-operator"},
+	}
 )
+
+// PeerObject is one that a component's operator makes for Prometheus, in a namespace of its own choice.
+type PeerObject struct {
+	Kind                      kube.Kind
+	Name, Component, Operator string
+}
+
+// Label makes the cluster's Prometheus select an object of that name, if it is the operator's.
+func (o PeerObject) Label(obj metav1.Object, in settings.Input) {
+	if present := obj.GetLabels(); present[ownership.ManagedByLabel] == o.Operator {
+		obj.SetLabels(labels.Merge(present, SelectingLabels(in, o.Kind, present)))
+	}
+}
 
 // prometheusSpec has nil for a selector that selects nothing, or only the Prometheus's own namespace.
 type prometheusSpec struct {

@@ -4,14 +4,13 @@ import (
 	"context"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/openshift"
-	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/monitoring"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/apply"
+	"keelson.dev/shared/cache"
 	"keelson.dev/shared/finding"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/pass"
@@ -24,26 +23,26 @@ func (s *run) monitor(ctx context.Context, p *pass.Pass) {
 		p.Report(finding.New(finding.InvalidSpec, "%v", problem))
 	}
 	s.convergeAccessories(ctx, p, monitoring.Part, true)
-	s.labelKubeVirtsMonitors(ctx, p)
+	s.labelPeerObjects(ctx, p)
 	if s.cache.Presence(monitoring.MonitorKind) == kube.Served && s.cache.Presence(openshift.ClusterVersion) == kube.Served {
 		s.editNamespace(ctx, p, monitoring.LabelNamespace)
 	}
 }
 
-// labelKubeVirtsMonitors makes Prometheus select KubeVirt's ServiceMonitor and rules. KubeVirt has no setting for their labels,
-// and keeps those that others add.
-func (s *run) labelKubeVirtsMonitors(ctx context.Context, p *pass.Pass) {
-	kubeVirt := s.input.Existing[component.KubeVirtKind]
-	if kubeVirt == nil || s.pauses.Of(component.KubeVirtKind) != nil {
-		return
-	}
-	for _, kind := range monitoring.SelectedKinds {
-		if s.cache.Presence(kind) == kube.Served && !settings.LeavesAlone(s.hc.HyperConverged, kind.Kind) {
-			s.editMetadata(ctx, p, kind, monitoring.KubeVirtsKey(kind, kubeVirt), func(obj metav1.Object) {
-				obj.SetLabels(labels.Merge(obj.GetLabels(), monitoring.SelectingLabels(s.input, kind, obj.GetLabels())))
-			})
+// labelPeerObjects makes Prometheus select the ServiceMonitors and rules of the components that HCO manages.
+func (s *run) labelPeerObjects(ctx context.Context, p *pass.Pass) {
+	for _, o := range monitoring.PeerObjects {
+		if !s.manages(o.Component) || settings.LeavesAlone(s.hc.HyperConverged, o.Kind.Kind) {
+			continue
+		}
+		for _, key := range s.cache.Keys(peerObjectScope(o)) {
+			s.editMetadata(ctx, p, o.Kind, key, func(obj metav1.Object) { o.Label(obj, s.input) })
 		}
 	}
+}
+
+func peerObjectScope(o monitoring.PeerObject) cache.Scope {
+	return cache.Scope{Kind: o.Kind, Optional: true, Name: o.Name}
 }
 
 // stopMonitoring reports whether nothing of it is left.

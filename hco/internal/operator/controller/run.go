@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -130,6 +131,11 @@ func (s *run) manage(ctx context.Context, p *pass.Pass) {
 	})
 	s.completeStorageProfiles(ctx, p)
 	s.monitor(ctx, p)
+}
+
+// manages reports whether a component's resource is ours, and not paused.
+func (s *run) manages(kind string) bool {
+	return slices.ContainsFunc(s.children, func(c *child) bool { return c.Kind == kind && c.isStanding() && c.Pause == nil })
 }
 
 // postpone records that this pass writes no component.

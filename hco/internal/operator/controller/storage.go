@@ -18,8 +18,7 @@ const storagePart = "storage"
 // completeStorageProfiles lets CDI make claims in the classes whose provisioner it does not know.
 func (s *run) completeStorageProfiles(ctx context.Context, p *pass.Pass) {
 	kind := storage.ProfileKind
-	managesCDI := s.input.Existing["CDI"] != nil && s.pauses.Of("CDI") == nil
-	if !managesCDI || s.cache.Presence(kind) != kube.Served || settings.LeavesAlone(s.hc.HyperConverged, kind.Kind) {
+	if !s.manages("CDI") || s.cache.Presence(kind) != kube.Served || settings.LeavesAlone(s.hc.HyperConverged, kind.Kind) {
 		return
 	}
 	p = p.For(storagePart)

@@ -16,7 +16,6 @@ import (
 	"keelson.dev/hco/internal/cluster/upstream"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/monitoring"
-	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/render/networkaddons"
 	"keelson.dev/hco/internal/model/storage"
 	"keelson.dev/shared/cache"
@@ -66,8 +65,8 @@ func (r *reconciler) scopes() []cache.Scope {
 	for _, kind := range openshift.Kinds {
 		scopes = append(scopes, cache.Scope{Kind: kind, Optional: true})
 	}
-	for _, kind := range monitoring.SelectedKinds {
-		scopes = append(scopes, cache.Scope{Kind: kind, Optional: true, Name: kubevirt.MonitorName})
+	for _, o := range monitoring.PeerObjects {
+		scopes = append(scopes, peerObjectScope(o))
 	}
 	for _, kind := range neighbourKinds {
 		scopes = append(scopes, cache.Scope{Kind: kind, Optional: true, Keep: cache.Whole})
