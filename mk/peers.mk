@@ -37,7 +37,7 @@ e2e-peers-load: ## Load the images of e2e-peers-build into the kind cluster that
 		for archive in $(KIND_ARCHIVES); do kind load image-archive $$archive || exit; done
 
 # The tests with booted guests install the peers themselves, and the others need them installed, so a run has one sort.
-PEERS_RUN = $(or $(RUN),$(if $(GUEST_IMAGE),^TestGuests$$))
+PEERS_RUN = $(or $(RUN),$(if $(GUEST_IMAGE),^TestGuests))
 export GUEST_IMAGE KUBEVIRT_MANIFEST NEXT_KUBEVIRT_MANIFEST CDI_MANIFEST
 
 .PHONY: e2e-peers
