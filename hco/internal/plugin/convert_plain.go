@@ -14,6 +14,7 @@ import (
 	"keelson.dev/hco/internal/model/convert"
 	"keelson.dev/hco/internal/model/derive"
 	"keelson.dev/hco/internal/model/gitops"
+	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
 	"keelson.dev/shared/ownership"
@@ -22,7 +23,7 @@ import (
 // convertPlain prints the HyperConverged that renders the hand-written resources among some objects.
 func (p *plugin) convertPlain(objects plan.Inventory, apiVersion string) error {
 	resources := objects.Where(func(obj *unstructured.Unstructured) bool { return slices.Contains(derive.Kinds, obj.GetKind()) })
-	if err := checkHandWritten(resources); err != nil {
+	if err := cmp.Or(checkKinds(objects), checkHandWritten(resources)); err != nil {
 		return err
 	}
 	deriver, err := derive.New()
@@ -49,6 +50,19 @@ func (p *plugin) convertPlain(objects plan.Inventory, apiVersion string) error {
 		"so that no prune deletes them, also annotate them " + gitops.HowToReleaseAny() + "; once that is applied, remove their files",
 	})
 	fmt.Fprint(p.ErrOut, listUnder(offersTitle, derive.Offers(convert.To[apiVersion](hc))))
+	return nil
+}
+
+// checkKinds refuses a misspelt one, whose settings would be left out.
+func checkKinds(objects plan.Inventory) error {
+	for _, obj := range objects {
+		for _, kind := range derive.Kinds {
+			suggestion := served.Suggestion(obj.GetKind(), []string{kind})
+			if obj.GetKind() != kind && obj.GroupVersionKind().Group == component.Named(kind).Group && suggestion != "" {
+				return fmt.Errorf("%s has no kind %q%s", obj.GetAPIVersion(), obj.GetKind(), suggestion)
+			}
+		}
+	}
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -27,13 +28,18 @@ var (
 	errExpands       = fmt.Errorf("its YAML aliases expand to more than %d MiB or %d keys and values, which are the limits", maxBytes>>20, maxValues)
 )
 
+// lineEnds are all the same to YAML, but kubectl's decoder misses a second document after a lone carriage return.
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // readText takes UTF-8 or, with a byte order mark, UTF-16. It refuses a file past the limits before anything expands it.
 func readText(from io.Reader) ([]byte, source, error) {
 	text, err := io.ReadAll(io.LimitReader(transform.NewReader(from, unicode.BOMOverride(transform.Nop)), maxBytes+1))
+	length := len(text)
+	text = []byte(lineEnds.Replace(string(text)))
 	switch {
 	case err != nil:
 		return nil, source{}, err
-	case len(text) > maxBytes:
+	case length > maxBytes:
 		return nil, source{}, errTooLarge
 	case estimateValues(text) > maxValues:
 		return nil, source{}, errTooManyValues
