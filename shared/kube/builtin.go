@@ -12,6 +12,8 @@ var (
 // The kinds of Kubernetes that several packages name.
 var (
 	Namespace          = NewKind(core, "Namespace")
+	Node               = NewKind(core, "Node")
+	Pod                = NewKind(core, "Pod")
 	Secret             = NewKind(core, "Secret")
 	ConfigMap          = NewKind(core, "ConfigMap")
 	Service            = NewKind(core, "Service")

@@ -20,9 +20,6 @@ import (
 	"keelson.dev/shared/kube"
 )
 
-// NodeKind is that of a Node.
-var NodeKind = kube.NewKind(corev1.SchemeGroupVersion, "Node")
-
 // FleetPart reads one part of a fleet. The parts are read side by side, so each fills fields of its own.
 type FleetPart func(context.Context, *Client, *fleetParts) error
 
@@ -74,7 +71,7 @@ func (k KubeVirt) markOutdated(all []machines.Machine) []machines.Machine {
 
 // Nodes returns what matters of each. The list is shared, and must not be changed.
 func (c *Client) Nodes(ctx context.Context) ([]corev1.Node, error) {
-	return summarize(c, NodeKind, func(nodes *summary[[]corev1.Node]) error {
+	return summarize(c, kube.Node, func(nodes *summary[[]corev1.Node]) error {
 		return eachPage(ctx, c, &nodes.ListMeta, func(page *corev1.NodeList) {
 			for i := range page.Items {
 				nodes.value = append(nodes.value, trimmed(&page.Items[i]))

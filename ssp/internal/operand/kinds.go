@@ -46,7 +46,7 @@ var (
 
 	ServiceAccount     = newKind(corev1.SchemeGroupVersion, "ServiceAccount")
 	Secret             = newKind(corev1.SchemeGroupVersion, "Secret")
-	Pod                = newKind(corev1.SchemeGroupVersion, "Pod")
+	Pod                = &Kind{Kind: kube.Pod}
 	Service            = newKind(corev1.SchemeGroupVersion, "Service")
 	ClusterRoleBinding = newKind(rbacv1.SchemeGroupVersion, "ClusterRoleBinding")
 	Deployment         = newKind(appsv1.SchemeGroupVersion, "Deployment")

@@ -31,7 +31,7 @@ type summary struct {
 // NewWatch returns one that fills once its scope is watched.
 func NewWatch(c *cache.Cache) Watch {
 	shared := &sharedLabels{}
-	return Watch{cache.Summarize(c, cache.Scope{Kind: kube.NewKind(corev1.SchemeGroupVersion, "Node")}, func(obj *cache.Object) summary {
+	return Watch{cache.Summarize(c, cache.Scope{Kind: kube.Node}, func(obj *cache.Object) summary {
 		var content struct {
 			Metadata struct {
 				Name   string            `json:"name"`

@@ -36,7 +36,7 @@ var (
 
 // readMarkedNodes adds each node that has any of KubeVirt's marks, with nothing but those.
 func readMarkedNodes(ctx context.Context, c *cluster.Client, s *cluster.Snapshot) error {
-	for node, err := range kube.Each(ctx, c, cluster.NodeKind, client.Limit(nodesPerPage)) {
+	for node, err := range kube.Each(ctx, c, kube.Node, client.Limit(nodesPerPage)) {
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func kubeVirtsMarks(node metav1.Object) *unstructured.Unstructured {
 		return key != machines.HeartbeatAnnotation && (key != ksmAnnotation || value == "true")
 	})
 
-	marks := plan.Identity(cluster.NodeKind, "", node.GetName())
+	marks := plan.Identity(kube.Node, "", node.GetName())
 	marks.SetUID(node.GetUID())
 	marks.SetLabels(labels)
 	marks.SetAnnotations(annotations)

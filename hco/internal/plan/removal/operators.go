@@ -123,7 +123,7 @@ func (p planner) operators(ofStack []plan.Step) []plan.Step {
 		objects, leftBehind = append(objects, installed.Except(isBinding)...), append(leftBehind, each.leftBehind().In(p.Snapshot)...)
 		bindings = inTurn(bindings, deleteAll(installed.Where(isBinding)))
 		if each.name == kubeVirtPart.name {
-			nodes = unmarkNodes(plan.Inventory(p.Objects).OfKind(cluster.NodeKind))
+			nodes = unmarkNodes(plan.Inventory(p.Objects).OfKind(kube.Node))
 		}
 	}
 	deployments, webhooks := objects.OfKind(kube.Deployment), objects.OfKind(webhookKinds...)

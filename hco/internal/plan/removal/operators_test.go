@@ -28,7 +28,7 @@ func TestOperators(t *testing.T) {
 		obj.Object["subjects"] = []any{map[string]any{"namespace": namespace}}
 		return obj
 	}
-	leftovers := objects{plan.Identity(kube.Lease, "kubevirt", "virt-operator"), plan.Identity(cluster.NodeKind, "", "n")}
+	leftovers := objects{plan.Identity(kube.Lease, "kubevirt", "virt-operator"), plan.Identity(kube.Node, "", "n")}
 	ofOLM := installed("kubevirt", kube.CRD, "", "kubevirts.kubevirt.io")
 	ofOLM.SetLabels(map[string]string{plan.InstalledLabel: "kubevirt", "olm.owner": "kubevirt"})
 	stubsCRD := installed("keelson", kube.CRD, "", "cdis.cdi.kubevirt.io")

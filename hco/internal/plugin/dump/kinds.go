@@ -13,7 +13,7 @@ import (
 var (
 	// operatorKinds are dumped from each namespace in which the stack's pods run.
 	operatorKinds = []kube.Kind{
-		kube.Lease, kube.Deployment, podKind, kind("apps/v1", "DaemonSet"), kind("batch/v1", "CronJob"),
+		kube.Lease, kube.Deployment, kube.Pod, kind("apps/v1", "DaemonSet"), kind("batch/v1", "CronJob"),
 		kind("v1", "Service"), kind("discovery.k8s.io/v1", "EndpointSlice"), kind("policy/v1", "PodDisruptionBudget"), policyKind, quotaKind,
 		kind("operators.coreos.com/v1alpha1", "Subscription"), kind("operators.coreos.com/v2", "OperatorCondition"),
 	}
@@ -32,7 +32,6 @@ var (
 	}
 
 	nodeKind   = kind("v1", "Node")
-	podKind    = kind("v1", "Pod")
 	quotaKind  = kind("v1", "ResourceQuota")
 	policyKind = kind("networking.k8s.io/v1", "NetworkPolicy")
 )

@@ -35,7 +35,7 @@ func (d *dumper) stackResources() []file {
 	}
 	for _, namespace := range d.where.Images {
 		files = append(files, d.lists(namespace, imageKinds)...)
-		files = append(files, d.list(namespace, podKind, client.HasLabels{cluster.CDILabel}))
+		files = append(files, d.list(namespace, kube.Pod, client.HasLabels{cluster.CDILabel}))
 	}
 	return files
 }

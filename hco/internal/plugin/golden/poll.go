@@ -157,7 +157,7 @@ func (p *Poll) readPollers(ctx context.Context, c client.Reader) (map[client.Obj
 	if err != nil {
 		return nil, err
 	}
-	pods, err := readAll[corev1.Pod](ctx, c, podKind, p.cdiNamespace, client.HasLabels{cdiv1.LabelPoller})
+	pods, err := readAll[corev1.Pod](ctx, c, kube.Pod, p.cdiNamespace, client.HasLabels{cdiv1.LabelPoller})
 
 	all := map[client.ObjectKey]surroundings{}
 	add := func(cron client.ObjectKey, change func(*surroundings)) {
@@ -194,7 +194,7 @@ func readNamespace(ctx context.Context, c client.Reader, namespace string) (name
 		state.crons[cron.Name] = cron
 	}
 	if slices.ContainsFunc(all, func(cron *cdiv1.DataImportCron) bool { return failure.MethodOf(cron) == failure.ByNode }) {
-		state.pods, err = readAll[corev1.Pod](ctx, c, podKind, namespace)
+		state.pods, err = readAll[corev1.Pod](ctx, c, kube.Pod, namespace)
 	}
 	return state, err
 }

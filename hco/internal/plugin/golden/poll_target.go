@@ -32,7 +32,6 @@ const (
 var (
 	cronJobKind = kube.NewKind(batchv1.SchemeGroupVersion, "CronJob")
 	jobKind     = kube.NewKind(batchv1.SchemeGroupVersion, "Job")
-	podKind     = kube.NewKind(corev1.SchemeGroupVersion, "Pod")
 )
 
 // surroundings are what the cluster has for one cron, which is nil if it does not exist.

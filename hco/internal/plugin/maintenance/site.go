@@ -62,7 +62,7 @@ func observe(ctx context.Context, c client.Reader, name string) (s site, err err
 
 func getNode(ctx context.Context, c client.Reader, name string) (*corev1.Node, error) {
 	node := &corev1.Node{}
-	found, err := kube.Get(ctx, c, cluster.NodeKind, client.ObjectKey{Name: name}, node)
+	found, err := kube.Get(ctx, c, kube.Node, client.ObjectKey{Name: name}, node)
 	if err == nil && !found {
 		err = plan.Refuse("there is no node %q: 'kubectl hco nodes' lists them", name)
 	}
