@@ -65,7 +65,7 @@ func main() {
 		Setup: func(env manager.Environment) error {
 			crd := env.Cache.Outline(v1beta1.CRDName)
 			err := errors.Join(
-				controller.Setup(env, crd, options, os.Getenv),
+				controller.Setup(env, crd, options, component.ExpectedVersions(os.Getenv)),
 				olm.SetupCondition(env, os.Getenv("OPERATOR_CONDITION_NAME")),
 				olm.SetupService(env))
 			if err != nil || options.ConversionPort == 0 {

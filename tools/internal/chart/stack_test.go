@@ -135,6 +135,8 @@ hyperconverged: {spec: {overrides: {cdi: {config: {imagePullSecrets: [{name: min
 	assert.Nil(t, pod.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution, "a managed cluster has no control-plane node")
 	assert.Len(t, pod.Affinity.NodeAffinity.PreferredDuringSchedulingIgnoredDuringExecution, 1)
 	assert.Subset(t, podOf(t, objects, "hco-operator").Containers[0].Args, []string{"--required-components=KubeVirt", "--kubevirt-namespace=kubevirt"})
+	assert.Subset(t, podOf(t, objects, "hco-operator").Containers[0].Env,
+		[]corev1.EnvVar{{Name: "KUBEVIRT_VERSION", Value: "v1.7.4"}, {Name: "CDI_VERSION", Value: "v1.66.1"}}, "or an upgrade would end before their rollout")
 	spec, err := yaml.Marshal(objects["HyperConverged kubevirt-hyperconverged"].Object["spec"])
 	require.NoError(t, err)
 	assert.YAMLEq(t, `overrides:

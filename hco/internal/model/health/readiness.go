@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/component"
 )
 
 // Ready returns why the operator is not ready, or nil. Only a fault that has lasted counts.
@@ -50,13 +51,16 @@ func Ready(hc *hcov1.HyperConverged, storeFailure error, limits Limits, now time
 // Starting returns why an operator that has just started is not ready yet, or nil. Once it is ready, Helm and Flux
 // would take no status, or the last version's, for a good outcome.
 // The wait has an end, since another replica may hold the Lease until this one is ready.
-func Starting(hc *hcov1.HyperConverged, version string, started time.Time, limits Limits, now time.Time) error {
+func Starting(hc *hcov1.HyperConverged, version string, expected component.Versions, started time.Time, limits Limits, now time.Time) error {
 	switch stored := storedVersion(hc.Status); {
 	case now.Sub(started) >= limits.FailureGrace:
 	case len(hc.Status.Conditions) == 0 && hc.CreationTimestamp.Time.Before(started):
 		return errors.New("the HyperConverged has no status yet")
-	case stored != "" && stored != version && meta.IsStatusConditionFalse(hc.Status.Conditions, hcov1.ConditionProgressing):
+	case !meta.IsStatusConditionFalse(hc.Status.Conditions, hcov1.ConditionProgressing):
+	case stored != "" && stored != version:
 		return fmt.Errorf("the status is still that of version %s", stored)
+	case meta.IsStatusConditionTrue(hc.Status.Conditions, hcov1.ConditionReady):
+		return expected.ReachedIn(hc.Status)
 	}
 	return nil
 }

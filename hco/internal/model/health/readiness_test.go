@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/hco/internal/model/component"
 )
 
 var allowUpgrade = map[string]string{hcov1.AnnotationAllowUpgrade: "true"}
@@ -83,13 +84,14 @@ func TestAStatusThatCannotBeStoredFailsReadiness(t *testing.T) {
 func TestANewOperatorIsNotReadyBeforeItHasReported(t *testing.T) {
 	s, started := newStack(), epoch.Add(time.Minute)
 	starting := func(version string, uptime time.Duration) error {
-		return Starting(s.HyperConverged, version, started, limits, started.Add(uptime))
+		return Starting(s.HyperConverged, version, nil, started, limits, started.Add(uptime))
 	}
 	assert.EqualError(t, starting("1.0", 0), "the HyperConverged has no status yet")
-	assert.NoError(t, Starting(s.HyperConverged, "1.0", epoch.Add(-time.Second), limits, epoch), "an operator that was ready stays so")
+	assert.NoError(t, Starting(s.HyperConverged, "1.0", nil, epoch.Add(-time.Second), limits, epoch), "an operator that was ready stays so")
 	s.runAfter(0)
 	assert.NoError(t, starting("1.0", 0), "a restart is no upgrade")
 	assert.EqualError(t, starting("2.0", 0), "the status is still that of version 1.0")
+	assert.ErrorContains(t, Starting(s.HyperConverged, "1.0", component.Versions{"SSP": "2.0"}, started, limits, started), "SSP is not at version 2.0 yet")
 	assert.NoError(t, starting("2.0", limits.FailureGrace), "a standby does not wait for ever")
 
 	s.OperatorVersion, s.ssp.ExpectedVersion = "2.0", "2.0"

@@ -19,6 +19,7 @@ import (
 	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/operator/collector"
 	"keelson.dev/shared/admission"
@@ -33,8 +34,9 @@ type reconciler struct {
 	env     manager.Environment
 	options Options
 	// key is that of the one HyperConverged that is served.
-	key     client.ObjectKey
-	started time.Time
+	key      client.ObjectKey
+	started  time.Time
+	expected component.Versions
 
 	cache      *cache.Cache
 	live       client.Reader

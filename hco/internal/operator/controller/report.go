@@ -113,5 +113,5 @@ func (r *reconciler) ready(ctx context.Context) error {
 	}
 	return cmp.Or(
 		health.Ready(hc.HyperConverged, r.env.StatusCheck.Err(ctx), r.options.Limits, time.Now()),
-		health.Starting(hc.HyperConverged, r.env.Version, r.started, r.options.Limits, time.Now()))
+		health.Starting(hc.HyperConverged, r.env.Version, r.expected, r.started, r.options.Limits, time.Now()))
 }

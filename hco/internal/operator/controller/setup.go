@@ -47,12 +47,13 @@ type Options struct {
 	ConversionPort int
 }
 
-// Setup adds the HyperConverged's controller, its webhooks and the readiness check. getenv gives the expected versions.
-func Setup(env manager.Environment, crd cache.Outline, options Options, getenv func(string) string) error {
+// Setup adds the HyperConverged's controller, its webhooks and the readiness check.
+func Setup(env manager.Environment, crd cache.Outline, options Options, expected component.Versions) error {
 	env.StatusCheck.Grace = options.Limits.FailureGrace
 	r := &reconciler{
 		env: env, options: options, key: stored.Key(env.Namespace), started: time.Now(), cache: env.Cache, live: env.Cache.Live(),
-		nodes: nodes.NewWatch(env.Cache), crons: crons.NewWatch(env.Cache, env.Timings), components: watchComponents(env, options, getenv),
+		nodes: nodes.NewWatch(env.Cache), crons: crons.NewWatch(env.Cache, env.Timings), components: watchComponents(env, options, expected),
+		expected:   expected,
 		conversion: newConversion(env, options.Limits.FailureGrace), specChanges: map[string]time.Time{}, schemas: map[string]knownSchema{},
 		archive: &archive{store: history.Store{Reader: env.Cache, Namespace: env.Namespace}},
 	}
@@ -91,10 +92,10 @@ type watchedComponent struct {
 	expectedVersion string
 }
 
-func watchComponents(env manager.Environment, options Options, getenv func(string) string) (all []watchedComponent) {
+func watchComponents(env manager.Environment, options Options, expected component.Versions) (all []watchedComponent) {
 	for _, c := range component.All {
 		c.Required = c.Required || slices.Contains(options.Required, c.Kind)
-		watched := watchedComponent{Component: c, expectedVersion: getenv(c.VersionEnv)}
+		watched := watchedComponent{Component: c, expectedVersion: expected[c.Kind]}
 		if c.Operator != "" {
 			watched.operator = liveness.NewWatch(env.Cache, client.ObjectKey{Namespace: env.Namespace, Name: c.Operator}, env.Timings.LeaseSilence)
 		}

@@ -17,6 +17,7 @@ import (
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/cluster/stored"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/kube"
@@ -35,6 +36,8 @@ type values struct {
 type application struct {
 	wanted  *unstructured.Unstructured
 	version string
+	// components are at their versions only some time after their operators have been upgraded.
+	components component.Versions
 }
 
 func (a application) query() cluster.Query {
@@ -52,7 +55,7 @@ func (a application) plan(s cluster.Snapshot) []plan.Step {
 		{What: "Apply the HyperConverged", Once: "apply", Writes: a.writes(s), IsFinal: func(err error) bool {
 			return !kube.IsAbsent(err) && !stored.ConversionFailed(err) && !apierrors.IsConflict(err)
 		}},
-		plan.Step{What: "Wait until it is ready"}.Until(settled(s.Decoded(), a.version)),
+		plan.Step{What: "Wait until it is ready"}.Until(settled(s.Decoded(), a.version, a.components)),
 	}
 }
 
@@ -108,7 +111,7 @@ func isFailing(hc *hcov1.HyperConverged) bool {
 }
 
 // settled returns why the stack does not yet run this spec at this version, or nil.
-func settled(hc *hcov1.HyperConverged, version string) error {
+func settled(hc *hcov1.HyperConverged, version string, components component.Versions) error {
 	switch ready := meta.FindStatusCondition(hc.Status.Conditions, hcov1.ConditionReady); {
 	case hc.DeletionTimestamp != nil:
 		return errors.New("it is being deleted")
@@ -119,5 +122,5 @@ func settled(hc *hcov1.HyperConverged, version string) error {
 	case !slices.Contains(hc.Status.Versions, hcov1.Version{Name: hcov1.OperatorVersionName, Version: version}):
 		return fmt.Errorf("it is not at version %s yet", version)
 	}
-	return nil
+	return components.ReachedIn(hc.Status)
 }

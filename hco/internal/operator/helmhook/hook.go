@@ -14,6 +14,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"keelson.dev/hco/internal/cluster"
+	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plan/removal"
 	"keelson.dev/shared/kube"
@@ -58,7 +59,7 @@ func run(ctx context.Context, namespace string, installed peerList, args []strin
 		if err != nil {
 			return err
 		}
-		a := application{wanted, manager.Version()}
+		a := application{wanted, manager.Version(), component.ExpectedVersions(os.Getenv)}
 		if args[0] == "mend" {
 			a.mend(ctx, c)
 			return nil

@@ -67,6 +67,12 @@
     {{- if eq .name "CDI_VERSION" }}{{ $_ := set $container "env" (without $container.env .) }}{{ end }}
   {{- end }}
 {{- end }}
+{{- if eq $name "hco-operator" }}
+  {{- /* A peer says that it is healthy until its new operator has begun, and that must not pass for the end of an upgrade. */}}
+  {{- range $peer, $chosen := include "keelson.chosenPeers" $root | fromYaml }}
+    {{- $_ := set $container "env" (append $container.env (dict "name" (print (upper $peer) "_VERSION") "value" $chosen.version)) }}
+  {{- end }}
+{{- end }}
 
 {{- $_ := set $container "args" (concat $args ($own.extraArgs | default list)) }}
 {{- toYaml $deployment }}
@@ -127,7 +133,7 @@ spec:
       containers:
       - name: hook
         args: {{ toJson $args }}
-        {{- pick $container "image" "imagePullPolicy" "securityContext" "terminationMessagePolicy" | toYaml | nindent 8 }}
+        {{- pick $container "image" "imagePullPolicy" "env" "securityContext" "terminationMessagePolicy" | toYaml | nindent 8 }}
         resources: {{ $values.hooks.resources | default $container.resources | toJson }}
         {{- if .values }}
         volumeMounts:

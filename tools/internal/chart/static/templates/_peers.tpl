@@ -18,7 +18,7 @@
   {{- if hasKey $peer.releases $running.target }}
     {{- if semverCompare (print "<" $running.target) $version }}{{ $version = $running.target }}{{ end }}
   {{- end }}
-  {{- with dig "peers" $name "version" "" $.Values.AsMap }}{{ $version = print "v" (trimPrefix "v" .) }}{{ end }}
+  {{- with dig "peers" $name "version" "" $.Values.AsMap }}{{ $version = ternary (print "v" .) . (hasKey $peer.releases (print "v" .)) }}{{ end }}
   {{- if not (hasKey $peer.releases $version) }}
     {{- fail (printf "peers.%s.version is %s, and this chart carries %s" $name $version (keys $peer.releases | sortAlpha | join ", ")) }}
   {{- end }}
