@@ -90,6 +90,7 @@ func checkRenderings(t *testing.T, c *harness.Cluster, after func()) {
 		for _, kind := range []string{"KubeVirt", "CDI"} { // A deliberate difference: only an uninstall passes RemoveWorkloads on.
 			require.NoError(t, unstructured.SetNestedField(want.Specs, "BlockUninstallIfWorkloadsExist", kind, "uninstallStrategy"))
 		}
+		dropStrictCheckUnderEmulation(t, want.Specs)
 		configure(t, c, want.Input)
 		for kind, obj := range components() {
 			harness.WaitFor(c, obj, func(t *assert.CollectT, obj *unstructured.Unstructured) {
@@ -97,6 +98,19 @@ func checkRenderings(t *testing.T, c *harness.Cluster, after func()) {
 			})
 		}
 		after()
+	}
+}
+
+// dropStrictCheckUnderEmulation is another deliberate difference: a node without KVM has none of the labels that the gate selects.
+func dropStrictCheckUnderEmulation(t *testing.T, specs map[string]any) {
+	t.Helper()
+	at := func(field string) []string {
+		return []string{"KubeVirt", "configuration", "developerConfiguration", field}
+	}
+	if emulates, _, _ := unstructured.NestedBool(specs, at("useEmulation")...); emulates {
+		gates, _, _ := unstructured.NestedStringSlice(specs, at("featureGates")...)
+		gates = slices.DeleteFunc(gates, func(gate string) bool { return gate == "HypervStrictCheck" })
+		require.NoError(t, unstructured.SetNestedStringSlice(specs, gates, at("featureGates")...))
 	}
 }
 
