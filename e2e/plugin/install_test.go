@@ -389,7 +389,15 @@ func (s site) upgrade(t *testing.T) {
 	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.7.4")
 	run.await(t, "KubeVirt Upgrading")
 	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.8.4")
+
+	t.Log("Once no pod of 1.7 is left, its gate goes, and virt-operator reports on that spec too.")
+	harness.WaitFor(s.Cluster, kubeVirt(), func(t *assert.CollectT, resource *unstructured.Unstructured) {
+		gates, _, _ := unstructured.NestedStringSlice(resource.Object, "spec", "configuration", "developerConfiguration", "featureGates")
+		assert.NotContains(t, gates, "MultiArchitecture")
+	})
+	s.Replay(kubeVirt(), harness.KubeVirtReady, "v1.8.4")
 	require.Zero(t, run.status(), run.output())
+	assert.NotContains(t, run.output(), "turns off the feature gates")
 	assert.NotContains(t, s.Plugin(fileIn("v1", "{}"), "diff", "-f", "-").Stdout, "useEmulation", "no apply removes it")
 	hc := hyperConvergedInV1()
 	s.Get(hc)

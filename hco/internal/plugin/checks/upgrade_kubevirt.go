@@ -31,17 +31,18 @@ func checkKubeVirtUpgrade(seen Observation) (results []Result) {
 		return []Result{result(Failed, "%v", err)}
 	}
 	in := kubevirt.AtVersion(seen.input, target.Version)
-	wanted, err := c.Render(in)
-	if err != nil {
+	current, currentErr := c.Render(seen.input) // What an edit of the HyperConverged changes is not the release's doing.
+	wanted, wantedErr := c.Render(in)
+	if currentErr != nil || wantedErr != nil {
 		return unrendered
 	}
 
 	step := "KubeVirt " + target.Version
-	before, after := kubevirt.EnabledGates(preview.Spec(state.Ours), seen.input), kubevirt.EnabledGates(preview.Spec(wanted), in)
+	before, after := kubevirt.EnabledGates(preview.Spec(current), seen.input), kubevirt.EnabledGates(preview.Spec(wanted), in)
 	if added := sets.List(after.Difference(before)); len(added) > 0 {
 		results = append(results, result(Warning, "%s turns on the feature gates %s", step, strings.Join(added, ", ")))
 	}
-	if removed := sets.List(before.Difference(after)); len(removed) > 0 {
+	if removed := sets.List(before.Difference(after).Delete(kubevirt.RetiredGates...)); len(removed) > 0 {
 		results = append(results, result(Warning, "%s turns off the feature gates %s", step, strings.Join(removed, ", ")))
 	}
 	results = orPassed(results, "%s has the same feature gates on as %s", step, running)

@@ -20,6 +20,9 @@ var betaGates = []string{
 	"PodSecondaryInterfaceNamingUpgrade", "RebootPolicy", "Snapshot", "Template", "VmiMemoryOverheadReport", "WorkloadEncryptionSEV",
 }
 
+// RetiredGates are set only for KubeVirt 1.7. A later one does the same without them.
+var RetiredGates = []string{"DisableMDEVConfiguration", "MultiArchitecture"}
+
 func featureGates(in settings.Input) []string {
 	g := in.Spec.FeatureGates
 	gates := []string{
