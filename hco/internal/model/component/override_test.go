@@ -13,6 +13,7 @@ import (
 	"keelson.dev/hco/internal/model/render/rendertest"
 	"keelson.dev/hco/internal/model/served"
 	"keelson.dev/hco/internal/model/settings"
+	"keelson.dev/hco/internal/model/topology"
 	"keelson.dev/shared/ownership"
 )
 
@@ -149,6 +150,14 @@ func TestAWarningAboutADefaultYieldsToTheOverride(t *testing.T) {
 	for fragment, want := range map[string]string{`{}`: "a drain stops", `{configuration: {evictionStrategy: LiveMigrate}}`: "^$"} {
 		in := overriding(t, kubeVirt, fragment)
 		in.Cluster.Nodes = 2
+		assert.Regexp(t, want, strings.Join(kubeVirt.ClusterWarnings(in), ""))
+	}
+}
+
+func TestAnOverrideThatDropsTheKubeletsMountIsNamed(t *testing.T) {
+	for patches, want := range map[string]string{`[{patch: other}]`: "lacks the one", `[{patch: other}, {patch: /var/lib/k0s/kubelet}]`: "^$"} {
+		in := overriding(t, kubeVirt, `{customizeComponents: {patches: `+patches+`}}`)
+		in.Cluster.Distribution = topology.K0s
 		assert.Regexp(t, want, strings.Join(kubeVirt.ClusterWarnings(in), ""))
 	}
 }

@@ -2,8 +2,12 @@ package kubevirt
 
 import (
 	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"keelson.dev/hco/internal/model/foreign"
+	"keelson.dev/hco/internal/model/settings"
 )
 
 // kubeletMounts adds the folder under its own path, since virt-handler hands paths in it to the host.
@@ -23,4 +27,14 @@ func ForKubeletRoot(root string) foreign.Customizations {
 			{ResourceType: "DaemonSet", ResourceName: "virt-handler", Type: "strategic", Patch: fmt.Sprintf(kubeletMounts, root)},
 		},
 	}
+}
+
+// kubeletWarnings tell of an override whose list has replaced the patch that mounts the kubelet's folder.
+func kubeletWarnings(in settings.Input) []string {
+	root := discover(in).KubeletRoot
+	patches, isOverridden, _ := unstructured.NestedFieldNoCopy(settings.Override(in.HyperConverged, OverrideField), "customizeComponents", "patches")
+	if root == "" || !isOverridden || strings.Contains(fmt.Sprint(patches), root) {
+		return nil
+	}
+	return []string{"the override of KubeVirt's customizeComponents.patches lacks the one that gives virt-handler " + root + ", so no virtual machine can start"}
 }

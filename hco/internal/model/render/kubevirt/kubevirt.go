@@ -89,7 +89,7 @@ func AfterPatch(spec map[string]any, in settings.Input) {
 
 // Warnings says how KubeVirt will differ from what a user may expect, because of the cluster.
 func Warnings(in settings.Input) []string {
-	return slices.Concat(NodeWarnings(in), gateWarnings(in))
+	return slices.Concat(NodeWarnings(in), gateWarnings(in), kubeletWarnings(in))
 }
 
 // NodeWarnings are those of them that follow from the Nodes.
