@@ -95,6 +95,11 @@ func (p *Plain) check(s cluster.Snapshot, b backup) error {
 		return plan.Refuse("the cluster has upstream's CRD %s, but no HyperConverged: remove what is left of upstream's HCO first", s.CRD.Name)
 	case lacksOverrides && !p.installs:
 		return plan.Refuse("the Keelson in this cluster is too old to keep all your settings: upgrade it first")
+	case p.installs && !b.exists() && s.Operators[cluster.SSP].State != cluster.NotFound: // A revert would remove that too.
+		return plan.Refuse("%s is installed without %s: install that in the same way, and run this again", cluster.SSP, cluster.HCO)
+	case len(s.Resources["SSP"].Foreign) > 0 && s.Resources["SSP"].Ours == nil:
+		return plan.Refuse("%s is yours too, and a takeover cannot keep its settings: make a HyperConverged with 'kubectl hco convert', and hand them over",
+			cluster.NameOf(s.Resources["SSP"].Foreign[0]))
 	case s.CDI.Overwritten().Found():
 		return plan.Refuse("%s: %s", s.CDI.Overwritten().Message, s.CDI.Overwritten().Next)
 	case s.CDI.Real == "" && !s.CDI.StubsCRD:
