@@ -169,6 +169,11 @@ func TestKubePrometheusStack(t *testing.T) {
 	const manifest = `{apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: p, namespace: %s}, spec: {serviceAccountName: %s, %s
   serviceMonitorSelector: {matchLabels: {release: stack}}, ruleSelector: {matchLabels: {rules: all}}}}`
 	s.CreateYAML(fmt.Sprintf(manifest, team, "of-one-team", ""))
+	s.CreateYAML(fmt.Sprintf(manifest, s.Namespace(), "of-a-tenant", "serviceMonitorNamespaceSelector: {},"))
+	s.Settle()
+	s.waitSpec(resource, nil, "monitorAccount")
+	s.CreateYAML(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: prometheus},
+  roleRef: {kind: ClusterRole, name: "system:kube-scheduler"}, subjects: [{kind: ServiceAccount, name: stack-prometheus, namespace: ` + home + `}]}`)
 	prometheus := s.CreateYAML(fmt.Sprintf(manifest, home, "stack-prometheus", "serviceMonitorNamespaceSelector: {},"))[0]
 	s.waitSpec(resource, "stack-prometheus", "monitorAccount")
 	s.waitSpec(resource, home, "monitorNamespace")

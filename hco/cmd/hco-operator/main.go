@@ -8,6 +8,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -38,7 +39,7 @@ func main() {
 		Name: component.Owner.Operator,
 		Types: runtime.SchemeBuilder{
 			appsv1.AddToScheme, coordinationv1.AddToScheme, corev1.AddToScheme, rbacv1.AddToScheme, schedulingv1.AddToScheme, olm.AddToScheme,
-			cdiv1.AddToScheme,
+			authorizationv1.AddToScheme, cdiv1.AddToScheme,
 		},
 		Flags: func(fs *flag.FlagSet) {
 			fs.DurationVar(&limits.FailureGrace, "failure-grace", timing.Default().StatusGrace,

@@ -151,7 +151,7 @@ func (r *Rendering) observeOptional(ctx context.Context, c *Client) {
 		r.Skipped = append(r.Skipped, "what is inherited from OpenShift may differ: "+err.Error())
 	}
 	others := neighbours.Reader(reader)
-	if err := cmp.Or(others.ReadPrometheus(ctx, &r.Input), others.ReadMultus(ctx, &r.Input)); err != nil {
+	if err := cmp.Or(others.ReadPrometheus(ctx, neighbours.NewTrust(c), &r.Input), others.ReadMultus(ctx, &r.Input)); err != nil {
 		r.Skipped = append(r.Skipped, "what is fitted to the cluster's Prometheus and Multus may differ: "+err.Error())
 	}
 	r.Input.Homes = map[string]string{}

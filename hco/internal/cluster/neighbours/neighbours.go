@@ -18,8 +18,8 @@ import (
 // Reader finds nothing on OpenShift, for which the peers' own defaults were made.
 type Reader openshift.Reader
 
-// ReadPrometheus adds the Prometheuses to an input that holds the existing components. After an error it has added nothing.
-func (r Reader) ReadPrometheus(ctx context.Context, in *settings.Input) error {
+// ReadPrometheus adds the Prometheuses to an input that holds the existing components. After an error it has added none.
+func (r Reader) ReadPrometheus(ctx context.Context, trust Trust, in *settings.Input) error {
 	if r.Serves(openshift.ClusterVersion) || !r.Serves(monitoring.MonitorKind) || !r.Serves(monitoring.PrometheusKind) {
 		return nil
 	}
@@ -34,8 +34,9 @@ func (r Reader) ReadPrometheus(ctx context.Context, in *settings.Input) error {
 		}
 		in.Neighbours.KubeVirtHasMonitor = monitor != nil
 	}
-	in.Neighbours.Prometheuses = monitoring.Prometheuses(resources.Items)
-	return nil
+	trusted, err := trust.filter(ctx, monitoring.Prometheuses(resources.Items), *in)
+	in.Neighbours.Prometheuses = trusted
+	return err
 }
 
 // ReadMultus adds to the input whether the cluster has a Multus of its own.

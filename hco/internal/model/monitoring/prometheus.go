@@ -76,6 +76,7 @@ func Prometheuses(resources []unstructured.Unstructured) (all []settings.Prometh
 			continue
 		}
 		all = append(all, settings.Prometheus{
+			UID:     resource.GetUID(),
 			Account: types.NamespacedName{Namespace: resource.GetNamespace(), Name: content.Spec.Account},
 			Created: resource.GetCreationTimestamp().Time,
 			Labels:  map[string]map[string]string{MonitorKind.Kind: labelsFor(content.Spec.Monitors), ruleKind.Kind: labelsFor(content.Spec.Rules)},

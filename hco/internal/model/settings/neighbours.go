@@ -13,7 +13,7 @@ import (
 
 // Neighbours are other people's software in the cluster, which the defaults are fitted to.
 type Neighbours struct {
-	// Prometheuses are those that look for ServiceMonitors in every namespace, the oldest first.
+	// Prometheuses are those that look for ServiceMonitors in every namespace and may do so, the oldest first.
 	Prometheuses []Prometheus
 	// KubeVirtHasMonitor means that virt-operator has made its ServiceMonitor.
 	KubeVirtHasMonitor bool
@@ -23,6 +23,7 @@ type Neighbours struct {
 
 // Prometheus is what matters of a resource of that kind.
 type Prometheus struct {
+	UID types.UID
 	// Account is the ServiceAccount that it runs as.
 	Account types.NamespacedName
 	Created time.Time

@@ -25,7 +25,7 @@ func (s *run) observePeers(ctx context.Context, p *pass.Pass) {
 	s.input.OpenShift = inherited
 	p.Check(err)
 	others := neighbours.Reader(s.openShift(s.cache))
-	p.For(monitoring.Part).Check(others.ReadPrometheus(ctx, &s.input)) // KubeVirt keeps the account that it has.
+	p.For(monitoring.Part).Check(others.ReadPrometheus(ctx, s.trust, &s.input)) // KubeVirt keeps the account that it has.
 
 	s.input.Schemas, s.input.Homes = map[string]served.Schema{}, map[string]string{}
 	for _, c := range s.children {

@@ -16,6 +16,7 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/cluster/crons"
+	"keelson.dev/hco/internal/cluster/neighbours"
 	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/cluster/upstream"
@@ -49,6 +50,7 @@ type reconciler struct {
 	components []watchedComponent
 	nodes      nodes.Watch
 	crons      *crons.Watch
+	trust      neighbours.Trust
 	blockers   *cache.OnDemand
 
 	// vanished is a HyperConverged that is gone although its uninstall is not over, or nil.

@@ -11,6 +11,7 @@ import (
 	"keelson.dev/hco/internal/cluster/crons"
 	"keelson.dev/hco/internal/cluster/history"
 	"keelson.dev/hco/internal/cluster/liveness"
+	"keelson.dev/hco/internal/cluster/neighbours"
 	"keelson.dev/hco/internal/cluster/nodes"
 	"keelson.dev/hco/internal/cluster/stored"
 	"keelson.dev/hco/internal/model/component"
@@ -53,7 +54,7 @@ func Setup(env manager.Environment, crd cache.Outline, options Options, expected
 	r := &reconciler{
 		env: env, options: options, key: stored.Key(env.Namespace), started: time.Now(), cache: env.Cache, live: env.Cache.Live(),
 		nodes: nodes.NewWatch(env.Cache), crons: crons.NewWatch(env.Cache, env.Timings), components: watchComponents(env, options, expected),
-		expected:   expected,
+		expected: expected, trust: neighbours.NewTrust(env.Cache),
 		conversion: newConversion(env, options.Limits.FailureGrace), specChanges: map[string]time.Time{}, schemas: map[string]knownSchema{},
 		archive: &archive{store: history.Store{Reader: env.Cache, Namespace: env.Namespace}},
 	}

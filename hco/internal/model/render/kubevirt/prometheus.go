@@ -21,15 +21,20 @@ func MonitorAccount(namespace, name string) types.NamespacedName {
 	return types.NamespacedName{Namespace: cmp.Or(namespace, defaultAccount.Namespace), Name: cmp.Or(name, defaultAccount.Name)}
 }
 
+// AccountInForce returns that of the existing resource.
+func AccountInForce(in settings.Input) types.NamespacedName {
+	namespace, _, _ := unstructured.NestedString(in.ExistingOrEmpty(Kind).Object, "spec", "monitorNamespace")
+	name, _, _ := unstructured.NestedString(in.ExistingOrEmpty(Kind).Object, "spec", "monitorAccount")
+	return MonitorAccount(namespace, name)
+}
+
 // Prometheus returns the one that is to scrape the stack: that which KubeVirt knows of already, or else the oldest.
 func Prometheus(in settings.Input) (_ settings.Prometheus, exists bool) {
 	all := in.Neighbours.Prometheuses
 	if len(all) == 0 {
 		return settings.Prometheus{}, false
 	}
-	namespace, _, _ := unstructured.NestedString(in.ExistingOrEmpty(Kind).Object, "spec", "monitorNamespace")
-	name, _, _ := unstructured.NestedString(in.ExistingOrEmpty(Kind).Object, "spec", "monitorAccount")
-	known := slices.IndexFunc(all, func(p settings.Prometheus) bool { return p.Account == MonitorAccount(namespace, name) })
+	known := slices.IndexFunc(all, func(p settings.Prometheus) bool { return p.Account == AccountInForce(in) })
 	return all[max(known, 0)], true
 }
 
