@@ -153,7 +153,7 @@ hyperconverged: {spec: {overrides: {cdi: {config: {imagePullSecrets: [{name: min
 	for values, want := range map[string]string{
 		"cdi.enabled=true":              "cannot run beside the CDI stub",
 		"peers.kubevirt.version=v1.8.0": "this chart carries v1.7.4, v1.8.4, v1.9.0",
-		"peers.cdi.verison=v1.65.0":     "verison",
+		"peers.cdi.release=v1.65.0":     "release",
 		"kubevirtNamespace=virt":        "leave kubevirtNamespace out",
 	} {
 		text, err := helm("template", "--set="+values)
