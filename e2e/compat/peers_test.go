@@ -89,10 +89,8 @@ func TestTakeoverFrom117BesideItsOwnPeers(t *testing.T) {
 			withoutOpenShift(obj)
 		case "HyperConverged":
 			require.NoError(t, unstructured.SetNestedField(obj.Object, true, "spec", "featureGates", "disableMDevConfiguration"))
-		case "KubeVirt": // As 1.17 renders that gate.
-			path := []string{"spec", "configuration", "developerConfiguration", "featureGates"}
-			gates, _, _ := unstructured.NestedStringSlice(obj.Object, path...)
-			require.NoError(t, unstructured.SetNestedStringSlice(obj.Object, append(gates, "DisableMDEVConfiguration", "MultiArchitecture"), path...))
+		case "KubeVirt": // That is how KubeVirt 1.7 is told.
+			addGate(obj, "DisableMDEVConfiguration")
 		}
 	}, definitions...)
 	assert.NotContains(t, u.recorded("MigController", "migcontroller-kubevirt-hyperconverged").Object["spec"], "tlsSecurityProfile")

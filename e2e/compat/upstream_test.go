@@ -34,6 +34,7 @@ import (
 const (
 	upstreamHCO     = "hyperconverged-cluster-operator"
 	upstreamService = "hyperconverged-cluster-webhook-service"
+	kubeVirtOf117   = "v1.7.4"
 )
 
 var (
@@ -97,9 +98,15 @@ func newUpstream(t *testing.T, version string, openShift bool, edit func(*unstru
 
 func (u *upstream) kubeVirtVersion() string {
 	if strings.HasPrefix(u.version, "1.17") {
-		return "v1.7.4"
+		return kubeVirtOf117
 	}
 	return "v1.8.4"
+}
+
+func addGate(kubeVirt *unstructured.Unstructured, gate string) {
+	path := []string{"spec", "configuration", "developerConfiguration", "featureGates"}
+	gates, _, _ := unstructured.NestedStringSlice(kubeVirt.Object, path...)
+	_ = unstructured.SetNestedStringSlice(kubeVirt.Object, append(gates, gate), path...) // Every parent is an object.
 }
 
 // withoutOpenShift takes from the recorded NetworkAddonsConfig what upstream renders only there.
@@ -149,6 +156,9 @@ func (u *upstream) complete(obj *unstructured.Unstructured, port int64, bundle [
 		}
 	case "KubeVirt":
 		obj.Object["status"] = map[string]any{"operatorVersion": u.kubeVirtVersion()}
+		if u.kubeVirtVersion() == kubeVirtOf117 { // The recording is of a later one, which needs no such gate.
+			addGate(obj, "MultiArchitecture")
+		}
 	}
 	hooks, _ := obj.Object["webhooks"].([]any)
 	for _, hook := range hooks {
