@@ -106,13 +106,18 @@ func TestTakeOverAPlainInstall(t *testing.T) {
 		assert.Contains(t, plan, text)
 	}
 	assert.NotContains(t, expect(t, s.Cluster, 0, "", "takeover", "--dry-run", "--leave-network-addons"), "macvtap")
+	s.Delete(p.addons)
+	assert.Contains(t, expect(t, s.Cluster, 0, "", "takeover", "--dry-run"), "linuxBridge: (unset)", "add-ons with no resource deploy nothing")
+	p.addons = s.CreateYAML(handWritten[strings.LastIndex(handWritten, "---"):])[0]
+	s.PatchStatus(p.addons.DeepCopy(), readyStatus)
 	s.WaitGone(the.CRD(hcov1.CRDName))
 
-	t.Log("While Keelson does not run, the resources are not touched. A second run goes on.")
+	t.Log("While Keelson does not run, the resources are not touched. A second run goes on, also if its user has applied the printed file.")
 	run := start(t, s.Cluster, args...)
 	run.await(t, "waiting: hco-operator is not running")
 	assert.NotZero(t, run.interrupt(t))
 	assert.Empty(t, p.now(p.kubeVirt).GetAnnotations())
+	s.CreateYAML(plan[strings.Index(plan, "apiVersion:"):strings.Index(plan, "The plan:")])
 	run = start(t, s.Cluster, args...)
 	s.rollOut("virt-operator")
 	s.Sandbox(whyEmpty).AddReplica(harness.HCO)

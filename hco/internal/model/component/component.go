@@ -196,7 +196,7 @@ func (c Component) renderSpec(in settings.Input) (map[string]any, field.ErrorLis
 	if c.AfterPatch != nil {
 		c.AfterPatch(spec, in)
 	}
-	return spec, c.applyOverride(spec, in.HyperConverged) // AfterPatch has seen the override, but it has the last word.
+	return spec, c.applyOverride(spec, in) // AfterPatch has seen the override, but it has the last word.
 }
 
 func (c Component) undecodable(in settings.Input) field.ErrorList {

@@ -50,7 +50,7 @@ func (c Component) customized(typed any, in settings.Input) (_ map[string]any, p
 		}
 	}
 	blame(c.badPatch, c.faults(typed, spec, in))
-	if failed := c.applyOverride(spec, in.HyperConverged); failed != nil {
+	if failed := c.applyOverride(spec, in); failed != nil {
 		return nil, append(problems, failed...)
 	}
 	blame(c.badOverride, c.faults(typed, spec, in))

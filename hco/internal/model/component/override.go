@@ -34,12 +34,15 @@ func (c Component) AddOverride(hc *unstructured.Unstructured, fragment override.
 	}
 }
 
-func (c Component) applyOverride(spec map[string]any, hc *hcov1.HyperConverged) field.ErrorList {
-	fragment := c.Override(hc)
+func (c Component) applyOverride(spec map[string]any, in settings.Input) field.ErrorList {
+	fragment, gates := c.Override(in.HyperConverged), c.Gates
 	if len(fragment) == 0 {
 		return nil
 	}
-	err := override.Merge(spec, fragment, c.Gates)
+	if gates.Disabled != nil && !in.Schemas[c.Kind].Has(gates.Disabled) { // There, a gate is off unless it is listed.
+		gates.Disabled = nil
+	}
+	err := override.Merge(spec, fragment, gates)
 	if err == nil {
 		err = specpatch.Normalize(spec)
 	}

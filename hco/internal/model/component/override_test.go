@@ -38,7 +38,7 @@ func TestAnOverrideIsMerged(t *testing.T) {
 		{kubeVirt, `{configuration: {smbios: {product: box}}}`, "configuration.smbios", `{manufacturer: KubeVirt, product: box, family: KubeVirt}`},
 		{kubeVirt, `{configuration: {smbios: (unset)}}`, "configuration.smbios", `null`},
 		{kubeVirt, `{configuration: {smbios: {family: (unset), product: null}}}`, "configuration.smbios", `{manufacturer: KubeVirt, product: None}`},
-		{kubeVirt, `{configuration: {ksmConfiguration: {nodeLabelSelector: (unset)}}}`, "configuration.ksmConfiguration", `null`},
+		{kubeVirt, `{configuration: {ksmConfiguration: {nodeLabelSelector: (unset)}}}`, "configuration.ksmConfiguration", `{}`},
 		{kubeVirt, `{configuration: {architectureConfiguration: {arm64: {emulatedMachines: [a]}}}}`, "configuration.architectureConfiguration.arm64.emulatedMachines", `[a]`},
 		{kubeVirt, `{workloadUpdateStrategy: {batchEvictionInterval: 90s}}`, "workloadUpdateStrategy.batchEvictionInterval", `1m30s`},
 		{cdi, `{config: {featureGates: {A: true, WebhookPvcRendering: false}}}`, "config.featureGates", `[HonorWaitForFirstConsumer, DataVolumeClaimAdoption, A]`},
@@ -81,6 +81,18 @@ func TestAGateIsOnOffOrLeftToKubeVirt(t *testing.T) {
 	}
 }
 
+func TestAGateGoesOffWhereNoneCanBeListedAsDisabled(t *testing.T) {
+	in := overriding(t, kubeVirt, `{configuration: {developerConfiguration: {featureGates: {VMExport: false}, disabledFeatureGates: (unset)}}}`)
+	rendered, err := kubeVirt.Render(withSchema(t, in, kubeVirt,
+		`configuration: {type: object, properties: {developerConfiguration: {type: object, properties: {featureGates: {type: array}}}}}`))
+	require.NoError(t, err)
+	spec, _ := rendered.Object["spec"].(map[string]any)
+	enabled, disabled := kubeVirt.Gates.Listed(spec)
+	assert.Contains(t, enabled, "Snapshot")
+	assert.NotContains(t, enabled, "VMExport")
+	assert.Empty(t, disabled)
+}
+
 func TestAnOverrideComesAfterThePatchAndBeforeAnUninstall(t *testing.T) {
 	in := rendertest.Annotated(overriding(t, cdi, `{priorityClass: override, uninstallStrategy: RemoveWorkloads}`), hcov1.AnnotationCDIPatch,
 		`[{"op": "add", "path": "/spec/priorityClass", "value": "patch"}, {"op": "add", "path": "/spec/imagePullPolicy", "value": "Always"}]`)
@@ -103,6 +115,7 @@ func TestABadOverrideIsRefused(t *testing.T) {
 
 		`{configuration: {developerConfiguration: {useEmulation: "true"}}}`:                         "must be true or false, without quotes",
 		`{configuration: {developerConfiguration: {featureGates: {A: "true"}}}}`:                    "featureGates has A: true, which must be true, false or (unset), without quotes",
+		`{configuration: {developerConfiguration: {featureGates: (unset)}}}`:                        "featureGates must name each gate",
 		`{configuration: {developerConfiguration: {featureGates: A}}}`:                              "featureGates must name each gate",
 		`{configuration: {developerConfiguration: {featureGates: [{name: A}]}}}`:                    "not the name of a gate",
 		`{configuration: {developerConfiguration: {featureGates: [A], disabledFeatureGates: [A]}}}`: "the gate A is both enabled and disabled",

@@ -46,7 +46,6 @@ var offers = []struct{ kind, path, gain string }{
 	{kubevirt.Kind, configuration + "tlsConfiguration", "KubeVirt follows spec.tlsSecurityProfile"},
 	{kubevirt.Kind, developer + "featureGates.Snapshot", "machines can be snapshotted and restored"},
 	{kubevirt.Kind, developer + "featureGates.VMExport", "disks can be exported"},
-	{kubevirt.Kind, "monitorAccount", "with that of monitorNamespace, Prometheus gets KubeVirt's metrics and alerts; this restarts its pods"},
 	{"CDI", "config.featureGates.HonorWaitForFirstConsumer", "a disk on local storage is imported on the node where its machine will run"},
 	{networkaddons.Kind, "kubeMacPool", "machines keep unique MAC addresses"},
 }
@@ -63,7 +62,8 @@ func Offers(hc *unstructured.Unstructured) (lines []string) {
 		images = convert.V1Text(images)
 	}
 	add(images, false, "the golden images are imported, and kept up to date")
-	lines = append(lines, "the annotation "+hcov1.AnnotationLeaveAlone+": storage that CDI does not know gets an access mode, and Prometheus selects KubeVirt's rules")
+	lines = append(lines, "the annotation "+hcov1.AnnotationLeaveAlone+": storage that CDI does not know gets an access mode, "+
+		"and Prometheus gets KubeVirt's metrics and alerts, which may restart its pods")
 	for _, offer := range offers {
 		add(component.Named(offer.kind).OverridePath().String()+"."+offer.path, hcov1.Unset, offer.gain)
 	}

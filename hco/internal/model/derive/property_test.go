@@ -117,10 +117,12 @@ func pick[T any](g generator, among ...T) T { return among[g.IntN(len(among))] }
 // cluster is not one of the samples.
 func (g generator) cluster() settings.Input {
 	var nodes []corev1.Node
+	kubelet := pick(g, "v1.34.3", "v1.34.3+k0s")
 	for range g.IntN(6) {
 		node := corev1.Node{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"node-role.kubernetes.io/" + pick(g, "control-plane", "worker", "other"): ""}}}
 		node.Status.NodeInfo.Architecture = pick(g, "amd64", "arm64", "s390x")
 		node.Spec.Taints = pick(g, nil, []corev1.Taint{{Key: "node-role.kubernetes.io/etcd", Effect: corev1.TaintEffectNoExecute}})
+		node.Status.NodeInfo.KubeletVersion = kubelet
 		nodes = append(nodes, node)
 	}
 	neighbours := settings.Neighbours{HasMultus: g.IntN(2) == 0}

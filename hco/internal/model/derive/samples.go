@@ -1,8 +1,6 @@
 package derive
 
 import (
-	"k8s.io/apimachinery/pkg/types"
-
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/model/topology"
 )
@@ -12,7 +10,7 @@ import (
 func sampleClusters() []settings.Input {
 	return []settings.Input{
 		{NoCertificateIssuer: true},
-		{Neighbours: settings.Neighbours{HasMultus: true, Prometheuses: []settings.Prometheus{{Account: types.NamespacedName{Namespace: "any", Name: "any"}}}}},
+		{Neighbours: settings.Neighbours{HasMultus: true}, Cluster: topology.Cluster{Distribution: topology.K0s}},
 		{
 			VirtOperator: settings.VirtOperator{Version: "v1.7.0"},
 			Cluster:      topology.Cluster{Nodes: 1, ControlPlaneNodes: 1, ControlPlaneHosts: 1, ControlPlaneArchitectures: []string{"amd64"}},

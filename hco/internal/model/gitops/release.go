@@ -16,23 +16,34 @@ var keepAnnotations = map[string]string{
 	helm:   "helm.sh/resource-policy: keep",
 }
 
-// HowToRelease says how to take a resource that HCO is to write out of the tool that applies it. It is empty if none does,
-// or if the user has begun, since the tool's labels stay for ever.
+// HowToRelease says how to take a resource that HCO is to write out of the tool that applies it. It is empty if none does.
 func HowToRelease(obj *unstructured.Unstructured) finding.Finding {
-	tool, source := Installer(obj), "Git"
-	keep := keepAnnotations[tool]
-	// Flux leaves the pruning of a HelmRelease to Helm.
-	if tool == helm || obj.GetLabels()["helm.toolkit.fluxcd.io/name"] != "" {
-		keep, source = keepAnnotations[helm], "the chart"
-	}
-	key, values, _ := strings.Cut(keep, ": ")
-	noPrune, _, _ := strings.Cut(values, ",")
-	if keep == "" || strings.Contains(obj.GetAnnotations()[key], noPrune) {
+	keep, source := keepAnnotationFor(obj)
+	if keep == "" {
 		return finding.Finding{}
 	}
-	return finding.New(finding.Contested, "%s applies %s, and would undo what HCO changes there; taking it out of %s as it is would delete it",
-		tool, kube.Name(obj.GetKind(), obj), source).
-		WithNext("in %s, give it the annotation '%s'; once that is applied, remove its file", source, keep)
+	f := finding.New(finding.Contested, "%s applies %s, and would undo what HCO changes there", Installer(obj), kube.Name(obj.GetKind(), obj))
+	if IsKept(obj) {
+		return f.WithNext("remove its file from %s once it is handed over; it is safe from a prune", source)
+	}
+	f.Message += "; taking it out of " + source + " as it is would delete it"
+	return f.WithNext("in %s, give it the annotation '%s'; once that is applied, remove its file", source, keep)
+}
+
+// IsKept reports whether the tool would leave the resource in place if its file went.
+func IsKept(obj *unstructured.Unstructured) bool {
+	keep, _ := keepAnnotationFor(obj)
+	key, values, _ := strings.Cut(keep, ": ")
+	noPrune, _, _ := strings.Cut(values, ",")
+	return strings.Contains(obj.GetAnnotations()[key], noPrune)
+}
+
+func keepAnnotationFor(obj *unstructured.Unstructured) (annotation, source string) {
+	// Flux leaves the pruning of a HelmRelease to Helm.
+	if Installer(obj) == helm || obj.GetLabels()["helm.toolkit.fluxcd.io/name"] != "" {
+		return keepAnnotations[helm], "the chart"
+	}
+	return keepAnnotations[Installer(obj)], "Git"
 }
 
 // HowToReleaseAny is the advice for a file, which does not tell which tool applies it.

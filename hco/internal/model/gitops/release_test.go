@@ -12,7 +12,7 @@ func TestHowToRelease(t *testing.T) {
 	for metadata, want := range map[string]string{
 		`{}`: "^$",
 		`{labels: {kustomize.toolkit.fluxcd.io/name: a}}`:                                                             "in Git.*prune: disabled",
-		`{labels: {kustomize.toolkit.fluxcd.io/name: a}, annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}`: "^$",
+		`{labels: {kustomize.toolkit.fluxcd.io/name: a}, annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}`: "^remove its file",
 		`{labels: {helm.toolkit.fluxcd.io/name: a}}`:                                                                  "in the chart.*resource-policy: keep",
 		`{annotations: {meta.helm.sh/release-name: a}}`:                                                               "in the chart.*resource-policy: keep",
 		`{annotations: {argocd.argoproj.io/tracking-id: a, argocd.argoproj.io/sync-options: Replace=true}}`:           "in Git.*Prune=false",

@@ -24,7 +24,7 @@ func (g Gates) take(fragment Fragment) (states, error) {
 	for _, path := range g.paths() {
 		isEnabled := slices.Equal(path, g.Enabled)
 		value, _, _ := unstructured.NestedFieldNoCopy(fragment, path...)
-		if value == nil || value == hcov1.Unset {
+		if value == nil || value == hcov1.Unset && !isEnabled {
 			continue
 		}
 		named, err := statesIn(value, isEnabled)
@@ -37,8 +37,7 @@ func (g Gates) take(fragment Fragment) (states, error) {
 			}
 		}
 		maps.Copy(found, named)
-		// The key stays, since a parent that it left empty would be taken for a switch.
-		_ = unstructured.SetNestedField(fragment, nil, path...) // The value was there, so its parents are objects.
+		unstructured.RemoveNestedField(fragment, path...)
 	}
 	return found, nil
 }

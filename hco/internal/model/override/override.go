@@ -43,10 +43,7 @@ func merge(into, fragment map[string]any) {
 				child = map[string]any{}
 			}
 			merge(child, object)
-			// An empty object is often a switch, which only {} may turn on.
-			if exists || len(child) > 0 || len(object) == 0 {
-				into[key] = child
-			}
+			into[key] = child
 		}
 	}
 }

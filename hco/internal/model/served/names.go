@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 )
@@ -35,6 +36,13 @@ func namesIn(schema *spec.Schema) *names {
 		n.fields[name] = namesIn(&property)
 	}
 	return n
+}
+
+// Has reports whether the schema admits a field, by its path under the spec.
+func (s Schema) Has(path []string) bool {
+	content := map[string]any{}
+	_ = unstructured.SetNestedField(content, nil, path...) // Nothing is in its way.
+	return len(s.Prune(content)) == 0
 }
 
 // Unknown is a field that the schema lacks.

@@ -118,7 +118,7 @@ func checkComponent(seen Observation, c component.Component) []Result {
 		return []Result{result(Failed, "%s", inTheWay.Message).withFix("%s", inTheWay.Advice())}
 	case c.Peer == nil:
 		return nil
-	case found.Ours != nil:
+	case found.Ours != nil && !gitops.IsKept(found.Ours): // The tool's labels stay after its file has gone.
 		return slices.Concat(checkPeerVersion(seen, c), checkApplier(found.Ours))
 	}
 	return checkPeerVersion(seen, c)

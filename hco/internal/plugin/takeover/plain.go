@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -36,6 +37,8 @@ type Plain struct {
 	// installs is false if Keelson was there before.
 	installs bool
 }
+
+var networkAddonsCRD = plan.Identity(kube.CRD, "", component.Named(networkaddons.Kind).CRD)
 
 // Renderer observes what HCO would render from, once some resources have been handed over.
 type Renderer func(hc stored.HyperConverged, offered plan.Inventory) (cluster.Rendering, error)
@@ -121,7 +124,8 @@ func (p *Plain) chooseManifests(s cluster.Snapshot) error {
 	if !p.installs {
 		return nil
 	}
-	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: p.options.Registry, V1: storesV1(s)})
+	begun := plan.As[appsv1.Deployment](s.Find(plan.Identity(kube.Deployment, s.Namespace, cluster.HCO)))
+	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: cmp.Or(p.options.Registry, plan.RegistryOf(begun)), V1: storesV1(s)})
 	for _, obj := range manifests {
 		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{plan.InstalledLabel: plan.KeelsonPart}))
 	}
@@ -137,6 +141,9 @@ func (p *Plain) derive(s cluster.Snapshot, render Renderer) error {
 		return err
 	}
 	specs := derive.Guarded(derive.SpecsOf(p.resources))
+	if addons := s.Resources[networkaddons.Kind]; s.Find(networkAddonsCRD) != nil && addons.Ours == nil && len(addons.Foreign) == 0 {
+		specs[networkaddons.Kind] = nil // HCO makes their resource, which must then deploy nothing.
+	}
 	hc, err := deriver.HyperConverged(s.Namespace, specs)
 	if err != nil {
 		return plan.Refuse("the settings cannot be kept: %v", err)
@@ -221,10 +228,10 @@ func (p *Plain) installKeelson(s cluster.Snapshot, b backup) plan.Step {
 // offer ends the run if a spec has changed, since the HyperConverged would take that back.
 func (p *Plain) offer(s cluster.Snapshot) plan.Step {
 	step := plan.Step{What: "Offer your resources to Keelson", Details: plan.Names(p.resources)}
-	if s.HyperConverged != nil {
-		return plan.Step{}
-	}
 	for _, planned := range p.resources {
+		if s.Resources[planned.GetKind()].Ours != nil {
+			continue
+		}
 		live := cluster.Snapshot{Objects: handWritten(s)}.Find(planned)
 		if live == nil || !reflect.DeepEqual(preview.Spec(live), preview.Spec(planned)) {
 			return step.Until(plan.Refuse("%s has changed since the plan was made", cluster.NameOf(planned)))
@@ -234,7 +241,7 @@ func (p *Plain) offer(s cluster.Snapshot) plan.Step {
 		}
 	}
 	// Until Keelson runs, a failure must leave them unmarked.
-	if err := s.NotRunning(cluster.HCO); err != nil {
+	if err := s.NotRunning(cluster.HCO); err != nil && (s.HyperConverged == nil || len(step.Writes) > 0) {
 		return plan.Step{What: step.What, Details: step.Details}.Until(err)
 	}
 	return step
@@ -256,7 +263,7 @@ func (p *Plain) createHyperConverged(s cluster.Snapshot) plan.Step {
 
 func whyNotAdopted(s cluster.Snapshot, resources plan.Inventory) error {
 	for _, saved := range resources {
-		if s.Resources[saved.GetKind()].Offered != nil || s.HyperConverged == nil {
+		if handWritten(s).Has(saved) {
 			return cmp.Or(s.NotRunning(cluster.HCO), handOverWaits(s, saved.GetKind()), fmt.Errorf("hco-operator has not adopted %s yet", cluster.NameOf(saved)))
 		}
 	}

@@ -106,7 +106,9 @@ func restoreHandWritten(obj, saved *unstructured.Unstructured) {
 
 // plainWarnings say what does not go back to how it was.
 func plainWarnings(b backup, namespace string) []string {
-	stay := []string{"what you have changed through the HyperConverged", "every golden image", "the history of settings in the namespace " + namespace}
+	stay := []string{
+		"what you have changed through the HyperConverged", "any peer's resource that HCO has made", "every golden image", "the history of settings in the namespace " + namespace,
+	}
 	if !b.OwnsKeelson {
 		stay = append(stay, "Keelson's operators, which were there before, with the SSP resource")
 	}

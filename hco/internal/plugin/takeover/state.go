@@ -23,7 +23,7 @@ import (
 
 // Query returns what a takeover must know before it has Keelson's manifests.
 func Query(namespace string) cluster.Query {
-	named := slices.Concat(plan.Inventory{backupSecret(namespace), plan.Identity(kube.Namespace, "", namespace)},
+	named := slices.Concat(plan.Inventory{backupSecret(namespace), plan.Identity(kube.Namespace, "", namespace), networkAddonsCRD},
 		cdiEssentials, knownLeftovers(namespace), stubLeftovers(namespace), knownExtras(namespace))
 	parts := []cluster.Part{
 		cluster.ReadCRD, cluster.ReadHyperConverged, readStrays, cluster.ReadResources, cluster.ReadOperators, cluster.ReadPeers,

@@ -43,5 +43,6 @@ func Prometheus(in settings.Input) (_ settings.Prometheus, exists bool) {
 func mustBeToldOf(prometheus settings.Prometheus, in settings.Input) bool {
 	existing := in.Existing[Kind]
 	cameLater := existing != nil && prometheus.Created.After(existing.GetCreationTimestamp().Time)
-	return !in.Neighbours.KubeVirtHasMonitor && (prometheus.Account != defaultAccount || cameLater)
+	isWanted := !settings.LeavesAlone(in.HyperConverged, "ServiceMonitor")
+	return isWanted && !in.Neighbours.KubeVirtHasMonitor && (prometheus.Account != defaultAccount || cameLater)
 }
