@@ -204,9 +204,9 @@ spec: {liveMigrationConfig: {bandwidthPerMigration: "1e1.5"}, kubeSecondaryDNSNa
 		return e.Resource == "kubevirts" || e.Resource == "cdis" || e.Resource == "networkaddonsconfigs"
 	}))
 
-	t.Log("a misspelt field in a patch is the API server's to name")
+	t.Log("a misspelt field in a patch is named, by the served CRD")
 	s.annotate(the.HyperConverged(), hcov1.AnnotationCDIPatch, `[{\"op\": \"add\", \"path\": \"/spec/priorityClas\", \"value\": \"x\"}]`)
-	s.waitUntil(is(complete, no, `unknown field "spec.priorityClas"`))
+	s.waitUntil(is(complete, no, "spec.priorityClas is not in its CRD; did you mean priorityClass?"))
 	s.uninstall()
 }
 
