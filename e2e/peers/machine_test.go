@@ -53,7 +53,7 @@ func (s *site) startMovable(namespace string) *guest {
 // startPinned starts a guest that cannot migrate, since it has a ReadWriteOnce claim, and that can run only on the one node.
 func (s *site) startPinned(namespace, node string) *guest {
 	g := &guest{Cluster: s.Cluster, key: client.ObjectKey{Namespace: namespace, Name: "pinned"}}
-	s.CreateYAML(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: ` + namespace + `, name: data}, spec: ` + storage + `}`)
+	s.CreateYAML(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: ` + namespace + `, name: data}, spec: ` + claimSpec + `}`)
 	const claim = `- {name: data, persistentVolumeClaim: {claimName: data}}`
 	s.CreateYAML(fmt.Sprintf(guestYAML, namespace, g.key.Name, corev1.LabelHostname+": "+node, s.image, claim))
 	return g

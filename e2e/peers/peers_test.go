@@ -176,7 +176,7 @@ func TestVMsGetTheirPodsBesideTheStub(t *testing.T) {
 	s.waitHealthy()
 
 	namespace := s.Namespace()
-	s.CreateYAML(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: ` + namespace + `, name: root}, spec: ` + storage + `}`)
+	s.CreateYAML(`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: ` + namespace + `, name: root}, spec: ` + claimSpec + `}`)
 	s.startVM(namespace, "from-an-image", `containerDisk: {image: "registry.example/disk:1"}`)
 	s.startVM(namespace, "from-a-claim", `persistentVolumeClaim: {claimName: root}`)
 

@@ -51,6 +51,9 @@ func withImage(registry, cron string, minute int) string {
 // storage names no modes, like the built-in images. CDI knows none for kind's provisioner, so they are those that HCO assumes.
 const storage = `{resources: {requests: {storage: 64Mi}}}`
 
+// claimSpec is for a plain claim, which must name its mode.
+const claimSpec = `{accessModes: [ReadWriteOnce], resources: {requests: {storage: 64Mi}}}`
+
 // waitImage waits until the cron has its import, and returns the PVC, the DataVolume and the DataSource.
 func (s stack) waitImage(cronName string) []client.Object {
 	cron := harness.WaitFor(s.Cluster, the.Cron(cronName), func(t *assert.CollectT, cron *cdiv1.DataImportCron) {
