@@ -35,9 +35,17 @@ func previewOutcome(s state, o Options, v1 bool) (out outcome, err error) {
 		return out, err
 	}
 	if !s.isAdopted() {
-		if out.reasons, err = keepSettings(out.after, in, changes, o); err != nil {
+		out.reasons = keepKubeVirtOf(changes, out.after, in)
+		images, err := keepImagesOf(out.after, in, o)
+		if err != nil {
 			return out, err
 		}
+		if in, changes, err = render(s.Rendering, out.after, v1); err != nil {
+			return out, err
+		}
+		// Keeping one setting may cost another, as emulation does a gate.
+		more := slices.DeleteFunc(keepKubeVirtOf(changes, out.after, in), func(reason string) bool { return slices.Contains(out.reasons, reason) })
+		out.reasons = slices.Concat(out.reasons, more, images)
 		if in, changes, err = render(s.Rendering, out.after, v1); err != nil {
 			return out, err
 		}
@@ -78,10 +86,15 @@ func unusable(err error) error {
 	return plan.Refuse("Keelson cannot use the HyperConverged as it is, so correct it first: %v", err)
 }
 
-func keepSettings(hc *unstructured.Unstructured, in settings.Input, changes []preview.Change, o Options) (reasons []string, err error) {
-	if i := slices.IndexFunc(changes, func(c preview.Change) bool { return c.Kind == component.KubeVirtKind && c.Before != nil }); i >= 0 {
-		reasons = keepKubeVirt(hc, preview.Spec(changes[i].Before), preview.Spec(changes[i].After), in)
+func keepKubeVirtOf(changes []preview.Change, hc *unstructured.Unstructured, in settings.Input) (reasons []string) {
+	i := slices.IndexFunc(changes, func(c preview.Change) bool { return c.Kind == component.KubeVirtKind && c.Before != nil })
+	if i < 0 {
+		return nil
 	}
+	return keepKubeVirt(hc, preview.Spec(changes[i].Before), preview.Spec(changes[i].After), in)
+}
+
+func keepImagesOf(hc *unstructured.Unstructured, in settings.Input, o Options) (reasons []string, err error) {
 	// Where upstream has no SSP there may be no such kind yet, so it need not be among the changes.
 	ssp := component.Named("SSP")
 	rendered, err := ssp.Render(in)
@@ -92,8 +105,7 @@ func keepSettings(hc *unstructured.Unstructured, in settings.Input, changes []pr
 	if o.ImportImages {
 		theirs = append(theirs, slices.DeleteFunc(slices.Clone(ours), func(t map[string]any) bool { return templateNamed(theirs, t) != nil })...)
 	}
-	more, err := keepImages(hc, theirs, ours)
-	return append(reasons, more...), err
+	return keepImages(hc, theirs, ours)
 }
 
 // onlySpec also sorts KubeVirt's gates, whose order means nothing and would be most of the diff.
