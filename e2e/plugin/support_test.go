@@ -170,7 +170,7 @@ func testUpgradePreview(t *testing.T, c *harness.Cluster) {
 	patch(`{"op": "replace", "path": "/spec/retired/field", "value": 1}`)
 	assert.Regexp(t, "the patch of SSP does not apply.*/spec/retired/field", runCheck(t, c, 1, "", "--pre", asViewer).with("failed"))
 	patch(`{"op": "add", "path": "/spec/retired", "value": 1}`)
-	assert.Contains(t, runCheck(t, c, 0, "", "--pre", asViewer).with("warning"), "sets spec.retired, which its CRD lacks")
+	assert.Contains(t, runCheck(t, c, 1, "", "--pre", asViewer).with("failed"), "SSP's spec.retired is not in its CRD")
 	patch(`{"op": "replace", "path": "/spec/templateValidator/replicas", "value": 1}`)
 	assert.Contains(t, runCheck(t, c, 0, "", "--pre", asViewer).with("passed"), "the patch of SSP applies")
 }

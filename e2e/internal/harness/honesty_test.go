@@ -47,6 +47,16 @@ func status(conditions, state string, after time.Duration) change {
 	return hc
 }
 
+func TestOnlyAUsersOptionalComponentIsUnmanaged(t *testing.T) {
+	history := []change{status("", "Progressing", 0), written("NetworkAddonsConfig", FieldManager, 1, 1, ""), written("KubeVirt", FieldManager, 1, 1, ""),
+		written("MigController", HCO.Name(), 1, 1, "Available"), status("Available", "Unmanaged", allowedLag+time.Second)}
+	lies := strings.Join(findLies(history), "\n")
+	assert.NotContains(t, lies, "NetworkAddonsConfig")
+	for _, lie := range []string{"of KubeVirt, which the stack needs", "of CDI, which the stack needs", "no MigController is a user's", "no AAQ is a user's"} {
+		assert.Contains(t, lies, lie)
+	}
+}
+
 func TestFindLies(t *testing.T) {
 	const late = allowedLag + time.Second
 	start := []change{status("", "Progressing", 0)}

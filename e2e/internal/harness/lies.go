@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
+	"keelson.dev/shared/ownership"
 )
 
 // allowedLag is how long after someone else's change to a component HCO may still write a status that does not know of it.
@@ -57,6 +58,9 @@ func (c claims) stateOf(kind component) hcov1.ComponentState {
 
 // liesAbout compares the claims about one component with the objects that exist.
 func (c claims) liesAbout(kind component, objects objectSet, served bool) []string {
+	if c.stateOf(kind) == hcov1.ComponentUnmanaged {
+		return kind.whyNotUsers(objects)
+	}
 	var obj *unstructured.Unstructured
 	for _, ref := range c.RelatedObjects {
 		if ref.Kind == kind.Kind {
@@ -77,6 +81,19 @@ func (c claims) liesAbout(kind component, objects objectSet, served bool) []stri
 		}
 	}
 	return nil
+}
+
+// whyNotUsers doubts the claim that a component is its user's, which excuses HCO from its health.
+func (kind component) whyNotUsers(objects objectSet) []string {
+	if !kind.optional || kind.Kind == KubeVirt.Kind {
+		return []string{"says Unmanaged of " + kind.Kind + ", which the stack needs"}
+	}
+	for _, obj := range objects {
+		if obj.GetKind() == kind.Kind && !specIsHCOs(obj) && obj.GetLabels()[ownership.OwnerLabel] == "" {
+			return nil
+		}
+	}
+	return []string{"says Unmanaged while no " + kind.Kind + " is a user's"}
 }
 
 // faultOf says what keeps a component from being available and, if that is asked too, from being done.
