@@ -26,6 +26,11 @@ const (
 
 var testRelease = release.Release{Version: "1.2.3", Registry: "example.com/k"}
 
+func TestMain(m *testing.M) {
+	log.SetLogger(logr.Discard())
+	m.Run()
+}
+
 // helmWithChart returns a function that runs Helm with the chart as its last argument, and returns all that it prints.
 func helmWithChart(t *testing.T, kubeconfig string) func(args ...string) (string, error) {
 	t.Helper()
@@ -91,7 +96,6 @@ func TestRenderingWithNoCluster(t *testing.T) {
 // startCluster returns the kubeconfig of an empty control plane, and a function that runs kubectl there.
 func startCluster(t *testing.T) (kubeconfig string, kubectl func(stdin string, args ...string) (string, error)) {
 	t.Helper()
-	log.SetLogger(logr.Discard())
 	binaries, err := sandbox.Binaries(t.Context(), root, os.Stderr)
 	require.NoError(t, err)
 	box, err := sandbox.Start(t.Context(), sandbox.Options{Binaries: binaries, LogDir: t.TempDir()})
