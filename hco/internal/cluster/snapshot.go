@@ -189,6 +189,9 @@ func HasV1(crd *apiextensionsv1.CustomResourceDefinition) bool {
 	})
 }
 
+// GetsV1 reports whether an install has that version on: a new one does, and any other stays as it is.
+func (s Snapshot) GetsV1() bool { return s.CRD == nil || HasV1(s.CRD) }
+
 // Decoded returns the HyperConverged in v1beta1, or an empty one if there is none.
 func (s Snapshot) Decoded() *hcov1.HyperConverged {
 	if s.HyperConverged == nil {

@@ -30,6 +30,9 @@ func CheckHandOver(ctx context.Context, live client.Reader, c component.Componen
 	if offered.GetAnnotations()[ownership.DropSettingsAnnotation] == "true" {
 		return finding.Finding{}, nil
 	}
+	if known := in.Schemas[c.Kind]; known.OpenAPI != nil { // The operator keeps only the names, and the defaults are needed.
+		return handover.Check(c, offered, known, in)
+	}
 	schema, err := Schema(ctx, live, c)
 	if err != nil {
 		return finding.Finding{}, err

@@ -49,7 +49,9 @@ func (c Component) customized(typed any, in settings.Input) (_ map[string]any, p
 			}
 		}
 	}
-	blame(c.badPatch, c.faults(typed, spec, in))
+	if c.PatchOperations(in.HyperConverged) > 0 {
+		blame(c.badPatch, c.faults(typed, spec, in))
+	}
 	if failed := c.applyOverride(spec, in); failed != nil {
 		return nil, append(problems, failed...)
 	}
@@ -94,8 +96,11 @@ func Warnings(hc *hcov1.HyperConverged) (warnings []string) {
 					c.OverridePath(), leaf, hcov1.Unset))
 			}
 		}
+		if c.Lint == nil {
+			continue
+		}
 		spec, problems := c.renderSpec(settings.Input{HyperConverged: hc})
-		if len(problems) > 0 || c.Lint == nil {
+		if len(problems) > 0 {
 			continue
 		}
 		for _, fault := range c.Lint(spec) {

@@ -10,7 +10,6 @@ import (
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/apply"
 	"keelson.dev/shared/kube"
-	"keelson.dev/shared/peers"
 )
 
 // +kubebuilder:rbac:groups=kubevirt.io,resources=kubevirts,verbs=get;list;watch;create;patch;delete
@@ -18,9 +17,6 @@ import (
 
 // KubeVirtKind names the component that runs virtual machines.
 const KubeVirtKind = kubevirt.Kind
-
-// SuggestedKubeVirt is the release that users are told to install.
-const SuggestedKubeVirt = peers.SuggestedKubeVirt
 
 var kubeVirt = Component{
 	GroupVersionKind:     schema.GroupVersionKind{Group: "kubevirt.io", Version: "v1", Kind: KubeVirtKind},

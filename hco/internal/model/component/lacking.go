@@ -29,8 +29,13 @@ func (c Component) warnOfLacking(in settings.Input) []string {
 	if _, isRead := in.Schemas[c.Kind]; !isRead {
 		return nil
 	}
-	asked := slices.DeleteFunc(c.lacking(in), func(field served.Unknown) bool {
-		return slices.ContainsFunc(c.lackingByDefault(in), func(unasked served.Unknown) bool {
+	lacking := c.lacking(in)
+	if len(lacking) == 0 {
+		return nil
+	}
+	byDefault := c.lackingByDefault(in)
+	asked := slices.DeleteFunc(lacking, func(field served.Unknown) bool {
+		return slices.ContainsFunc(byDefault, func(unasked served.Unknown) bool {
 			return unasked.Path == field.Path && reflect.DeepEqual(unasked.Value, field.Value)
 		})
 	})
@@ -42,8 +47,11 @@ func (c Component) warnOfLacking(in settings.Input) []string {
 
 // CheckAge refuses a peer that runs the workloads, and whose CRD has no room even for the spec of an empty HyperConverged.
 func (c Component) CheckAge(in settings.Input) error {
+	if !c.GuardsWorkloads {
+		return nil
+	}
 	lacking := c.lackingByDefault(in)
-	if !c.GuardsWorkloads || len(lacking) == 0 {
+	if len(lacking) == 0 {
 		return nil
 	}
 	return fmt.Errorf("%s is too old, since its CRD has no %s: upgrade it to %s or later first, one minor version at a time",

@@ -76,12 +76,7 @@ func ImportImages(hc *unstructured.Unstructured) {
 // Fit adds to the overrides of a HyperConverged until it renders the specs in one cluster.
 func (d Deriver) Fit(hc *unstructured.Unstructured, specs Specs, in settings.Input) error {
 	for _, asStored := range d.waysToStore() {
-		stored, err := asStored(hc)
-		if err != nil {
-			return err
-		}
-		in.HyperConverged = stored
-		missing, err := differences(specs, in)
+		missing, err := asStored.differences(hc, specs, in)
 		if err != nil {
 			return err
 		}
@@ -93,12 +88,9 @@ func (d Deriver) Fit(hc *unstructured.Unstructured, specs Specs, in settings.Inp
 }
 
 // Verify returns an error unless the HyperConverged renders the specs in a cluster.
-func (d Deriver) Verify(hc *unstructured.Unstructured, specs Specs, in settings.Input) (err error) {
+func (d Deriver) Verify(hc *unstructured.Unstructured, specs Specs, in settings.Input) error {
 	for _, asStored := range d.waysToStore() {
-		if in.HyperConverged, err = asStored(hc); err != nil {
-			return err
-		}
-		missing, err := differences(specs, in)
+		missing, err := asStored.differences(hc, specs, in)
 		if err != nil {
 			return err
 		}
@@ -146,6 +138,13 @@ func addGroups(name string, spec, other map[string]any) {
 
 // wayToStore returns a written HyperConverged as HCO would read it.
 type wayToStore func(*unstructured.Unstructured) (*hcov1.HyperConverged, error)
+
+func (asStored wayToStore) differences(hc *unstructured.Unstructured, specs Specs, in settings.Input) (_ map[string]override.Fragment, err error) {
+	if in.HyperConverged, err = asStored(hc); err != nil {
+		return nil, err
+	}
+	return differences(specs, in)
+}
 
 // waysToStore differ in their defaults: applied and stored in v1beta1, applied in v1beta1 and stored in v1, and applied in v1.
 func (d Deriver) waysToStore() []wayToStore {

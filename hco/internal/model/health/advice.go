@@ -16,10 +16,10 @@ import (
 
 	cdiv1 "keelson.dev/cdi/api/v1beta1"
 	hcov1 "keelson.dev/hco/api/v1beta1"
-	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/conditions"
 	"keelson.dev/shared/finding"
+	"keelson.dev/shared/peers"
 )
 
 // The reasons in status.components that HCO gives itself. Where a component names a reason, that is shown instead.
@@ -39,7 +39,7 @@ const (
 
 // InstallKubeVirt is the next step for a cluster that has none.
 const InstallKubeVirt = "install KubeVirt's operator, virt-operator: kubectl apply -f " +
-	"https://github.com/kubevirt/kubevirt/releases/download/" + component.SuggestedKubeVirt + "/kubevirt-operator.yaml"
+	"https://github.com/kubevirt/kubevirt/releases/download/" + peers.SuggestedKubeVirt + "/kubevirt-operator.yaml"
 
 const (
 	waitForOperator   = "wait a moment; if it lasts, its operator is not working"

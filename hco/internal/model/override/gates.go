@@ -131,6 +131,12 @@ func (g Gates) Listed(spec map[string]any) (enabled, disabled []string) {
 	return listAt(spec, g.Enabled), listAt(spec, g.Disabled)
 }
 
+// SetListed replaces both lists, in a spec that has room for both. An empty one is left out.
+func (g Gates) SetListed(spec map[string]any, enabled, disabled []string) {
+	setList(spec, g.Enabled, enabled)
+	setList(spec, g.Disabled, disabled)
+}
+
 // Sort gives the lists of a spec one form. Their order means nothing, and an empty one is the same as none.
 func (g Gates) Sort(spec map[string]any) {
 	for _, path := range g.paths() {

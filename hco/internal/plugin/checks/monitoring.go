@@ -78,7 +78,7 @@ func checkMonitoring(seen Observation) []Result {
 	}
 	const none = "virtual machines will have no metrics or alerts: KubeVirt makes its ServiceMonitor and rules only if the ServiceAccount %s exists when it deploys"
 	name := func(account types.NamespacedName) string {
-		return seen.overrideFix("kubevirt", fields{"monitorNamespace": account.Namespace, "monitorAccount": account.Name})
+		return seen.overrideFix(kubevirt.OverrideField, fields{"monitorNamespace": account.Namespace, "monitorAccount": account.Name})
 	}
 	switch {
 	case seen.monitors.err != nil:

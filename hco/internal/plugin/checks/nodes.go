@@ -43,7 +43,7 @@ func checkPlacement(seen Observation) (results []Result) {
 		results = checkHosts(seen, verdict, "spec.infra.nodePlacement", *spec.Infra.NodePlacement)
 	} else if seen.input.Cluster.ControlPlaneHosts == 0 {
 		results = []Result{result(Warning, "KubeVirt's pods ask for a control-plane node, and none would take a new one").
-			withFix("%s", seen.overrideFix("kubevirt", fields{"infra": fields{"nodePlacement": fields{}}}))}
+			withFix("%s", seen.overrideFix(kubevirt.OverrideField, fields{"infra": fields{"nodePlacement": fields{}}}))}
 	}
 	results = append(results, checkHosts(seen, verdict, "spec.workloads.nodePlacement", api.OrZero(spec.Workloads.NodePlacement))...)
 	results = append(results, seen.checkVirtOperatorHosts()...)

@@ -21,7 +21,7 @@ func checkKubelet(seen Observation) []Result {
 		return nil
 	}
 	const found = "%s keeps the kubelet in %s by default, and "
-	fix := seen.overrideFix("kubevirt", fields{"customizeComponents": kubevirt.ForKubeletRoot(root)})
+	fix := seen.overrideFix(kubevirt.OverrideField, fields{"customizeComponents": kubevirt.ForKubeletRoot(root)})
 	movesPods := slices.ContainsFunc(seen.rendered.value.kubeVirt.Customizations.Patches, func(patch foreign.Patch) bool {
 		return strings.Contains(patch.Patch, "kubelet-pods")
 	})
@@ -61,7 +61,7 @@ func checkMultus(seen Observation) []Result {
 		return []Result{result(Passed, "the cluster has its own Multus, so the network add-ons bring none")}
 	case isAsked && (distribution == topology.K3s || distribution == topology.MicroK8s):
 		return []Result{result(Warning, "the network add-ons put Multus and the bridge plugin into /etc/cni/net.d and /opt/cni/bin, which %s does not read by default", distribution).
-			withFix("install the Multus of %s, and leave theirs out: %s", distribution, seen.overrideFix("networkAddons", fields{"multus": hcov1.Unset}))}
+			withFix("install the Multus of %s, and leave theirs out: %s", distribution, seen.overrideFix(networkaddons.OverrideField, fields{"multus": hcov1.Unset}))}
 	}
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/gitops"
 	"keelson.dev/hco/internal/model/health"
 	"keelson.dev/hco/internal/plan"
@@ -19,7 +18,7 @@ import (
 
 // keelsonOptions refuses a cluster that is not this command's to change. What the user has not chosen stays as it is.
 func (s state) keelsonOptions(r Request, wanted string) (Options, error) {
-	o := Options{Namespace: s.Namespace, Registry: r.Registry, V1: s.CRD == nil || cluster.HasV1(s.CRD), Stub: r.Stub || s.CDI.StubsCRD}
+	o := Options{Namespace: s.Namespace, Registry: r.Registry, V1: s.GetsV1(), Stub: r.Stub || s.CDI.StubsCRD}
 	switch {
 	case s.Upstream.Running != "" || len(s.Upstream.Webhooks) > 0 || s.CRD != nil && !isKeelsons(s.CRD):
 		return o, plan.Refuse("the cluster has upstream's HCO, or its CRD: replace that with 'kubectl hco takeover'")

@@ -102,7 +102,7 @@ func (p *Plan) addPeer(peer *Peer, fetch Fetcher) error {
 	if peer == NetworkAddons && !p.request.Wants(peer) && found.operator == nil { // Once installed, they are upgraded too.
 		return nil
 	}
-	if found.inTheWay != nil && peer == NetworkAddons { // It stays the user's, so the run waits for no version of it.
+	if found.inTheWay != nil && component.Named(peer.Kind).IsOptional() { // It stays the user's, so the run waits for no version of it.
 		defer delete(p.Versions, peer.Kind)
 	} else if found.inTheWay != nil { // HCO would only report that, after everything else has been installed.
 		return plan.Refuse("%s", component.Named(peer.Kind).InTheWay(kube.Name(peer.Kind, found.inTheWay)).Message)

@@ -9,16 +9,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"keelson.dev/hco/internal/cluster/guests"
-	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/foreign"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/shared/api"
 	"keelson.dev/shared/decode"
 	"keelson.dev/shared/kube"
+	"keelson.dev/shared/peers"
 )
 
 // DefaultContainerDisk is KubeVirt's own small demo image.
-const DefaultContainerDisk = "quay.io/kubevirt/cirros-container-disk-demo:" + component.SuggestedKubeVirt
+const DefaultContainerDisk = "quay.io/kubevirt/cirros-container-disk-demo:" + peers.SuggestedKubeVirt
 
 // name is that of the machine, its disk and its migration.
 const name = "test"

@@ -11,6 +11,7 @@ import (
 	"keelson.dev/hco/internal/cluster"
 	"keelson.dev/hco/internal/model/component"
 	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/hco/internal/model/render/kubevirt"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/hco/internal/plan"
 	"keelson.dev/hco/internal/plugin/preview"
@@ -114,8 +115,8 @@ func onlySpec(obj *unstructured.Unstructured) *unstructured.Unstructured {
 		return nil
 	}
 	spec := preview.Spec(obj.DeepCopy())
-	for _, list := range []string{"featureGates", "disabledFeatureGates"} {
-		gates, _ := valueAt(spec, []string{"configuration", "developerConfiguration", list}).([]any)
+	for _, path := range [][]string{kubevirt.Gates.Enabled, kubevirt.Gates.Disabled} {
+		gates, _ := valueAt(spec, path).([]any)
 		slices.SortFunc(gates, func(a, b any) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	}
 	return &unstructured.Unstructured{Object: map[string]any{"spec": spec}}

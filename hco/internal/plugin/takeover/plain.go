@@ -121,15 +121,13 @@ func (p *Plain) chooseManifests(s cluster.Snapshot) error {
 		return nil
 	}
 	begun := plan.As[appsv1.Deployment](s.Find(plan.Identity(kube.Deployment, s.Namespace, cluster.HCO)))
-	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: cmp.Or(p.options.Registry, plan.RegistryOf(begun)), V1: storesV1(s)})
+	manifests, err := install.Objects(install.Options{Namespace: s.Namespace, Registry: cmp.Or(p.options.Registry, plan.RegistryOf(begun)), V1: s.GetsV1()})
 	for _, obj := range manifests {
 		obj.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{plan.InstalledLabel: plan.KeelsonPart}))
 	}
 	p.Keelson = plan.Installer{Objects: manifests, IsOwn: hasKeelsonsLabels}
 	return err
 }
-
-func storesV1(s cluster.Snapshot) bool { return s.CRD == nil || cluster.HasV1(s.CRD) }
 
 func (p *Plain) derive(s cluster.Snapshot, render Renderer) error {
 	deriver, err := derive.New()
@@ -160,7 +158,7 @@ func (p *Plain) derive(s cluster.Snapshot, render Renderer) error {
 		derive.ImportImages(hc)
 	}
 	p.HyperConverged = hc
-	if storesV1(s) {
+	if s.GetsV1() {
 		p.HyperConverged = convert.ToV1(hc)
 	}
 	p.Warnings = p.warnings(rendering, specs)

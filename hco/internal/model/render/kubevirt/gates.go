@@ -9,9 +9,16 @@ import (
 
 	hcov1 "keelson.dev/hco/api/v1beta1"
 	"keelson.dev/hco/internal/model/convert"
+	"keelson.dev/hco/internal/model/override"
 	"keelson.dev/hco/internal/model/settings"
 	"keelson.dev/shared/api"
 )
+
+// Gates says where the spec lists them.
+var Gates = override.Gates{
+	Enabled:  []string{"configuration", "developerConfiguration", "featureGates"},
+	Disabled: []string{"configuration", "developerConfiguration", "disabledFeatureGates"},
+}
 
 // betaGates are the Beta feature gates of KubeVirt 1.9.
 var betaGates = []string{
@@ -78,26 +85,18 @@ func fitGatesToEmulation(spec map[string]any) {
 // disableUnaskedGates works on the patched spec, because KubeVirt refuses a gate that is in both lists.
 func disableUnaskedGates(spec map[string]any, in settings.Input) {
 	stored, _, _ := unstructured.NestedFieldNoCopy(spec, "configuration", "developerConfiguration")
-	developer, found := stored.(map[string]any)
-	if !found || !enablesBetaGates(in) {
+	if _, found := stored.(map[string]any); !found || !enablesBetaGates(in) {
 		return
 	}
-	enabled, _, _ := unstructured.NestedStringSlice(developer, "featureGates")
-	disabledByPatch, _, _ := unstructured.NestedStringSlice(developer, "disabledFeatureGates")
+	enabled, disabledByPatch := Gates.Listed(spec)
 	enabled = slices.DeleteFunc(enabled, func(gate string) bool { return slices.Contains(disabledByPatch, gate) })
 	disabled := sets.List(sets.New(betaGates...).Delete(enabled...).Insert(disabledByPatch...))
-
-	for name, gates := range map[string][]string{"featureGates": enabled, "disabledFeatureGates": disabled} {
-		if delete(developer, name); len(gates) > 0 {
-			_ = unstructured.SetNestedStringSlice(developer, gates, name) // Setting a top-level key cannot fail.
-		}
-	}
+	Gates.SetListed(spec, enabled, disabled)
 }
 
 // EnabledGates returns the gates that are on under a spec, whoever wrote it, in the KubeVirt that is installed.
 func EnabledGates(spec map[string]any, in settings.Input) sets.Set[string] {
-	listed, _, _ := unstructured.NestedStringSlice(spec, "configuration", "developerConfiguration", "featureGates")
-	disabled, _, _ := unstructured.NestedStringSlice(spec, "configuration", "developerConfiguration", "disabledFeatureGates")
+	listed, disabled := Gates.Listed(spec)
 	enabled := sets.New(listed...)
 	if enablesBetaGates(in) {
 		enabled = enabled.Union(sets.New(betaGates...).Delete(disabled...))

@@ -8,15 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"keelson.dev/hco/internal/model/override"
 	"keelson.dev/hco/internal/model/served"
 )
-
-// Gates says where the spec lists them.
-var Gates = override.Gates{
-	Enabled:  []string{"configuration", "developerConfiguration", "featureGates"},
-	Disabled: []string{"configuration", "developerConfiguration", "disabledFeatureGates"},
-}
 
 // Lint says why a spec cannot work. KubeVirt takes most of these in silence.
 func Lint(spec map[string]any) (faults []string) {
